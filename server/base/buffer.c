@@ -1,0 +1,85 @@
+#include "base/buffer.h"
+
+enum {
+    FIRST_CAPACITY = 256
+};
+
+void buffer_reserve(struct buffer *buffer, size_t extra)
+{
+    size_t needed = buffer->length + extra + 1;
+    if (needed <= buffer->capacity)
+        return;
+    size_t doubled = buffer->capacity > 0 ? buffer->capacity * 2 : FIRST_CAPACITY;
+    buffer->capacity = needed > doubled ? needed : doubled;
+    buffer->data = xrealloc(buffer->data, buffer->capacity);
+    buffer->data[buffer->length] = '\0';
+}
+
+void buffer_printf(struct buffer *buffer, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    char *text = xvasprintf(format, arguments);
+    va_end(arguments);
+    buffer_add(buffer, text);
+    free(text);
+}
+
+void buffer_add_number(struct buffer *buffer, long long number)
+{
+    char digits[24];
+    size_t start = sizeof(digits);
+    unsigned long long rest = number < 0 ? -(unsigned long long)number : (unsigned long long)number;
+    do {
+        digits[--start] = (char)('0' + rest % 10);
+        rest /= 10;
+    } while (rest > 0);
+    if (number < 0)
+        digits[--start] = '-';
+    buffer_append(buffer, digits + start, sizeof(digits) - start);
+}
+
+static int append_piece(const char *piece, size_t length, void *buffer)
+{
+    buffer_append(buffer, piece, length);
+    return 0;
+}
+
+void buffer_add_json(struct buffer *buffer, const json_t *value)
+{
+    json_dump_callback(value, append_piece, buffer, JSON_COMPACT | JSON_ENCODE_ANY);
+}
+
+const char *buffer_text(const struct buffer *buffer)
+{
+    return buffer->data != NULL ? buffer->data : "";
+}
+
+char *buffer_take(struct buffer *buffer)
+{
+    char *text = buffer->data != NULL ? buffer->data : xstrdup("");
+    *buffer = (struct buffer){0};
+    return text;
+}
+
+void buffer_truncate(struct buffer *buffer, size_t length)
+{
+    if (length < buffer->length) {
+        buffer->length = length;
+        buffer->data[length] = '\0';
+    }
+}
+
+void buffer_drop_front(struct buffer *buffer, size_t length)
+{
+    if (length == 0)
+        return;
+    memmove(buffer->data, buffer->data + length, buffer->length - length);
+    buffer_truncate(buffer, buffer->length - length);
+}
+
+void buffer_free(struct buffer *buffer)
+{
+    free(buffer->data);
+    *buffer = (struct buffer){0};
+}

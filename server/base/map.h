@@ -1,0 +1,34 @@
+/* A map from strings to pointers, in key order. A zeroed map is empty. It copies its keys and
+ * never owns its values. Slots keep their address until they are removed. */
+#pragma once
+
+#include <stddef.h>
+
+enum {
+    MAP_LEVELS = 12
+};
+
+struct slot {
+    const char *key;
+    void *value;
+    struct slot *next[]; /* next[0] follows in key order */
+};
+
+struct map {
+    struct slot *heads[MAP_LEVELS];
+    size_t count;
+};
+
+/* The value, or NULL. */
+void *map_get(const struct map *map, const char *key);
+
+/* The key's slot; a new one has a NULL value. */
+struct slot *map_slot(struct map *map, const char *key);
+
+/* The first slot whose key is not less than `key`, or NULL. */
+struct slot *map_seek(const struct map *map, const char *key);
+
+void map_remove(struct map *map, const char *key);
+
+/* Empties the map, passing each value to `release` unless that is NULL. */
+void map_clear(struct map *map, void (*release)(void *));

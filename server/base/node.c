@@ -1,0 +1,261 @@
+#include "base/node.h"
+
+#include <ctype.h>
+#include <strings.h>
+#include <yaml.h>
+
+#include "base/map.h"
+#include "base/text.h"
+#include "base/value.h"
+
+/* What aliases may add to a document, so that a few lines cannot unfold into gigabytes. */
+enum {
+    MAX_ALIASED_BYTES = 16 << 20
+};
+
+struct parser {
+    yaml_parser_t yaml;
+    yaml_event_t event;
+    const char *text;
+    struct map anchors; /* to finished copies, owned */
+    size_t aliased_bytes;
+    struct problem *problem;
+};
+
+bool problem_at(struct problem *problem, const struct node *node, const char *format, ...)
+{
+    if (problem->message != NULL)
+        return false;
+    va_list arguments;
+    va_start(arguments, format);
+    problem->message = xvasprintf(format, arguments);
+    va_end(arguments);
+    problem->line = node != NULL ? node->line : 0;
+    return false;
+}
+
+void node_free(struct node *node)
+{
+    if (node == NULL)
+        return;
+    for (struct node *child = node->first, *next; child != NULL; child = next) {
+        next = child->next;
+        node_free(child);
+    }
+    free(node->key);
+    free(node->text);
+    free(node);
+}
+
+static void free_anchor(void *node)
+{
+    node_free(node);
+}
+
+static void adopt(struct node *parent, struct node *child)
+{
+    *(parent->last != NULL ? &parent->last->next : &parent->first) = child;
+    parent->last = child;
+}
+
+static struct node *copy(struct parser *parser, const struct node *node, int depth)
+{
+    struct node *twin = NEW(struct node);
+    *twin = (struct node){.type = node->type, .line = node->line, .plain = node->plain};
+    twin->key = node->key != NULL ? xstrdup(node->key) : NULL;
+    twin->text = node->text != NULL ? xstrdup(node->text) : NULL;
+    parser->aliased_bytes += sizeof(*twin) + (twin->key != NULL ? strlen(twin->key) : 0) +
+                             (twin->text != NULL ? strlen(twin->text) : 0);
+    if (parser->aliased_bytes > MAX_ALIASED_BYTES || depth > VALUE_MAX_DEPTH)
+        problem_at(parser->problem, node, "aliases expand to more than %d MiB or %d levels",
+                   MAX_ALIASED_BYTES >> 20, VALUE_MAX_DEPTH);
+    for (const struct node *child = node->first; child && !parser->problem->message;
+         child = child->next)
+        adopt(twin, copy(parser, child, depth + 1));
+    return twin;
+}
+
+static bool advance(struct parser *parser)
+{
+    yaml_event_delete(&parser->event);
+    if (parser->problem->message != NULL)
+        return false;
+    if (yaml_parser_parse(&parser->yaml, &parser->event))
+        return true;
+    const yaml_parser_t *yaml = &parser->yaml;
+    struct node place = {.line = (int)yaml->problem_mark.line + 1};
+    if (yaml->error == YAML_READER_ERROR) {
+        for (size_t i = 0; i < yaml->problem_offset; i++)
+            place.line += parser->text[i] == '\n';
+        return problem_at(parser->problem, &place, "%s; save the file as UTF-8", yaml->problem);
+    }
+    const char *hint = "";
+    if (strstr(yaml->problem, "cannot start any token") != NULL)
+        hint = " (indent with spaces, not tabs; quote text that starts with a symbol)";
+    else if (text_is(yaml->context, "while scanning an alias"))
+        hint = " (quote a pattern that starts with *)";
+    return problem_at(parser->problem, &place, "bad YAML: %s%s%s%s", yaml->problem,
+                      yaml->context != NULL ? " " : "", yaml->context != NULL ? yaml->context : "",
+                      hint);
+}
+
+static struct node *parse_value(struct parser *parser, int depth);
+
+/* Adds the members of `source`, a mapping or a list of them, whose keys are not yet `taken`. */
+static void merge(struct parser *parser, struct node *mapping, const struct node *source,
+                  struct map *taken)
+{
+    if (source->type == NODE_SCALAR)
+        problem_at(parser->problem, source, "<< needs a mapping to merge");
+    NODE_EACH (child, source) {
+        if (source->type == NODE_SEQUENCE) {
+            merge(parser, mapping, child, taken);
+        } else if (map_get(taken, child->key) == NULL) {
+            map_slot(taken, child->key)->value = mapping;
+            adopt(mapping, copy(parser, child, 0));
+        }
+    }
+}
+
+static void parse_members(struct parser *parser, struct node *mapping, int depth)
+{
+    struct map taken = {0};
+    struct node *merged = NULL;
+    while (advance(parser) && parser->event.type != YAML_MAPPING_END_EVENT) {
+        struct node *key = parse_value(parser, depth + 1);
+        if (key->type != NODE_SCALAR)
+            problem_at(parser->problem, key, "a key must be text (quote text that holds { or [)");
+        else if (map_get(&taken, key->text) != NULL)
+            problem_at(parser->problem, key, "the key \"%s\" appears twice", key->text);
+        if (key->type == NODE_SCALAR && advance(parser)) {
+            map_slot(&taken, key->text)->value = mapping;
+            struct node *value = parse_value(parser, depth + 1);
+            value->line = key->line;
+            value->key = xstrdup(key->text);
+            if (merged == NULL && key->plain && text_is(key->text, "<<"))
+                merged = value;
+            else
+                adopt(mapping, value);
+        }
+        node_free(key);
+    }
+    if (merged != NULL)
+        merge(parser, mapping, merged, &taken);
+    node_free(merged);
+    map_clear(&taken, NULL);
+}
+
+static struct node *parse_alias(struct parser *parser, struct node *unresolved, int depth)
+{
+    const char *name = (const char *)parser->event.data.alias.anchor;
+    const struct node *target = map_get(&parser->anchors, name);
+    if (target == NULL) {
+        problem_at(parser->problem, unresolved,
+                   "*%s names no anchor (quote a pattern that starts with *)", name);
+        return unresolved;
+    }
+    node_free(unresolved);
+    return copy(parser, target, depth);
+}
+
+/* Builds the value that starts at the current event. After a problem the value is incomplete. */
+static struct node *parse_value(struct parser *parser, int depth)
+{
+    const yaml_event_t *event = &parser->event;
+    struct node *node = NEW(struct node);
+    node->line = (int)event->start_mark.line + 1;
+    node->type = event->type == YAML_MAPPING_START_EVENT ? NODE_MAPPING : NODE_SEQUENCE;
+    if (event->type == YAML_ALIAS_EVENT)
+        return parse_alias(parser, node, depth);
+    if (depth > VALUE_MAX_DEPTH)
+        problem_at(parser->problem, node, "nested more than %d levels deep", VALUE_MAX_DEPTH);
+
+    /* Every event that can carry an anchor has it as its first field. */
+    const char *anchor_name = (const char *)event->data.scalar.anchor;
+    char *anchor = anchor_name != NULL ? xstrdup(anchor_name) : NULL;
+    if (event->type == YAML_SCALAR_EVENT) {
+        node->type = NODE_SCALAR;
+        node->text = xstrdup((const char *)event->data.scalar.value);
+        node->plain = event->data.scalar.style == YAML_PLAIN_SCALAR_STYLE &&
+                      !text_is((const char *)event->data.scalar.tag, YAML_STR_TAG);
+        if (strlen(node->text) != event->data.scalar.length)
+            problem_at(parser->problem, node, "text cannot hold a NUL character");
+    } else if (node->type == NODE_MAPPING) {
+        parse_members(parser, node, depth);
+    } else {
+        while (advance(parser) && event->type != YAML_SEQUENCE_END_EVENT)
+            adopt(node, parse_value(parser, depth + 1));
+    }
+    if (anchor != NULL) {
+        struct slot *slot = map_slot(&parser->anchors, anchor);
+        node_free(slot->value);
+        slot->value = copy(parser, node, 0);
+        free(anchor);
+    }
+    return node;
+}
+
+struct node *node_parse(const char *text, size_t length, struct problem *problem)
+{
+    struct parser parser = {.text = text, .problem = problem};
+    yaml_parser_initialize(&parser.yaml);
+    yaml_parser_set_input_string(&parser.yaml, (const unsigned char *)text, length);
+    struct node *root = NEW(struct node);
+    *root = (struct node){.type = NODE_SCALAR, .line = 1, .text = xstrdup(""), .plain = true};
+    while (advance(&parser) && parser.event.type != YAML_STREAM_END_EVENT) {
+        if (parser.event.type != YAML_DOCUMENT_START_EVENT || !advance(&parser))
+            continue;
+        struct node *document = parse_value(&parser, 0);
+        if (node_is_null(root)) {
+            node_free(root);
+            root = document;
+            continue;
+        }
+        if (!node_is_null(document))
+            problem_at(problem, document, "a second YAML document starts here; only one is read");
+        node_free(document);
+    }
+    yaml_event_delete(&parser.event);
+    yaml_parser_delete(&parser.yaml);
+    map_clear(&parser.anchors, free_anchor);
+    if (problem->message == NULL)
+        return root;
+    node_free(root);
+    return NULL;
+}
+
+bool node_is_null(const struct node *node)
+{
+    return node == NULL || (node->plain && (*node->text == '\0' || text_is(node->text, "~") ||
+                                            strcasecmp(node->text, "null") == 0));
+}
+
+static json_t *scalar_to_json(const struct node *node)
+{
+    const char *text = node->text;
+    if (node_is_null(node))
+        return json_null();
+    if (node->plain && (strcasecmp(text, "true") == 0 || strcasecmp(text, "false") == 0))
+        return json_boolean(tolower((unsigned char)*text) == 't');
+    /* JSON's grammar for numbers leaves 007 and 1.2.3 as the text that they were meant to be. */
+    json_t *number = node->plain && (*text == '-' || isdigit((unsigned char)*text))
+                         ? json_loads(text, JSON_DECODE_ANY, NULL)
+                         : NULL;
+    return number != NULL ? number : json_string(text);
+}
+
+json_t *node_to_json(const struct node *node)
+{
+    if (node == NULL)
+        return NULL;
+    if (node->type == NODE_SCALAR)
+        return scalar_to_json(node);
+    json_t *value = node->type == NODE_MAPPING ? json_object() : json_array();
+    NODE_EACH (child, node) {
+        if (node->type == NODE_MAPPING)
+            json_object_set_new(value, child->key, node_to_json(child));
+        else
+            json_array_append_new(value, node_to_json(child));
+    }
+    return value;
+}

@@ -1,0 +1,152 @@
+#include "base/text.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <openssl/evp.h>
+#include <strings.h>
+
+enum {
+    LONGEST_COMPARED = 128
+};
+
+#define LONGEST_DURATION_MS (100 * 365 * 86400e3)
+
+static const struct {
+    const char *names[5];
+    double milliseconds;
+} units[] = {
+    {{"ms", "msec", "millisecond", "milliseconds"}, 1},
+    {{"s", "sec", "secs", "second", "seconds"}, 1e3},
+    {{"m", "min", "mins", "minute", "minutes"}, 60e3},
+    {{"h", "hr", "hour", "hours"}, 3600e3},
+    {{"d", "day", "days"}, 86400e3},
+};
+
+bool text_ends_with(const char *text, const char *suffix)
+{
+    size_t length = strlen(text), suffix_length = strlen(suffix);
+    return length >= suffix_length && strcmp(text + length - suffix_length, suffix) == 0;
+}
+
+bool text_to_integer(const char *text, int64_t *number)
+{
+    if (text == NULL || *text == '\0' || isspace((unsigned char)*text))
+        return false;
+    char *end;
+    errno = 0;
+    long long parsed = strtoll(text, &end, 10);
+    if (errno != 0 || *end != '\0')
+        return false;
+    *number = parsed;
+    return true;
+}
+
+static double unit_milliseconds(const char *name, size_t length)
+{
+    for (size_t i = 0; i < COUNT(units); i++)
+        for (size_t j = 0; j < COUNT(units[i].names) && units[i].names[j] != NULL; j++)
+            if (strlen(units[i].names[j]) == length &&
+                strncasecmp(units[i].names[j], name, length) == 0)
+                return units[i].milliseconds;
+    return 0;
+}
+
+bool text_to_duration(const char *text, int64_t *milliseconds)
+{
+    double total = 0;
+    text += strspn(text, " ");
+    if (*text == '\0')
+        return false;
+    if (strcmp(text, "0") == 0)
+        text++;
+    while (*text != '\0') {
+        char *end;
+        double amount = strtod(text, &end);
+        if (end == text || end != text + strspn(text, "0123456789."))
+            return false;
+        text = end + strspn(end, " ");
+        size_t length = 0;
+        while (isalpha((unsigned char)text[length]))
+            length++;
+        double unit = unit_milliseconds(text, length);
+        total += amount * unit;
+        if (unit == 0 || total > LONGEST_DURATION_MS)
+            return false;
+        text += length + strspn(text + length, " ");
+    }
+    *milliseconds = (int64_t)(total + 0.999);
+    return true;
+}
+
+size_t text_distance(const char *text, const char *other)
+{
+    size_t rows = strnlen(text, LONGEST_COMPARED), columns = strnlen(other, LONGEST_COMPARED);
+    size_t costs[LONGEST_COMPARED + 1];
+    for (size_t column = 0; column <= columns; column++)
+        costs[column] = column;
+    for (size_t row = 1; row <= rows; row++) {
+        size_t diagonal = costs[0];
+        costs[0] = row;
+        for (size_t column = 1; column <= columns; column++) {
+            size_t replace = diagonal + (strncasecmp(text + row - 1, other + column - 1, 1) != 0);
+            diagonal = costs[column];
+            size_t shift = 1 + (costs[column - 1] < diagonal ? costs[column - 1] : diagonal);
+            costs[column] = replace < shift ? replace : shift;
+        }
+    }
+    return costs[columns];
+}
+
+const char *text_nearest(const char *text, json_t *candidates)
+{
+    const char *nearest = NULL;
+    size_t shortest = SIZE_MAX, index;
+    json_t *candidate;
+    json_array_foreach (candidates, index, candidate) {
+        const char *name = json_string_value(candidate);
+        /* A name typed without its prefix or ending is nearer than a few wrong letters. */
+        size_t distance = text_distance(text, name);
+        if (strlen(text) < 4 || strcasestr(name, text) == NULL)
+            distance *= 4;
+        if (distance < shortest) {
+            shortest = distance;
+            nearest = name;
+        }
+    }
+    return nearest;
+}
+
+void text_add_printable(struct buffer *out, const char *text, bool lines)
+{
+    for (const unsigned char *at = (const unsigned char *)text; *at != '\0'; at++) {
+        bool c1_control = at[0] == 0xc2 && at[1] >= 0x80 && at[1] <= 0x9f;
+        if (c1_control)
+            at++;
+        if (c1_control || (iscntrl(*at) && !(lines && *at == '\n')))
+            buffer_printf(out, "\\x%02x", *at);
+        else
+            buffer_append(out, at, 1);
+    }
+}
+
+void base64_encode(struct buffer *out, const void *data, size_t length)
+{
+    buffer_reserve(out, (length + 2) / 3 * 4);
+    out->length += EVP_EncodeBlock((unsigned char *)out->data + out->length, data, (int)length);
+}
+
+bool base64_decode(struct buffer *out, const char *text)
+{
+    size_t length = strlen(text);
+    size_t padding = length - strcspn(text, "=");
+    if (length % 4 != 0 || padding > 2 || strspn(text + length - padding, "=") != padding ||
+        strpbrk(text, " \t\r\n-") != NULL)
+        return false;
+    buffer_reserve(out, length / 4 * 3);
+    int decoded = EVP_DecodeBlock((unsigned char *)out->data + out->length,
+                                  (const unsigned char *)text, (int)length);
+    if (decoded >= 0)
+        out->length += (size_t)decoded - padding;
+    out->data[out->length] = '\0';
+    return decoded >= 0;
+}

@@ -1,0 +1,42 @@
+/* Small operations on NUL-terminated text. */
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "base/buffer.h"
+
+/* False if either is NULL. */
+static inline bool text_is(const char *text, const char *other)
+{
+    return text != NULL && other != NULL && strcmp(text, other) == 0;
+}
+
+/* What follows `prefix` in `text`, or NULL if `text` is NULL or starts otherwise. */
+static inline const char *text_after(const char *text, const char *prefix)
+{
+    size_t length = strlen(prefix);
+    return text != NULL && strncmp(text, prefix, length) == 0 ? text + length : NULL;
+}
+
+bool text_ends_with(const char *text, const char *suffix);
+
+/* True if all of `text` is a decimal integer that fits. */
+bool text_to_integer(const char *text, int64_t *number);
+
+/* Reads "500ms", "1.5 s", "1h30m", "2 minutes" or "0". A bare number is ambiguous, so false. */
+bool text_to_duration(const char *text, int64_t *milliseconds);
+
+/* How many single-character edits lie between the two, letter case aside. */
+size_t text_distance(const char *text, const char *other);
+
+/* The closest of an array of strings, borrowed from it; NULL if it is empty. */
+const char *text_nearest(const char *text, json_t *candidates);
+
+/* Appends text for a terminal: control characters become \xNN, except line feeds if `lines`. */
+void text_add_printable(struct buffer *out, const char *text, bool lines);
+
+void base64_encode(struct buffer *out, const void *data, size_t length);
+
+/* False, with `out` as it was, unless `text` is padded standard base64. */
+bool base64_decode(struct buffer *out, const char *text);

@@ -1,0 +1,83 @@
+#include "base/value.h"
+
+#include <event2/http.h>
+
+#include "base/text.h"
+
+json_t *value_at(const json_t *value, const char *path)
+{
+    for (;;) {
+        size_t length = strcspn(path, ".");
+        json_t *member = json_object_getn(value, path, length);
+        if (member == NULL || path[length] == '\0')
+            return member;
+        value = member;
+        path += length + 1;
+    }
+}
+
+bool value_has_text(const json_t *array, const char *text)
+{
+    for (size_t i = 0, count = json_array_size(array); i < count; i++)
+        if (text_is(json_string_value(json_array_get(array, i)), text))
+            return true;
+    return false;
+}
+
+json_t *value_ensure(json_t *object, const char *key, json_t *(*make)(void))
+{
+    json_t *member = json_object_get(object, key);
+    if (member != NULL)
+        return member;
+    member = make();
+    return json_object_set_new_nocheck(object, key, member) == 0 ? member : NULL;
+}
+
+json_int_t value_count(json_t *object, const char *key, json_int_t amount)
+{
+    json_t *counter = json_object_get(object, key);
+    json_int_t sum = json_integer_value(counter) + amount;
+    if (json_integer_set(counter, sum) != 0)
+        json_object_set_new_nocheck(object, key, json_integer(sum));
+    return sum;
+}
+
+json_t *value_from_bytes(const char *text)
+{
+    json_t *string = json_string(text);
+    if (string != NULL)
+        return string;
+    char *encoded = allocated(evhttp_encode_uri(text));
+    string = json_string(encoded);
+    free(encoded);
+    return string;
+}
+
+json_t *value_from_texts(const char *const *texts)
+{
+    json_t *array = json_array();
+    for (; *texts != NULL; texts++)
+        json_array_append_new(array, json_string(*texts));
+    return array;
+}
+
+static bool is_deeper_than(json_t *value, int levels)
+{
+    if (levels < 0)
+        return true;
+    const char *key;
+    size_t index;
+    json_t *member;
+    json_object_foreach (value, key, member)
+        if (is_deeper_than(member, levels - 1))
+            return true;
+    json_array_foreach (value, index, member)
+        if (is_deeper_than(member, levels - 1))
+            return true;
+    return false;
+}
+
+bool value_is_too_deep(json_t *value)
+{
+    return is_deeper_than(value, VALUE_MAX_DEPTH);
+}

@@ -1,0 +1,58 @@
+/* Conveniences on Jansson values. Each accepts NULL for a value; results are borrowed unless said.
+ */
+#pragma once
+
+#include <jansson.h>
+#include <stdbool.h>
+
+/* Input nested deeper than this is refused, since Jansson copies and prints by recursion. */
+enum {
+    VALUE_MAX_DEPTH = 100
+};
+
+/* The string under `key`, or NULL. */
+static inline const char *value_text(const json_t *object, const char *key)
+{
+    return json_string_value(json_object_get(object, key));
+}
+
+static inline const char *value_text_or(const json_t *object, const char *key, const char *absent)
+{
+    const char *text = value_text(object, key);
+    return text != NULL ? text : absent;
+}
+
+static inline json_int_t value_integer(const json_t *object, const char *key)
+{
+    return json_integer_value(json_object_get(object, key));
+}
+
+static inline bool value_is_true(const json_t *object, const char *key)
+{
+    const json_t *member = json_object_get(object, key);
+    return json_is_true(member);
+}
+
+/* The value at a dotted path of object keys, such as "metadata.name", or NULL. */
+json_t *value_at(const json_t *value, const char *path);
+
+static inline const char *value_text_at(const json_t *value, const char *path)
+{
+    return json_string_value(value_at(value, path));
+}
+
+bool value_has_text(const json_t *array, const char *text);
+
+/* The member under `key`, first set to make() if there is none. */
+json_t *value_ensure(json_t *object, const char *key, json_t *(*make)(void));
+
+/* Adds to the integer under `key`, which starts at 0, and returns the sum. */
+json_int_t value_count(json_t *object, const char *key, json_int_t amount);
+
+/* A new string from any bytes: if they are not UTF-8, they are percent-encoded. */
+json_t *value_from_bytes(const char *text);
+
+/* A new array of the strings before the NULL. */
+json_t *value_from_texts(const char *const *texts);
+
+bool value_is_too_deep(json_t *value);
