@@ -1,0 +1,84 @@
+/* What an API provides. It knows no fault and no scenario: it decodes requests into calls, and
+ * answers them correctly from the view it is given. Fields marked optional may be NULL. */
+#pragma once
+
+#include "base/node.h"
+#include "core/call.h"
+
+/* The code that every API's `refuse` takes to mean its own "this already exists" for the call. */
+#define API_ERROR_DUPLICATE "duplicate"
+
+struct api {
+    /* The scenario's key for this API's settings. */
+    const char *name;
+    size_t detail_size;
+
+    /* Reads the settings (NULL if none; read.h has the readers), fills the store with what exists
+     * at first, and returns the API's state. `stop` follows even after a problem. */
+    void *(*start)(struct world *world, const struct node *settings, struct problem *problem);
+    void (*stop)(void *state);
+
+    /* APIs are asked in turn, and the first to claim a request gets it. Do not rely on the body. */
+    bool (*claims)(const struct http_request *request);
+
+    /* Fills in what call.h lists, and changes nothing. For a request that makes no sense, it also
+     * sets the response; then no rule applies and `handle` is skipped. Other refusals belong in
+     * `handle`, which may run much later: keep no pointer into the store. An oversized request is
+     * refused here. */
+    void (*decode)(struct call *call);
+
+    /* Sets the response, and `error` for a refusal, which must leave the store as it was. */
+    void (*handle)(struct call *call);
+
+    /* Sets an empty response to the API's own error for a decoded call. `code` is one of
+     * `list_errors` as spelt there, or API_ERROR_DUPLICATE. Without a `message`, use the wording
+     * that the real service has for the call's object. */
+    void (*refuse)(struct call *call, const char *code, const char *message);
+
+    /* Optional. Told of each client's call once its answer is final, whoever made that answer. */
+    void (*observe)(const struct call *call);
+
+    /* Optional. Frees what `detail` owns, and closes a stream's feed and timers. */
+    void (*release)(struct call *call);
+
+    /* Append, as strings, the names that scenarios may use. */
+    void (*list_operations)(void *state, json_t *names);
+    void (*list_errors)(json_t *codes);
+    void (*list_kinds)(void *state, json_t *kinds); /* of the collections that clients create in */
+    void (*list_findings)(json_t *ids);             /* optional */
+
+    /* Builds the request that an all-powerful client would send for `given` and `interleave`.
+     * `operation` is as listed; `with` is an object, borrowed. Returns NULL, or a message for the
+     * caller to free if `with` cannot make such a request. */
+    char *(*compose)(void *state, const char *operation, json_t *with,
+                     struct http_request *request);
+
+    /* Sets, as strings, the variables that point a client here, and the contents of the files it
+     * needs in the endpoint's folder, by file name. */
+    void (*describe)(void *state, json_t *variables, json_t *files);
+
+    /* Globs, ending in NULL, of inherited variables that could lead a client to the real service.
+     */
+    const char *const *sealed_variables;
+
+    /* Optional. Whether this API stands in for a host that a client asks the proxy for. */
+    bool (*serves_host)(const char *host);
+
+    /* Optional. Text found in the ids that this API makes, and in no real one. */
+    const char *id_mark;
+
+    /* Optional. Adds, with finding_add, what it has to say of the client so far; changes nothing.
+     */
+    void (*audit)(void *state, json_t *findings);
+};
+
+enum finding_level {
+    FINDING_NOTE,    /* breaks no rule */
+    FINDING_WARNING, /* against a SHOULD */
+    FINDING_BREACH,  /* against a MUST */
+};
+
+/* `id` is a stable dotted name for expectations to match, such as "osb.duty.operation". Findings
+ * get published: the message must hold no secret. */
+void finding_add(json_t *findings, const char *id, enum finding_level level, const char *object,
+                 const char *message);

@@ -1,0 +1,86 @@
+#include "core/call.h"
+
+#include "core/services.h"
+
+void call_name(struct call *call, const char *prefix, const char *middle, const char *last)
+{
+    const char *parts[] = {prefix, ".", middle, last != NULL ? "." : "", last != NULL ? last : ""};
+    size_t used = 0;
+    for (size_t i = 0; i < COUNT(parts); i++) {
+        size_t length = strnlen(parts[i], sizeof(call->operation) - 1 - used);
+        memcpy(call->operation + used, parts[i], length);
+        used += length;
+    }
+    call->operation[used] = '\0';
+}
+
+void call_concerns(struct call *call, struct collection *collection, const char *name)
+{
+    for (size_t i = 0; i < call->object_count; i++)
+        if (call->objects[i].collection == collection && strcmp(call->objects[i].name, name) == 0)
+            return;
+    size_t kind_length = strlen(collection->kind), name_size = strlen(name) + 1;
+    char *key = xmalloc(kind_length + 1 + name_size);
+    *stpcpy(key, collection->kind) = ' ';
+    call->objects = xrealloc(call->objects, (call->object_count + 1) * sizeof(struct object));
+    call->objects[call->object_count++] =
+        (struct object){collection, memcpy(key + kind_length + 1, name, name_size), key};
+}
+
+struct view call_view_as(struct call *call, const char *observer)
+{
+    return (struct view){
+        .observer = call->staged ? NULL : observer, .cached = true, .reader = call};
+}
+
+void call_flush(struct call *call)
+{
+    if (call->flush != NULL)
+        call->flush(call);
+}
+
+void call_end_stream(struct call *call)
+{
+    call->streaming = false;
+    call_flush(call);
+}
+
+void call_decode(struct call *call, const struct service *service, struct http_request *request)
+{
+    call->world = service->world;
+    call->api = service->api;
+    call->state = service->state;
+    call->detail = xcalloc(1, service->api->detail_size);
+    call->number = ++call->world->last_call;
+    call->request = *request;
+    *request = (struct http_request){0};
+    call->api->decode(call);
+    if (call->operation[0] == '\0')
+        call_name(call, call->api->name, "unknown", NULL);
+    if (call->object_count == 0)
+        call_concerns(call, store_collection(&call->world->store, call->api->name), "");
+}
+
+void call_handle(struct call *call)
+{
+    if (call->response.status != 0)
+        return;
+    call->view = call_view_as(call, call->operation);
+    call->view.cached = call->cached;
+    call->api->handle(call);
+}
+
+void call_free(struct call *call)
+{
+    if (call->api->release != NULL)
+        call->api->release(call);
+    for (size_t i = 0; i < call->object_count; i++)
+        free(call->objects[i].key);
+    free(call->objects);
+    free(call->detail);
+    free(call->caller);
+    json_decref(call->params);
+    json_decref(call->noted);
+    http_request_free(&call->request);
+    http_response_free(&call->response);
+}

@@ -1,0 +1,78 @@
+#include "core/feed.h"
+
+#include "base/text.h"
+#include "core/store_private.h"
+#include "core/veil.h"
+
+void feed_open(struct feed *feed, struct collection *collection)
+{
+    feed->collection = collection;
+    feed->waiting_at = NULL;
+    list_append(&collection->feeds, &feed->link);
+    collection_touch(collection);
+}
+
+void feed_close(struct feed *feed)
+{
+    if (feed->collection == NULL)
+        return;
+    list_remove(&feed->collection->feeds, &feed->link);
+    collection_touch(feed->collection);
+    feed->collection = NULL;
+}
+
+uint64_t feed_progress(const struct feed *feed)
+{
+    const struct collection *collection = feed->collection;
+    return feed->revision >= collection->revision ? collection->store->revision : feed->revision;
+}
+
+static bool is_veiled(const struct feed *feed, const struct change *change)
+{
+    const struct view view = {.observer = OBSERVER_WATCH, .cached = feed->cached};
+    LIST_EACH (struct cover, cover, &change->entry->covers)
+        if (cover->revision == change->revision && cover->veil->hides(cover->veil, &view))
+            return true;
+    return false;
+}
+
+static struct change *first_undelivered(const struct feed *feed)
+{
+    if (feed->waiting_at != NULL)
+        return feed->waiting_at;
+    struct change *first = NULL;
+    for (struct link *link = feed->collection->history.last; link != NULL; link = link->previous) {
+        struct change *change = LIST_ITEM(link, struct change);
+        if (change->revision <= feed->revision)
+            break;
+        first = change;
+    }
+    return first;
+}
+
+static void catch_up(struct feed *feed)
+{
+    struct change *change = first_undelivered(feed);
+    for (; change != NULL; change = LIST_ITEM(change->link.next, struct change)) {
+        const char *name = change->entry->name;
+        if (text_after(name, feed->prefix) != NULL) {
+            if (is_veiled(feed, change))
+                break;
+            feed->deliver(
+                feed, &(struct feed_event){name, change->before, change->after, change->revision});
+        }
+        feed->revision = change->revision;
+    }
+    feed->waiting_at = change;
+}
+
+uint64_t feeds_deliver(struct collection *collection)
+{
+    uint64_t reached = UINT64_MAX;
+    LIST_EACH (struct feed, feed, &collection->feeds) {
+        catch_up(feed);
+        if (feed->revision < reached)
+            reached = feed->revision;
+    }
+    return reached;
+}

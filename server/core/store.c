@@ -1,0 +1,175 @@
+#include "core/store_private.h"
+
+#include "base/value.h"
+
+struct record *record_acquire(struct record *record)
+{
+    if (record != NULL)
+        record->references++;
+    return record;
+}
+
+void record_release(struct record *record)
+{
+    if (record == NULL || --record->references > 0)
+        return;
+    json_decref(record->value);
+    buffer_free(&record->text);
+    free(record);
+}
+
+const struct buffer *record_text(const struct record *record)
+{
+    if (record->text.length == 0)
+        buffer_add_json((struct buffer *)&record->text, record->value);
+    return &record->text;
+}
+
+struct entry *entry_acquire(struct collection *collection, const char *name)
+{
+    struct slot *slot = map_slot(&collection->entries, name);
+    struct entry *entry = slot->value;
+    if (entry == NULL) {
+        slot->value = entry = NEW(struct entry);
+        entry->collection = collection;
+        entry->name = slot->key;
+    }
+    entry->references++;
+    return entry;
+}
+
+void entry_release(struct entry *entry)
+{
+    if (--entry->references > 0 || entry->current != NULL)
+        return;
+    map_remove(&entry->collection->entries, entry->name);
+    free(entry);
+}
+
+struct collection *store_collection(struct store *store, const char *kind)
+{
+    struct slot *slot = map_slot(&store->collections, kind);
+    if (slot->value == NULL) {
+        struct collection *collection = slot->value = NEW(struct collection);
+        collection->store = store;
+        collection->kind = slot->key;
+        collection->deletions = json_object();
+    }
+    return slot->value;
+}
+
+void collection_touch(struct collection *collection)
+{
+    if (collection->unpublished)
+        return;
+    collection->unpublished = true;
+    collection->next_unpublished = collection->store->unpublished;
+    collection->store->unpublished = collection;
+}
+
+const struct record *store_get(const struct collection *collection, const char *name)
+{
+    const struct entry *entry = map_get(&collection->entries, name);
+    return entry != NULL ? entry->current : NULL;
+}
+
+static const struct record *write_version(struct collection *collection, const char *name,
+                                          json_t *value)
+{
+    struct store *store = collection->store;
+    struct change *change = NEW(struct change);
+    struct entry *entry = change->entry = entry_acquire(collection, name);
+    change->revision = entry->revision = collection->revision = ++store->revision;
+    change->before = entry->current;
+    if (value != NULL) {
+        change->after = NEW(struct record);
+        change->after->value = value;
+        change->after->revision = change->revision;
+        change->after->born = change->before != NULL ? change->before->born : change->revision;
+        change->after->references = 1;
+    }
+    entry->current = record_acquire(change->after);
+    list_append(&collection->history, &change->link);
+    change->next_fresh = store->fresh;
+    store->fresh = change;
+    collection_touch(collection);
+    return entry->current;
+}
+
+const struct record *store_put(struct collection *collection, const char *name, json_t *value)
+{
+    return write_version(collection, name, allocated(value));
+}
+
+void store_delete(struct collection *collection, const char *name)
+{
+    if (store_get(collection, name) == NULL)
+        return;
+    value_count(collection->deletions, name, 1);
+    write_version(collection, name, NULL);
+}
+
+uint64_t store_generation(const struct collection *collection, const char *name)
+{
+    return (uint64_t)value_integer(collection->deletions, name);
+}
+
+static void forget_history(struct collection *collection, size_t kept, uint64_t up_to_revision)
+{
+    LIST_EACH (struct change, change, &collection->history) {
+        if (collection->history.count <= kept || change->revision > up_to_revision)
+            break;
+        list_remove(&collection->history, &change->link);
+        collection->forgotten = change->revision;
+        record_release(change->before);
+        record_release(change->after);
+        entry_release(change->entry);
+        free(change);
+    }
+}
+
+void store_publish(struct store *store)
+{
+    store->fresh = NULL;
+    while (store->unpublished != NULL) {
+        struct collection *collection = store->unpublished;
+        store->unpublished = collection->next_unpublished;
+        collection->unpublished = false;
+        forget_history(collection, collection->history_limit, feeds_deliver(collection));
+    }
+}
+
+json_t *store_dump(const struct store *store)
+{
+    json_t *kinds = json_object();
+    for (struct slot *kind = store->collections.heads[0]; kind != NULL; kind = kind->next[0]) {
+        const struct collection *collection = kind->value;
+        for (struct slot *slot = collection->entries.heads[0]; slot != NULL; slot = slot->next[0]) {
+            const struct entry *entry = slot->value;
+            if (entry->current != NULL)
+                json_object_set(value_ensure(kinds, kind->key, json_object), slot->key,
+                                entry->current->value);
+        }
+    }
+    return kinds;
+}
+
+static void free_entry(void *entry)
+{
+    record_release(((struct entry *)entry)->current);
+    free(entry);
+}
+
+static void free_collection(void *value)
+{
+    struct collection *collection = value;
+    forget_history(collection, 0, UINT64_MAX);
+    map_clear(&collection->entries, free_entry);
+    json_decref(collection->deletions);
+    free(collection);
+}
+
+void store_free(struct store *store)
+{
+    map_clear(&store->collections, free_collection);
+}

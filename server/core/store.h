@@ -1,0 +1,86 @@
+/* The versioned store: collections of named JSON values, and the truth about them.
+ *
+ * A stored value is immutable and shared by reference: to change one, copy the parts that differ
+ * and put the result. Writes always land on the truth. Reading that may be stale goes through a
+ * view (view.h), and following changes goes through a feed (feed.h).
+ *
+ * Records, values and names borrowed from the store stay valid until the next store_publish, which
+ * happens only between handlers, timers and pieces of work. */
+#pragma once
+
+#include <jansson.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "base/buffer.h"
+#include "base/list.h"
+#include "base/map.h"
+
+/* One version of one object. */
+struct record {
+    json_t *value;
+    uint64_t revision; /* of the write that made this version */
+    uint64_t born;     /* the revision that created the object */
+    struct buffer text;
+    unsigned references;
+};
+
+struct collection {
+    struct store *store;
+    const char *kind;
+    /* How many past changes to keep for feeds and for views of the past; its API sets this. */
+    size_t history_limit;
+    /* Changes up to this revision are no longer kept. */
+    uint64_t forgotten;
+    /* The last write here: a cheap way to tell whether something derived from it still holds. */
+    uint64_t revision;
+    /* Open veils here. With none, every view sees the truth. */
+    size_t veiled;
+
+    struct map entries;
+    json_t *deletions; /* name to count */
+    struct list history, feeds;
+    struct collection *next_unpublished;
+    bool unpublished;
+};
+
+/* A zeroed store is empty. */
+struct store {
+    uint64_t revision; /* of the last write; the next one gets this plus 1 */
+    struct map collections;
+    struct change *fresh; /* the writes since the last store_publish, newest first */
+    struct collection *unpublished;
+};
+
+/* Every veil must have been lifted and every feed closed. */
+void store_free(struct store *store);
+
+/* Made on first use, and as long-lived as the store. Kinds start with their API's operation prefix,
+ * as in "k8s.secrets": users meet them in `leftover` expectations and in the control API. */
+struct collection *store_collection(struct store *store, const char *kind);
+
+/* The truth, or NULL. */
+const struct record *store_get(const struct collection *collection, const char *name);
+
+/* Creates or replaces an object. Takes over the reference to `value`. */
+const struct record *store_put(struct collection *collection, const char *name, json_t *value);
+
+/* Does nothing if there is no such object. */
+void store_delete(struct collection *collection, const char *name);
+
+/* How many objects of this name have been deleted: what tells a new one from its namesakes. */
+uint64_t store_generation(const struct collection *collection, const char *name);
+
+/* Ends a step: feeds get the changes they may see, and versions nobody needs are dropped. */
+void store_publish(struct store *store);
+
+/* A new object of kinds, each an object of names and values: the whole truth. */
+json_t *store_dump(const struct store *store);
+
+/* The value as compact JSON, made once and kept with the record. */
+const struct buffer *record_text(const struct record *record);
+
+static inline json_t *record_value(const struct record *record)
+{
+    return record != NULL ? record->value : NULL;
+}

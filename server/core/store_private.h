@@ -1,0 +1,47 @@
+/* What the store shares with its views, veils and feeds. */
+#pragma once
+
+#include "core/store.h"
+
+/* A name in a collection. It outlives its object while a change or a cover refers to it. */
+struct entry {
+    struct collection *collection;
+    const char *name;
+    struct record *current; /* NULL if absent */
+    uint64_t revision;      /* of its last change */
+    struct list covers;     /* oldest first */
+    size_t counting_covers;
+    unsigned references;
+};
+
+struct change {
+    struct link link; /* in the collection's history */
+    struct entry *entry;
+    struct record *before, *after;
+    uint64_t revision;
+    struct change *next_fresh;
+};
+
+/* One veil over one change. */
+struct cover {
+    struct link link; /* in the entry's covers */
+    struct cover *next_of_veil;
+    struct veil *veil;
+    struct entry *entry;
+    struct record *before;
+    uint64_t revision;
+};
+
+/* Returns the entry, made if need be, with a reference that the caller releases. */
+struct entry *entry_acquire(struct collection *collection, const char *name);
+void entry_release(struct entry *entry);
+
+/* Both accept NULL. */
+struct record *record_acquire(struct record *record);
+void record_release(struct record *record);
+
+/* Has the next store_publish visit the collection. */
+void collection_touch(struct collection *collection);
+
+/* Delivers what each feed may see, and returns the revision that all of them have reached. */
+uint64_t feeds_deliver(struct collection *collection);

@@ -1,0 +1,55 @@
+#include "core/veil.h"
+
+#include "core/store_private.h"
+
+static void cover(struct veil *veil, struct entry *entry, struct record *before, uint64_t revision)
+{
+    struct cover *cover = NEW(struct cover);
+    *cover = (struct cover){.next_of_veil = veil->covers, .veil = veil, .revision = revision};
+    cover->entry = entry;
+    cover->before = record_acquire(before);
+    veil->covers = cover;
+    list_append(&entry->covers, &cover->link);
+    entry->references++;
+    entry->counting_covers += veil->counts_readers;
+    entry->collection->veiled++;
+}
+
+bool veil_cover_fresh(struct veil *veil, struct store *store)
+{
+    /* Newest first, so an object written twice in one step ends with its older change covered. */
+    for (struct change *change = store->fresh; change != NULL; change = change->next_fresh) {
+        struct cover *last = LIST_ITEM(change->entry->covers.last, struct cover);
+        if (last == NULL || last->veil != veil) {
+            cover(veil, change->entry, change->before, change->revision);
+            continue;
+        }
+        record_release(last->before);
+        last->before = record_acquire(change->before);
+        last->revision = change->revision;
+    }
+    return store->fresh != NULL;
+}
+
+void veil_cover_object(struct veil *veil, struct collection *collection, const char *name)
+{
+    struct entry *entry = entry_acquire(collection, name);
+    cover(veil, entry, entry->current, collection->store->revision + 1);
+    entry_release(entry);
+}
+
+void veil_lift(struct veil *veil)
+{
+    while (veil->covers != NULL) {
+        struct cover *cover = veil->covers;
+        struct entry *entry = cover->entry;
+        veil->covers = cover->next_of_veil;
+        list_remove(&entry->covers, &cover->link);
+        entry->counting_covers -= veil->counts_readers;
+        entry->collection->veiled--;
+        collection_touch(entry->collection);
+        record_release(cover->before);
+        entry_release(entry);
+        free(cover);
+    }
+}

@@ -1,0 +1,85 @@
+#include "core/view.h"
+
+#include "core/store_private.h"
+#include "core/veil.h"
+
+static const struct record *version_at(const struct entry *entry, uint64_t revision)
+{
+    const struct record *record = entry->current;
+    if (entry->revision <= revision)
+        return record;
+    for (struct link *link = entry->collection->history.last; link != NULL; link = link->previous) {
+        const struct change *change = LIST_ITEM(link, struct change);
+        if (change->revision <= revision)
+            break;
+        if (change->entry == entry)
+            record = change->before;
+    }
+    return record;
+}
+
+static const struct cover *oldest_hiding(const struct view *view, const struct entry *entry)
+{
+    const struct cover *hiding = NULL;
+    LIST_EACH (struct cover, cover, &entry->covers) {
+        if (hiding != NULL && entry->counting_covers == 0)
+            break;
+        if (cover->veil->hides(cover->veil, view) && hiding == NULL)
+            hiding = cover;
+    }
+    return hiding;
+}
+
+static const struct record *consult(struct view *view, const struct entry *entry)
+{
+    if (view == NULL)
+        return entry->current;
+    if (view->as_of != 0)
+        return version_at(entry, view->as_of);
+    const struct cover *hiding = view->observer != NULL ? oldest_hiding(view, entry) : NULL;
+    if (hiding == NULL)
+        return entry->current;
+    if (view->oldest_hidden == 0 || hiding->revision < view->oldest_hidden)
+        view->oldest_hidden = hiding->revision;
+    return hiding->before;
+}
+
+const struct record *view_get(struct view *view, const struct collection *collection,
+                              const char *name)
+{
+    const struct entry *entry = map_get(&collection->entries, name);
+    return entry != NULL ? consult(view, entry) : NULL;
+}
+
+struct scan view_scan(struct view *view, const struct collection *collection, const char *prefix)
+{
+    return (struct scan){.view = view,
+                         .prefix = prefix,
+                         .prefix_length = strlen(prefix),
+                         .upcoming = map_seek(&collection->entries, prefix)};
+}
+
+struct scan view_scan_after(struct view *view, const struct collection *collection,
+                            const char *prefix, const char *after)
+{
+    struct scan scan = view_scan(view, collection, prefix);
+    if (strcmp(after, prefix) >= 0) {
+        scan.upcoming = map_seek(&collection->entries, after);
+        if (scan.upcoming != NULL && strcmp(scan.upcoming->key, after) == 0)
+            scan.upcoming = scan.upcoming->next[0];
+    }
+    return scan;
+}
+
+bool scan_next(struct scan *scan)
+{
+    while (scan->upcoming != NULL &&
+           strncmp(scan->upcoming->key, scan->prefix, scan->prefix_length) == 0) {
+        scan->name = scan->upcoming->key;
+        scan->record = consult(scan->view, scan->upcoming->value);
+        scan->upcoming = scan->upcoming->next[0];
+        if (scan->record != NULL)
+            return true;
+    }
+    return false;
+}

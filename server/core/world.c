@@ -1,0 +1,17 @@
+#include "core/world.h"
+
+#include "core/work.h"
+
+void world_run(struct world *world)
+{
+    do
+        store_publish(&world->store);
+    while (clock_fire_next(&world->clock));
+}
+
+void world_free(struct world *world)
+{
+    work_cancel_all(world);
+    store_free(&world->store);
+    clock_free(&world->clock);
+}

@@ -1,0 +1,27 @@
+/* Everything that one run of a scenario shares between its APIs. */
+#pragma once
+
+#include "core/clock.h"
+#include "core/store.h"
+
+/* Where clients find the server. The strings outlive the world. */
+struct endpoint {
+    const char *url;       /* http://127.0.0.1:PORT */
+    const char *https_url; /* https://127.0.0.1:PORT */
+    const char *dir;       /* absolute; holds ca.pem and the files that APIs ask for */
+};
+
+struct world {
+    uint64_t seed;
+    struct endpoint endpoint;
+    struct clock clock;
+    struct store store;
+    struct map works;
+    uint64_t last_work, last_call;
+};
+
+/* Publishes writes and fires timers until nothing is due. Never called from inside a handler. */
+void world_run(struct world *world);
+
+/* Timers that others embed must have been stopped. */
+void world_free(struct world *world);
