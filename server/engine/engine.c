@@ -1,0 +1,192 @@
+#include "engine/engine.h"
+
+#include "base/value.h"
+#include "scenario/expectation.h"
+
+/* Names that clients make up must not grow the verdict without bound. */
+enum {
+    MOST_OPERATIONS_SEEN = 1000,
+    MOST_HOSTS_REFUSED = 20,
+};
+
+struct exchange {
+    struct passage passage;
+    struct link link;
+    struct engine *engine;
+    struct peer *peer; /* NULL once it has its whole answer, or has gone */
+    bool streams;
+    struct timer release;
+};
+
+static void count_name(json_t *counts, const char *name, size_t most)
+{
+    if (json_object_size(counts) < most || json_object_get(counts, name) != NULL)
+        value_count(counts, name, 1);
+}
+
+static void detach(struct exchange *exchange)
+{
+    if (exchange->peer != NULL)
+        exchange->peer->exchange = NULL;
+    exchange->peer = NULL;
+}
+
+static void free_exchange(void *context)
+{
+    struct exchange *exchange = context;
+    timer_stop(&exchange->release);
+    list_remove(&exchange->engine->exchanges, &exchange->link);
+    passage_free(&exchange->passage);
+    free(exchange);
+}
+
+static void end_stream(struct exchange *exchange)
+{
+    exchange->streams = false;
+    timer_start(&exchange->engine->scenario.world.clock, &exchange->release, 0, free_exchange,
+                exchange);
+}
+
+static void flush_stream(struct call *call)
+{
+    struct exchange *exchange = CONTAINER(call, struct exchange, passage.call);
+    struct peer *peer = exchange->peer;
+    if (!exchange->streams)
+        return;
+    if (!call->streaming) {
+        detach(exchange);
+        end_stream(exchange);
+    }
+    peer->stream(peer, &call->response.body, !call->streaming);
+    buffer_truncate(&call->response.body, 0);
+}
+
+static json_t *journal_extras(const struct passage *passage)
+{
+    bool duplicate = passage->write.repetition != REPEATS_NOTHING, lost = passage->call.lost;
+    json_t *names = passage->fault_names;
+    if (names == NULL && !duplicate && !lost)
+        return NULL;
+    return json_pack("{sO* so* sO* sO*}", "fault", json_array_get(names, 0), "faults",
+                     json_array_size(names) > 1 ? json_copy(names) : NULL, "duplicate",
+                     duplicate ? json_true() : NULL, "lost", lost ? json_true() : NULL);
+}
+
+static void deliver(struct passage *passage)
+{
+    struct exchange *exchange = CONTAINER(passage, struct exchange, passage);
+    struct engine *engine = exchange->engine;
+    struct scenario *scenario = &engine->scenario;
+    struct call *call = &passage->call;
+    struct peer *peer = exchange->peer;
+    bool cut = passage->delivery != DELIVER_WHOLE;
+
+    call->lost = cut || peer == NULL;
+    engine->calls++;
+    count_name(engine->operations_seen, call->operation, MOST_OPERATIONS_SEEN);
+    journal_add(&scenario->journal, call, journal_extras(passage));
+    ledger_add_outcome(&scenario->ledger, call, cut);
+    expectations_see_call(&scenario->expectations, call, passage->write.repetition);
+    if (call->api->observe != NULL)
+        call->api->observe(call);
+
+    if (peer == NULL)
+        return;
+    exchange->streams = call->streaming;
+    if (!exchange->streams)
+        detach(exchange);
+    peer->reply(peer, &call->response, passage->delivery, exchange->streams);
+    buffer_truncate(&call->response.body, 0);
+}
+
+static void finish(struct passage *passage)
+{
+    struct exchange *exchange = CONTAINER(passage, struct exchange, passage);
+    if (!exchange->streams)
+        free_exchange(exchange);
+}
+
+void engine_submit(struct engine *engine, struct http_request *request, struct peer *peer)
+{
+    const struct service *service = services_route(&engine->scenario.services, request);
+    if (service == NULL) {
+        struct http_response response = {0};
+        http_reply_text(&response, 404, "404 page not found\n");
+        peer->reply(peer, &response, DELIVER_WHOLE, false);
+        http_response_free(&response);
+        http_request_free(request);
+        return;
+    }
+    struct exchange *exchange = peer->exchange = NEW(struct exchange);
+    exchange->engine = engine;
+    exchange->peer = peer;
+    list_append(&engine->exchanges, &exchange->link);
+
+    struct passage *passage = &exchange->passage;
+    call_decode(&passage->call, service, request);
+    passage->call.flush = flush_stream;
+    passage->faults = &engine->scenario.faults;
+    passage->deliver = deliver;
+    passage->finish = finish;
+    passage_start(passage);
+    world_run(&engine->scenario.world);
+}
+
+void engine_drop_peer(struct engine *engine, struct peer *peer)
+{
+    struct exchange *exchange = peer->exchange;
+    if (exchange == NULL)
+        return;
+    detach(exchange);
+    if (exchange->streams)
+        end_stream(exchange);
+    world_run(&engine->scenario.world);
+}
+
+void engine_tick(struct engine *engine, int64_t wall_us)
+{
+    engine->scenario.world.clock.wall_us = wall_us;
+    world_run(&engine->scenario.world);
+}
+
+bool engine_admits_host(struct engine *engine, const char *host)
+{
+    const struct services *services = &engine->scenario.services;
+    for (size_t i = 0; i < services->count; i++)
+        if (services->all[i].api->serves_host != NULL && services->all[i].api->serves_host(host))
+            return true;
+    count_name(engine->hosts_refused, host, MOST_HOSTS_REFUSED);
+    return false;
+}
+
+struct engine *engine_new(const char *scenario, size_t length, const struct setup *setup,
+                          int64_t wall_us, struct problem *problem)
+{
+    struct engine *engine = NEW(struct engine);
+    engine->operations_seen = json_object();
+    engine->hosts_refused = json_object();
+    if (scenario_load(&engine->scenario, scenario, length, setup, wall_us, problem))
+        return engine;
+    engine_free(engine);
+    return NULL;
+}
+
+/* Parked calls are not torn down but let through, unheard: one way to end a call is enough. */
+void engine_free(struct engine *engine)
+{
+    LIST_EACH (struct exchange, exchange, &engine->exchanges) {
+        struct peer *peer = exchange->peer;
+        detach(exchange);
+        if (exchange->streams)
+            end_stream(exchange);
+        if (peer != NULL)
+            peer->reply(peer, &(struct http_response){0}, DELIVER_NOTHING, false);
+    }
+    do
+        world_run(&engine->scenario.world);
+    while (faults_close_windows(&engine->scenario.faults));
+    scenario_free(&engine->scenario);
+    json_decref(engine->operations_seen);
+    json_decref(engine->hosts_refused);
+    free(engine);
+}

@@ -1,0 +1,42 @@
+/* One run of one scenario: requests go in, and answers come out through a peer. No I/O. */
+#pragma once
+
+#include "faults/passage.h"
+#include "scenario/scenario.h"
+
+/* Whoever waits for an answer. The callbacks must not call back into the engine. */
+struct peer {
+    /* If `streaming`, the body so far is only the start: `stream` follows. */
+    void (*reply)(struct peer *peer, const struct http_response *response, enum delivery delivery,
+                  bool streaming);
+    void (*stream)(struct peer *peer, const struct buffer *data, bool last);
+    /* The engine's; NULL once the answer is complete. */
+    struct exchange *exchange;
+};
+
+struct engine {
+    struct scenario scenario;
+    struct list exchanges;
+    uint64_t calls;
+    json_t *operations_seen; /* to counts */
+    json_t *hosts_refused;   /* to counts */
+};
+
+/* NULL and a problem if the scenario is bad. What `setup` points to must outlive the engine. */
+struct engine *engine_new(const char *scenario, size_t length, const struct setup *setup,
+                          int64_t wall_us, struct problem *problem);
+
+/* Peers that still wait have their connections reset. */
+void engine_free(struct engine *engine);
+
+/* Takes over the request. The answer may come before this returns, or much later. */
+void engine_submit(struct engine *engine, struct http_request *request, struct peer *peer);
+
+/* The peer has gone. A parked call still takes effect; a stream ends. */
+void engine_drop_peer(struct engine *engine, struct peer *peer);
+
+/* Tells the engine the wall time, and runs what has fallen due. */
+void engine_tick(struct engine *engine, int64_t wall_us);
+
+/* Whether an API stands in for this host. If not, the verdict will name it. */
+bool engine_admits_host(struct engine *engine, const char *host);

@@ -1,0 +1,39 @@
+/* The rules in force, in file order, and the events that reach all of them. */
+#pragma once
+
+#include "core/journal.h"
+#include "faults/rule.h"
+
+enum {
+    FAULTS_MAX_RULES = 1000
+};
+
+/* The owner sets the three pointers, which are borrowed. */
+struct faults {
+    const struct services *services;
+    struct ledger *ledger;
+    struct journal *journal;
+    struct list rules;
+    struct list removed; /* kept, since calls on their way may still refer to them */
+    uint64_t rules_added;
+};
+
+/* Adds one rule, or a list of them: all, or none and a problem. Appends their names to `names`
+ * unless that is NULL. */
+bool faults_add(struct faults *faults, const struct node *node, struct reading *reading,
+                json_t *names);
+
+/* Takes a rule out and closes its windows; false if there is none of that name. */
+bool faults_remove(struct faults *faults, const char *name);
+
+/* Returns how many windows the signal closed. */
+size_t faults_signal(struct faults *faults, const char *name);
+
+void faults_see_call(struct faults *faults, const struct call *call, enum repetition repetition,
+                     bool answered);
+
+/* Returns whether any window was open. They close as the world runs. */
+bool faults_close_windows(struct faults *faults);
+
+/* No window may be open. */
+void faults_free(struct faults *faults);

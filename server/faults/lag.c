@@ -1,0 +1,110 @@
+/* lag: the write commits, but some observers go on seeing the earlier state. */
+#include "base/read.h"
+#include "base/value.h"
+#include "faults/passage.h"
+
+struct lag_settings {
+    json_t *observers; /* NULL for whoever the real service can serve stale */
+    int64_t fresh_calls;
+};
+
+struct lag {
+    struct veil veil;
+    struct window window;
+    struct match match;
+    int64_t fresh_calls_left;
+    uint64_t last_fresh_call;
+    bool held_a_watch;
+};
+
+static void read_lag(struct rule *rule, const struct node *node, struct reading *reading)
+{
+    struct lag_settings *settings = rule->settings;
+    struct problem *problem = reading->problem;
+    if (node->type != NODE_SCALAR)
+        read_keys(node, WORDS("from", "after", WINDOW_KEYS), problem);
+    json_t *known =
+        value_from_texts(WORDS(OBSERVER_AUTHORIZER, OBSERVER_REFERENCES, OBSERVER_WATCH));
+    json_array_extend(known, reading->operations);
+    settings->observers = read_name_globs(node_get(node, "from"), "observer", known, problem);
+    json_decref(known);
+    settings->fresh_calls = read_integer(node_get(node, "after"), 0, INT32_MAX, 0, problem);
+    window_plan_require(&rule->window, node, reading);
+
+    const char *first = json_string_value(json_array_get(settings->observers, 0));
+    if (json_array_size(settings->observers) == 1 && strcasecmp(first, OBSERVER_WATCH) == 0 &&
+        (rule->window.type == WINDOW_CALLS || settings->fresh_calls > 0))
+        problem_at(problem, node, "an open watch makes no calls to count: use for or until");
+}
+
+static void release_lag(void *settings)
+{
+    json_decref(((struct lag_settings *)settings)->observers);
+}
+
+static bool hides(struct veil *veil, const struct view *view)
+{
+    struct lag *lag = CONTAINER(veil, struct lag, veil);
+    const struct lag_settings *settings = lag->match.rule->settings;
+    if (settings->observers ? !globs_admit_name(settings->observers, view->observer)
+                            : !view->cached)
+        return false;
+
+    struct call *reader = view->reader;
+    if (reader == NULL) {
+        if (lag->fresh_calls_left > 0)
+            return false;
+        if (!lag->held_a_watch)
+            match_fire(&lag->match, NULL);
+        return lag->held_a_watch = true;
+    }
+    if (reader->number == lag->last_fresh_call)
+        return false;
+    if (lag->fresh_calls_left > 0) {
+        lag->last_fresh_call = reader->number;
+        if (--lag->fresh_calls_left == 0)
+            window_start(&lag->window, reader);
+        return false;
+    }
+    if (!window_count(&lag->window, reader))
+        return false;
+    match_fire(&lag->match, CONTAINER(reader, struct passage, call));
+    return true;
+}
+
+static void on_close(struct window *window)
+{
+    struct lag *lag = CONTAINER(window, struct lag, window);
+    veil_lift(&lag->veil);
+    match_free(&lag->match);
+    free(lag);
+}
+
+static void cover_writes(struct match *match)
+{
+    const struct lag_settings *settings = match->rule->settings;
+    const struct call *call = &match->passage->call;
+    struct window_plan *plan = &match->rule->window;
+    struct lag *lag = NEW(struct lag);
+    lag->veil.hides = hides;
+    lag->veil.counts_readers = plan->type == WINDOW_CALLS || settings->fresh_calls > 0;
+    if (!veil_cover_fresh(&lag->veil, &call->world->store)) {
+        match_waive(match, "changed nothing");
+        free(lag);
+        return;
+    }
+    lag->match = match_keep(match);
+    lag->fresh_calls_left = settings->fresh_calls;
+    window_open(&lag->window, plan, call, on_close);
+    if (settings->fresh_calls == 0)
+        window_start(&lag->window, call);
+    match_explain(match, "was made to lag, but no observer looked while it did");
+}
+
+const struct action lag_action = {
+    .name = "lag",
+    .settings_size = sizeof(struct lag_settings),
+    .read = read_lag,
+    .release = release_lag,
+    .committed = cover_writes,
+};

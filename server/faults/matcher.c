@@ -1,0 +1,198 @@
+#include "faults/matcher.h"
+
+#include <fnmatch.h>
+#include <stdio.h>
+
+#include "base/read.h"
+#include "base/text.h"
+#include "base/value.h"
+#include "faults/where.h"
+
+static bool globs_admit(json_t *globs, const char *text, int flags)
+{
+    for (size_t i = 0, count = json_array_size(globs); text != NULL && i < count; i++)
+        if (fnmatch(json_string_value(json_array_get(globs, i)), text, flags) == 0)
+            return true;
+    return globs == NULL;
+}
+
+bool globs_admit_name(json_t *globs, const char *name)
+{
+    return globs_admit(globs, name, FNM_CASEFOLD);
+}
+
+bool globs_admit_text(json_t *globs, const char *text)
+{
+    return globs_admit(globs, text, 0);
+}
+
+json_t *read_name_globs(const struct node *node, const char *what, json_t *known,
+                        struct problem *problem)
+{
+    json_t *globs = read_texts(node, problem);
+    if (globs != NULL && json_array_size(globs) == 0)
+        problem_at(problem, node, "this list is empty, so nothing would match it");
+    const struct node *item = globs != NULL && node->first != NULL ? node->first : node;
+    for (size_t i = 0; i < json_array_size(globs) && problem->message == NULL; i++) {
+        size_t tried = 0, count = json_array_size(known);
+        while (tried < count &&
+               fnmatch(item->text, json_string_value(json_array_get(known, tried)), FNM_CASEFOLD))
+            tried++;
+        if (tried == count)
+            problem_unknown(problem, item, what, item->text, known);
+        item = item->next;
+    }
+    return globs;
+}
+
+bool matcher_reaches(const struct matcher *matcher, const struct service *service)
+{
+    json_t *names = service_operations(service);
+    bool reaches = false;
+    for (size_t i = 0; i < json_array_size(names) && !reaches; i++)
+        reaches =
+            globs_admit_name(matcher->operations, json_string_value(json_array_get(names, i)));
+    json_decref(names);
+    return reaches;
+}
+
+static unsigned read_effects(const struct node *node, struct problem *problem)
+{
+    enum {
+        WRITES = 1 << EFFECT_CREATE | 1 << EFFECT_UPDATE | 1 << EFFECT_DELETE
+    };
+    if (node_is_null(node))
+        return 0;
+    if (node->type != NODE_SEQUENCE) {
+        int word =
+            read_word(node, WORDS("read", "create", "update", "delete", "write"), 0, problem);
+        return word <= EFFECT_DELETE ? 1U << word : WRITES;
+    }
+    unsigned effects = 0;
+    NODE_EACH (item, node)
+        effects |= read_effects(item, problem);
+    return effects;
+}
+
+/* "404", "4xx" and "4*" all become globs on three digits. */
+static json_t *read_statuses(const struct node *node, struct problem *problem)
+{
+    json_t *statuses = read_texts(node, problem), *status;
+    size_t index;
+    json_array_foreach (statuses, index, status) {
+        char *glob = xstrdup(json_string_value(status));
+        for (char *letter = glob; (letter = strpbrk(letter, "xX")) != NULL;)
+            *letter = '?';
+        if (glob[strspn(glob, "0123456789?*")] != '\0' || (strlen(glob) != 3 && !strchr(glob, '*')))
+            problem_at(problem, node, "status must be like 200 or 4xx, not \"%s\"",
+                       json_string_value(status));
+        json_string_set(status, glob);
+        free(glob);
+    }
+    return statuses;
+}
+
+static json_t *read_errors(const struct matcher *matcher, const struct node *node,
+                           struct reading *reading)
+{
+    if (node_is_null(node))
+        return NULL;
+    json_t *known = json_array();
+    for (size_t i = 0; i < reading->services->count; i++)
+        if (matcher_reaches(matcher, &reading->services->all[i]))
+            reading->services->all[i].api->list_errors(known);
+    json_t *errors = read_name_globs(node, "error code", known, reading->problem);
+    json_decref(known);
+    return errors;
+}
+
+static enum duplicate_test read_duplicate(const struct node *node, struct problem *problem)
+{
+    static const enum duplicate_test tests[] = {DUPLICATE_NO, DUPLICATE_YES, DUPLICATE_IN_PROGRESS,
+                                                DUPLICATE_NO, DUPLICATE_YES};
+    int word = read_word(node, WORDS("false", "true", "in-progress", "no", "yes"), -1, problem);
+    return word >= 0 ? tests[word] : DUPLICATE_IGNORED;
+}
+
+void matcher_read(struct matcher *matcher, const struct node *node, bool relative,
+                  struct reading *reading)
+{
+    struct problem *problem = reading->problem;
+    const struct node *operations = node->type == NODE_MAPPING ? node_get(node, "match") : node;
+    matcher->operations = read_name_globs(operations, "operation", reading->operations, problem);
+    matcher->callers = read_texts(node_get(node, "caller"), problem);
+    matcher->effects = read_effects(node_get(node, "effect"), problem);
+    matcher->where = where_read(node_get(node, "where"), problem);
+    matcher->duplicate = read_duplicate(node_get(node, "duplicate"), problem);
+    matcher->statuses = read_statuses(node_get(node, "status"), problem);
+    matcher->errors = read_errors(matcher, node_get(node, "error"), reading);
+
+    const struct node *object = node_get(node, "object");
+    matcher->same_object =
+        relative && object != NULL && object->text != NULL && strcasecmp(object->text, "same") == 0;
+    if (!matcher->same_object)
+        matcher->objects = read_texts(object, problem);
+
+    const struct node *except = node_get(node, "except");
+    if (!node_is_null(except)) {
+        matcher->except = NEW(struct matcher);
+        matcher_read_keyed(matcher->except, except, WORDS(MATCHER_KEYS), false, reading);
+    }
+}
+
+void matcher_read_keyed(struct matcher *matcher, const struct node *node, const char *const *keys,
+                        bool relative, struct reading *reading)
+{
+    if (node->type == NODE_MAPPING)
+        read_keys(node, keys, reading->problem);
+    matcher_read(matcher, node, relative, reading);
+}
+
+void matcher_free(struct matcher *matcher)
+{
+    json_decref(matcher->operations);
+    json_decref(matcher->objects);
+    json_decref(matcher->callers);
+    json_decref(matcher->statuses);
+    json_decref(matcher->errors);
+    json_decref(matcher->where);
+    if (matcher->except != NULL)
+        matcher_free(matcher->except);
+    free(matcher->except);
+}
+
+static bool repetition_fits(enum duplicate_test test, enum repetition repetition)
+{
+    if (test == DUPLICATE_IN_PROGRESS)
+        return repetition == REPEATS_UNFINISHED;
+    return test == DUPLICATE_IGNORED || (test == DUPLICATE_YES) == (repetition != REPEATS_NOTHING);
+}
+
+static bool outcome_fits(const struct matcher *matcher, const struct call *call)
+{
+    char status[12] = "";
+    if (matcher->statuses != NULL)
+        snprintf(status, sizeof(status), "%03d", call->response.status);
+    return globs_admit_text(matcher->statuses, status) &&
+           globs_admit_name(matcher->errors, call->error);
+}
+
+enum miss matcher_test(const struct matcher *matcher, const struct call *call,
+                       enum repetition repetition, const struct object *object)
+{
+    if (!globs_admit_name(matcher->operations, call->operation))
+        return MISS_OPERATION;
+    if (matcher->effects != 0 && (matcher->effects & 1U << call->effect) == 0)
+        return MISS_EFFECT;
+    if (!globs_admit_text(matcher->objects, object->name))
+        return MISS_OBJECT;
+    if (!globs_admit_text(matcher->callers, call->caller))
+        return MISS_CALLER;
+    if (!where_holds(matcher->where, call->params))
+        return MISS_WHERE;
+    if (!repetition_fits(matcher->duplicate, repetition))
+        return MISS_DUPLICATE;
+    if (matcher->except && matcher_test(matcher->except, call, repetition, object) == MISS_NONE)
+        return MISS_EXCEPT;
+    return outcome_fits(matcher, call) ? MISS_NONE : MISS_OUTCOME;
+}

@@ -1,0 +1,72 @@
+/* A matcher picks calls, for rules, windows and expectations alike. */
+#pragma once
+
+#include "core/ledger.h"
+#include "core/services.h"
+
+/* The keys of every matcher, and those of one that is asked after the call has been answered. */
+#define MATCHER_KEYS "match", "except", "object", "where", "caller", "effect", "duplicate"
+#define OUTCOME_KEYS "status", "error"
+
+/* What reading a rule needs: the names that exist, and where to put a complaint. */
+struct reading {
+    const struct services *services;
+    json_t *operations; /* of all services */
+    struct problem *problem;
+};
+
+enum duplicate_test {
+    DUPLICATE_IGNORED = -1,
+    DUPLICATE_NO,
+    DUPLICATE_YES,
+    DUPLICATE_IN_PROGRESS,
+};
+
+/* Each array holds globs, and is NULL for "any". */
+struct matcher {
+    json_t *operations, *objects, *callers, *statuses, *errors;
+    json_t *where;
+    unsigned effects; /* a bit for each enum effect; 0 for any */
+    enum duplicate_test duplicate;
+    bool same_object; /* `object: same`, which the matcher's owner has to check */
+    struct matcher *except;
+};
+
+/* The first test that a call failed. A later one means that the call came closer. */
+enum miss {
+    MISS_OPERATION,
+    MISS_EFFECT,
+    MISS_OBJECT,
+    MISS_CALLER,
+    MISS_WHERE,
+    MISS_DUPLICATE,
+    MISS_EXCEPT,
+    MISS_OUTCOME,
+    MISS_NONE,
+};
+
+/* Reads the matcher keys of a mapping whose keys the caller has checked. Text or a list is short
+ * for `match`. `object: same` is refused unless the matcher is `relative` to another call. */
+void matcher_read(struct matcher *matcher, const struct node *node, bool relative,
+                  struct reading *reading);
+
+/* The same for a node that may have only these keys. */
+void matcher_read_keyed(struct matcher *matcher, const struct node *node, const char *const *keys,
+                        bool relative, struct reading *reading);
+
+void matcher_free(struct matcher *matcher);
+
+enum miss matcher_test(const struct matcher *matcher, const struct call *call,
+                       enum repetition repetition, const struct object *object);
+
+/* Whether the matcher can match any operation of the service. */
+bool matcher_reaches(const struct matcher *matcher, const struct service *service);
+
+/* Reads globs, each of which must match one of the `known` names, letter case aside. */
+json_t *read_name_globs(const struct node *node, const char *what, json_t *known,
+                        struct problem *problem);
+
+/* True if `globs` is NULL. Names of operations and errors ignore letter case; other text does not.
+ */
+bool globs_admit_name(json_t *globs, const char *name);
+bool globs_admit_text(json_t *globs, const char *text);

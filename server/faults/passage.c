@@ -1,0 +1,154 @@
+#include "faults/passage.h"
+
+#include "base/read.h"
+
+enum stage read_stage(const struct node *node, struct problem *problem)
+{
+    return read_word(node, WORDS("before", "after"), 0, problem) == 0 ? STAGE_BEFORE : STAGE_AFTER;
+}
+
+static void select_rules(struct passage *passage)
+{
+    size_t answering = SIZE_MAX;
+    LIST_EACH (struct rule, rule, &passage->faults->rules) {
+        bool answers = rule->action->answer != NULL;
+        struct match match;
+        if (!rule_select(rule, passage, answers && answering != SIZE_MAX, &match))
+            continue;
+        if (answers)
+            answering = passage->match_count;
+        passage->matches = xrealloc(passage->matches, (passage->match_count + 1) * sizeof(match));
+        passage->matches[passage->match_count++] = match;
+    }
+    if (answering != SIZE_MAX)
+        passage->answering = &passage->matches[answering];
+}
+
+/* Runs the stage's hooks from where they stopped; false if one has parked the passage. */
+static bool run_hooks(struct passage *passage)
+{
+    while (passage->next_match < passage->match_count) {
+        struct match *match = &passage->matches[passage->next_match++];
+        const struct action *action = match->rule->action;
+        void (*hook)(struct match *) =
+            passage->stage == STAGE_BEFORE ? action->before : action->after;
+        /* A removed rule still gives the answer that it has promised. */
+        if (hook != NULL && (!match->rule->removed || match == passage->answering))
+            hook(match);
+        if (passage->parked)
+            return false;
+    }
+    passage->next_match = 0;
+    return true;
+}
+
+static void deliver(struct passage *passage)
+{
+    struct call *call = &passage->call;
+    if (passage->answering != NULL) {
+        passage->answering->rule->action->answer(passage->answering);
+        match_fire(passage->answering, passage);
+    }
+    size_t index;
+    json_t *example;
+    json_array_foreach (passage->examples, index, example) {
+        json_object_set_new(example, "status", json_integer(call->response.status));
+        if (call->error != NULL)
+            json_object_set_new(example, "error", json_string(call->error));
+        if (passage->delivery != DELIVER_WHOLE)
+            json_object_set_new(example, "lost", json_true());
+    }
+    faults_see_call(passage->faults, call, passage->write.repetition, true);
+    passage->delivered = true;
+    passage->deliver(passage);
+}
+
+static void handle(struct passage *passage)
+{
+    struct call *call = &passage->call;
+    struct world *world = call->world;
+    passage->before_handler = (struct checkpoint){world->store.revision, world->last_work};
+    if (!passage->skips_handler)
+        call_handle(call);
+    ledger_close_write(passage->faults->ledger, call, &passage->write,
+                       passage->skips_handler ? NULL : &passage->before_handler);
+    for (size_t i = 0; i < passage->match_count; i++) {
+        struct match *match = &passage->matches[i];
+        if (match->rule->action->committed != NULL && !match->rule->removed)
+            match->rule->action->committed(match);
+    }
+    store_publish(&world->store);
+}
+
+static void proceed(struct passage *passage)
+{
+    if (passage->stage == STAGE_BEFORE) {
+        if (!run_hooks(passage))
+            return;
+        passage->stage = STAGE_HANDLE;
+        if (passage->answers_early && !passage->answering->rule->removed) {
+            deliver(passage);
+            http_response_free(&passage->call.response);
+            passage->call.error = NULL;
+            passage_park(passage->answering);
+            return;
+        }
+    }
+    if (passage->stage == STAGE_HANDLE) {
+        handle(passage);
+        passage->stage = STAGE_AFTER;
+    }
+    if (!run_hooks(passage))
+        return;
+    if (!passage->delivered)
+        deliver(passage);
+    passage->finish(passage);
+}
+
+static void resume(struct window *window)
+{
+    struct passage *passage = CONTAINER(window, struct passage, parking);
+    passage->parked = false;
+    proceed(passage);
+}
+
+void passage_park(struct match *match)
+{
+    struct passage *passage = match->passage;
+    passage->parked = true;
+    window_begin(&passage->parking, &match->rule->window, &passage->call, resume);
+}
+
+void passage_start(struct passage *passage)
+{
+    struct call *call = &passage->call;
+    if (call->response.status == 0) {
+        passage->write = ledger_open_write(passage->faults->ledger, call);
+        /* What this call's arrival releases goes first. */
+        faults_see_call(passage->faults, call, passage->write.repetition, false);
+        world_run(call->world);
+        select_rules(passage);
+    }
+    proceed(passage);
+}
+
+void passage_note_fault(struct passage *passage, const char *rule_name, json_t *example)
+{
+    if (passage->fault_names == NULL) {
+        passage->fault_names = json_array();
+        passage->examples = json_array();
+    }
+    json_array_append_new(passage->fault_names, json_string(rule_name));
+    if (example != NULL)
+        json_array_append(passage->examples, example);
+}
+
+void passage_free(struct passage *passage)
+{
+    for (size_t i = 0; i < passage->match_count; i++)
+        match_free(&passage->matches[i]);
+    free(passage->matches);
+    json_decref(passage->fault_names);
+    json_decref(passage->examples);
+    call_free(&passage->call);
+}

@@ -1,0 +1,165 @@
+#include "faults/rule.h"
+
+#include "base/hash.h"
+#include "base/value.h"
+#include "core/journal.h"
+#include "faults/passage.h"
+
+enum {
+    MOST_EXAMPLES = 10,
+    MOST_CLOSEST = 3,
+    /* How close a call came, continuing enum miss. */
+    CLOSENESS_COUNTED = MISS_NONE,
+    CLOSENESS_WAIVED,
+    CLOSENESS_ACTED,
+};
+
+struct tally {
+    int64_t seen, acted;
+};
+
+static const char *const miss_reasons[] = {
+    [MISS_EFFECT] = "has another effect",          [MISS_OBJECT] = "does not fit `object`",
+    [MISS_CALLER] = "does not fit `caller`",       [MISS_WHERE] = "does not fit `where`",
+    [MISS_DUPLICATE] = "does not fit `duplicate`", [MISS_EXCEPT] = "is left out by `except`",
+};
+
+static json_t *describe_call(const struct call *call, const struct object *object)
+{
+    return json_pack("{so so}", "call", journal_text(call->operation), "object",
+                     journal_text(object->name));
+}
+
+static void note_miss(struct rule *rule, int closeness, const struct call *call,
+                      const struct object *object, const char *reason)
+{
+    if (rule->fired > 0 || closeness < rule->closeness)
+        return;
+    if (closeness > rule->closeness)
+        json_array_clear(rule->closest);
+    rule->closeness = closeness;
+    if (json_array_size(rule->closest) == MOST_CLOSEST)
+        return;
+    json_t *miss = describe_call(call, object);
+    json_object_set_new(miss, "reason", journal_text(reason));
+    bool known = false;
+    for (size_t i = 0; i < json_array_size(rule->closest); i++)
+        known |= json_equal(miss, json_array_get(rule->closest, i));
+    if (!known)
+        json_array_append(rule->closest, miss);
+    json_decref(miss);
+}
+
+/* Counts the match under its key, and returns why the rule passes it over, or NULL. The draw
+ * depends on that key and its count alone, so calls on other objects cannot shift it. */
+static const char *count(struct rule *rule, const struct call *call, const struct object *object,
+                         struct tally **counted)
+{
+    struct buffer key = {0};
+    if (!rule->counts_overall) {
+        buffer_add(&key, call->operation);
+        buffer_add(&key, " ");
+        buffer_add(&key, object->key);
+    }
+    struct slot *slot = map_slot(&rule->tallies, buffer_text(&key));
+    buffer_free(&key);
+    if (slot->value == NULL)
+        slot->value = NEW(struct tally);
+    struct tally *tally = *counted = slot->value;
+    if (++tally->seen <= rule->skip)
+        return "was passed over by `skip`";
+    if (tally->acted >= rule->times)
+        return "came after `times` was used up";
+    if (rule->probability >= 1)
+        return NULL;
+    uint64_t draw = hash_text(hash_text(call->world->seed, rule->name), slot->key);
+    draw = hash_number(draw, (uint64_t)tally->seen);
+    return (double)(draw >> 11) * 0x1p-53 < rule->probability ? NULL
+                                                              : "lost the draw of `probability`";
+}
+
+bool rule_select(struct rule *rule, struct passage *passage, bool outranked, struct match *match)
+{
+    const struct call *call = &passage->call;
+    *match = (struct match){.rule = rule, .passage = passage};
+    for (size_t i = 0; i < call->object_count; i++) {
+        const struct object *object = &call->objects[i];
+        enum miss miss = matcher_test(&rule->matcher, call, passage->write.repetition, object);
+        if (miss == MISS_OPERATION)
+            break;
+        if (miss != MISS_NONE) {
+            note_miss(rule, (int)miss, call, object, miss_reasons[miss]);
+            continue;
+        }
+        struct tally *tally;
+        const char *reason = count(rule, call, object, &tally);
+        if (reason == NULL && outranked)
+            reason = "was answered by an earlier rule";
+        if (reason != NULL) {
+            note_miss(rule, CLOSENESS_COUNTED, call, object, reason);
+        } else {
+            if (match->object_count == 0) {
+                match->tallies = xcalloc(call->object_count, sizeof(struct tally *));
+                match->accounts = xcalloc(call->object_count, sizeof(struct account *));
+            }
+            tally->acted++;
+            match->tallies[match->object_count] = tally;
+            match->accounts[match->object_count++] =
+                ledger_account(passage->faults->ledger, object);
+        }
+        if (rule->counts_overall)
+            break;
+    }
+    return match->object_count > 0;
+}
+
+void match_fire(const struct match *match, struct passage *affected)
+{
+    struct rule *rule = match->rule;
+    for (size_t i = 0; i < match->object_count; i++)
+        account_add_fault(match->accounts[i], rule->name);
+    if (affected != NULL && value_has_text(affected->fault_names, rule->name))
+        return;
+    rule->fired++;
+    json_t *example = NULL;
+    if (json_array_size(rule->examples) < MOST_EXAMPLES) {
+        example = affected != NULL ? describe_call(&affected->call, &affected->call.objects[0])
+                                   : json_pack("{ss so}", "call", OBSERVER_WATCH, "object",
+                                               journal_text(account_name(match->accounts[0])));
+        json_array_append_new(rule->examples, example);
+    }
+    if (affected != NULL)
+        passage_note_fault(affected, rule->name, example);
+}
+
+static void note_match(const struct match *match, int closeness, const char *reason)
+{
+    const struct call *call = &match->passage->call;
+    note_miss(match->rule, closeness, call, &call->objects[0], reason);
+}
+
+void match_waive(const struct match *match, const char *reason)
+{
+    for (size_t i = 0; i < match->object_count; i++)
+        match->tallies[i]->acted--;
+    note_match(match, CLOSENESS_WAIVED, reason);
+}
+
+void match_explain(const struct match *match, const char *reason)
+{
+    note_match(match, CLOSENESS_ACTED, reason);
+}
+
+struct match match_keep(const struct match *match)
+{
+    size_t size = match->object_count * sizeof(struct account *);
+    return (struct match){.rule = match->rule,
+                          .accounts = memcpy(xmalloc(size), match->accounts, size),
+                          .object_count = match->object_count};
+}
+
+void match_free(struct match *match)
+{
+    free(match->tallies);
+    free(match->accounts);
+}

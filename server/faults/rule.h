@@ -1,0 +1,77 @@
+/* A rule is a matcher, a count and one action. Actions know no API. */
+#pragma once
+
+#include "faults/window.h"
+
+struct rule;
+struct passage;
+
+/* One rule acting on one call. */
+struct match {
+    struct rule *rule;
+    struct passage *passage;
+    struct tally **tallies; /* the counts that this match has drawn on */
+    struct account **accounts;
+    size_t object_count;
+};
+
+/* The hooks are optional, and run in this order. Any but `committed` and `answer` may park. */
+struct action {
+    const char *name;
+    size_t settings_size;
+    void (*read)(struct rule *rule, const struct node *node, struct reading *reading);
+    void (*release)(void *settings);
+
+    void (*before)(struct match *match);
+    /* The handler has just run, and its writes are not yet published. */
+    void (*committed)(struct match *match);
+    void (*after)(struct match *match);
+    /* Only the first rule with this hook acts on a call. */
+    void (*answer)(struct match *match);
+};
+
+extern const struct action lag_action, reply_action, hold_action, cut_action, settle_action,
+    interleave_action;
+
+#define RULE_ALWAYS INT64_MAX
+
+struct rule {
+    struct link link;
+    char *name;
+    bool optional;
+    bool removed; /* it does nothing more, even to calls that it has matched */
+    struct matcher matcher;
+    int64_t skip, times;
+    bool counts_overall;
+    double probability;
+    const struct action *action;
+    void *settings;
+    struct window_plan window;
+
+    struct map tallies;
+    uint64_t fired;
+    json_t *examples; /* the first calls that it fired on */
+    json_t *closest;  /* until it fires: the calls that came closest, and why they missed */
+    int closeness;
+};
+
+/* Always returns a rule, to be freed if there was a problem. */
+struct rule *rule_read(const struct node *node, const char *default_name, struct reading *reading);
+void rule_free(struct rule *rule);
+
+/* Counts the call, and fills `match` if the rule is to act on it. `outranked` says that an earlier
+ * rule answers the call. */
+bool rule_select(struct rule *rule, struct passage *passage, bool outranked, struct match *match);
+
+/* The action has had an effect: on the match's objects, and visibly to the `affected` call. */
+void match_fire(const struct match *match, struct passage *affected);
+
+/* The action found nothing to act on, so this match does not count towards `times`. */
+void match_waive(const struct match *match, const char *reason);
+
+/* Notes why the rule has not fired yet although it has acted. */
+void match_explain(const struct match *match, const char *reason);
+
+/* A copy that can outlive the call, for match_fire only. */
+struct match match_keep(const struct match *match);
+void match_free(struct match *match);

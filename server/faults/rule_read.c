@@ -1,0 +1,95 @@
+#include "base/read.h"
+#include "base/text.h"
+#include "faults/rule.h"
+
+#define ACTION_KEYS "lag", "reply", "hold", "cut", "settle", "interleave"
+
+static const struct action *const actions[] = {&lag_action, &reply_action,  &hold_action,
+                                               &cut_action, &settle_action, &interleave_action};
+
+static int64_t read_times(const struct node *node, struct problem *problem)
+{
+    const char *text = read_text(node, problem);
+    int64_t times = 1;
+    if (text != NULL && strcasecmp(text, "always") == 0)
+        return RULE_ALWAYS;
+    if (text != NULL && (!text_to_integer(text, &times) || times < 1))
+        problem_at(problem, node, "times must be a number from 1 or \"always\", not \"%s\"", text);
+    return times;
+}
+
+static double read_probability(const struct node *node, struct problem *problem)
+{
+    const char *text = read_text(node, problem);
+    if (text == NULL)
+        return 1;
+    char *end;
+    double probability = strtod(text, &end);
+    bool percent = text_is(end + strspn(end, " "), "%");
+    if (percent)
+        probability /= 100;
+    if (end == text || (*end != '\0' && !percent) || !(probability >= 0 && probability <= 1))
+        problem_at(problem, node,
+                   "probability must be from 0 to 1, such as 0.25 or 25%%, not \"%s\"", text);
+    return probability;
+}
+
+static void read_action(struct rule *rule, const struct node *node, struct reading *reading)
+{
+    for (size_t i = 0; i < COUNT(actions); i++) {
+        const struct node *settings = node_get(node, actions[i]->name);
+        if (settings == NULL)
+            continue;
+        if (rule->action != NULL) {
+            problem_at(reading->problem, settings,
+                       "a rule has one action, and this one has %s and %s: write two rules",
+                       rule->action->name, actions[i]->name);
+            return;
+        }
+        rule->action = actions[i];
+        rule->settings = xcalloc(1, actions[i]->settings_size);
+        actions[i]->read(rule, settings, reading);
+    }
+    if (rule->action == NULL)
+        problem_at(reading->problem, node,
+                   "a rule needs an action: lag, reply, hold, cut, settle or interleave");
+}
+
+struct rule *rule_read(const struct node *node, const char *default_name, struct reading *reading)
+{
+    struct problem *problem = reading->problem;
+    struct rule *rule = NEW(struct rule);
+    rule->examples = json_array();
+    rule->closest = json_array();
+    read_keys(node,
+              WORDS("name", "description", MATCHER_KEYS, "skip", "times", "per", "probability",
+                    "optional", ACTION_KEYS),
+              problem);
+    const char *name = read_text(node_get(node, "name"), problem);
+    rule->name = xstrdup(name != NULL ? name : default_name);
+    if (read_required(node, "match", problem) == NULL)
+        return rule;
+    read_text(node_get(node, "description"), problem);
+    matcher_read(&rule->matcher, node, false, reading);
+    rule->skip = read_integer(node_get(node, "skip"), 0, INT32_MAX, 0, problem);
+    rule->times = read_times(node_get(node, "times"), problem);
+    rule->counts_overall = read_word(node_get(node, "per"), WORDS("object", "rule"), 0, problem);
+    rule->probability = read_probability(node_get(node, "probability"), problem);
+    rule->optional = read_bool(node_get(node, "optional"), false, problem);
+    read_action(rule, node, reading);
+    return rule;
+}
+
+void rule_free(struct rule *rule)
+{
+    if (rule->action != NULL && rule->action->release != NULL)
+        rule->action->release(rule->settings);
+    free(rule->settings);
+    window_plan_free(&rule->window);
+    matcher_free(&rule->matcher);
+    map_clear(&rule->tallies, free);
+    json_decref(rule->examples);
+    json_decref(rule->closest);
+    free(rule->name);
+    free(rule);
+}

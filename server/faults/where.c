@@ -1,0 +1,81 @@
+#include "faults/where.h"
+
+#include "base/text.h"
+
+json_t *where_read(const struct node *node, struct problem *problem)
+{
+    if (node_is_null(node))
+        return NULL;
+    if (node->type == NODE_MAPPING)
+        return node_to_json(node);
+    problem_at(problem, node, "where must map dotted paths to values");
+    return NULL;
+}
+
+static bool scalars_equal(json_t *wanted, json_t *actual)
+{
+    if (json_is_string(wanted) == json_is_string(actual))
+        return json_equal(wanted, actual);
+    char *text = allocated(json_dumps(json_is_string(wanted) ? actual : wanted, JSON_ENCODE_ANY));
+    bool equal = text_is(text, json_string_value(json_is_string(wanted) ? wanted : actual));
+    free(text);
+    return equal;
+}
+
+static bool holds_at(json_t *actual, const char *path, json_t *wanted);
+
+static bool fits(json_t *actual, json_t *wanted)
+{
+    size_t index;
+    json_t *item;
+    if (json_is_array(wanted)) {
+        json_array_foreach (wanted, index, item)
+            if (!fits(actual, item))
+                return false;
+        return json_array_size(wanted) > 0 || json_equal(actual, wanted);
+    }
+    json_array_foreach (actual, index, item)
+        if (fits(item, wanted))
+            return true;
+    if (json_is_object(wanted))
+        return json_is_object(actual) && where_holds(wanted, actual);
+    return !json_is_object(actual) && !json_is_array(actual) && scalars_equal(wanted, actual);
+}
+
+/* Follows the first `length` bytes of the path to `next`, and the rest from there. A NULL `wanted`
+ * asks only for something to be there. */
+static bool holds_beyond(json_t *next, const char *path, size_t length, json_t *wanted)
+{
+    if (next == NULL || json_is_null(next))
+        return false;
+    if (path[length] == '.')
+        return holds_at(next, path + length + 1, wanted);
+    return wanted == NULL || fits(next, wanted);
+}
+
+static bool holds_at(json_t *actual, const char *path, json_t *wanted)
+{
+    size_t length = strcspn(path, "."), index;
+    json_t *item;
+    if (json_is_array(actual) && length > 0 && strspn(path, "0123456789") == length)
+        return holds_beyond(json_array_get(actual, strtoul(path, NULL, 10)), path, length, wanted);
+    json_array_foreach (actual, index, item)
+        if (holds_at(item, path, wanted))
+            return true;
+    while (!holds_beyond(json_object_getn(actual, path, length), path, length, wanted)) {
+        if (path[length] == '\0')
+            return false;
+        length += 1 + strcspn(path + length + 1, ".");
+    }
+    return true;
+}
+
+bool where_holds(json_t *where, json_t *params)
+{
+    const char *path;
+    json_t *wanted;
+    json_object_foreach (where, path, wanted)
+        if (json_is_null(wanted) ? holds_at(params, path, NULL) : !holds_at(params, path, wanted))
+            return false;
+    return true;
+}

@@ -1,0 +1,84 @@
+/* A window is how long an action lasts: for some calls, for some time, or until an event. */
+#pragma once
+
+#include "core/veil.h"
+#include "faults/matcher.h"
+
+#define WINDOW_KEYS "calls", "for", "until", "limit"
+
+/* In wall time, so that nothing hangs for ever. */
+enum {
+    WINDOW_DEFAULT_LIMIT_MS = 5 * 60 * 1000
+};
+
+enum window_type {
+    WINDOW_NONE,
+    WINDOW_CALLS,
+    WINDOW_FOR,
+    WINDOW_UNTIL_CALL,
+    WINDOW_UNTIL_SIGNAL,
+};
+
+/* A window as its rule describes it, and the ones now open. Each rule has one. */
+struct window_plan {
+    enum window_type type;
+    int64_t calls, duration_ms;
+    int64_t limit_ms; /* 0 for none */
+    struct matcher until;
+    bool until_answered;
+    char *signal;
+
+    struct list open;
+    struct map open_by_object; /* to lists of struct window_tie, for `object: same` */
+    uint64_t limits_expired;
+};
+
+/* Embedded in what it times. */
+struct window {
+    struct link link;
+    struct window_plan *plan;
+    struct world *world;
+    /* Runs once, in a step of its own, after the window has let go of everything. */
+    void (*on_close)(struct window *window);
+    bool closing;
+    uint64_t opener;
+    int64_t calls_left;
+    uint64_t last_counted;
+    struct timer timer;
+    struct veil counter;
+    struct window_tie *ties;
+};
+
+/* Reads the window keys of a mapping whose keys the caller has checked. Text is short for `for`. */
+void window_plan_read(struct window_plan *plan, const struct node *node, struct reading *reading);
+
+/* The same where a window is required. */
+void window_plan_require(struct window_plan *plan, const struct node *node,
+                         struct reading *reading);
+
+/* Its windows must have closed. */
+void window_plan_free(struct window_plan *plan);
+
+/* Readies a zeroed window on behalf of `opener`. It is open from now, but only window_close can end
+ * it until it is started. */
+void window_open(struct window *window, struct window_plan *plan, const struct call *opener,
+                 void (*on_close)(struct window *));
+
+/* Starts its clock or count. `current` is the call now running, which cannot end it. */
+void window_start(struct window *window, const struct call *current);
+
+/* Opens and starts a window that counts the calls that consult the opener's objects. */
+void window_begin(struct window *window, struct window_plan *plan, const struct call *opener,
+                  void (*on_close)(struct window *));
+
+/* Counts a call, once however often it asks. False if the window no longer includes it. */
+bool window_count(struct window *window, const struct call *call);
+
+/* Closes it as soon as the current step is over. */
+void window_close(struct window *window);
+
+/* Events that may close a plan's open windows. window_plan_signal returns how many it closed. */
+void window_plan_see_call(struct window_plan *plan, const struct call *call,
+                          enum repetition repetition, bool answered);
+size_t window_plan_signal(struct window_plan *plan, const char *name);
+void window_plan_close_all(struct window_plan *plan);

@@ -1,0 +1,122 @@
+#include "base/text.h"
+#include "base/value.h"
+#include "report/verdict.h"
+
+enum {
+    MOST_FINDINGS_SHOWN = 30
+};
+
+static void line(struct buffer *out, const char *format, ...) PRINTF_LIKE(2, 3);
+
+/* Names come from clients, so every line is made safe for a terminal. */
+static void line(struct buffer *out, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    char *text = xvasprintf(format, arguments);
+    va_end(arguments);
+    buffer_add(out, "raceway: ");
+    text_add_printable(out, text, false);
+    buffer_add(out, "\n");
+    free(text);
+}
+
+static const char *plural(json_int_t count)
+{
+    return count == 1 ? "" : "s";
+}
+
+static void write_call(struct buffer *out, const char *lead, json_t *call)
+{
+    struct buffer outcome = {0};
+    if (value_text(call, "reason") != NULL)
+        buffer_printf(&outcome, " %s", value_text(call, "reason"));
+    if (value_integer(call, "status") > 0)
+        buffer_printf(&outcome, " -> %" JSON_INTEGER_FORMAT, value_integer(call, "status"));
+    if (value_text(call, "error") != NULL)
+        buffer_printf(&outcome, " %s", value_text(call, "error"));
+    if (value_is_true(call, "lost"))
+        buffer_add(&outcome, " (connection reset)");
+    const char *object = value_text(call, "object");
+    line(out, "  %s%s%s%s%s", lead, value_text(call, "call"), *object != '\0' ? " on " : "", object,
+         buffer_text(&outcome));
+    buffer_free(&outcome);
+}
+
+static void write_fault(struct buffer *out, json_t *fault)
+{
+    const char *name = value_text(fault, "name"), *action = value_text(fault, "action");
+    json_int_t fired = value_integer(fault, "fired"),
+               expired = value_integer(fault, "limits_expired");
+    json_t *calls = json_object_get(fault, "calls"), *closest = json_object_get(fault, "closest");
+    if (fired > 0) {
+        line(out, "fault %s (%s) fired %" JSON_INTEGER_FORMAT " time%s", name, action, fired,
+             plural(fired));
+        for (size_t i = 0; i < json_array_size(calls); i++)
+            write_call(out, "", json_array_get(calls, i));
+        if ((size_t)fired > json_array_size(calls))
+            line(out, "  and %zu more", (size_t)fired - json_array_size(calls));
+    } else if (value_is_true(fault, "optional")) {
+        line(out, "fault %s (%s) did not fire, and is optional", name, action);
+    } else {
+        line(out, "FAILED: fault %s (%s) never fired", name, action);
+        for (size_t i = 0; i < json_array_size(closest); i++)
+            write_call(out, "closest: ", json_array_get(closest, i));
+        if (json_array_size(closest) == 0)
+            line(out, "  no call reached Raceway");
+    }
+    if (expired > 0)
+        line(out, "  its limit ran out %" JSON_INTEGER_FORMAT " time%s", expired, plural(expired));
+}
+
+static void write_expectations(struct buffer *out, json_t *expectations)
+{
+    size_t index, held = 0;
+    json_t *expectation;
+    json_array_foreach (expectations, index, expectation) {
+        json_t *failures = json_object_get(expectation, "failures");
+        if (value_is_true(expectation, "passed"))
+            held++;
+        else
+            line(out, "FAILED: expectation at line %" JSON_INTEGER_FORMAT ": %s",
+                 value_integer(expectation, "line"), value_text(expectation, "description"));
+        for (size_t i = 0; i < json_array_size(failures); i++)
+            line(out, "  %s", json_string_value(json_array_get(failures, i)));
+    }
+    if (index > 0)
+        line(out, "%zu of %zu expectation%s held", held, index, plural((json_int_t)index));
+}
+
+static void write_findings(struct buffer *out, json_t *findings)
+{
+    static const char *const gravest_first[] = {"breach", "warning", "note"};
+    size_t index, shown = 0;
+    json_t *finding;
+    for (size_t level = 0; level < COUNT(gravest_first); level++)
+        json_array_foreach (findings, index, finding)
+            if (text_is(value_text(finding, "level"), gravest_first[level]) &&
+                shown++ < MOST_FINDINGS_SHOWN)
+                line(out, "%s %s on %s: %s", gravest_first[level], value_text(finding, "id"),
+                     value_text(finding, "object"), value_text(finding, "message"));
+    if (shown > MOST_FINDINGS_SHOWN)
+        line(out, "and %zu more findings; --report has them all", shown - MOST_FINDINGS_SHOWN);
+}
+
+void verdict_write(json_t *verdict, struct buffer *out)
+{
+    size_t index;
+    json_t *item;
+    json_array_foreach (json_object_get(verdict, "faults"), index, item)
+        write_fault(out, item);
+    write_findings(out, json_object_get(verdict, "findings"));
+    write_expectations(out, json_object_get(verdict, "expectations"));
+    json_array_foreach (json_object_get(verdict, "hosts_refused"), index, item)
+        line(out, "refused a connection to %s; to let it through, pass --allow-host %s",
+             json_string_value(item), json_string_value(item));
+    json_int_t calls = value_integer(verdict, "calls");
+    if (value_integer(verdict, "journal_dropped") > 0)
+        line(out, "the journal has dropped its first %" JSON_INTEGER_FORMAT " lines",
+             value_integer(verdict, "journal_dropped"));
+    line(out, "%" JSON_INTEGER_FORMAT " call%s, seed %" JSON_INTEGER_FORMAT ", fingerprint %s",
+         calls, plural(calls), value_integer(verdict, "seed"), value_text(verdict, "fingerprint"));
+}

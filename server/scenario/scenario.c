@@ -1,0 +1,127 @@
+#include "scenario/scenario.h"
+
+#include <inttypes.h>
+
+#include "base/read.h"
+#include "faults/staged.h"
+#include "scenario/expectation.h"
+
+static void check_top_level(const struct node *root, const struct api *const *apis,
+                            struct problem *problem)
+{
+    static const char *const fixed[] = {"description", "source", "seed",  "clock",
+                                        "given",       "faults", "expect"};
+    size_t api_count = 0;
+    while (apis[api_count] != NULL)
+        api_count++;
+    const char **keys = xcalloc(COUNT(fixed) + api_count + 1, sizeof(char *));
+    memcpy(keys, fixed, sizeof(fixed));
+    for (size_t i = 0; i < api_count; i++)
+        keys[COUNT(fixed) + i] = apis[i]->name;
+    if (!node_is_null(root) && root->type != NODE_MAPPING)
+        problem_at(problem, root, "a scenario is a mapping, with keys such as faults and expect");
+    read_keys(root, keys, problem);
+    free(keys);
+}
+
+static void run_given(struct scenario *scenario, const struct node *given, struct problem *problem)
+{
+    struct reading reading = {&scenario->services, NULL, problem};
+    NODE_EACH (step, read_list(given, problem)) {
+        struct staged_call staged = {0};
+        if (problem->message == NULL && read_keys(step, WORDS(STAGED_KEYS), problem))
+            staged_read(&staged, step, false, &reading);
+        if (problem->message == NULL) {
+            struct staged_failure failure =
+                staged_run(&staged, &scenario->faults, "", json_pack("{ss}", "origin", "given"));
+            if (failure.summary != NULL)
+                problem_at(problem, step, "%s: %s", failure.summary, failure.detail);
+            staged_failure_free(&failure);
+            world_run(&scenario->world);
+        }
+        staged_free(&staged);
+    }
+}
+
+/* The operations are listed late, since `given` can add kinds, and only when there are rules. */
+static void read_rules(struct scenario *scenario, const struct node *faults,
+                       const struct node *expect, json_t *names, struct problem *problem)
+{
+    if (problem->message != NULL || (faults == NULL && expect == NULL))
+        return;
+    struct reading reading = {&scenario->services, services_operations(&scenario->services),
+                              problem};
+    if (faults != NULL)
+        faults_add(&scenario->faults, faults, &reading, names);
+    expectations_read(&scenario->expectations, expect, &reading);
+    json_decref(reading.operations);
+}
+
+bool scenario_add_faults(struct scenario *scenario, const char *text, size_t length, json_t *names,
+                         struct problem *problem)
+{
+    struct node *rules = node_parse(text, length, problem);
+    read_rules(scenario, rules, NULL, names, problem);
+    node_free(rules);
+    return problem->message == NULL;
+}
+
+static void add_shortcuts(struct scenario *scenario, const struct overrides *overrides,
+                          struct problem *problem)
+{
+    struct buffer rules = {0};
+    if (overrides->lag_ms > 0)
+        buffer_printf(&rules,
+                      "- {name: --lag, match: '*', effect: write, times: always, optional: true,"
+                      " lag: {for: %" PRId64 "ms}}\n",
+                      overrides->lag_ms);
+    if (overrides->conflict_on_duplicate)
+        buffer_add(&rules, "- {name: --conflict-on-duplicate, match: '*', effect: create,"
+                           " duplicate: true, times: always, optional: true,"
+                           " reply: {error: " API_ERROR_DUPLICATE "}}\n");
+    if (rules.length > 0 && problem->message == NULL)
+        scenario_add_faults(scenario, rules.data, rules.length, NULL, problem);
+    buffer_free(&rules);
+}
+
+bool scenario_load(struct scenario *scenario, const char *text, size_t length,
+                   const struct setup *setup, int64_t wall_us, struct problem *problem)
+{
+    struct node *root = node_parse(text, length, problem);
+    if (root == NULL)
+        return false;
+    check_top_level(root, setup->apis, problem);
+    const char *description = read_text(node_get(root, "description"), problem);
+    scenario->description = description != NULL ? xstrdup(description) : NULL;
+    json_decref(read_texts(node_get(root, "source"), problem));
+
+    struct world *world = &scenario->world;
+    int64_t seed = read_integer(node_get(root, "seed"), 0, INT64_MAX, 0, problem);
+    world->seed = (uint64_t)(setup->overrides.has_seed ? setup->overrides.seed : seed);
+    world->endpoint = setup->endpoint;
+    clock_init(&world->clock,
+               read_word(node_get(root, "clock"), WORDS("wall", "manual"), 0, problem), wall_us);
+    scenario->faults = (struct faults){.services = &scenario->services,
+                                       .ledger = &scenario->ledger,
+                                       .journal = &scenario->journal};
+    services_start(&scenario->services, world, setup->apis, root, problem);
+    world_run(world);
+
+    run_given(scenario, node_get(root, "given"), problem);
+    read_rules(scenario, read_list(node_get(root, "faults"), problem), node_get(root, "expect"),
+               NULL, problem);
+    add_shortcuts(scenario, &setup->overrides, problem);
+    node_free(root);
+    return problem->message == NULL;
+}
+
+void scenario_free(struct scenario *scenario)
+{
+    expectations_free(&scenario->expectations);
+    faults_free(&scenario->faults);
+    services_stop(&scenario->services);
+    journal_free(&scenario->journal);
+    ledger_free(&scenario->ledger);
+    world_free(&scenario->world);
+    free(scenario->description);
+}
