@@ -1,0 +1,44 @@
+cmake_minimum_required(VERSION 3.18)
+project(raceway VERSION 0.1.0 LANGUAGES C)
+
+option(RACEWAY_TESTS "Build the tests and the example clients (needs CUnit and libcurl)" OFF)
+option(RACEWAY_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_STANDARD_REQUIRED ON)
+set(CMAKE_C_EXTENSIONS OFF)
+set(CMAKE_C_FLAGS_RELEASE "-O2")
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+add_compile_definitions(_GNU_SOURCE RACEWAY_VERSION="${PROJECT_VERSION}")
+if(RACEWAY_SANITIZE)
+  add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer)
+  add_link_options(-fsanitize=address,undefined)
+endif()
+
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(SERVER_LIBRARIES REQUIRED IMPORTED_TARGET
+  libevent_core libevent_extra jansson>=2.14 openssl>=3 yaml-0.1)
+include(cmake/llhttp.cmake)
+include(cmake/scenarios.cmake)
+
+# From here on the code is the project's own. Designated initializers leave fields out on purpose.
+add_compile_options(-Wall -Wextra -Werror -Wno-missing-field-initializers)
+
+file(GLOB_RECURSE server_sources CONFIGURE_DEPENDS server/*.c)
+list(FILTER server_sources EXCLUDE REGEX "/server/cli/main\\.c$")
+add_library(raceway_server STATIC ${server_sources} ${builtin_scenarios_source})
+target_include_directories(raceway_server PUBLIC server)
+target_link_libraries(raceway_server PUBLIC PkgConfig::SERVER_LIBRARIES llhttp)
+
+add_executable(raceway server/cli/main.c)
+target_link_libraries(raceway PRIVATE raceway_server)
+install(TARGETS raceway)
+
+if(RACEWAY_TESTS)
+  enable_testing()
+  add_subdirectory(clients)
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,3 @@
+#include "apis/apis.h"
+
+const struct api *const all_apis[] = {NULL};

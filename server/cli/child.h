@@ -1,0 +1,27 @@
+/* Running a command in a process group of its own, with the terminal, while the server serves. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+
+#include "cli/interrupts.h"
+
+struct child_plan {
+    char **command;
+    int64_t timeout_ms; /* 0 for none */
+    /* Runs in the child just before the command; false ends it with Raceway's own error code. */
+    bool (*prepare)(void *context);
+    /* Optional. With it, standard output (1) and error (2) pass through Raceway. */
+    void (*on_output)(void *context, int stream, const char *data, size_t length);
+    void *context;
+};
+
+struct child_result {
+    int status; /* as a shell would report it */
+    bool started, timed_out;
+};
+
+/* Runs the event loop until the command has ended, and every process of its group with it.
+ * Ctrl-C at the terminal is recorded in `interrupts`, although only the group receives it. */
+struct child_result child_run(const struct child_plan *plan, struct event_base *base,
+                              struct interrupts *interrupts);

@@ -1,0 +1,40 @@
+/* What the commands share. */
+#pragma once
+
+#include "scenario/scenario.h"
+
+enum exit_code {
+    EXIT_UNMET = 123, /* an expectation failed, or a rule never fired */
+    EXIT_TIMED_OUT = 124,
+    EXIT_OWN_ERROR = 125,
+    EXIT_CANNOT_RUN = 126,
+    EXIT_NOT_FOUND = 127,
+    EXIT_SIGNAL_BASE = 128,
+};
+
+/* Texts point into the command line. */
+struct options {
+    const char *scenario, *expect_failure, *report, *bind, *dir;
+    int64_t repeat, port, timeout_ms;
+    bool scratch;
+    json_t *allowed_hosts;
+    struct overrides overrides;
+    json_t *operands; /* strings before "--" */
+    char **command;   /* after "--"; ends in NULL */
+};
+
+struct command {
+    const char *name, *usage, *summary;
+    const char *const *options; /* the long names that it takes, ending in NULL */
+    size_t most_operands;
+    bool takes_command;
+    int (*run)(const struct options *options);
+};
+
+extern const struct command run_command, serve_command, scenarios_command, check_command;
+
+/* Prints "raceway: MESSAGE" to standard error, safe for a terminal. Returns EXIT_OWN_ERROR. */
+int complain(const char *format, ...) PRINTF_LIKE(1, 2);
+
+/* The same for what is no error. */
+#define inform(...) ((void)complain(__VA_ARGS__))

@@ -1,0 +1,84 @@
+#include "cli/files.h"
+
+#include <errno.h>
+#include <fts.h>
+#include <stdio.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+bool file_read(const char *path, size_t limit, struct buffer *out)
+{
+    FILE *file = fopen(path, "rbe");
+    if (file == NULL)
+        return false;
+    char block[16 << 10];
+    size_t total = 0;
+    for (size_t length; total <= limit && (length = fread(block, 1, sizeof(block), file)) > 0;) {
+        buffer_append(out, block, length);
+        total += length;
+    }
+    int error = ferror(file) ? errno : 0;
+    fclose(file);
+    errno = total > limit ? EFBIG : error;
+    return errno == 0;
+}
+
+bool file_write(const char *folder, const char *name, const char *data, size_t length, mode_t mode)
+{
+    char *draft = xasprintf("%s/.%s.XXXXXX", folder, name),
+         *path = xasprintf("%s/%s", folder, name);
+    int descriptor = mkstemp(draft);
+    FILE *file = descriptor >= 0 ? fdopen(descriptor, "wb") : NULL;
+    bool written =
+        file != NULL && fchmod(descriptor, mode) == 0 && fwrite(data, 1, length, file) == length;
+    written = file != NULL && fclose(file) == 0 && written && rename(draft, path) == 0;
+    int error = errno;
+    if (!written && descriptor >= 0)
+        unlink(draft);
+    free(draft);
+    free(path);
+    errno = error;
+    return written;
+}
+
+bool folder_make(const char *path)
+{
+    char *partial = xstrdup(path);
+    for (char *slash = partial; *slash != '\0' && (slash = strchr(slash + 1, '/')) != NULL;) {
+        *slash = '\0';
+        mkdir(partial, 0777);
+        *slash = '/';
+    }
+    free(partial);
+    struct stat status;
+    if (mkdir(path, 0777) == 0)
+        return true;
+    if (errno != EEXIST || stat(path, &status) != 0)
+        return false;
+    errno = ENOTDIR;
+    return S_ISDIR(status.st_mode);
+}
+
+char *folder_make_temporary(void)
+{
+    const char *parent = getenv("TMPDIR");
+    char *pattern = xasprintf("%s/raceway-XXXXXX", parent != NULL && *parent ? parent : "/tmp");
+    char *path = mkdtemp(pattern) != NULL ? realpath(pattern, NULL) : NULL;
+    free(pattern);
+    return path;
+}
+
+void folder_remove(const char *path)
+{
+    FTS *walk =
+        fts_open((char *[]){(char *)path, NULL}, FTS_PHYSICAL | FTS_NOCHDIR | FTS_XDEV, NULL);
+    if (walk == NULL)
+        return;
+    for (const FTSENT *entry; (entry = fts_read(walk)) != NULL;) {
+        if (entry->fts_info == FTS_D)
+            chmod(entry->fts_path, 0700);
+        else
+            remove(entry->fts_path);
+    }
+    fts_close(walk);
+}

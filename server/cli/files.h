@@ -1,0 +1,22 @@
+/* Files and folders. Failures return false or NULL, with errno set. */
+#pragma once
+
+#include <stdbool.h>
+#include <sys/types.h>
+
+#include "base/buffer.h"
+
+/* Appends the file, which may be a pipe. EFBIG if it has more than `limit` bytes. */
+bool file_read(const char *path, size_t limit, struct buffer *out);
+
+/* Replaces FOLDER/NAME in one step, so that no reader sees half of it. */
+bool file_write(const char *folder, const char *name, const char *data, size_t length, mode_t mode);
+
+/* With any missing parents. */
+bool folder_make(const char *path);
+
+/* The absolute path of a new, private folder, for the caller to free. */
+char *folder_make_temporary(void);
+
+/* With all it holds, read-only parts included. Follows no link. */
+void folder_remove(const char *path);

@@ -1,0 +1,41 @@
+#include <stdio.h>
+
+#include "base/read.h"
+#include "cli/cli.h"
+#include "cli/source.h"
+#include "scenario/builtin.h"
+
+static void list_builtins(void)
+{
+    for (const struct builtin_scenario *builtin = builtin_scenarios; builtin->name; builtin++) {
+        struct problem problem = {0};
+        struct node *root = node_parse(builtin->text, strlen(builtin->text), &problem);
+        const char *description = read_text(node_get(root, "description"), &problem);
+        printf("%-26s %s\n", builtin->name, description != NULL ? description : "");
+        node_free(root);
+        free(problem.message);
+    }
+}
+
+static int scenarios(const struct options *options)
+{
+    const char *name = json_string_value(json_array_get(options->operands, 0));
+    if (name == NULL) {
+        list_builtins();
+        return EXIT_SUCCESS;
+    }
+    const char *text = source_builtin(name, "built-in scenario");
+    if (text == NULL)
+        return EXIT_OWN_ERROR;
+    fputs(text, stdout);
+    return EXIT_SUCCESS;
+}
+
+const struct command scenarios_command = {
+    .name = "scenarios",
+    .usage = "[NAME]",
+    .summary = "List the built-in scenarios, or print one to copy.",
+    .options = (const char *const[]){NULL},
+    .most_operands = 1,
+    .run = scenarios,
+};

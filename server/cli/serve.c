@@ -1,0 +1,52 @@
+#include <stdio.h>
+
+#include "base/read.h"
+#include "cli/interrupts.h"
+#include "cli/rig.h"
+
+/* RACE on a telephone's keypad. */
+enum {
+    DEFAULT_PORT = 7223
+};
+
+static int serve_until_interrupted(const struct workshop *workshop, const struct options *options)
+{
+    struct interrupts interrupts;
+    struct rig rig;
+    interrupts_catch(&interrupts, workshop->base);
+    bool ready =
+        rig_open(&rig, workshop, options, options->port < 0 ? DEFAULT_PORT : (int)options->port);
+    if (ready) {
+        puts(rig.url);
+        fflush(stdout);
+        inform("to point a shell here, source %s/env", rig.dir);
+        event_base_dispatch(workshop->base);
+    }
+    rig_close(&rig);
+    interrupts_release(&interrupts);
+    return ready ? EXIT_SUCCESS : EXIT_OWN_ERROR;
+}
+
+static int serve(const struct options *options)
+{
+    const char *operand = json_string_value(json_array_get(options->operands, 0));
+    if (operand != NULL && options->scenario != NULL)
+        return complain("give the scenario once");
+    struct workshop workshop;
+    int status = EXIT_OWN_ERROR;
+    if (workshop_open(&workshop, operand != NULL ? operand : options->scenario))
+        status = serve_until_interrupted(&workshop, options);
+    workshop_close(&workshop);
+    return status;
+}
+
+const struct command serve_command = {
+    .name = "serve",
+    .usage = "[--scenario SCENARIO] [OPTION...]",
+    .summary = "Serve until interrupted.\n"
+               "Prints the server's URL once it is ready.",
+    .options = WORDS("--scenario", "--port", "--bind", "--dir", "--allow-host", "--seed", "--lag",
+                     "--conflict-on-duplicate"),
+    .most_operands = 1,
+    .run = serve,
+};

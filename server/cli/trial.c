@@ -1,0 +1,170 @@
+#include "cli/trial.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <unistd.h>
+
+#include "apis/apis.h"
+#include "base/value.h"
+#include "cli/child.h"
+#include "cli/environment.h"
+#include "cli/files.h"
+#include "cli/scratch.h"
+#include "cli/search.h"
+#include "cli/tfstate.h"
+#include "report/verdict.h"
+
+/* Where the text of --expect-failure is looked for; the first two follow the streams' numbers. */
+enum {
+    IN_OUTPUT,
+    IN_ERRORS,
+    IN_VERDICT,
+    PLACES
+};
+
+struct trial {
+    const struct options *options;
+    int64_t number;
+    struct rig rig;
+    struct scratch scratch;
+    struct search searches[PLACES];
+};
+
+static bool prepare_child(void *context)
+{
+    const struct trial *trial = context;
+    const char *folder = trial->scratch.folder;
+    if (folder != NULL && (chdir(folder) != 0 || setenv("PWD", folder, 1) != 0)) {
+        complain("cannot enter %s: %s", folder, strerror(errno));
+        return false;
+    }
+    if (!tfstate_is_safe(trial->options->command, folder != NULL))
+        return false;
+    environment_apply(trial->rig.variables, all_apis);
+    return true;
+}
+
+static void relay_output(void *context, int stream, const char *data, size_t length)
+{
+    struct trial *trial = context;
+    FILE *out = stream == STDOUT_FILENO ? stdout : stderr;
+    fwrite(data, 1, length, out);
+    fflush(out);
+    search_feed(&trial->searches[stream - STDOUT_FILENO], data, length);
+}
+
+static bool write_report(const struct trial *trial, json_t *verdict)
+{
+    const char *report = trial->options->report;
+    if (report == NULL)
+        return true;
+    char *folder =
+        trial->number > 0 ? xasprintf("%s/run-%" PRId64, report, trial->number) : xstrdup(report);
+    char *json = allocated(json_dumps(verdict, JSON_INDENT(2))), *text = xasprintf("%s\n", json);
+    struct buffer journal = {0};
+    journal_write(&trial->rig.simulator.engine->scenario.journal, &(struct journal_filter){0},
+                  &journal);
+    bool written = folder_make(folder) &&
+                   file_write(folder, "verdict.json", text, strlen(text), 0644) &&
+                   file_write(folder, "journal.jsonl", buffer_text(&journal), journal.length, 0644);
+    if (!written)
+        complain("cannot write the report into %s: %s", folder, strerror(errno));
+    buffer_free(&journal);
+    free(text);
+    free(json);
+    free(folder);
+    return written;
+}
+
+static int judge_expected_failure(const struct trial *trial, bool failed)
+{
+    const char *text = trial->options->expect_failure;
+    bool found = false;
+    for (size_t place = 0; place < PLACES; place++)
+        found |= trial->searches[place].found;
+    if (!failed)
+        inform("FAILED: the run passed, but was expected to fail with \"%s\"", text);
+    else if (!found)
+        inform("FAILED: the run failed, but not with \"%s\"", text);
+    else
+        inform("the run failed as expected, with \"%s\"", text);
+    return failed && found ? EXIT_SUCCESS : EXIT_UNMET;
+}
+
+static struct trial_result judge(struct trial *trial, const struct child_result *child)
+{
+    json_t *verdict = verdict_of(trial->rig.simulator.engine);
+    struct trial_result result = {.status = child->status, .judged = true};
+    if (child->timed_out)
+        result.status = EXIT_TIMED_OUT;
+    else if (child->status == 0 && !value_is_true(verdict, "passed"))
+        result.status = EXIT_UNMET;
+    result.failed = result.status != 0;
+    snprintf(result.fingerprint, sizeof(result.fingerprint), "%s",
+             value_text(verdict, "fingerprint"));
+    json_object_set_new(
+        verdict, "command",
+        json_pack("{si sb}", "status", child->status, "timed_out", child->timed_out));
+
+    struct buffer text = {0};
+    verdict_write(verdict, &text);
+    if (child->timed_out)
+        buffer_add(&text, "raceway: FAILED: the command timed out\n");
+    else if (child->status != 0)
+        buffer_printf(&text, "raceway: the command exited with status %d\n", child->status);
+    fputs(buffer_text(&text), stderr);
+    if (trial->options->expect_failure != NULL) {
+        search_feed(&trial->searches[IN_VERDICT], text.data, text.length);
+        result.status = judge_expected_failure(trial, result.failed);
+    }
+    if (!write_report(trial, verdict))
+        result = (struct trial_result){.status = EXIT_OWN_ERROR};
+    buffer_free(&text);
+    json_decref(verdict);
+    return result;
+}
+
+static bool prepare(struct trial *trial, const struct workshop *workshop)
+{
+    const struct options *options = trial->options;
+    if (!rig_open(&trial->rig, workshop, options, 0))
+        return false;
+    for (size_t place = 0; options->expect_failure != NULL && place < PLACES; place++) {
+        if (!search_start(&trial->searches[place], options->expect_failure)) {
+            complain("--expect-failure needs some text to look for");
+            return false;
+        }
+    }
+    if (options->report != NULL && !folder_make(options->report)) {
+        complain("cannot make %s: %s", options->report, strerror(errno));
+        return false;
+    }
+    return (!options->scratch && trial->number == 0) ||
+           scratch_make(&trial->scratch, options->command, trial->number > 1);
+}
+
+struct trial_result trial_run(const struct workshop *workshop, const struct options *options,
+                              struct interrupts *interrupts, int64_t number)
+{
+    struct trial trial = {.options = options, .number = number};
+    struct trial_result result = {.status = EXIT_OWN_ERROR};
+    bool prepared = prepare(&trial, workshop);
+    /* Takes in a signal that came while the folder was being copied. */
+    event_base_loop(workshop->base, EVLOOP_NONBLOCK);
+    if (prepared && interrupts->received == 0) {
+        const struct child_plan plan = {options->command, options->timeout_ms, prepare_child,
+                                        options->expect_failure ? relay_output : NULL, &trial};
+        struct child_result child = child_run(&plan, workshop->base, interrupts);
+        result.status = child.status;
+        if (child.started)
+            result = judge(&trial, &child);
+    }
+    if (interrupts->received != 0)
+        result = (struct trial_result){.status = EXIT_SIGNAL_BASE + interrupts->received};
+    for (size_t place = 0; place < PLACES; place++)
+        search_free(&trial.searches[place]);
+    scratch_remove(&trial.scratch);
+    rig_close(&trial.rig);
+    return result;
+}

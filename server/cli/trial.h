@@ -1,0 +1,17 @@
+/* One run of the command against a fresh server. */
+#pragma once
+
+#include "cli/interrupts.h"
+#include "cli/rig.h"
+#include "core/ids.h"
+
+struct trial_result {
+    int status;  /* what `run` would exit with */
+    bool judged; /* false if Raceway or the start of the command failed, or it was interrupted */
+    bool failed; /* by the command's status, the verdict or the timeout */
+    char fingerprint[ID_HEX_SIZE];
+};
+
+/* `number` counts from 1 under --repeat, and is 0 otherwise. Prints the verdict. */
+struct trial_result trial_run(const struct workshop *workshop, const struct options *options,
+                              struct interrupts *interrupts, int64_t number);

@@ -1,0 +1,229 @@
+#include "control/control.h"
+
+#include <openssl/crypto.h>
+
+#include "base/host.h"
+#include "base/read.h"
+#include "base/text.h"
+#include "base/value.h"
+#include "report/verdict.h"
+
+/* A manual clock goes no further from its start, which keeps its arithmetic far from overflow. */
+#define MOST_ELAPSED_MS (1000LL * 365 * 86400 * 1000)
+
+struct order {
+    struct simulator *simulator;
+    struct scenario *scenario;
+    const struct http_request *request;
+    struct http_response *response;
+    const char *name; /* the path's last segment, where the route takes one */
+};
+
+static void reply(const struct order *order, int status, json_t *body)
+{
+    http_reply_json(order->response, status, body);
+    buffer_add(&order->response->body, "\n");
+    json_decref(body);
+}
+
+static void reply_problem(const struct order *order, int status, struct problem *problem)
+{
+    reply(order, status,
+          json_pack("{so so*}", "error", value_from_bytes(problem->message), "line",
+                    problem->line > 0 ? json_integer(problem->line) : NULL));
+    free(problem->message);
+}
+
+static void refuse(const struct order *order, int status, const char *message)
+{
+    reply(order, status, json_pack("{ss}", "error", message));
+}
+
+static void get_health(const struct order *order)
+{
+    reply(order, 200, json_pack("{ss ss}", "status", "ok", "version", RACEWAY_VERSION));
+}
+
+static void get_journal(const struct order *order)
+{
+    json_t *query = http_query(order->request), *value;
+    json_t *known = value_from_texts(WORDS("call", "object", "caller", "fault", "status", "after"));
+    struct problem problem = {0};
+    const char *key;
+    json_object_foreach (query, key, value)
+        if (!value_has_text(known, key))
+            problem_unknown(&problem, NULL, "filter", key, known);
+    int64_t after = 0;
+    if (query == NULL)
+        problem_at(&problem, NULL, "the query is not percent-encoded UTF-8");
+    if (!text_to_integer(value_text_or(query, "after", "0"), &after) || after < 0)
+        problem_at(&problem, NULL, "after must be the seq of a journal line");
+
+    if (problem.message != NULL) {
+        reply_problem(order, 400, &problem);
+    } else {
+        struct journal_filter filter = {value_text(query, "call"),   value_text(query, "object"),
+                                        value_text(query, "caller"), value_text(query, "fault"),
+                                        value_text(query, "status"), (uint64_t)after};
+        order->response->status = 200;
+        http_add_header(order->response, "Content-Type", "application/jsonl");
+        journal_write(&order->scenario->journal, &filter, &order->response->body);
+    }
+    json_decref(known);
+    json_decref(query);
+}
+
+static void get_state(const struct order *order)
+{
+    reply(order, 200, store_dump(&order->scenario->world.store));
+}
+
+static void get_verdict(const struct order *order)
+{
+    reply(order, 200, verdict_of(order->simulator->engine));
+}
+
+static void load(const struct order *order, const struct buffer *text)
+{
+    struct problem problem = {0};
+    if (simulator_load(order->simulator, buffer_text(text), text->length, &problem))
+        reply(order, 200, json_object());
+    else
+        reply_problem(order, 400, &problem);
+}
+
+static void put_scenario(const struct order *order)
+{
+    load(order, &order->request->body);
+}
+
+static void post_reset(const struct order *order)
+{
+    load(order, &order->simulator->scenario_text);
+}
+
+static void post_faults(const struct order *order)
+{
+    const struct buffer *body = &order->request->body;
+    struct problem problem = {0};
+    json_t *names = json_array();
+    if (scenario_add_faults(order->scenario, buffer_text(body), body->length, names, &problem))
+        reply(order, 201, json_pack("{sO}", "names", names));
+    else
+        reply_problem(order, 400, &problem);
+    json_decref(names);
+}
+
+static void delete_fault(const struct order *order)
+{
+    if (faults_remove(&order->scenario->faults, order->name))
+        reply(order, 200, json_object());
+    else
+        refuse(order, 404, "there is no rule of that name");
+}
+
+static void post_signal(const struct order *order)
+{
+    size_t released = faults_signal(&order->scenario->faults, order->name);
+    reply(order, 200, json_pack("{sI}", "released", (json_int_t)released));
+}
+
+static void post_clock(const struct order *order)
+{
+    struct world *world = &order->scenario->world;
+    const struct buffer *body = &order->request->body;
+    if (!world->clock.manual) {
+        refuse(order, 409, "only a scenario with \"clock: manual\" has a clock that can be moved");
+        return;
+    }
+    struct problem problem = {0};
+    struct node *root = node_parse(buffer_text(body), body->length, &problem);
+    read_keys(root, WORDS("advance"), &problem);
+    int64_t step = read_duration(read_required(root, "advance", &problem), 0, &problem);
+    node_free(root);
+    if (clock_elapsed_ms(&world->clock) + step > MOST_ELAPSED_MS)
+        problem_at(&problem, NULL, "the clock cannot move more than 1000 years");
+    if (problem.message != NULL) {
+        reply_problem(order, 400, &problem);
+        return;
+    }
+    clock_advance(&world->clock, step);
+    world_run(world);
+    reply(order, 200, json_pack("{sI}", "at_ms", (json_int_t)clock_elapsed_ms(&world->clock)));
+}
+
+static const struct route {
+    const char *method, *resource;
+    bool takes_name;
+    void (*handle)(const struct order *order);
+} routes[] = {
+    {"GET", "health", false, get_health},     {"GET", "journal", false, get_journal},
+    {"GET", "state", false, get_state},       {"GET", "verdict", false, get_verdict},
+    {"PUT", "scenario", false, put_scenario}, {"POST", "faults", false, post_faults},
+    {"DELETE", "faults", true, delete_fault}, {"POST", "signals", true, post_signal},
+    {"POST", "clock", false, post_clock},     {"POST", "reset", false, post_reset},
+};
+
+static const struct route *find_route(json_t *segments)
+{
+    for (size_t i = 0; i < COUNT(routes); i++)
+        if (text_is(routes[i].resource, json_string_value(json_array_get(segments, 1))) &&
+            json_array_size(segments) == 2U + routes[i].takes_name)
+            return &routes[i];
+    return NULL;
+}
+
+static bool has_token(const struct http_request *request, const char *token)
+{
+    const char *given = text_after(http_header(request, "Authorization"), "Bearer ");
+    return given != NULL && strlen(given) == strlen(token) &&
+           CRYPTO_memcmp(given, token, strlen(token)) == 0;
+}
+
+/* A web page can send requests to loopback, and DNS rebinding can make them look local to it. */
+static bool is_from_another_site(const struct http_request *request)
+{
+    const char *origin = http_header(request, "Origin");
+    const char *site = http_header(request, "Sec-Fetch-Site");
+    if (site != NULL && !text_is(site, "same-origin") && !text_is(site, "none"))
+        return true;
+    return origin != NULL && !text_is(text_after(origin, request->tls ? "https://" : "http://"),
+                                      http_header(request, "Host"));
+}
+
+static bool is_under_loopback_name(const struct http_request *request)
+{
+    struct host host;
+    const char *authority = http_header(request, "Host");
+    return authority == NULL || (host_parse(authority, &host) && host_is_loopback(host.name));
+}
+
+void control_handle(struct simulator *simulator, const struct http_request *request,
+                    struct http_response *response)
+{
+    json_t *segments = http_segments(request);
+    const struct route *route = find_route(segments);
+    const struct order order = {simulator, &simulator->engine->scenario, request, response,
+                                json_string_value(json_array_get(segments, 2))};
+    if (is_from_another_site(request)) {
+        refuse(&order, 403, "the control API does not answer pages of another origin");
+    } else if (simulator->token != NULL && !has_token(request, simulator->token)) {
+        refuse(&order, 401, "send \"Authorization: Bearer $RACEWAY_TOKEN\"");
+        http_add_header(response, "WWW-Authenticate", "Bearer");
+    } else if (simulator->token == NULL && !is_under_loopback_name(request)) {
+        refuse(&order, 403, "the control API answers only with a loopback name as Host");
+    } else if (route == NULL) {
+        refuse(&order, 404,
+               "no such path; there are health, journal, state, verdict, scenario, faults, "
+               "faults/NAME, signals/NAME, clock and reset");
+    } else if (!text_is(request->method, route->method)) {
+        refuse(&order, 405, "this path takes another method; see the Allow header");
+        http_add_header(response, "Allow", route->method);
+    } else if (request->oversized) {
+        refuse(&order, 413, "the body is larger than 8 MiB");
+    } else {
+        route->handle(&order);
+        world_run(&simulator->engine->scenario.world);
+    }
+    json_decref(segments);
+}

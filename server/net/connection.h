@@ -1,0 +1,13 @@
+/* A client's connection: its requests go to the simulator one at a time, in order. */
+#pragma once
+
+#include "net/server.h"
+
+/* Takes over the socket. The connection frees itself when it ends. */
+void connection_open(struct server *server, int socket);
+
+/* Reads and writes for each connection that something has happened to. The engine's callbacks only
+ * queue bytes, and this does the rest, so the engine is never entered twice. */
+void connections_serve(struct server *server);
+
+void connections_close(struct server *server);

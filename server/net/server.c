@@ -1,0 +1,118 @@
+#include "net/server.h"
+
+#include <errno.h>
+#include <event2/listener.h>
+#include <netdb.h>
+#include <stdio.h>
+#include <time.h>
+
+#include "net/connection.h"
+
+static int64_t read_clock_us(clockid_t id)
+{
+    struct timespec now;
+    clock_gettime(id, &now);
+    return (int64_t)now.tv_sec * 1000000 + now.tv_nsec / 1000;
+}
+
+/* Monotonic, so that setting the system's clock moves no window. */
+static int64_t wall_us(const struct server *server)
+{
+    return read_clock_us(CLOCK_MONOTONIC) + server->epoch_offset_us;
+}
+
+void server_begin_turn(struct server *server)
+{
+    simulator_tick(server->simulator, wall_us(server));
+}
+
+void server_end_turn(struct server *server)
+{
+    connections_serve(server);
+    int64_t due_us = clock_next_wall_us(&server->simulator->engine->scenario.world.clock);
+    if (due_us == server->timer_due_us || due_us < 0)
+        return;
+    server->timer_due_us = due_us;
+    int64_t delay_us = due_us - wall_us(server);
+    if (delay_us < 0)
+        delay_us = 0;
+    event_base_update_cache_time(server->base);
+    evtimer_add(server->timer, (&(struct timeval){delay_us / 1000000, delay_us % 1000000}));
+}
+
+static void on_timer(evutil_socket_t socket UNUSED, short events UNUSED, void *context)
+{
+    struct server *server = context;
+    server->timer_due_us = -1;
+    server_begin_turn(server);
+    server_end_turn(server);
+}
+
+static void on_accept(struct evconnlistener *listener UNUSED, evutil_socket_t socket,
+                      struct sockaddr *address UNUSED, int size UNUSED, void *server)
+{
+    connection_open(server, socket);
+}
+
+/* Out of descriptors, most likely. The socket stays readable, so without a pause this would spin.
+ */
+static void on_accept_error(struct evconnlistener *listener, void *context)
+{
+    struct server *server = context;
+    evconnlistener_disable(listener);
+    evtimer_add(server->accept_pause, &(struct timeval){.tv_usec = 50000});
+}
+
+static void on_accept_pause_over(evutil_socket_t socket UNUSED, short events UNUSED, void *context)
+{
+    evconnlistener_enable(((struct server *)context)->listener);
+}
+
+static int bound_port(struct evconnlistener *listener)
+{
+    union {
+        struct sockaddr any;
+        struct sockaddr_in v4;
+        struct sockaddr_in6 v6;
+    } address = {.v6 = {0}};
+    socklen_t size = sizeof(address);
+    getsockname(evconnlistener_get_fd(listener), &address.any, &size);
+    return ntohs(address.any.sa_family == AF_INET ? address.v4.sin_port : address.v6.sin6_port);
+}
+
+char *server_listen(struct server *server, const char *address, int port)
+{
+    char service[12];
+    snprintf(service, sizeof(service), "%d", port);
+    const struct addrinfo hints = {.ai_flags = AI_NUMERICHOST, .ai_socktype = SOCK_STREAM};
+    struct addrinfo *found;
+    if (getaddrinfo(address, service, &hints, &found) != 0)
+        return xasprintf("cannot listen on \"%s\": it is not an IP address", address);
+    server->listener =
+        evconnlistener_new_bind(server->base, on_accept, server,
+                                LEV_OPT_CLOSE_ON_FREE | LEV_OPT_CLOSE_ON_EXEC | LEV_OPT_REUSEABLE,
+                                SOMAXCONN, found->ai_addr, (int)found->ai_addrlen);
+    int error = errno;
+    freeaddrinfo(found);
+    if (server->listener == NULL)
+        return xasprintf("cannot listen on %s port %d: %s", address, port, strerror(error));
+
+    evconnlistener_set_error_cb(server->listener, on_accept_error);
+    server->port = bound_port(server->listener);
+    server->timer = allocated(evtimer_new(server->base, on_timer, server));
+    server->accept_pause = allocated(evtimer_new(server->base, on_accept_pause_over, server));
+    server->epoch_offset_us = read_clock_us(CLOCK_REALTIME) - read_clock_us(CLOCK_MONOTONIC);
+    server_begin_turn(server);
+    return NULL;
+}
+
+void server_close(struct server *server)
+{
+    if (server->listener == NULL)
+        return;
+    connections_close(server);
+    evconnlistener_free(server->listener);
+    event_free(server->timer);
+    event_free(server->accept_pause);
+    server->listener = NULL;
+}

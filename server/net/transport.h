@@ -1,0 +1,38 @@
+/* A non-blocking socket that carries plain bytes or TLS, whichever its first byte says. */
+#pragma once
+
+#include "base/buffer.h"
+#include "base/host.h"
+#include "net/authority.h"
+
+struct transport {
+    int socket;
+    struct authority *authority;
+    SSL *ssl;
+    bool decided;         /* between plain and TLS */
+    struct host tls_name; /* for a client that indicates no name */
+    struct buffer input;  /* plain text that has arrived */
+    struct buffer output; /* plain text to send */
+    struct buffer wire;   /* what the socket has yet to take */
+    size_t wire_sent;
+};
+
+/* Takes over the socket. */
+void transport_open(struct transport *transport, int socket, struct authority *authority);
+
+/* Appends what has arrived to `input`; false once the client has gone or has broken TLS. */
+bool transport_read(struct transport *transport);
+
+/* Sends as much of `output` as the socket takes; false if the client has gone. */
+bool transport_write(struct transport *transport);
+
+size_t transport_unsent(const struct transport *transport);
+
+/* On a plain transport: what follows is a tunnel to `host`, which may be plain or TLS again.
+ * False if what has already arrived breaks TLS. */
+bool transport_tunnel(struct transport *transport, const struct host *host);
+
+/* Says that nothing more will be sent. Everything must have been. */
+void transport_shut_down(struct transport *transport);
+
+void transport_close(struct transport *transport, bool reset);

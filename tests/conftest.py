@@ -1,0 +1,17 @@
+import pytest
+
+from support.raceway import Server
+
+
+@pytest.fixture
+def serve(tmp_path_factory):
+    """Starts servers: serve(SCENARIO_TEXT, *options). Each must exit cleanly when the test ends."""
+    servers = []
+
+    def start(scenario="", *options):
+        servers.append(Server(tmp_path_factory.mktemp("server"), scenario, options))
+        return servers[-1]
+
+    yield start
+    for server in servers:
+        server.stop()

@@ -1,0 +1,48 @@
+"""Finds the pinned real clients that `scripts/test --real` installs. A missing one is a failure."""
+
+import os
+import platform
+import socket
+import subprocess
+from pathlib import Path
+
+CACHE = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache"))
+CLIENTS = Path(os.environ.get("RACEWAY_CLIENTS", CACHE / "raceway" / "clients"))
+PLATFORM = {"x86_64": "linux_amd64", "aarch64": "linux_arm64"}[platform.machine()]
+
+
+def package(name, version):
+    interfaces = [interface for _, interface in socket.if_nameindex()]
+    assert interfaces == ["lo"], "real clients run only under scripts/offline"
+    prefix = CLIENTS / f"{name}-{version}"
+    assert (prefix / ".complete").exists(), f"{name} {version} is missing: run scripts/test --real"
+    return prefix
+
+
+def program(name, version, executable):
+    return package(name, version) / "bin" / executable
+
+
+def terraform():
+    return program("terraform", "1.15.5", "terraform")
+
+
+def terraform_init(folder, **providers):
+    """Initialises `folder` from a local mirror that holds these providers, as in aws="3.28.0"."""
+    mirror = folder.parent / f"{folder.name}-mirror"
+    for name, version in providers.items():
+        prefix = package(f"terraform-provider-{name}", version)
+        binary = next(path for path in prefix.rglob("terraform-provider-*") if is_program(path))
+        place = mirror / "registry.terraform.io" / "hashicorp" / name / version / PLATFORM
+        place.mkdir(parents=True)
+        (place / f"terraform-provider-{name}_v{version}").symlink_to(binary)
+    subprocess.run(
+        [terraform(), "init", "-input=false", f"-plugin-dir={mirror}"],
+        cwd=folder,
+        check=True,
+        stdout=subprocess.DEVNULL,
+    )
+
+
+def is_program(path):
+    return path.is_file() and os.access(path, os.X_OK)
