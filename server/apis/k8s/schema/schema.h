@@ -1,0 +1,47 @@
+/* Turning request bodies into objects, as the real server's decoding into its Go types does.
+ *
+ * Nothing in schema/, protobuf/, patch/, table/ or openapi/ changes a value it is given. Results
+ * are new references that share unchanged parts with the inputs. An object that results from
+ * decoding, patching or tracking has a top level and a `metadata` that are the caller's own to
+ * change; anything deeper must be copied first. */
+#pragma once
+
+#include <stdbool.h>
+
+#include "base/buffer.h"
+
+/* The `fieldValidation` parameter: what to do about unknown and repeated fields. */
+enum field_validation {
+    FIELD_VALIDATION_WARN,
+    FIELD_VALIDATION_IGNORE,
+    FIELD_VALIDATION_STRICT,
+};
+
+/* One request's decoding: what the endpoint takes, and what came of it. */
+struct decoding {
+    const char *api_version, *kind;
+    bool custom;           /* a custom resource, so no protobuf and no strategic merge */
+    json_t *custom_schema; /* its openAPIV3Schema, borrowed; may be NULL */
+    enum field_validation validation;
+
+    json_t *failure;  /* once a function has returned NULL: the whole Status, with its `code` */
+    json_t *warnings; /* NULL, or an array of texts for `Warning: 299` headers */
+};
+
+/* Releases `failure` and `warnings`. */
+void decoding_free(struct decoding *decoding);
+
+/* The object in the body of a POST, PUT or DELETE (kind "DeleteOptions"), in JSON, YAML or
+ * protobuf. `content_type` is the header, or NULL. Fails with a 415 for another media type or a
+ * kind not known in protobuf, and with a 400 for bad syntax, another kind or version, a wrong type,
+ * bad base64, too much nesting, or an unknown field under strict validation.
+ *
+ * The result has `kind`, `apiVersion` and (DeleteOptions aside) `metadata`. In the kinds of
+ * protobuf/, and in every `metadata`, each field is known and has its right type, no string holds a
+ * NUL (ConfigMap data aside), and empty values are gone unless the real server prints them
+ * (`rules: null`, `spec: {}`). Other kinds keep their fields as sent. Nothing is defaulted. */
+json_t *schema_decode_body(struct decoding *decoding, const char *content_type,
+                           const struct buffer *body);
+
+/* The same for a value that is parsed already. It also puts fields in the real server's order. */
+json_t *schema_decode(struct decoding *decoding, json_t *value);
