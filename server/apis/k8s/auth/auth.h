@@ -1,0 +1,34 @@
+/* Who is calling, and what they may do. */
+#pragma once
+
+#include "apis/k8s/kind.h"
+#include "base/node.h"
+
+struct user {
+    json_t *info; /* a UserInfo: username, uid, groups, extra */
+};
+
+/* The RBAC and review kinds, ending in NULL. */
+extern const struct kind *const auth_kinds[];
+
+/* What serviceaccounts/token takes, and its handler. */
+extern const struct kind token_request_kind;
+void auth_request_token(struct call *call);
+
+/* Reads `k8s.users`, which may be NULL, and stores the default roles. By now the cluster has its
+ * kinds and namespaces. The result becomes the cluster's `auth`. */
+struct auth *auth_start(struct cluster *cluster, const struct node *users, struct problem *problem);
+void auth_stop(struct auth *auth);
+
+/* The last step of decoding: sets the request's user and the call's caller. A staged call is the
+ * admin's. */
+void auth_authenticate(struct call *call);
+
+/* The first step of handling: returns the refusal, or NULL if the call may go on. */
+json_t *auth_authorize(struct call *call);
+
+void auth_release(struct user *user);
+
+/* The API's describe and sealed_variables. */
+void auth_describe(const struct cluster *cluster, json_t *variables, json_t *files);
+extern const char *const auth_sealed_variables[];

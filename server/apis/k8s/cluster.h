@@ -1,0 +1,58 @@
+/* The state of the Kubernetes API: which resources it serves, and where their objects are.
+ *
+ * An object's address in its collection is NAMESPACE/NAME, or NAME for a cluster-wide kind. */
+#pragma once
+
+#include "apis/k8s/kind.h"
+
+/* One version of a kind in one cluster. It lives as long as the cluster, served or not. */
+struct resource {
+    struct link link;
+    const struct kind *kind;
+    struct collection *collection; /* shared by the kind's versions */
+    char *api_version;             /* "v1", "apps/v1" */
+    bool served;
+    /* For a kind that a CustomResourceDefinition or the scenario defines; else NULL. */
+    struct definition *definition;
+    struct resource *next_namesake; /* of the same plural */
+};
+
+struct cluster {
+    struct world *world;
+    struct auth *auth;
+    struct list resources;
+    struct map plurals; /* to the first resource of that name */
+    const struct resource *namespaces;
+    json_t *generated_names; /* how many have been made from each prefix */
+    struct controllers *controllers;
+    int64_t event_ttl_ms;
+};
+
+/* Adds a resource, which is served. The kind must outlive the cluster. */
+struct resource *cluster_add(struct cluster *cluster, const struct kind *kind);
+
+/* A NULL `version` asks for the first one that is served. NULL if there is none. */
+struct resource *cluster_find(const struct cluster *cluster, const char *group, const char *version,
+                              const char *plural);
+
+/* The served resource of this apiVersion's group and this Kind, or NULL. */
+const struct resource *cluster_find_kind(const struct cluster *cluster, const char *api_version,
+                                         const char *kind);
+
+void cluster_free(struct cluster *cluster);
+
+/* Both are for the caller to free. */
+char *address_of(const char *namespace, const char *name);
+char *object_address(json_t *object);
+
+/* The object as the view sees it, or NULL. A NULL view sees the truth. */
+json_t *resource_get(const struct resource *resource, struct view *view, const char *namespace,
+                     const char *name);
+
+/* The subresource of this name, or NULL. */
+const struct subresource *resource_subresource(const struct resource *resource, const char *name);
+
+static inline struct subject resource_subject(const struct resource *resource, const char *name)
+{
+    return (struct subject){resource->kind->group, resource->kind->plural, name};
+}

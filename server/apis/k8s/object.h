@@ -1,0 +1,41 @@
+/* Reading and changing the parts that all Kubernetes objects have. */
+#pragma once
+
+#include <stdint.h>
+
+#include "base/value.h"
+
+static inline json_t *object_metadata(const json_t *object)
+{
+    return json_object_get(object, "metadata");
+}
+
+/* A member of the metadata, or NULL. */
+static inline json_t *object_meta(const json_t *object, const char *key)
+{
+    return json_object_get(object_metadata(object), key);
+}
+
+/* A string of the metadata, or "". */
+static inline const char *object_text(const json_t *object, const char *key)
+{
+    return value_text_or(object_metadata(object), key, "");
+}
+
+static inline bool object_is_terminating(const json_t *object)
+{
+    return object_meta(object, "deletionTimestamp") != NULL;
+}
+
+/* A new object whose own members and those of its metadata may be set. The rest is shared. */
+json_t *object_edit(json_t *object);
+
+/* Sets the value at a dotted path of `object`, or removes it for NULL, copying the objects on the
+ * way so that shared ones stay as they are. Borrows `value`. */
+void object_set_at(json_t *object, const char *path, json_t *value);
+
+/* Like json_equal, but two NULLs are equal. */
+bool values_match(const json_t *value, const json_t *other);
+
+/* A new string such as "2030-01-01T00:00:00Z". */
+json_t *timestamp_new(int64_t milliseconds);

@@ -1,0 +1,62 @@
+/* Status objects, the form of every Kubernetes error, and the field errors ("causes") inside them.
+ * A function that can refuse returns a new Status, or NULL if all is well. */
+#pragma once
+
+#include "core/call.h"
+
+/* What a Status is about. `kind` is mostly the plural resource. NULL members are empty. */
+struct subject {
+    const char *group, *kind, *name;
+};
+
+/* A NULL `reason` leaves it out. */
+json_t *status_new(int code, const char *reason, const char *format, ...) PRINTF_LIKE(3, 4);
+
+/* Adds the subject to the details, and returns the status. */
+json_t *status_about(json_t *status, struct subject subject);
+
+/* The status's list of causes, made if there is none. */
+json_t *status_causes(json_t *status);
+
+#define status_bad_request(...) status_new(400, "BadRequest", __VA_ARGS__)
+
+json_t *status_not_found(struct subject subject);
+json_t *status_already_exists(struct subject subject);
+
+/* The text follows "... is forbidden: " and "Operation cannot be fulfilled on ...: ". */
+json_t *status_forbidden(struct subject subject, const char *format, ...) PRINTF_LIKE(2, 3);
+json_t *status_conflict(struct subject subject, const char *format, ...) PRINTF_LIKE(2, 3);
+
+/* The conflict of a write that is based on an old version. */
+json_t *status_modified(struct subject subject);
+
+/* Takes over `causes`, and returns NULL if there are none. Here `kind` is the Kind. */
+json_t *status_invalid(struct subject subject, json_t *causes);
+
+/* The server's general wording for 404, 405, 422 and 500, with empty details. */
+json_t *status_general(int code);
+
+/* Takes over the status and makes it the call's answer. With NULL it does nothing and is false. */
+bool status_send(struct call *call, json_t *status);
+
+/* The API's list_errors and refuse. */
+void status_list_reasons(json_t *reasons);
+json_t *status_for_reason(const char *reason, struct subject subject, const char *message);
+
+/* Each appends to the array `causes` an error for the field whose path the format gives. `detail`
+ * may be NULL, and values are borrowed. */
+void cause_add(json_t *causes, const char *reason, const char *message, const char *field, ...)
+    PRINTF_LIKE(4, 5);
+void cause_required(json_t *causes, const char *detail, const char *field, ...) PRINTF_LIKE(3, 4);
+void cause_forbidden(json_t *causes, const char *detail, const char *field, ...) PRINTF_LIKE(3, 4);
+void cause_too_long(json_t *causes, size_t most_bytes, const char *field, ...) PRINTF_LIKE(3, 4);
+void cause_duplicate(json_t *causes, const char *value, const char *field, ...) PRINTF_LIKE(3, 4);
+void cause_invalid(json_t *causes, const json_t *value, const char *detail, const char *field, ...)
+    PRINTF_LIKE(4, 5);
+void cause_invalid_text(json_t *causes, const char *value, const char *detail, const char *field,
+                        ...) PRINTF_LIKE(4, 5);
+void cause_unsupported(json_t *causes, const char *value, const char *const *supported,
+                       const char *field, ...) PRINTF_LIKE(4, 5);
+
+/* Appends text in double quotes, escaped as the real server's messages have it. */
+void quote_text(struct buffer *out, const char *text);
