@@ -5,6 +5,7 @@
 void services_start(struct services *services, struct world *world, const struct api *const *apis,
                     const struct node *scenario, struct problem *problem)
 {
+    services->world = world;
     for (; *apis != NULL; apis++) {
         const struct node *settings = node_get(scenario, (*apis)->name);
         void *state = (*apis)->start(world, node_is_null(settings) ? NULL : settings, problem);
@@ -46,12 +47,10 @@ json_t *services_operations(const struct services *services)
 
 void services_describe(const struct services *services, json_t *variables, json_t *files)
 {
-    for (size_t i = 0; i < services->count; i++) {
-        const struct service *service = &services->all[i];
-        const struct endpoint *endpoint = &service->world->endpoint;
-        json_object_set_new(variables, "RACEWAY_URL", json_string(endpoint->url));
-        json_object_set_new(variables, "RACEWAY_HTTPS_URL", json_string(endpoint->https_url));
-        json_object_set_new(variables, "RACEWAY_DIR", json_string(endpoint->dir));
-        service->api->describe(service->state, variables, files);
-    }
+    const struct endpoint *endpoint = &services->world->endpoint;
+    json_object_set_new(variables, "RACEWAY_URL", json_string(endpoint->url));
+    json_object_set_new(variables, "RACEWAY_HTTPS_URL", json_string(endpoint->https_url));
+    json_object_set_new(variables, "RACEWAY_DIR", json_string(endpoint->dir));
+    for (size_t i = 0; i < services->count; i++)
+        services->all[i].api->describe(services->all[i].state, variables, files);
 }

@@ -10,6 +10,7 @@ struct service {
 };
 
 struct services {
+    struct world *world;
     struct service *all;
     size_t count;
 };
