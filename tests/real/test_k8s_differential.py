@@ -1,0 +1,54 @@
+"""Raceway against a real kube-apiserver. differential/README.md says how to write a case."""
+
+import contextlib
+import functools
+import json
+
+import pytest
+from real.differential.apiserver import real_apiserver
+from real.differential.cases import all_steps, load_cases
+from real.differential.client import ADMIN, Client
+from real.differential.runner import compare_case
+from support.raceway import ROOT, Server
+
+CASES = load_cases()
+USERS = [ADMIN, *(case.user for case in CASES)]
+
+# A real server without its controller manager does no background work but for accepting CRDs.
+NO_CONTROLLERS = {
+    "match": "k8s.*",
+    "except": {"match": "k8s.customresourcedefinitions*"},
+    "times": "always",
+    "settle": {"until": {"signal": "never", "limit": "1h"}},
+}
+
+
+@pytest.fixture(scope="module")
+def servers(tmp_path_factory):
+    """servers(controllers) gives a client of the real server and one of Raceway."""
+    with contextlib.ExitStack() as stack:
+
+        @functools.cache
+        def pair(controllers):
+            scenario = {"k8s": {"users": USERS}, "faults": [] if controllers else [NO_CONTROLLERS]}
+            server = Server(tmp_path_factory.mktemp("raceway"), json.dumps(scenario), [])
+            stack.callback(server.stop)
+            ours = Client(server.port, server.dir / "ca.pem")
+            stack.callback(ours.close)
+            real = real_apiserver(tmp_path_factory.mktemp("real"), USERS, controllers)
+            return stack.enter_context(real), ours
+
+        yield pair
+
+
+@pytest.mark.parametrize("case", CASES, ids=lambda case: case.id)
+def test_case(servers, case):
+    compare_case(case, *servers(case.controllers))
+
+
+def test_the_docs_list_each_deliberate_difference():
+    pages = " ".join(page.read_text() for page in (ROOT / "docs").glob("kubernetes*.md"))
+    pages = " ".join(pages.split())
+    steps = [step for case in CASES for step in all_steps(case.steps)]
+    reasons = {step["differs"]["why"] for step in steps if "differs" in step}
+    assert [reason for reason in reasons if reason not in pages] == []
