@@ -26,12 +26,18 @@ bool globs_admit_text(json_t *globs, const char *text)
     return globs_admit(globs, text, 0);
 }
 
-json_t *read_name_globs(const struct node *node, const char *what, json_t *known,
-                        struct problem *problem)
+json_t *read_globs(const struct node *node, struct problem *problem)
 {
     json_t *globs = read_texts(node, problem);
     if (globs != NULL && json_array_size(globs) == 0)
         problem_at(problem, node, "this list is empty, so nothing would match it");
+    return globs;
+}
+
+json_t *read_name_globs(const struct node *node, const char *what, json_t *known,
+                        struct problem *problem)
+{
+    json_t *globs = read_globs(node, problem);
     const struct node *item = globs != NULL && node->first != NULL ? node->first : node;
     for (size_t i = 0; i < json_array_size(globs) && problem->message == NULL; i++) {
         size_t tried = 0, count = json_array_size(known);
@@ -77,7 +83,7 @@ static unsigned read_effects(const struct node *node, struct problem *problem)
 /* "404", "4xx" and "4*" all become globs on three digits. */
 static json_t *read_statuses(const struct node *node, struct problem *problem)
 {
-    json_t *statuses = read_texts(node, problem), *status;
+    json_t *statuses = read_globs(node, problem), *status;
     size_t index;
     json_array_foreach (statuses, index, status) {
         char *glob = xstrdup(json_string_value(status));
@@ -120,7 +126,7 @@ void matcher_read(struct matcher *matcher, const struct node *node, bool relativ
     struct problem *problem = reading->problem;
     const struct node *operations = node->type == NODE_MAPPING ? node_get(node, "match") : node;
     matcher->operations = read_name_globs(operations, "operation", reading->operations, problem);
-    matcher->callers = read_texts(node_get(node, "caller"), problem);
+    matcher->callers = read_globs(node_get(node, "caller"), problem);
     matcher->effects = read_effects(node_get(node, "effect"), problem);
     matcher->where = where_read(node_get(node, "where"), problem);
     matcher->duplicate = read_duplicate(node_get(node, "duplicate"), problem);
@@ -131,10 +137,12 @@ void matcher_read(struct matcher *matcher, const struct node *node, bool relativ
     matcher->same_object =
         relative && object != NULL && object->text != NULL && strcasecmp(object->text, "same") == 0;
     if (!matcher->same_object)
-        matcher->objects = read_texts(object, problem);
+        matcher->objects = read_globs(object, problem);
 
     const struct node *except = node_get(node, "except");
     if (!node_is_null(except)) {
+        if (except->type == NODE_MAPPING && except->first == NULL)
+            problem_at(problem, except, "except needs something to tell calls apart by");
         matcher->except = NEW(struct matcher);
         matcher_read_keyed(matcher->except, except, WORDS(MATCHER_KEYS), false, reading);
     }

@@ -62,7 +62,10 @@ enum miss matcher_test(const struct matcher *matcher, const struct call *call,
 /* Whether the matcher can match any operation of the service. */
 bool matcher_reaches(const struct matcher *matcher, const struct service *service);
 
-/* Reads globs, each of which must match one of the `known` names, letter case aside. */
+/* A new array from one glob or a list of them; NULL if the node is. */
+json_t *read_globs(const struct node *node, struct problem *problem);
+
+/* The same where each must match one of the `known` names, letter case aside. */
 json_t *read_name_globs(const struct node *node, const char *what, json_t *known,
                         struct problem *problem);
 

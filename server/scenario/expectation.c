@@ -105,7 +105,7 @@ static void read_listed(struct expectation *expectation, const struct node *node
     const struct node *names = read_required(node, findings ? "finding" : "leftover", problem);
     expectation->names = read_name_globs(names, findings ? "finding" : "kind", known, problem);
     expectation->levels = read_name_globs(node_get(node, "level"), "level", levels, problem);
-    expectation->matcher.objects = read_texts(node_get(node, "object"), problem);
+    expectation->matcher.objects = read_globs(node_get(node, "object"), problem);
     json_decref(known);
     json_decref(levels);
 }

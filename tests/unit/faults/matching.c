@@ -1,0 +1,113 @@
+#include "faults/where.h"
+#include "support/toy.h"
+
+/* The rule answers 599 to whatever it acts on. */
+static const struct {
+    const char *matcher;
+    const char *steps[12];
+} stories[] = {
+    {"match: [toy.get, 'TOY.L*']", {"GET /a -> 599", "GET / -> 599", "POST /a -> 201"}},
+    {"match: '*', effect: write, times: always",
+     {"GET /a -> 404", "PUT /a -> 599", "DELETE /a -> 599"}},
+    {"match: '*', effect: [read, delete]", {"GET /a -> 599", "PUT /a -> 404", "DELETE /a -> 599"}},
+    {"match: toy.get, object: 'demo/*'",
+     {"GET /a -> 404", "GET /demo/a -> 599", "GET /Demo/b -> 404"}},
+    {"match: toy.get, object: b", {"GET /a,b -> 599", "GET /b -> 404"}},
+    {"match: '*', except: toy.get", {"GET /a -> 404", "POST /a -> 599"}},
+    {"match: toy.get, except: {object: a}", {"GET /a -> 404", "GET /b -> 599"}},
+    {"match: toy.create, caller: 'al*'", {"POST /a -> 201", "POST /b {\"as\":\"alice\"} -> 599"}},
+    {"match: toy.create, where: {v: 2}", {"POST /a {\"v\":1} -> 201", "POST /b {\"v\":2} -> 599"}},
+    {"match: toy.get, skip: 1, times: 2",
+     {"GET /a -> 404", "GET /b -> 404", "GET /a -> 599", "GET /a -> 599", "GET /a -> 404",
+      "GET /b -> 599"}},
+    {"match: [toy.get, toy.peek]", {"GET /a -> 599", "GET /a?peek -> 599", "GET /a -> 404"}},
+    {"match: toy.get, per: rule, skip: 1", {"GET /a,b -> 404", "GET /c -> 599", "GET /d -> 404"}},
+    {"match: '*', duplicate: true, times: always",
+     {"POST /a {\"x\":1,\"y\":2} -> 201", "GET /a -> 200", "GET /a -> 200",
+      "POST /a {\"x\":2} -> 409", "POST /a {\"x\":2} -> 409", "POST /b {\"x\":1,\"y\":2} -> 201",
+      "POST /a {\"y\":2,\"x\":1} -> 599", "DELETE /a", "POST /a {\"x\":1,\"y\":2} -> 201"}},
+    /* A call that cannot be decoded is none of the rules' business. */
+    {"match: toy.create", {"POST /a { -> 400", "POST /a -> 599"}},
+};
+
+TEST(matchers_and_counts)
+{
+    for (size_t i = 0; i < COUNT(stories); i++)
+        toy_play(toy_start(test_text("faults: [{%s, reply: {status: 599}}]", stories[i].matcher)),
+                 stories[i].steps);
+}
+
+TEST(a_duplicate_is_in_progress_while_the_first_is_held_or_its_work_goes_on)
+{
+    const char *conflict =
+        "{match: toy.create, duplicate: in-progress, times: always, reply: {status: 599}}";
+    toy_play(toy_start(test_text("faults: [{match: toy.create, settle: 1s}, %s]", conflict)),
+             WORDS("POST /a -> 201", "POST /a -> 599", "wait 1000", "POST /a -> 409"));
+    toy_play(toy_start(test_text("faults: [{match: toy.create, hold: 1s}, %s]", conflict)),
+             WORDS("POST /a -> held", "POST /a -> 599", "wait 1000", "POST /a -> 409"));
+}
+
+TEST(probability_is_honoured_and_follows_the_seed)
+{
+    const char *draws[3] = {"", "", ""};
+    for (size_t run = 0; run < COUNT(draws); run++) {
+        struct bench *bench = toy_start(test_text(
+            "{seed: %d, faults: [{match: toy.get, times: always, probability: 25%%, cut: before}]}",
+            run == 2));
+        int cuts = 0;
+        for (int i = 0; i < 400; i++) {
+            bool cut = toy_send(bench, test_text("GET /%d", i % 20))->status == 0;
+            draws[run] = test_text("%s%d", draws[run], cut);
+            cuts += cut;
+        }
+        CHECK(cuts > 70 && cuts < 130);
+    }
+    CHECK_TEXT(draws[0], draws[1]);
+    CHECK(strcmp(draws[0], draws[2]) != 0);
+}
+
+TEST(where)
+{
+    json_t *params =
+        test_json("{Port: '80', on: true, none: null, tags: [{k: a, v: 1}, {k: b, v: 2}],"
+                  " meta: {labels: {app.kubernetes.io/name: web}}, verbs: [get, list]}");
+    static const struct {
+        const char *where;
+        bool holds;
+    } cases[] = {
+        {"Port: 80", true},
+        {"Port: 81", false},
+        {"on: 'true'", true},
+        {"on: false", false},
+        {"tags.k: b", true},
+        {"tags.0.k: b", false},
+        {"tags.1.k: b", true},
+        {"tags: {k: a, v: 1}", true},
+        {"tags: {k: a, v: 2}", false},
+        {"meta.labels.app.kubernetes.io/name: web", true},
+        {"meta: {labels: {app.kubernetes.io/name: db}}", false},
+        {"verbs: list", true},
+        {"verbs: [list, get]", true},
+        {"verbs: [list, watch]", false},
+        {"verbs: []", false},
+        {"absent.too: null", true},
+        {"none: null", true},
+        {"tags.k: null", false},
+        {"meta: web", false},
+        {"{Port: 80, on: false}", false},
+    };
+    for (size_t i = 0; i < COUNT(cases); i++) {
+        test_context("%s", cases[i].where);
+        CHECK_INT(where_holds(test_json(cases[i].where), params), cases[i].holds);
+    }
+}
+
+TEST(shortcuts_are_optional_rules)
+{
+    struct bench *bench =
+        bench_try("", toy_apis, (struct overrides){.lag_ms = 2000, .conflict_on_duplicate = true});
+    CHECK_FITS(bench_verdict(bench), "{passed: true, faults: [{fired: 0}, {fired: 0}]}");
+    toy_play(bench,
+             WORDS("POST /a", "GET /a -> 404", "POST /a -> 409", "wait 2000", "GET /a -> 200"));
+    CHECK_FITS(bench_verdict(bench), "{faults: [{name: --lag, fired: 1}, {fired: 1}]}");
+}
