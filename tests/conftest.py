@@ -8,8 +8,8 @@ def serve(tmp_path_factory):
     """Starts servers: serve(SCENARIO_TEXT, *options). Each must exit cleanly when the test ends."""
     servers = []
 
-    def start(scenario="", *options):
-        servers.append(Server(tmp_path_factory.mktemp("server"), scenario, options))
+    def start(scenario="", *options, folder=None):
+        servers.append(Server(folder or tmp_path_factory.mktemp("server"), scenario, options))
         return servers[-1]
 
     yield start

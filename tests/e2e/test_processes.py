@@ -1,0 +1,125 @@
+"""Whatever ends a run, no process and no file is left; and the command has the terminal."""
+
+import os
+import pty
+import select
+import signal
+import subprocess
+
+import pytest
+
+from support.raceway import RACEWAY
+
+# Neither process gives way to anything but SIGKILL.
+STUBBORN = "trap '' INT TERM; sleep 600 & echo ready; wait"
+
+
+@pytest.fixture
+def environment(tmp_path):
+    (tmp_path / "tmp").mkdir()
+    (tmp_path / "work").mkdir()
+    return {**os.environ, "TMPDIR": str(tmp_path / "tmp"), "PS1": "prompt>"}
+
+
+@pytest.fixture
+def start(tmp_path, environment):
+    def start_script(script, *options):
+        process = subprocess.Popen(
+            [RACEWAY, "run", "--scratch", *options, "--", "sh", "-c", script],
+            cwd=tmp_path / "work",
+            env=environment,
+            stdout=subprocess.PIPE,
+            start_new_session=True,
+            preexec_fn=use_default_signals,
+        )
+        assert process.stdout.readline() == b"ready\n"
+        return process
+
+    return start_script
+
+
+def use_default_signals():
+    """A test runner started in the background, or under nohup, hands down ignored signals."""
+    for number in [signal.SIGINT, signal.SIGHUP, signal.SIGTSTP, signal.SIGTTIN, signal.SIGTTOU]:
+        signal.signal(number, signal.SIG_DFL)
+
+
+def finish(process):
+    """The output ends only when every process that inherited it has."""
+    process.communicate(timeout=60)
+    return process.returncode
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
+def test_a_signal_ends_the_group(start, tmp_path, number):
+    process = start("sleep 600 & echo ready; wait", "--repeat", "5")
+    process.send_signal(number)
+    assert finish(process) == 128 + number
+    assert list((tmp_path / "tmp").iterdir()) == []
+
+
+def test_a_timeout_ends_even_a_stubborn_group(start, tmp_path):
+    assert finish(start(STUBBORN, "--timeout", "2s")) == 124
+    assert list((tmp_path / "tmp").iterdir()) == []
+
+
+def test_what_the_command_leaves_running_is_ended(start, tmp_path):
+    assert finish(start("sleep 600 & mkdir -p a/b; chmod 500 a; echo ready")) == 0
+    assert list((tmp_path / "tmp").iterdir()) == []
+
+
+def test_the_group_does_not_outlive_a_killed_raceway(start):
+    process = start(STUBBORN)
+    process.kill()
+    assert finish(process) == -signal.SIGKILL
+
+
+class Shell:
+    """An interactive shell on a terminal of its own."""
+
+    def __init__(self, folder, environment):
+        self.pid, self.terminal = pty.fork()
+        if self.pid == 0:
+            os.chdir(folder)
+            use_default_signals()
+            os.execvpe("bash", ["bash", "--norc", "+o", "history"], environment)
+        self.seen = ""
+        self.expect("prompt>")
+
+    def type(self, keys):
+        os.write(self.terminal, keys.encode())
+        return self
+
+    def expect(self, text):
+        while text not in self.seen:
+            assert select.select([self.terminal], [], [], 60)[0], f"no {text!r} in {self.seen!r}"
+            self.seen += os.read(self.terminal, 4096).decode()
+        before, self.seen = self.seen.split(text, 1)
+        return before
+
+
+@pytest.fixture
+def shell(tmp_path, environment):
+    started = Shell(tmp_path / "work", environment)
+    yield started
+    os.kill(started.pid, signal.SIGKILL)
+    os.waitpid(started.pid, 0)
+    os.close(started.terminal)
+
+
+def test_prompts_work_and_survive_ctrl_z(shell):
+    shell.type(f"{RACEWAY} run -- sh -c 'echo ask$((1+1)); read a; echo got-$a'\n").expect("ask2")
+    shell.type("\x1a").expect("Stopped")
+    shell.expect("prompt>")
+    shell.type("fg\n").expect("echo got-")
+    shell.type("yes\n").expect("got-yes")
+    shell.expect("prompt>")
+    shell.type("echo status-$?\n").expect("status-0")
+
+
+def test_ctrl_c_ends_all_repeats_although_the_command_swallows_it(shell, tmp_path):
+    script = 'trap "exit 1" INT; sleep 600 & echo ask$((1+1)); wait'
+    shell.type(f"{RACEWAY} run --repeat 9 -- sh -c '{script}'\n").expect("ask2")
+    assert "ask2" not in shell.type("\x03").expect("prompt>")
+    shell.type("echo status-$?\n").expect("status-130")
+    assert list((tmp_path / "tmp").iterdir()) == []
