@@ -1,5 +1,4 @@
 import pytest
-
 from support.raceway import Server
 
 

@@ -4,15 +4,16 @@ enum {
     FIRST_CAPACITY = 256
 };
 
-void buffer_reserve(struct buffer *buffer, size_t extra)
+char *buffer_reserve(struct buffer *buffer, size_t extra)
 {
     size_t needed = buffer->length + extra + 1;
-    if (needed <= buffer->capacity)
-        return;
-    size_t doubled = buffer->capacity > 0 ? buffer->capacity * 2 : FIRST_CAPACITY;
-    buffer->capacity = needed > doubled ? needed : doubled;
-    buffer->data = xrealloc(buffer->data, buffer->capacity);
-    buffer->data[buffer->length] = '\0';
+    if (needed > buffer->capacity) {
+        size_t doubled = buffer->capacity > 0 ? buffer->capacity * 2 : FIRST_CAPACITY;
+        buffer->capacity = needed > doubled ? needed : doubled;
+        buffer->data = xrealloc(buffer->data, buffer->capacity);
+        buffer->data[buffer->length] = '\0';
+    }
+    return buffer->data + buffer->length;
 }
 
 void buffer_printf(struct buffer *buffer, const char *format, ...)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <jansson.h>
+#include <stdbool.h>
 #include <string.h>
 
 #include "base/alloc.h"
@@ -11,17 +12,17 @@ struct buffer {
     size_t length, capacity;
 };
 
-/* Makes room for `extra` more bytes and the NUL. */
-void buffer_reserve(struct buffer *buffer, size_t extra);
+/* Makes room for `extra` more bytes and the NUL, and returns where they go. */
+NEVER_NULL char *buffer_reserve(struct buffer *buffer, size_t extra);
 
 static inline void buffer_append(struct buffer *buffer, const void *data, size_t length)
 {
-    if (buffer->data == NULL || buffer->length + length >= buffer->capacity)
-        buffer_reserve(buffer, length);
+    bool fits = buffer->data != NULL && buffer->length + length < buffer->capacity;
+    char *end = fits ? buffer->data + buffer->length : buffer_reserve(buffer, length);
     if (length > 0)
-        memcpy(buffer->data + buffer->length, data, length);
+        memcpy(end, data, length);
+    end[length] = '\0';
     buffer->length += length;
-    buffer->data[buffer->length] = '\0';
 }
 
 static inline void buffer_add(struct buffer *buffer, const char *text)

@@ -226,8 +226,10 @@ struct node *node_parse(const char *text, size_t length, struct problem *problem
 
 bool node_is_null(const struct node *node)
 {
-    return node == NULL || (node->plain && (*node->text == '\0' || text_is(node->text, "~") ||
-                                            strcasecmp(node->text, "null") == 0));
+    if (node == NULL)
+        return true;
+    const char *text = node->plain ? node->text : NULL;
+    return text != NULL && (*text == '\0' || text_is(text, "~") || strcasecmp(text, "null") == 0);
 }
 
 static json_t *scalar_to_json(const struct node *node)

@@ -83,7 +83,8 @@ static bool file_is_safe(const char *path, bool in_scratch)
 /* `terraform init` notes the backend, and a local one may keep its state anywhere. */
 static bool backend_is_safe(const char *folder, bool in_scratch)
 {
-    const char *data = getenv("TF_DATA_DIR") != NULL ? getenv("TF_DATA_DIR") : ".terraform";
+    const char *chosen = getenv("TF_DATA_DIR");
+    const char *data = chosen != NULL && *chosen != '\0' ? chosen : ".terraform";
     char *path = xasprintf("%s/%s/terraform.tfstate", *data == '/' ? "" : folder, data);
     json_t *note = json_load_file(path, 0, NULL);
     const char *state = text_is(value_text_at(note, "backend.type"), "local")

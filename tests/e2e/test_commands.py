@@ -3,7 +3,6 @@
 import re
 
 import pytest
-
 from support.raceway import ROOT, raceway
 
 BUILTINS = sorted((ROOT / "scenarios").glob("*.yaml"))
@@ -49,7 +48,10 @@ def test_check_reports_every_file(tmp_path):
     (tmp_path / "bad.yaml").write_text("faults:\n  - match: elbv2.AddTag\n    cut: after\n")
     assert raceway("check", *BUILTINS).returncode == 0
     result = raceway("check", "bad.yaml", BUILTINS[0], cwd=tmp_path)
-    assert 'bad.yaml:2: unknown operation "elbv2.AddTag"; did you mean "elbv2.AddTags"?' in result.stderr
+    assert (
+        'bad.yaml:2: unknown operation "elbv2.AddTag"; did you mean "elbv2.AddTags"?'
+        in result.stderr
+    )
     assert f"{BUILTINS[0]}: ok" in result.stdout
     assert result.returncode == 125
 

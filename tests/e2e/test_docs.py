@@ -5,7 +5,6 @@ import re
 import subprocess
 
 import pytest
-
 from support.raceway import BUILD, ROOT, raceway
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

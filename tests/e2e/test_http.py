@@ -6,7 +6,6 @@ import ssl
 import threading
 
 import pytest
-
 from support.calls import FORM, WHO_AM_I, create_group, on_the_wire
 
 HEALTH = b"GET /_raceway/health HTTP/1.1\r\nHost: localhost\r\n\r\n"
@@ -124,7 +123,10 @@ def test_it_is_no_proxy_for_another_server(serve, form):
     [
         (b"nonsense\r\n\r\n", 400),
         (b"GET / HTTP/1.1\r\nA: " + b"a" * 70000 + b"\r\n\r\n", 431),
-        (b"PUT /_raceway/scenario HTTP/1.1\r\nContent-Length: 9000000\r\n\r\n" + b"#" * 9000000, 413),
+        (
+            b"PUT /_raceway/scenario HTTP/1.1\r\nContent-Length: 9000000\r\n\r\n" + b"#" * 9000000,
+            413,
+        ),
     ],
     ids=["syntax", "headers", "body"],
 )

@@ -7,7 +7,6 @@ import signal
 import subprocess
 
 import pytest
-
 from support.raceway import RACEWAY
 
 # Neither process gives way to anything but SIGKILL.

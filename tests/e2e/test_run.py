@@ -3,7 +3,6 @@
 import json
 
 import pytest
-
 from support.calls import WHO_AM_I, create_group, curl
 from support.raceway import raceway
 
@@ -15,7 +14,9 @@ WHO = curl(WHO_AM_I)
 def run(tmp_path):
     def run_script(script, *options, scenario="", **keywords):
         (tmp_path / "s.yaml").write_text(scenario)
-        return raceway("run", "s.yaml", *options, "--", "sh", "-c", script, cwd=tmp_path, **keywords)
+        return raceway(
+            "run", "s.yaml", *options, "--", "sh", "-c", script, cwd=tmp_path, **keywords
+        )
 
     return run_script
 

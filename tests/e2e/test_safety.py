@@ -5,7 +5,6 @@ import os
 import subprocess
 
 import pytest
-
 from support.raceway import raceway
 
 INHERITED = [

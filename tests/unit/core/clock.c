@@ -9,7 +9,8 @@ struct probe {
     struct timer timer;
     struct clock *clock;
     int64_t due_ms, fired_at_ms;
-    int started, *fired_so_far, rank;
+    int *fired_so_far;
+    int started, rank;
 };
 
 static void record_firing(void *context)
