@@ -81,3 +81,23 @@ bool value_is_too_deep(json_t *value)
 {
     return is_deeper_than(value, VALUE_MAX_DEPTH);
 }
+
+json_t *value_unshare(json_t **value)
+{
+    if ((*value)->refcount > 1) {
+        json_t *copy = json_copy(*value);
+        json_decref(*value);
+        *value = copy;
+    }
+    return *value;
+}
+
+json_t *value_unshare_member(json_t *object, const char *key)
+{
+    json_t *member = json_object_get(object, key);
+    if (member != NULL && member->refcount > 1) {
+        member = json_copy(member);
+        json_object_set_new_nocheck(object, key, member);
+    }
+    return member;
+}

@@ -56,3 +56,10 @@ json_t *value_from_bytes(const char *text);
 json_t *value_from_texts(const char *const *texts);
 
 bool value_is_too_deep(json_t *value);
+
+/* Copy on write, for the holder of a reference to an object or an array: unless that is the only
+ * one, it is swapped for one to a shallow copy. Returns the value, which may now be changed. */
+json_t *value_unshare(json_t **value);
+
+/* The same for a member of an object that is not shared itself. NULL if there is no such member. */
+json_t *value_unshare_member(json_t *object, const char *key);
