@@ -1,3 +1,5 @@
 #include "apis/apis.h"
 
-const struct api *const all_apis[] = {NULL};
+#include "apis/aws/aws.h"
+
+const struct api *const all_apis[] = {&aws_api, NULL};

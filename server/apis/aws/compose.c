@@ -1,0 +1,142 @@
+#include "apis/aws/compose.h"
+
+#include <strings.h>
+
+#include "apis/aws/form.h"
+#include "apis/aws/service.h"
+#include "base/read.h"
+
+/* Beside an operation's own parameters, `with` may say where the call goes. */
+#define REGION_KEY "Region"
+
+struct composer {
+    const struct aws_service *service;
+    struct aws_region *region;
+    struct problem problem;
+};
+
+/* Each spell_ function returns a new value as the form wants it. After a problem, any will do. */
+static json_t *spell_members(struct composer *composer, const struct field *fields, json_t *object);
+
+static json_t *spell_arn(struct composer *composer, const struct field *field, json_t *value)
+{
+    struct buffer name = {0};
+    if (json_is_string(value))
+        buffer_add(&name, json_string_value(value));
+    else
+        buffer_add_json(&name, value);
+    char *message = NULL;
+    const char *arn = name.data;
+    if (text_after(arn, "arn:") == NULL)
+        arn = composer->service->arn_of(composer->region, field->kind, name.data, &message);
+    if (arn == NULL)
+        problem_at(&composer->problem, NULL, "%s: %s", field->name, message);
+    json_t *spelt = json_string(arn != NULL ? arn : "");
+    free(message);
+    buffer_free(&name);
+    return spelt;
+}
+
+/* A new list of structures that have two fields, from a mapping of one to the other. */
+static json_t *pairs_from(const struct field *fields, json_t *mapping)
+{
+    json_t *pairs = json_array(), *value;
+    const char *key;
+    json_object_foreach (mapping, key, value)
+        json_array_append_new(pairs,
+                              json_pack("{ss sO}", fields[0].name, key, fields[1].name, value));
+    return pairs;
+}
+
+static json_t *spell_item(struct composer *composer, const struct field *field, json_t *value)
+{
+    if (field->type == FIELD_ARN)
+        return spell_arn(composer, field, value);
+    if (field->type != FIELD_STRUCTURE || !json_is_object(value))
+        return json_incref(value);
+    if (text_is(field->members[0].name, FORM_MAP_ENTRIES))
+        return json_pack("{so}", FORM_MAP_ENTRIES, pairs_from(field->members[0].members, value));
+    return spell_members(composer, field->members, value);
+}
+
+/* One item may stand for a list of it, and a mapping for a list of keys and values. */
+static json_t *spell_list(struct composer *composer, const struct field *field, json_t *value)
+{
+    bool mapping = json_is_object(value) && field->members != NULL &&
+                   text_is(field->members[0].name, "Key") && !json_object_get(value, "Key");
+    json_t *items = mapping                ? pairs_from(field->members, value)
+                    : json_is_array(value) ? json_copy(value)
+                                           : json_pack("[O]", value);
+    for (size_t i = 0; i < json_array_size(items); i++)
+        json_array_set_new(items, i, spell_item(composer, field, json_array_get(items, i)));
+    return items;
+}
+
+static const struct field *find_field(struct composer *composer, const struct field *fields,
+                                      const char *key)
+{
+    for (const struct field *field = fields; field->name != NULL; field++)
+        if (strcasecmp(field->name, key) == 0)
+            return field;
+    json_t *known = json_array();
+    for (const struct field *field = fields; field->name != NULL; field++)
+        json_array_append_new(known, json_string(field->name));
+    problem_unknown(&composer->problem, NULL, "parameter", key, known);
+    json_decref(known);
+    return NULL;
+}
+
+static json_t *spell_members(struct composer *composer, const struct field *fields, json_t *object)
+{
+    json_t *spelt = json_object(), *value;
+    const char *key;
+    json_object_foreach (object, key, value) {
+        const struct field *field = find_field(composer, fields, key);
+        if (field != NULL && !json_is_null(value))
+            json_object_set_new(
+                spelt, field->name,
+                (field->list > 0 ? spell_list : spell_item)(composer, field, value));
+    }
+    return spelt;
+}
+
+/* Returns a new object of the other members. */
+static json_t *take_region(struct composer *composer, struct aws *aws, json_t *with)
+{
+    json_t *rest = json_object(), *value;
+    const char *key;
+    composer->region = aws->home;
+    json_object_foreach (with, key, value) {
+        if (strcasecmp(key, REGION_KEY) != 0)
+            json_object_set(rest, key, value);
+        else if (json_is_string(value) && region_is_well_formed(json_string_value(value)))
+            composer->region =
+                region_get(&aws->regions, &aws->world->store, json_string_value(value));
+        else
+            problem_at(&composer->problem, NULL, REGION_KEY " must be a name such as eu-west-1");
+    }
+    return rest;
+}
+
+char *aws_compose(void *state, const char *operation, json_t *with, struct http_request *request)
+{
+    const struct aws_service *const *service = aws_services;
+    const char *action;
+    while ((action = text_after(text_after(operation, (*service)->prefix), ".")) == NULL)
+        service++;
+    struct composer composer = {*service};
+    json_t *members = take_region(&composer, state, with);
+    json_t *params = spell_members(&composer, aws_find_operation(*service, action)->input, members);
+
+    char *signature = xasprintf("AWS4-HMAC-SHA256 Credential=scenario/20300101/%s/%s/aws4_request",
+                                composer.region->name, (*service)->signing_name);
+    request->method = "POST";
+    http_set_target(request, "/");
+    http_add_request_header(request, "Authorization", signature);
+    buffer_printf(&request->body, "Action=%s&Version=%s", action, (*service)->version);
+    form_write(&request->body, params);
+    free(signature);
+    json_decref(params);
+    json_decref(members);
+    return composer.problem.message;
+}

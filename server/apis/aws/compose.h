@@ -1,0 +1,6 @@
+/* From a scenario's `with` to the request that a client would send. */
+#pragma once
+
+#include "core/http.h"
+
+char *aws_compose(void *state, const char *operation, json_t *with, struct http_request *request);

@@ -1,0 +1,153 @@
+#include "apis/aws/elbv2/attributes.h"
+
+#include <ctype.h>
+#include <inttypes.h>
+
+#include "apis/aws/elbv2/attribute_table.h"
+#include "apis/aws/elbv2/elbv2.h"
+#include "apis/aws/elbv2/tags.h"
+
+/* A flag that can be on only while another attribute is not empty. */
+static const struct {
+    const char *flag, *needed;
+} dependencies[] = {
+    {"access_logs.s3.enabled", "access_logs.s3.bucket"},
+    {"connection_logs.s3.enabled", "connection_logs.s3.bucket"},
+    {"health_check_logs.s3.enabled", "health_check_logs.s3.bucket"},
+};
+
+const char *attribute_value(json_t *attributes, const char *key)
+{
+    return value_text(json_array_get(attributes, tags_index(attributes, key)), "Value");
+}
+
+static json_t *attributes_for(unsigned sort, json_t *earlier)
+{
+    json_t *attributes = json_array();
+    for (const struct attribute *row = attribute_table; row->key != NULL; row++) {
+        if ((row->sorts & sort) == 0)
+            continue;
+        const char *kept = attribute_value(earlier, row->key);
+        json_array_append_new(attributes, json_pack("{ss ss}", "Key", row->key, "Value",
+                                                    kept != NULL ? kept : row->initial));
+    }
+    return attributes;
+}
+
+json_t *attributes_initial(const struct aws_kind *kind, json_t *description)
+{
+    return attributes_for(attribute_sort(kind, description), NULL);
+}
+
+static json_t *attributes_of(const struct resource *resource)
+{
+    return json_object_get(resource->value, PART_ATTRIBUTES);
+}
+
+void attributes_refit(struct resource *resource)
+{
+    unsigned sort = attribute_sort(resource->address.kind, resource->description);
+    resource_update(resource, PART_ATTRIBUTES, attributes_for(sort, attributes_of(resource)));
+}
+
+static bool check_value(struct call *call, const struct attribute *row, const char *value)
+{
+    int64_t number;
+    if ((row->words == NULL && row->max == 0) ||
+        (row->words != NULL && shape_is_choice(row->words, value)) ||
+        (row->max > 0 && text_to_integer(value, &number) && number >= row->min &&
+         number <= row->max))
+        return true;
+    struct buffer allowed = {0};
+    for (const char *const *word = row->words; word != NULL && *word != NULL; word++)
+        buffer_printf(&allowed, " or '%s'", *word);
+    if (row->max > 0)
+        buffer_printf(&allowed, " or between '%" PRId64 "-%" PRId64 "' inclusive", row->min,
+                      row->max);
+    aws_invalid(call, "The value of '%s' must be%s, but was '%s'", row->key,
+                buffer_text(&allowed) + strlen(" or"), value);
+    buffer_free(&allowed);
+    return false;
+}
+
+static bool check_changes(struct call *call, const struct resource *resource, json_t *changes)
+{
+    const struct aws_kind *kind = resource->address.kind;
+    unsigned sort = attribute_sort(kind, resource->description);
+    size_t index;
+    json_t *change;
+    json_array_foreach (changes, index, change) {
+        const char *key = value_text(change, "Key");
+        const struct attribute *row = attribute_table;
+        while (row->key != NULL && ((row->sorts & sort) == 0 || !text_is(row->key, key)))
+            row++;
+        if (row->key == NULL)
+            return aws_invalid(call, "%c%s attribute key '%s' is not recognized",
+                               toupper(*kind->noun), kind->noun + 1, key);
+        if (tags_index(changes, key) < index)
+            return aws_invalid(call, "Attribute key '%s' has been specified more than once", key);
+        if (!check_value(call, row, value_text_or(change, "Value", "")))
+            return false;
+    }
+    return true;
+}
+
+static bool check_dependencies(struct call *call, json_t *attributes)
+{
+    for (size_t i = 0; i < COUNT(dependencies); i++)
+        if (text_is(attribute_value(attributes, dependencies[i].flag), "true") &&
+            text_is(attribute_value(attributes, dependencies[i].needed), ""))
+            return aws_invalid(call, "The value of '%s' cannot be empty", dependencies[i].needed);
+    return true;
+}
+
+static void modify_attributes(struct call *call)
+{
+    json_t *changes = json_object_get(call->params, "Attributes");
+    struct resource resource;
+    if (!resource_open(call, resource_subject(call), &resource) ||
+        !check_changes(call, &resource, changes))
+        return;
+    json_t *attributes = tags_merge(attributes_of(&resource), changes);
+    if (check_dependencies(call, attributes)) {
+        resource_update(&resource, PART_ATTRIBUTES, json_incref(attributes));
+        aws_reply_with(call, "Attributes", json_incref(attributes));
+    }
+    json_decref(attributes);
+}
+
+static void describe_attributes(struct call *call)
+{
+    struct resource resource;
+    if (resource_read(call, resource_subject(call), &resource))
+        aws_reply_with(call, "Attributes", json_incref(attributes_of(&resource)));
+}
+
+static const struct field attribute_fields[] = {
+    {"Key", .required = true, .max = 256},
+    {"Value", .max = 1024},
+    {0},
+};
+
+#define CHANGES(most)                                                                              \
+    {                                                                                              \
+        "Attributes", FIELD_STRUCTURE, .required = true, .list = (most),                           \
+                                       .members = attribute_fields                                 \
+    }
+#define INPUT(...) ((const struct field[]){__VA_ARGS__, {0}})
+
+const struct aws_operation elb_attribute_operations[] = {
+    {"DescribeLoadBalancerAttributes", EFFECT_READ, &balancer_kind, INPUT(BALANCER_FIELD),
+     describe_attributes},
+    {"DescribeTargetGroupAttributes", EFFECT_READ, &group_kind, INPUT(GROUP_FIELD),
+     describe_attributes},
+    {"DescribeListenerAttributes", EFFECT_READ, &listener_kind, INPUT(LISTENER_FIELD),
+     describe_attributes},
+    {"ModifyLoadBalancerAttributes", EFFECT_UPDATE, &balancer_kind,
+     INPUT(BALANCER_FIELD, CHANGES(20)), modify_attributes},
+    {"ModifyTargetGroupAttributes", EFFECT_UPDATE, &group_kind, INPUT(GROUP_FIELD, CHANGES(100)),
+     modify_attributes},
+    {"ModifyListenerAttributes", EFFECT_UPDATE, &listener_kind, INPUT(LISTENER_FIELD, CHANGES(100)),
+     modify_attributes},
+    {0},
+};

@@ -1,0 +1,29 @@
+/* What belongs to a resource is stored under its name and a slash, apart from it. So finding it
+ * consults no other resource, and a lag on one part leaves the others alone. */
+#pragma once
+
+#include "apis/aws/elbv2/resource.h"
+
+/* GROUP/ID:PORT, or GROUP/ID where there is no port: a registered target and its health. */
+#define TARGETS "elbv2.targets"
+/* GROUP/LISTENER: the ARN of the balancer whose listener forwards to the group. */
+#define REFERENCES "elbv2.references"
+/* BALANCER/PORT: the name of the listener that has the port now. */
+#define PORTS "elbv2.ports"
+
+struct prefix {
+    char text[ELB_NAME_SIZE + 1];
+};
+
+/* Fills `prefix` and returns its text. */
+const char *children_prefix(const char *parent, struct prefix *prefix);
+
+/* `prefix` is room for the scan's use, and must outlive it. A NULL view is the truth. */
+struct scan children_scan(struct view *view, const struct collection *collection,
+                          const char *parent, struct prefix *prefix);
+
+/* The value of the first child in the collection of that kind, or NULL. */
+json_t *children_first(const struct call *call, struct view *view, const char *kind,
+                       const char *parent);
+
+void children_delete(const struct call *call, const char *kind, const char *parent);

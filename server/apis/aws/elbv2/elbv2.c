@@ -1,0 +1,115 @@
+#include "apis/aws/elbv2/elbv2.h"
+
+#include "apis/aws/elbv2/resource.h"
+
+static const struct aws_kind *const kinds[] = {&balancer_kind, &group_kind, &listener_kind, NULL};
+
+/* A call concerns what its top-level parameters name, not the groups that an action forwards to. */
+static bool concern_named(void *context, const struct field *field, const char *text, bool nested)
+{
+    struct call *call = context;
+    struct address address = {field->kind};
+    if (field->type == FIELD_ARN ? !arn_check(call, field->kind, text, &address)
+                                 : !name_check(call, field->kind, text))
+        return false;
+    if (!nested && aws_detail(call)->operation->concern == NULL)
+        call_concerns(call, aws_collection(call, address.kind->collection),
+                      field->type == FIELD_ARN ? address.name : text);
+    return true;
+}
+
+static void concern(struct call *call)
+{
+    const struct aws_operation *operation = aws_detail(call)->operation;
+    if (!shape_each_resource(operation->input, call->params, concern_named, call))
+        return;
+    if (operation->concern != NULL)
+        operation->concern(call);
+    else if (call->object_count == 0 && operation->kind != NULL)
+        call_concerns(call, aws_collection(call, operation->kind->collection), "");
+}
+
+struct search {
+    struct call *call;
+    const struct aws_kind *kind;
+    const char *found;
+};
+
+static bool find_first(void *context, const struct field *field, const char *text,
+                       UNUSED bool nested)
+{
+    struct search *search = context;
+    struct address address = {field->kind};
+    if (field->type == FIELD_ARN)
+        arn_parse(aws_detail(search->call)->region, text, &address);
+    if (address.kind == search->kind)
+        search->found = text;
+    return search->found == NULL;
+}
+
+static bool refuse(struct call *call, const char *code)
+{
+    for (const struct aws_kind *const *kind = kinds; *kind != NULL; kind++) {
+        bool missing = text_is(code, (*kind)->missing);
+        bool in_use = *kind == &group_kind && text_is(code, "ResourceInUse");
+        bool duplicate = *kind != &listener_kind && text_is(code, (*kind)->duplicate);
+        struct search search = {call, *kind};
+        if (missing || in_use || duplicate)
+            shape_each_resource(aws_detail(call)->operation->input, call->params, find_first,
+                                &search);
+        if (search.found == NULL)
+            continue;
+        if (missing)
+            resource_refuse_missing(call, *kind, search.found);
+        else if (in_use)
+            resource_refuse_in_use(call, search.found);
+        else
+            resource_refuse_duplicate(call, *kind, search.found);
+        return true;
+    }
+    return false;
+}
+
+/* Where any kind will do, "targetgroup/NAME" tells a group from a balancer of the same name. */
+static const char *arn_of(struct aws_region *region, const struct aws_kind *wanted,
+                          const char *name, char **message)
+{
+    const char *arn = NULL;
+    for (const struct aws_kind *const *kind = kinds; *kind != NULL; kind++) {
+        if (wanted != *kind && wanted != &any_kind)
+            continue;
+        const char *bare = text_after(text_after(name, (*kind)->arn_type), "/");
+        json_t *value = record_value(
+            store_get(region_collection(region, (*kind)->collection), bare != NULL ? bare : name));
+        if (value != NULL && arn != NULL) {
+            *message = xasprintf("write loadbalancer/%s or targetgroup/%s: both exist", name, name);
+            return NULL;
+        }
+        if (value != NULL)
+            arn = value_text(json_object_get(value, PART_DESCRIPTION), (*kind)->arn_key);
+    }
+    if (arn == NULL)
+        *message = xasprintf("there is no %s named \"%s\" in %s", wanted->noun, name, region->name);
+    return arn;
+}
+
+const struct aws_service elbv2_service = {
+    .prefix = "elbv2",
+    .signing_name = "elasticloadbalancing",
+    .version = "2015-12-01",
+    .xml_namespace = "http://elasticloadbalancing.amazonaws.com/doc/2015-12-01/",
+    .cached = true,
+    .operations =
+        (const struct aws_operation *const[]){
+            elb_group_operations,
+            elb_tag_operations,
+            elb_attribute_operations,
+            elb_quota_operations,
+            NULL,
+        },
+    .errors = elb_errors,
+    .kinds = kinds,
+    .concern = concern,
+    .refuse = refuse,
+    .arn_of = arn_of,
+};

@@ -1,0 +1,206 @@
+/* Target groups. */
+#include "apis/aws/ec2_id.h"
+#include "apis/aws/elbv2/actions.h"
+#include "apis/aws/elbv2/children.h"
+#include "apis/aws/elbv2/elbv2.h"
+#include "apis/aws/elbv2/health_check.h"
+#include "apis/aws/elbv2/quotas.h"
+#include "apis/aws/elbv2/tags.h"
+#include "core/ids.h"
+
+enum {
+    GENEVE_PORT = 6081
+};
+
+/* The stored description has no balancers: listeners' references tell which one uses the group. */
+static json_t *describe_in(struct call *call, struct view *view, const struct resource *group)
+{
+    json_t *balancer = children_first(call, view, REFERENCES, group->address.name);
+    if (balancer == NULL)
+        return json_incref(group->description);
+    json_t *description = json_copy(group->description), *balancers = json_array();
+    json_array_append(balancers, balancer);
+    json_object_set_new_nocheck(description, "LoadBalancerArns", balancers);
+    return description;
+}
+
+static json_t *describe(struct call *call, const struct resource *group)
+{
+    return describe_in(call, &call->view, group);
+}
+
+static bool check_traffic(struct call *call, const char *type)
+{
+    static const struct {
+        const char *key, *noun;
+    } needs[] = {{"Protocol", "protocol"}, {"Port", "port"}, {"VpcId", "VPC ID"}};
+    bool lambda = text_is(type, "lambda");
+    for (size_t i = 0; i < COUNT(needs); i++) {
+        bool given = json_object_get(call->params, needs[i].key) != NULL;
+        if (given && lambda)
+            return aws_invalid(call,
+                               "A %s cannot be specified for target groups with target type "
+                               "'lambda'",
+                               needs[i].noun);
+        if (!given && !lambda)
+            return aws_invalid(call, "A %s must be specified", needs[i].noun);
+    }
+    const char *protocol = value_text(call->params, "Protocol");
+    const char *vpc = value_text(call->params, "VpcId");
+    if (!lambda && !ec2_id_is_well_formed(vpc, "vpc-"))
+        return aws_invalid(call, "The VPC ID '%s' is not valid", vpc);
+    if (text_is(protocol, "GENEVE") && value_integer(call->params, "Port") != GENEVE_PORT)
+        return aws_invalid(call, "The port must be '%d' for the GENEVE protocol", GENEVE_PORT);
+    if (text_is(type, "alb") && !text_is(protocol, "TCP"))
+        return aws_invalid(call, "The protocol must be TCP for target type 'alb'");
+    if (!lambda && !text_after(protocol, "HTTP") && value_text(call->params, "ProtocolVersion"))
+        return aws_invalid(call, "A protocol version cannot be specified for the %s protocol",
+                           protocol);
+    return true;
+}
+
+static json_t *draft(struct call *call, const struct resource *group, const char *type)
+{
+    const char *name = group->address.name;
+    json_t *description =
+        json_pack("{so ss ss s[]}", "TargetGroupArn",
+                  arn_for_group(call, name, id_of(call->world, group->collection, name)),
+                  "TargetGroupName", name, "TargetType", type, "LoadBalancerArns");
+    members_copy(description, call->params,
+                 WORDS("Protocol", "Port", "VpcId", "IpAddressType", "TargetControlPort"));
+    if (text_after(value_text(description, "Protocol"), "HTTP") != NULL)
+        json_object_set_new(description, "ProtocolVersion",
+                            json_string(value_text_or(call->params, "ProtocolVersion", "HTTP1")));
+    if (!text_is(type, "lambda"))
+        member_default(description, "IpAddressType", json_string("ipv4"));
+    return description;
+}
+
+static void create_target_group(struct call *call)
+{
+    const char *name = value_text(call->params, "Name");
+    const char *type = value_text_or(call->params, "TargetType", "instance");
+    if (!check_traffic(call, type) || !tags_check(call))
+        return;
+    struct resource group;
+    bool exists = resource_by_name(call, NULL, &group_kind, name, &group);
+    json_t *description = draft(call, &group, type);
+    bool accepted = health_check_apply(call, description);
+    if (accepted && exists)
+        accepted = resource_is_repeated(call, &group, description, WORDS("TargetGroupArn")) ||
+                   resource_refuse_duplicate(call, &group_kind, name);
+    else if (accepted)
+        accepted = quota_admit_group(call);
+    if (accepted && !exists)
+        resource_create(call, &group, json_incref(description));
+    if (accepted)
+        resource_reply(call, describe_in(call, NULL, &group));
+    json_decref(description);
+}
+
+static void modify_target_group(struct call *call)
+{
+    struct resource group;
+    if (!resource_open(call, resource_subject(call), &group))
+        return;
+    json_t *description = json_copy(group.description);
+    if (health_check_apply(call, description)) {
+        resource_update(&group, PART_DESCRIPTION, json_incref(description));
+        resource_reply(call, describe_in(call, NULL, &group));
+    }
+    json_decref(description);
+}
+
+/* A stale check may see a listener that is gone, but may not let a real one lose its group. */
+static void delete_target_group(struct call *call)
+{
+    struct resource group;
+    if (!resource_try_open(call, resource_subject(call), &group))
+        return;
+    const char *name = group.address.name;
+    struct view references = call_view_as(call, OBSERVER_REFERENCES);
+    if (children_first(call, &references, REFERENCES, name) != NULL ||
+        children_first(call, NULL, REFERENCES, name) != NULL) {
+        resource_refuse_in_use(call, group.arn);
+        return;
+    }
+    children_delete(call, TARGETS, name);
+    store_delete(group.collection, name);
+}
+
+static void describe_groups_of(struct call *call, const char *balancer_arn)
+{
+    struct resource balancer, group;
+    struct page page;
+    if (!resource_read(call, balancer_arn, &balancer) || !page_open(&page, call))
+        return;
+    struct map used = {0};
+    struct prefix prefix;
+    const struct collection *listeners = aws_collection(call, listener_kind.collection);
+    for (struct scan scan = children_scan(&call->view, listeners, balancer.address.name, &prefix);
+         scan_next(&scan);)
+        actions_collect_groups(
+            call, value_at(scan.record->value, PART_DESCRIPTION ".DefaultActions"), &used);
+    for (struct slot *slot = map_seek(&used, page.after); slot != NULL; slot = slot->next[0]) {
+        if (text_is(slot->key, page.after) ||
+            !resource_by_arn(call, &call->view, slot->value, &group))
+            continue;
+        if (!page_admit(&page, slot->key))
+            break;
+        json_array_append_new(page.items, describe(call, &group));
+    }
+    page_reply(&page, group_kind.list_key);
+    map_clear(&used, NULL);
+}
+
+static void describe_target_groups(struct call *call)
+{
+    json_t *arns = json_object_get(call->params, "TargetGroupArns");
+    json_t *names = json_object_get(call->params, "Names");
+    const char *balancer = value_text(call->params, "LoadBalancerArn");
+    if (!resource_check_one_filter(call, WORDS("LoadBalancerArn", "TargetGroupArns", "Names"),
+                                   "Only one of a load balancer ARN, target group ARNs and target "
+                                   "group names can be specified"))
+        return;
+    if (json_array_size(arns) > 0)
+        resource_reply_chosen(call, arns, true, describe);
+    else if (json_array_size(names) > 0)
+        resource_reply_chosen(call, names, false, describe);
+    else if (balancer != NULL)
+        describe_groups_of(call, balancer);
+    else
+        resource_reply_page(call, "", describe);
+}
+
+static const struct field create_input[] = {
+    {"Name", .required = true, .kind = &group_kind},
+    {"TargetType", .choices = WORDS("instance", "ip", "lambda", "alb")},
+    {"Protocol", .choices = PROTOCOLS},
+    {"ProtocolVersion", .choices = WORDS("HTTP1", "HTTP2", "GRPC")},
+    {"Port", FIELD_INTEGER, PORT_RANGE},
+    {"TargetControlPort", FIELD_INTEGER, PORT_RANGE},
+    {"VpcId"},
+    {"IpAddressType", .choices = WORDS("ipv4", "ipv6")},
+    {TAGS_FIELD},
+    HEALTH_CHECK_FIELDS,
+    {0},
+};
+
+static const struct field describe_input[] = {
+    {"LoadBalancerArn", FIELD_ARN, .kind = &balancer_kind},
+    {"TargetGroupArns", FIELD_ARN, .list = MOST_RESOURCES_A_CALL, .kind = &group_kind},
+    {"Names", .list = MOST_RESOURCES_A_CALL, .kind = &group_kind},
+    PAGE_FIELDS,
+    {0},
+};
+
+static const struct field modify_input[] = {GROUP_FIELD, HEALTH_CHECK_FIELDS, {0}};
+static const struct field delete_input[] = {GROUP_FIELD, {0}};
+
+const struct aws_operation elb_group_operations[] = {
+    {"DescribeTargetGroups", EFFECT_READ, &group_kind, describe_input, describe_target_groups},
+    {"CreateTargetGroup", EFFECT_CREATE, &group_kind, create_input, create_target_group},
+    {"ModifyTargetGroup", EFFECT_UPDATE, &group_kind, modify_input, modify_target_group},
+    {"DeleteTargetGroup", EFFECT_DELETE, &group_kind, delete_input, delete_target_group},
+    {0},
+};

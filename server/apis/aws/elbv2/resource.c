@@ -1,0 +1,201 @@
+#include "apis/aws/elbv2/resource.h"
+
+#include "apis/aws/elbv2/attributes.h"
+#include "apis/aws/elbv2/tags.h"
+
+static bool adopt(struct resource *resource, const struct record *record)
+{
+    resource->value = record_value(record);
+    resource->description = json_object_get(resource->value, PART_DESCRIPTION);
+    resource->arn = value_text(resource->description, resource->address.kind->arn_key);
+    return record != NULL;
+}
+
+static bool load(const struct call *call, struct view *view, struct resource *resource)
+{
+    resource->collection = aws_collection(call, resource->address.kind->collection);
+    return adopt(resource, view_get(view, resource->collection, resource->address.name));
+}
+
+/* The name alone is not enough: the ARN may be that of an earlier namesake. */
+bool resource_by_arn(const struct call *call, struct view *view, const char *arn,
+                     struct resource *resource)
+{
+    arn_parse(aws_detail(call)->region, arn, &resource->address);
+    return load(call, view, resource) && strcmp(resource->arn, arn) == 0;
+}
+
+bool resource_by_name(const struct call *call, struct view *view, const struct aws_kind *kind,
+                      const char *name, struct resource *resource)
+{
+    resource->address.kind = kind;
+    memcpy(resource->address.name, name, strlen(name) + 1);
+    return load(call, view, resource);
+}
+
+bool resource_read(struct call *call, const char *arn, struct resource *resource)
+{
+    return resource_by_arn(call, &call->view, arn, resource) ||
+           resource_refuse_missing(call, resource->address.kind, arn);
+}
+
+bool resource_try_open(struct call *call, const char *arn, struct resource *resource)
+{
+    return resource_by_arn(call, &call->view, arn, resource) &&
+           resource_by_arn(call, NULL, arn, resource);
+}
+
+bool resource_open(struct call *call, const char *arn, struct resource *resource)
+{
+    return resource_try_open(call, arn, resource) ||
+           resource_refuse_missing(call, resource->address.kind, arn);
+}
+
+const char *resource_subject(const struct call *call)
+{
+    return value_text(call->params, aws_detail(call)->operation->kind->arn_key);
+}
+
+void resource_update(struct resource *resource, const char *key, json_t *part)
+{
+    if (json_equal(part, json_object_get(resource->value, key))) {
+        json_decref(part);
+        return;
+    }
+    json_t *value = json_copy(resource->value);
+    json_object_set_new(value, key, part);
+    adopt(resource, store_put(resource->collection, resource->address.name, value));
+}
+
+void resource_create(struct call *call, struct resource *resource, json_t *description)
+{
+    json_t *value = json_object();
+    json_object_set_new(value, PART_DESCRIPTION, description);
+    json_object_set_new(value, PART_TAGS, tags_merge(NULL, json_object_get(call->params, "Tags")));
+    json_object_set_new(value, PART_ATTRIBUTES,
+                        attributes_initial(resource->address.kind, description));
+    adopt(resource, store_put(resource->collection, resource->address.name, value));
+}
+
+bool resource_is_repeated(const struct call *call, const struct resource *existing,
+                          json_t *description, const char *const *ignored)
+{
+    json_t *tags = json_object_get(existing->value, PART_TAGS), *value;
+    json_t *merged = tags_merge(tags, json_object_get(call->params, "Tags"));
+    bool same = json_equal(tags, merged);
+    json_decref(merged);
+    const char *key;
+    json_object_foreach (description, key, value)
+        same = same && (shape_is_choice(ignored, key) ||
+                        json_equal(value, json_object_get(existing->description, key)));
+    return same;
+}
+
+json_t *resource_as_stored(UNUSED struct call *call, const struct resource *resource)
+{
+    return json_incref(resource->description);
+}
+
+void resource_reply(struct call *call, json_t *description)
+{
+    json_t *list = json_array();
+    json_array_append_new(list, description);
+    aws_reply_with(call, aws_detail(call)->operation->kind->list_key, list);
+}
+
+static bool is_repeat(json_t *items, size_t index)
+{
+    for (size_t i = 0; i < index; i++)
+        if (json_equal(json_array_get(items, i), json_array_get(items, index)))
+            return true;
+    return false;
+}
+
+void resource_reply_chosen(struct call *call, json_t *wanted, bool by_arn,
+                           resource_describer *describe)
+{
+    const struct aws_kind *kind = aws_detail(call)->operation->kind;
+    json_t *descriptions = json_array();
+    const char *missing = NULL;
+    /* All are looked up even so, lest one object's absence shorten or stretch another's lag. */
+    for (size_t i = 0; i < json_array_size(wanted); i++) {
+        const char *identity = json_string_value(json_array_get(wanted, i));
+        struct resource resource;
+        if (by_arn ? !resource_by_arn(call, &call->view, identity, &resource)
+                   : !resource_by_name(call, &call->view, kind, identity, &resource))
+            missing = missing != NULL ? missing : identity;
+        else if (!is_repeat(wanted, i))
+            json_array_append_new(descriptions, describe(call, &resource));
+    }
+    if (missing != NULL)
+        resource_refuse_missing(call, kind, missing);
+    else
+        aws_reply_with(call, kind->list_key, json_incref(descriptions));
+    json_decref(descriptions);
+}
+
+void resource_reply_page(struct call *call, const char *prefix, resource_describer *describe)
+{
+    const struct aws_kind *kind = aws_detail(call)->operation->kind;
+    struct resource resource = {{kind}, aws_collection(call, kind->collection)};
+    struct page page;
+    if (!page_open(&page, call))
+        return;
+    for (struct scan scan = view_scan_after(&call->view, resource.collection, prefix, page.after);
+         scan_next(&scan) && page_admit(&page, scan.name);) {
+        memcpy(resource.address.name, scan.name, strlen(scan.name) + 1);
+        adopt(&resource, scan.record);
+        json_array_append_new(page.items, describe(call, &resource));
+    }
+    page_reply(&page, kind->list_key);
+}
+
+bool resource_check_one_filter(struct call *call, const char *const *keys, const char *message)
+{
+    size_t given = 0;
+    for (; *keys != NULL; keys++) {
+        json_t *filter = json_object_get(call->params, *keys);
+        given += json_is_string(filter) || json_array_size(filter) > 0;
+    }
+    return given <= 1 || aws_invalid(call, "%s", message);
+}
+
+bool resource_refuse_missing(struct call *call, const struct aws_kind *kind, const char *identity)
+{
+    const char *listed = text_after(aws_detail(call)->operation->name, "Describe");
+    if (kind == &balancer_kind && text_after(identity, "arn:") == NULL)
+        return aws_refuse(call, kind->missing, "Load balancers '[%s]' not found", identity);
+    if (text_is(listed, kind->list_key))
+        return aws_refuse_plainly(call, kind->missing);
+    const char *subject = kind == &group_kind      ? "Target groups"
+                          : kind == &balancer_kind ? "Load balancer"
+                                                   : "Listener";
+    return aws_refuse(call, kind->missing, "%s '%s' not found", subject, identity);
+}
+
+bool resource_refuse_duplicate(struct call *call, const struct aws_kind *kind, const char *name)
+{
+    return aws_refuse(call, kind->duplicate,
+                      "A %s with the same name '%s' exists, but with different settings",
+                      kind->noun, name);
+}
+
+bool resource_refuse_in_use(struct call *call, const char *group_arn)
+{
+    return aws_refuse(call, "ResourceInUse",
+                      "Target group '%s' is currently in use by a listener or a rule", group_arn);
+}
+
+void members_copy(json_t *to, json_t *from, const char *const *keys)
+{
+    for (; *keys != NULL; keys++)
+        if (json_object_get(from, *keys) != NULL)
+            json_object_set(to, *keys, json_object_get(from, *keys));
+}
+
+void member_default(json_t *object, const char *key, json_t *value)
+{
+    if (json_object_get(object, key) == NULL)
+        json_object_set(object, key, value);
+    json_decref(value);
+}

@@ -1,0 +1,100 @@
+/* What balancers, groups and listeners share: how they are stored, found, listed and created. */
+#pragma once
+
+#include "apis/aws/elbv2/arn.h"
+#include "apis/aws/page.h"
+#include "apis/aws/reply.h"
+#include "base/read.h"
+
+/* A stored resource is an object of these parts, each in the shape that replies have. */
+#define PART_DESCRIPTION "Description"
+#define PART_TAGS "Tags"
+#define PART_ATTRIBUTES "Attributes"
+
+enum {
+    MOST_RESOURCES_A_CALL = 20
+};
+
+#define GROUP_FIELD                                                                                \
+    {                                                                                              \
+        "TargetGroupArn", FIELD_ARN, .required = true, .kind = &group_kind                         \
+    }
+#define BALANCER_FIELD                                                                             \
+    {                                                                                              \
+        "LoadBalancerArn", FIELD_ARN, .required = true, .kind = &balancer_kind                     \
+    }
+#define LISTENER_FIELD                                                                             \
+    {                                                                                              \
+        "ListenerArn", FIELD_ARN, .required = true, .kind = &listener_kind                         \
+    }
+#define PORT_RANGE .min = 1, .max = 65535
+#define PROTOCOLS                                                                                  \
+    WORDS("HTTP", "HTTPS", "TCP", "TLS", "UDP", "TCP_UDP", "GENEVE", "QUIC", "TCP_QUIC")
+
+/* One version of a resource, borrowed from the store. */
+struct resource {
+    struct address address;
+    struct collection *collection;
+    json_t *value, *description;
+    const char *arn;
+};
+
+/* Looks for a resource by a well-formed ARN or name. A NULL view is the truth. The address and the
+ * collection are filled in even if there is none. */
+bool resource_by_arn(const struct call *call, struct view *view, const char *arn,
+                     struct resource *resource);
+bool resource_by_name(const struct call *call, struct view *view, const struct aws_kind *kind,
+                      const char *name, struct resource *resource);
+
+/* The version that the call sees. Refuses the call if there is none. */
+bool resource_read(struct call *call, const char *arn, struct resource *resource);
+
+/* The true version, to write on top of. Refuses the call if there is none, or if it sees none. */
+bool resource_open(struct call *call, const char *arn, struct resource *resource);
+
+/* The same without the refusal, for the deletes that succeed on what is missing. */
+bool resource_try_open(struct call *call, const char *arn, struct resource *resource);
+
+/* The ARN in the call's own parameter for the kind of its operation. */
+const char *resource_subject(const struct call *call);
+
+/* Stores a new version with one part replaced, unless that changes nothing, and makes `resource`
+ * that version. Takes over `part`. */
+void resource_update(struct resource *resource, const char *key, json_t *part);
+
+/* Stores a new resource at the address of `resource`, with the call's tags and default attributes.
+ * Takes over `description`. */
+void resource_create(struct call *call, struct resource *resource, json_t *description);
+
+/* Whether a create asks for what `existing` already is: its tags, and every member of
+ * `description` but those named in `ignored`. */
+bool resource_is_repeated(const struct call *call, const struct resource *existing,
+                          json_t *description, const char *const *ignored);
+
+/* Returns a new reference to the description that the call gets of a resource. */
+typedef json_t *resource_describer(struct call *call, const struct resource *resource);
+json_t *resource_as_stored(struct call *call, const struct resource *resource);
+
+/* Answers with a list of the one description, which it takes over. */
+void resource_reply(struct call *call, json_t *description);
+
+/* Answers with the resources that the ARNs or names in `wanted` stand for, or refuses. */
+void resource_reply_chosen(struct call *call, json_t *wanted, bool by_arn,
+                           resource_describer *describe);
+
+/* Answers with a page of the resources whose names start with `prefix`. */
+void resource_reply_page(struct call *call, const char *prefix, resource_describer *describe);
+
+/* Refuses a call that has more than one of these parameters, not counting empty lists. */
+bool resource_check_one_filter(struct call *call, const char *const *keys, const char *message);
+
+/* AWS's wordings. `identity` is an ARN or a name. All return false. */
+bool resource_refuse_missing(struct call *call, const struct aws_kind *kind, const char *identity);
+bool resource_refuse_duplicate(struct call *call, const struct aws_kind *kind, const char *name);
+bool resource_refuse_in_use(struct call *call, const char *group_arn);
+
+/* Copies the members of these names that `from` has. */
+void members_copy(json_t *to, json_t *from, const char *const *keys);
+
+/* Sets a member unless there is one. Takes over `value`. */
+void member_default(json_t *object, const char *key, json_t *value);

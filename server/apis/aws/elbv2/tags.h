@@ -1,0 +1,23 @@
+/* Tags, kept as a list of {Key, Value} in the order they were first set. */
+#pragma once
+
+#include "apis/aws/service.h"
+
+enum {
+    MOST_TAGS = 50,
+    /* More than may be kept, so that too many get their own error code. */
+    MOST_TAGS_SENT = 1000,
+};
+
+extern const struct field tag_fields[];
+
+#define TAGS_FIELD "Tags", FIELD_STRUCTURE, .list = MOST_TAGS_SENT, .members = tag_fields
+
+/* Refuses the call if its Tags are too many, repeat a key or use a reserved one. */
+bool tags_check(struct call *call);
+
+/* A new list of `pairs` with `changes` set in it. Either may be NULL. */
+json_t *tags_merge(json_t *pairs, json_t *changes);
+
+/* The position of the pair with that Key, or the list's size. */
+size_t tags_index(json_t *pairs, const char *key);

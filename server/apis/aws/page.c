@@ -1,0 +1,45 @@
+#include "apis/aws/page.h"
+
+#include "apis/aws/reply.h"
+
+bool page_open(struct page *page, struct call *call)
+{
+    *page = (struct page){.after = "", .call = call, .size = aws_settings(call)->page_size};
+    size_t asked = (size_t)value_integer(call->params, "PageSize");
+    if (asked > 0 && asked < page->size)
+        page->size = asked;
+    const char *marker = value_text_or(call->params, "Marker", "");
+    if (*marker != '\0') {
+        base64_decode(&page->marker, marker);
+        page->after = text_after(text_after(buffer_text(&page->marker), call->operation), " ");
+    }
+    if (page->after == NULL) {
+        buffer_free(&page->marker);
+        return aws_invalid(call, "The marker '%s' is not valid", marker);
+    }
+    page->items = json_array();
+    return true;
+}
+
+bool page_admit(struct page *page, const char *name)
+{
+    page->overflows = json_array_size(page->items) == page->size;
+    if (!page->overflows)
+        page->last = name;
+    return !page->overflows;
+}
+
+void page_reply(struct page *page, const char *key)
+{
+    json_t *result = json_object();
+    json_object_set_new_nocheck(result, key, page->items);
+    if (page->overflows) {
+        char *position = xasprintf("%s %s", page->call->operation, page->last);
+        buffer_truncate(&page->marker, 0);
+        base64_encode(&page->marker, position, strlen(position));
+        json_object_set_new(result, "NextMarker", json_string(buffer_text(&page->marker)));
+        free(position);
+    }
+    buffer_free(&page->marker);
+    aws_reply(page->call, result);
+}

@@ -1,0 +1,32 @@
+/* Lists that come in pages, in name order. A marker holds the last name sent, so a client that
+ * pages while others write misses nothing that stayed, and sees nothing twice. */
+#pragma once
+
+#include "apis/aws/service.h"
+
+#define PAGE_FIELDS                                                                                \
+    {"Marker"},                                                                                    \
+    {                                                                                              \
+        "PageSize", FIELD_INTEGER, .min = 1, .max = AWS_MAX_PAGE_SIZE                              \
+    }
+
+struct page {
+    const char *after; /* only names above this belong on the page */
+    json_t *items;
+
+    struct call *call;
+    size_t size;
+    const char *last;
+    bool overflows;
+    struct buffer marker;
+};
+
+/* Refuses a marker that this operation did not make. Unless it does, page_reply must follow. */
+bool page_open(struct page *page, struct call *call);
+
+/* Asks for room for the item of this name, which the caller then appends to `items`. The name is
+ * borrowed until page_reply. */
+bool page_admit(struct page *page, const char *name);
+
+/* Answers with the items under `key`, and frees what the page holds. */
+void page_reply(struct page *page, const char *key);

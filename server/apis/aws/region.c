@@ -1,0 +1,78 @@
+#include "apis/aws/region.h"
+
+#include <ctype.h>
+
+#include "base/text.h"
+
+#define KIND_IN_REGION "%s@%s"
+
+/* The first whose prefix fits. */
+static const struct partition {
+    const char *prefix, *name, *domain;
+} partitions[] = {
+    {"cn-", "aws-cn", "amazonaws.com.cn"},
+    {"us-gov-", "aws-us-gov", "amazonaws.com"},
+    {"", "aws", "amazonaws.com"},
+};
+
+static const char *const known_regions[] = {
+    "af-south-1",     "ap-east-1",      "ap-east-2",      "ap-northeast-1", "ap-northeast-2",
+    "ap-northeast-3", "ap-south-1",     "ap-south-2",     "ap-southeast-1", "ap-southeast-2",
+    "ap-southeast-3", "ap-southeast-4", "ap-southeast-5", "ap-southeast-6", "ap-southeast-7",
+    "ca-central-1",   "ca-west-1",      "cn-north-1",     "cn-northwest-1", "eu-central-1",
+    "eu-central-2",   "eu-north-1",     "eu-south-1",     "eu-south-2",     "eu-west-1",
+    "eu-west-2",      "eu-west-3",      "il-central-1",   "me-central-1",   "me-south-1",
+    "mx-central-1",   "sa-east-1",      "us-east-1",      "us-east-2",      "us-gov-east-1",
+    "us-gov-west-1",  "us-west-1",      "us-west-2",
+};
+
+bool region_is_well_formed(const char *name)
+{
+    size_t length = 0, hyphens = 0;
+    for (; islower((unsigned char)name[length]) || name[length] == '-'; length++)
+        hyphens += name[length] == '-';
+    if (hyphens < 2 || name[0] == '-' || name[length - 1] != '-' ||
+        !isdigit((unsigned char)name[length]))
+        return false;
+    while (isdigit((unsigned char)name[length]))
+        length++;
+    return name[length] == '\0' && length < REGION_NAME_SIZE;
+}
+
+struct aws_region *region_get(struct map *regions, struct store *store, const char *name)
+{
+    struct slot *slot = map_slot(regions, name);
+    if (slot->value == NULL) {
+        const struct partition *partition = partitions;
+        while (text_after(name, partition->prefix) == NULL)
+            partition++;
+        struct aws_region *region = slot->value = NEW(struct aws_region);
+        *region = (struct aws_region){slot->key, partition->name, partition->domain, store};
+    }
+    return slot->value;
+}
+
+void region_free(void *region)
+{
+    map_clear(&((struct aws_region *)region)->collections, NULL);
+    free(region);
+}
+
+struct collection *region_collection(struct aws_region *region, const char *kind)
+{
+    struct slot *slot = map_slot(&region->collections, kind);
+    if (slot->value == NULL) {
+        char *name = xasprintf(KIND_IN_REGION, kind, region->name);
+        slot->value = store_collection(region->store, name);
+        free(name);
+    }
+    return slot->value;
+}
+
+void region_list_kinds(const struct aws_region *home, const char *kind, json_t *kinds)
+{
+    json_array_append_new(kinds, json_sprintf(KIND_IN_REGION, kind, home->name));
+    for (size_t i = 0; i < COUNT(known_regions); i++)
+        if (!text_is(known_regions[i], home->name))
+            json_array_append_new(kinds, json_sprintf(KIND_IN_REGION, kind, known_regions[i]));
+}

@@ -1,0 +1,33 @@
+/* What a request's head says of who sends it, and to which service and region. Signatures are read
+ * for their scope and never verified. */
+#pragma once
+
+#include "apis/aws/region.h"
+#include "core/http.h"
+
+/* Only the first is served. The rest are told apart so that each SDK can parse its refusal. */
+enum aws_protocol {
+    PROTOCOL_QUERY,
+    PROTOCOL_EC2,
+    PROTOCOL_REST_XML,
+    PROTOCOL_S3,
+    PROTOCOL_JSON,
+    PROTOCOL_CBOR,
+};
+
+/* What the request does not tell is empty. */
+struct scope {
+    char access_key[129];
+    char region[REGION_NAME_SIZE];
+    char service[64]; /* the signing name */
+};
+
+bool scope_is_aws_host(const char *host);
+bool scope_is_aws_request(const struct http_request *request);
+
+/* From the credential, else from the host name. False if the credential is not well-formed. */
+bool scope_read(const struct http_request *request, struct scope *scope);
+
+/* For a request to a service that is not served. */
+enum aws_protocol scope_guess_protocol(const struct http_request *request,
+                                       const struct scope *scope);

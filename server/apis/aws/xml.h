@@ -1,0 +1,13 @@
+/* JSON as the query protocol's XML: an element a member, and a <member> for each item of a list. */
+#pragma once
+
+#include "base/buffer.h"
+
+/* Appends UTF-8 text, escaped. What XML cannot carry at all becomes U+FFFD. */
+void xml_add_text(struct buffer *out, const char *text);
+
+void xml_add_element(struct buffer *out, const char *name, const char *text);
+
+/* Appends the content of the element that stands for `value`. Keys become element names as they
+ * are, so none may come from a client unchecked. */
+void xml_add_value(struct buffer *out, json_t *value);
