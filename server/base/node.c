@@ -195,7 +195,32 @@ static struct node *parse_value(struct parser *parser, int depth)
     return node;
 }
 
-struct node *node_parse(const char *text, size_t length, struct problem *problem)
+static unsigned long hex_at(const char *digits)
+{
+    return strtoul((char[]){digits[0], digits[1], digits[2], digits[3], '\0'}, NULL, 16);
+}
+
+/* The one piece of JSON that libyaml refuses is a character escaped as two surrogates. In a JSON
+ * document, this respells each pair as YAML's single escape, on the same line. */
+static void join_surrogates(const char *text, size_t length, struct buffer *out)
+{
+    bool has_escapes = memmem(text, length, "\\u", 2) != NULL;
+    json_t *document = has_escapes ? json_loadb(text, length, 0, NULL) : NULL;
+    for (size_t i = 0; document != NULL && i < length; i++) {
+        unsigned long high = text[i] == '\\' && text[i + 1] == 'u' ? hex_at(text + i + 2) : 0;
+        if (high >= 0xd800 && high < 0xdc00) {
+            unsigned long low = hex_at(text + i + 8);
+            buffer_printf(out, "\\U%08lx", 0x10000 + ((high - 0xd800) << 10) + (low - 0xdc00));
+            i += strlen("\\ud800\\udc00") - 1;
+        } else {
+            buffer_append(out, text + i, text[i] == '\\' ? 2 : 1);
+            i += text[i] == '\\';
+        }
+    }
+    json_decref(document);
+}
+
+static struct node *parse_stream(const char *text, size_t length, struct problem *problem)
 {
     struct parser parser = {.text = text, .problem = problem};
     yaml_parser_initialize(&parser.yaml);
@@ -222,6 +247,16 @@ struct node *node_parse(const char *text, size_t length, struct problem *problem
         return root;
     node_free(root);
     return NULL;
+}
+
+struct node *node_parse(const char *text, size_t length, struct problem *problem)
+{
+    struct buffer joined = {0};
+    join_surrogates(text, length, &joined);
+    struct node *root = joined.length > 0 ? parse_stream(joined.data, joined.length, problem)
+                                          : parse_stream(text, length, problem);
+    buffer_free(&joined);
+    return root;
 }
 
 bool node_is_null(const struct node *node)

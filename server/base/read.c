@@ -8,7 +8,7 @@
 
 /* Up to this many valid names are spelt out in a message. */
 enum {
-    MOST_LISTED = 8
+    MOST_LISTED = 10
 };
 
 static const char *name_of(const struct node *node)

@@ -26,6 +26,8 @@ const char *source_builtin(const char *name, const char *what)
 
 bool source_read(const char *name, struct buffer *text)
 {
+    if (name == NULL)
+        buffer_add(text, "{}");
     if (name == NULL || file_read(name, SCENARIO_MAX_SIZE, text))
         return true;
     if (errno == EFBIG) {

@@ -4,7 +4,7 @@
 #include "base/buffer.h"
 #include "base/node.h"
 
-/* Appends the file of that name or, failing that, the built-in scenario. NULL gives nothing.
+/* Appends the file of that name or, failing that, the built-in scenario. NULL gives an empty one.
  * Complains and returns false if there is neither. */
 bool source_read(const char *name, struct buffer *text);
 

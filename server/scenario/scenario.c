@@ -18,7 +18,10 @@ static void check_top_level(const struct node *root, const struct api *const *ap
     memcpy(keys, fixed, sizeof(fixed));
     for (size_t i = 0; i < api_count; i++)
         keys[COUNT(fixed) + i] = apis[i]->name;
-    if (!node_is_null(root) && root->type != NODE_MAPPING)
+    /* An empty file is more likely a failed copy than a wish for no faults. */
+    if (node_is_null(root))
+        problem_at(problem, root, "the scenario is empty; for one with no faults, write {}");
+    else if (root->type != NODE_MAPPING)
         problem_at(problem, root, "a scenario is a mapping, with keys such as faults and expect");
     read_keys(root, keys, problem);
     free(keys);

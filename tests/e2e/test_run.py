@@ -13,7 +13,7 @@ WHO = curl(WHO_AM_I)
 @pytest.fixture
 def run(tmp_path):
     def run_script(script, *options, scenario="", **keywords):
-        (tmp_path / "s.yaml").write_text(scenario)
+        (tmp_path / "s.yaml").write_text(scenario or "{}")
         return raceway(
             "run", "s.yaml", *options, "--", "sh", "-c", script, cwd=tmp_path, **keywords
         )

@@ -53,7 +53,7 @@ class Server:
 
     def __init__(self, folder, scenario, options):
         self.dir = folder / "files"
-        (folder / "scenario.yaml").write_text(scenario)
+        (folder / "scenario.yaml").write_text(scenario or "{}")
         self.process = subprocess.Popen(
             [RACEWAY, "serve", "--port", "0", "--dir", self.dir, "--scenario", "scenario.yaml"]
             + list(options),

@@ -25,6 +25,7 @@ TEST(documents)
         {"[1, '1', 007, 1.5, 1.2.3, True, no, ~, !!str 2]",
          "[1, \"1\", \"007\", 1.5, \"1.2.3\", true, \"no\", null, \"2\"]"},
         {"a: &x {b: 1, c: 2}\nd: {<<: *x, c: 3}", "\"d\": {\"c\": 3, \"b\": 1}"},
+        {"[\"\\ud83d\\ude00 \\u00e9 \\\\ud83d\"]", "[\"😀 é \\\\ud83d\"]"},
         {"a: 1\nb: 2\na: 3", "3: the key \"a\" appears twice"},
         {"a:\n\tb: 1", "2: bad YAML"},
         {"a: 1\nmatch: *", "quote a pattern"},

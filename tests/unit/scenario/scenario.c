@@ -10,6 +10,7 @@ TEST(mistakes_are_located_and_named)
 {
     static const char *const cases[][2] = {
         {"seed: 1\nfault: []", "2: unknown key \"fault\"; did you mean \"faults\"?"},
+        {"# nothing\n", "1: the scenario is empty"},
         {"just text", "1: a scenario is a mapping"},
         {"seed: 1\nSeed: 2", "2: the key \"Seed\" appears twice"},
         {"seed: -1", "1: seed must be a whole number from 0"},

@@ -37,6 +37,8 @@ struct bench *bench_try(const char *scenario, const struct api *const *apis,
         overrides,
     };
     struct problem problem = {0};
+    if (*scenario == '\0')
+        scenario = "{}";
     if (!simulator_load(&bench->simulator, scenario, strlen(scenario), &problem))
         bench->problem = test_text("%d: %s", problem.line, problem.message);
     free(problem.message);
