@@ -22,6 +22,7 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(SERVER_LIBRARIES REQUIRED IMPORTED_TARGET
   libevent_core libevent_extra jansson>=2.14 openssl>=3 yaml-0.1)
 include(cmake/llhttp.cmake)
+include(cmake/protobuf.cmake)
 include(cmake/scenarios.cmake)
 
 # From here on the code is the project's own. Designated initializers leave fields out on purpose.
@@ -31,7 +32,7 @@ file(GLOB_RECURSE server_sources CONFIGURE_DEPENDS server/*.c)
 list(FILTER server_sources EXCLUDE REGEX "/server/cli/main\\.c$")
 add_library(raceway_server STATIC ${server_sources} ${builtin_scenarios_source})
 target_include_directories(raceway_server PUBLIC server)
-target_link_libraries(raceway_server PUBLIC PkgConfig::SERVER_LIBRARIES llhttp)
+target_link_libraries(raceway_server PUBLIC PkgConfig::SERVER_LIBRARIES llhttp k8s_messages)
 
 add_executable(raceway server/cli/main.c)
 target_link_libraries(raceway PRIVATE raceway_server)

@@ -1,0 +1,27 @@
+/* Fitting a parsed object to the shape of its kind: the work behind schema_decode. */
+#pragma once
+
+#include "apis/k8s/schema/shape.h"
+
+/* The real server has three decoders, each with its own words for a wrong type. */
+enum dialect {
+    DIALECT_JSON,
+    DIALECT_STRATEGIC,
+    DIALECT_APPLY, /* an unknown field is an error too */
+};
+
+struct conformance {
+    enum dialect dialect;
+    json_t *remarks; /* on unknown and repeated fields (failure.h), or NULL */
+    struct buffer error;
+};
+
+void conformance_free(struct conformance *conformance);
+
+/* The object, of the decoding's kind and version whatever it says, as schema_decode_body describes
+ * it; or NULL and an error. `value` is an object that is not too deep, or NULL for an empty one. */
+json_t *conform_object(struct conformance *conformance, const struct decoding *decoding,
+                       json_t *value);
+
+/* False, with an error, if the object names another kind or version than the decoding's. */
+bool conform_type(struct conformance *conformance, const struct decoding *decoding, json_t *value);

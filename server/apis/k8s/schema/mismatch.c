@@ -1,0 +1,94 @@
+#include "apis/k8s/schema/mismatch.h"
+
+#include "apis/k8s/schema/go.h"
+
+void place_add_path(struct buffer *out, const struct place *place)
+{
+    if (place->parent == NULL)
+        return;
+    place_add_path(out, place->parent);
+    if (place->name == NULL)
+        buffer_printf(out, "[%zu]", place->index);
+    else
+        buffer_printf(out, "%s%s", place->parent->parent != NULL ? "." : "", place->name);
+}
+
+static void add_struct_fields(struct buffer *out, const struct place *place)
+{
+    if (place->parent == NULL)
+        return;
+    add_struct_fields(out, place->parent);
+    if (place->owner != NULL)
+        buffer_printf(out, ".%s", place->name);
+}
+
+static bool is_integer(const struct shape *shape)
+{
+    return shape->type == SHAPE_INT32 || shape->type == SHAPE_INT64;
+}
+
+static void describe_for_json(struct buffer *out, const struct place *place,
+                              const struct shape *wanted, json_t *found)
+{
+    buffer_printf(out, "json: cannot unmarshal %s", go_json_type(found));
+    if (json_is_number(found) && is_integer(wanted)) {
+        buffer_add(out, " ");
+        go_print(out, found);
+    }
+    const struct place *field = place;
+    while (field->owner == NULL)
+        field = field->parent;
+    buffer_printf(out, " into Go struct field %s", field->owner);
+    add_struct_fields(out, field);
+    buffer_printf(out, " of type %s", wanted->go_name);
+}
+
+static void describe_for_strategic(struct buffer *out, const struct shape *wanted, json_t *found)
+{
+    const char *kind = json_is_object(found)  ? "map"
+                       : json_is_array(found) ? "slice"
+                                              : go_type(found);
+    if (wanted->type == SHAPE_STRUCT)
+        buffer_printf(out, "cannot restore struct from: %s", kind);
+    else if (wanted->type == SHAPE_MAP)
+        buffer_printf(out, "cannot restore map from %s", kind);
+    else if (wanted->type == SHAPE_LIST || wanted->type == SHAPE_BASE64)
+        buffer_printf(out, "cannot restore slice from %s", kind);
+    else if (wanted->type == SHAPE_TEXT && json_is_integer(found))
+        buffer_printf(out, "cannot convert int64 to %s", wanted->go_name);
+    else
+        buffer_printf(out, "unrecognized type: %s",
+                      wanted->type == SHAPE_TEXT ? "string" : wanted->go_name);
+}
+
+static void describe_for_apply(struct buffer *out, const struct place *place,
+                               const struct shape *wanted, json_t *found)
+{
+    buffer_add(out, ".");
+    place_add_path(out, place);
+    if (is_integer(wanted)) {
+        buffer_printf(out, ": expected numeric (int or float), got %s", go_type(found));
+        return;
+    }
+    if (wanted->type == SHAPE_BOOL)
+        buffer_add(out, ": expected boolean, got &{");
+    else if (wanted->type == SHAPE_LIST)
+        buffer_add(out, ": expected list, got &{");
+    else if (wanted->type == SHAPE_MAP || wanted->type == SHAPE_STRUCT)
+        buffer_add(out, ": expected map, got &{");
+    else
+        buffer_add(out, ": expected string, got &value.valueUnstructured{Value:");
+    go_print(out, found);
+    buffer_add(out, "}");
+}
+
+void mismatch_describe(struct buffer *out, enum dialect dialect, const struct place *place,
+                       const struct shape *wanted, json_t *found)
+{
+    if (dialect == DIALECT_APPLY)
+        describe_for_apply(out, place, wanted, found);
+    else if (dialect == DIALECT_STRATEGIC)
+        describe_for_strategic(out, wanted, found);
+    else
+        describe_for_json(out, place, wanted, found);
+}

@@ -1,0 +1,18 @@
+/* The words for a value that does not fit its shape. */
+#pragma once
+
+#include "apis/k8s/schema/conform.h"
+
+/* Where a value stands, as a chain that leads back to the object. */
+struct place {
+    const struct place *parent; /* NULL for the object itself */
+    const char *name;           /* NULL for an item of a list */
+    size_t index;
+    const char *owner; /* for a member of a struct, the struct's name */
+};
+
+/* Appends a path such as "rules[0].verbs". */
+void place_add_path(struct buffer *out, const struct place *place);
+
+void mismatch_describe(struct buffer *out, enum dialect dialect, const struct place *place,
+                       const struct shape *wanted, json_t *found);

@@ -1,0 +1,147 @@
+#include "apis/k8s/schema/times.h"
+
+#include <ctype.h>
+#include <stdio.h>
+#include <time.h>
+
+#include "apis/k8s/status.h"
+
+#define YEAR_0 (-62167219200)
+#define YEAR_1 (-62135596800)
+#define YEAR_10000 253402300800
+
+/* Go writes a format as this reference time, and its errors quote the part that did not fit. */
+static const struct part {
+    const char *reference, *name;
+    int least, most;
+    const char *then;
+} parts[] = {
+    {"2006", "year", 0, 9999, "-"}, {"01", "month", 1, 12, "-"},  {"02", "day", 0, 99, "T"},
+    {"15", "hour", 0, 23, ":"},     {"04", "minute", 0, 59, ":"}, {"05", "second", 0, 59, ""},
+};
+
+struct reading {
+    const char *at;
+    const char *misfit;       /* the part of the format that `at` does not match */
+    const char *out_of_range; /* or the name of a number */
+};
+
+/* Exactly that many digits, or -1. */
+static int digits_at(const char *text, size_t count)
+{
+    int number = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (!isdigit((unsigned char)text[i]))
+            return -1;
+        number = number * 10 + text[i] - '0';
+    }
+    return number;
+}
+
+static bool misfit(struct reading *reading, const char *reference)
+{
+    reading->misfit = reference;
+    return false;
+}
+
+static bool read_calendar(struct reading *reading, struct instant *instant)
+{
+    int numbers[COUNT(parts)];
+    for (size_t i = 0; i < COUNT(parts); i++) {
+        const struct part *part = &parts[i];
+        numbers[i] = digits_at(reading->at, strlen(part->reference));
+        if (numbers[i] < 0)
+            return misfit(reading, part->reference);
+        if (numbers[i] < part->least || numbers[i] > part->most) {
+            reading->out_of_range = part->name;
+            return false;
+        }
+        reading->at += strlen(part->reference);
+        if (*part->then != '\0' && *reading->at != *part->then)
+            return misfit(reading, part->then);
+        reading->at += strlen(part->then);
+    }
+    struct tm calendar = {.tm_year = numbers[0] - 1900,
+                          .tm_mon = numbers[1] - 1,
+                          .tm_mday = numbers[2],
+                          .tm_hour = numbers[3],
+                          .tm_min = numbers[4],
+                          .tm_sec = numbers[5]};
+    instant->seconds = timegm(&calendar);
+    if (calendar.tm_mday != numbers[2])
+        reading->out_of_range = "day";
+    return reading->out_of_range == NULL;
+}
+
+static bool read_fraction(struct reading *reading, bool micro, struct instant *instant)
+{
+    const char *at = reading->at;
+    size_t digits = *at == '.' || *at == ',' ? strspn(at + 1, "0123456789") : 0;
+    if (micro && digits < 6)
+        return misfit(reading, ".000000");
+    instant->micros = micro ? digits_at(at + 1, 6) : 0;
+    if (digits > 0)
+        reading->at += 1 + (micro ? 6 : digits);
+    return true;
+}
+
+static bool read_zone(struct reading *reading, struct instant *instant)
+{
+    const char *at = reading->at;
+    if (*at == 'Z') {
+        reading->at++;
+        return true;
+    }
+    int hours = *at == '+' || *at == '-' ? digits_at(at + 1, 2) : -1;
+    int minutes = hours >= 0 && at[3] == ':' ? digits_at(at + 4, 2) : -1;
+    if (minutes < 0)
+        return misfit(reading, "Z07:00");
+    reading->at += 6;
+    instant->seconds -= (*at == '+' ? 60 : -60) * (hours * 60 + minutes);
+    if (hours > 24 || minutes > 60)
+        reading->out_of_range = hours > 24 ? "time zone offset hour" : "time zone offset minute";
+    else if (instant->seconds < YEAR_0 || instant->seconds >= YEAR_10000)
+        reading->out_of_range = "year";
+    return reading->out_of_range == NULL;
+}
+
+bool instant_parse(const char *text, bool micro, struct instant *instant, struct buffer *error)
+{
+    struct reading reading = {text};
+    if (read_calendar(&reading, instant) && read_fraction(&reading, micro, instant) &&
+        read_zone(&reading, instant) && *reading.at == '\0')
+        return true;
+    if (error == NULL)
+        return false;
+    buffer_add(error, "parsing time ");
+    quote_text(error, text);
+    if (reading.out_of_range != NULL) {
+        buffer_printf(error, ": %s out of range", reading.out_of_range);
+    } else if (reading.misfit != NULL) {
+        buffer_printf(error, " as \"2006-01-02T15:04:05%sZ07:00\": cannot parse ",
+                      micro ? ".000000" : "");
+        quote_text(error, reading.at);
+        buffer_printf(error, " as \"%s\"", reading.misfit);
+    } else {
+        buffer_add(error, ": extra text: ");
+        quote_text(error, reading.at);
+    }
+    return false;
+}
+
+json_t *instant_to_json(struct instant instant, bool micro)
+{
+    if (instant.seconds < YEAR_0 || instant.seconds >= YEAR_10000 || instant.micros < 0 ||
+        instant.micros > 999999)
+        return NULL;
+    if (instant.seconds == YEAR_1 && instant.micros == 0)
+        return json_null();
+    struct tm calendar;
+    gmtime_r(&(time_t){instant.seconds}, &calendar);
+    char text[64];
+    /* With a precision of 0, the number 0 prints as nothing. */
+    snprintf(text, sizeof text, "%04d-%02d-%02dT%02d:%02d:%02d%s%.*dZ", calendar.tm_year + 1900,
+             calendar.tm_mon + 1, calendar.tm_mday, calendar.tm_hour, calendar.tm_min,
+             calendar.tm_sec, micro ? "." : "", micro ? 6 : 0, micro ? instant.micros : 0);
+    return json_string_nocheck(text);
+}
