@@ -19,6 +19,8 @@ enum patch_type {
     PATCH_APPLY,
 };
 
+extern const char *const patch_media_types[PATCH_APPLY + 1];
+
 /* Who writes, and through which endpoint. */
 struct field_manager {
     const char *name;        /* `fieldManager`, else the User-Agent up to its first '/' */

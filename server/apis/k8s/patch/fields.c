@@ -1,0 +1,283 @@
+#include "apis/k8s/patch/fields.h"
+
+#include "apis/k8s/patch/field_set.h"
+#include "base/text.h"
+
+/* A new array of the names that a granular list's items have in a field set. */
+static json_t *identities_of(struct layout layout, json_t *list)
+{
+    json_t *identities = json_array(), *item;
+    struct buffer identity = {0};
+    size_t index;
+    json_array_foreach (list, index, item) {
+        buffer_truncate(&identity, 0);
+        layout_add_identity(&identity, layout, item);
+        json_array_append_new(identities, json_string_nocheck(identity.data));
+    }
+    buffer_free(&identity);
+    return identities;
+}
+
+static const char *text_at(json_t *texts, size_t index)
+{
+    return json_string_value(json_array_get(texts, index));
+}
+
+/* A new object of the items by their identities. Of several alike, the last counts. */
+static json_t *by_identity(json_t *list, json_t *identities)
+{
+    json_t *items = json_object();
+    for (size_t i = 0; i < json_array_size(list); i++)
+        json_object_set_nocheck(items, text_at(identities, i), json_array_get(list, i));
+    return items;
+}
+
+static json_t *items_of(struct layout layout, json_t *list)
+{
+    json_t *identities = identities_of(layout, list), *items = by_identity(list, identities);
+    json_decref(identities);
+    return items;
+}
+
+static const char *field_key(struct buffer *key, const char *name)
+{
+    buffer_truncate(key, 0);
+    buffer_add(key, "f:");
+    buffer_add(key, name);
+    return key->data;
+}
+
+static size_t size_of(const json_t *value)
+{
+    return json_object_size(value) + json_array_size(value);
+}
+
+void difference_free(struct difference *difference)
+{
+    json_decref(difference->written);
+    json_decref(difference->removed);
+}
+
+static void put_difference(struct difference *outer, const char *key, struct difference inner)
+{
+    field_set_put(&outer->written, key, inner.written);
+    field_set_put(&outer->removed, key, inner.removed);
+}
+
+static void compare_member(struct layout map, json_t *before, json_t *after, const char *name,
+                           struct difference *difference)
+{
+    json_t *was = json_object_get(before, name), *is = json_object_get(after, name);
+    if (was == is)
+        return;
+    struct layout layout = layout_member(map, name);
+    if (layout_has(layout, LAYOUT_ALWAYS)) {
+        was = was == NULL && before != NULL ? json_null() : was;
+        is = is == NULL && after != NULL ? json_null() : is;
+    }
+    struct difference inner = fields_compare(layout, was, is);
+    struct buffer key = {0};
+    if (inner.written != NULL || inner.removed != NULL)
+        put_difference(difference, field_key(&key, name), inner);
+    buffer_free(&key);
+}
+
+static void compare_maps(struct layout layout, json_t *before, json_t *after,
+                         struct difference *difference)
+{
+    const char *name;
+    json_t *value;
+    json_object_foreach (after, name, value)
+        compare_member(layout, before, after, name, difference);
+    json_object_foreach (before, name, value)
+        if (json_object_get(after, name) == NULL)
+            compare_member(layout, before, after, name, difference);
+}
+
+static void compare_lists(struct layout layout, json_t *before, json_t *after,
+                          struct difference *difference)
+{
+    json_t *was = items_of(layout, before), *is = items_of(layout, after), *item;
+    const char *key;
+    json_object_foreach (is, key, item)
+        put_difference(difference, key,
+                       fields_compare(layout_item(layout), json_object_get(was, key), item));
+    json_object_foreach (was, key, item)
+        if (json_object_get(is, key) == NULL)
+            put_difference(difference, key, fields_compare(layout_item(layout), item, NULL));
+    json_decref(was);
+    json_decref(is);
+}
+
+struct difference fields_compare(struct layout layout, json_t *before, json_t *after)
+{
+    struct difference difference = {0};
+    if (before == after || (json_is_array(before) && json_equal(before, after)))
+        return difference;
+    bool was_granular = layout_is_granular(layout, before);
+    bool is_granular = layout_is_granular(layout, after);
+    if ((was_granular && json_is_object(before)) || (is_granular && json_is_object(after)))
+        compare_maps(layout, before, after, &difference);
+    if ((was_granular && json_is_array(before)) || (is_granular && json_is_array(after)))
+        compare_lists(layout, before, after, &difference);
+
+    bool written;
+    if (before == NULL || after == NULL)
+        written = before == NULL;
+    else if (was_granular || is_granular)
+        written = before->type != after->type && !json_is_null(before) && !json_is_null(after);
+    else
+        written = !json_equal(before, after);
+    difference.written = field_set_finish(difference.written, written);
+    difference.removed = field_set_finish(difference.removed, after == NULL);
+    return difference;
+}
+
+/* An error is found deep down, and gets its path on the way up. */
+static void prefix_error(struct buffer *error, const char *key)
+{
+    struct buffer whole = {0};
+    field_set_add_step(&whole, key);
+    buffer_add(&whole, error->data);
+    buffer_free(error);
+    *error = whole;
+}
+
+/* Claims a part, and its container as well if `self`. False on an error. */
+static bool claim_part(json_t **node, const char *key, struct layout layout, json_t *part,
+                       bool self, struct buffer *error)
+{
+    json_t *set = fields_claimed(layout, part, error);
+    if (self)
+        field_set_add(&set, field_set_leaf());
+    field_set_put(node, key, set);
+    if (error->length > 0)
+        prefix_error(error, key);
+    return error->length == 0;
+}
+
+static bool claim_item(json_t **node, struct buffer *key, struct layout list, json_t *item,
+                       size_t index, struct buffer *error)
+{
+    buffer_truncate(key, 0);
+    if (!layout_add_identity(key, list, item)) {
+        buffer_printf(error, ": element %zu: associative list with keys %s", index,
+                      json_is_object(item) ? "has an element that omits all key fields"
+                                           : "may not have non-map elements");
+        return false;
+    }
+    if (json_object_get(*node, key->data) != NULL) {
+        buffer_add(error, ": duplicate entries for key ");
+        field_set_add_step(error, key->data);
+        return false;
+    }
+    return claim_part(node, key->data, layout_item(list), item, true, error);
+}
+
+json_t *fields_claimed(struct layout layout, json_t *value, struct buffer *error)
+{
+    if (!layout_is_granular(layout, value) || (json_is_object(value) && size_of(value) == 0))
+        return json_incref(field_set_leaf());
+    json_t *node = NULL, *part;
+    struct buffer key = {0};
+    const char *name;
+    size_t index;
+    json_object_foreach (value, name, part) {
+        struct layout member = layout_member(layout, name);
+        if (!claim_part(&node, field_key(&key, name), member, part, !member.declared, error))
+            break;
+    }
+    json_array_foreach (value, index, part)
+        if (!claim_item(&node, &key, layout, part, index, error))
+            break;
+    buffer_free(&key);
+    return node;
+}
+
+/* Applied items keep their order. A live item that is not applied stays ahead of the applied items
+ * that followed it, as far as that order allows. */
+static json_t *merge_lists(struct layout layout, json_t *live, json_t *applied)
+{
+    json_t *live_keys = identities_of(layout, live), *applied_keys = identities_of(layout, applied);
+    json_t *in_live = by_identity(live, live_keys),
+           *in_applied = by_identity(applied, applied_keys);
+    json_t *result = json_array();
+    size_t next_live = 0, next_shared = 0, count = json_array_size(applied);
+    for (size_t i = 0; i <= count; i++) {
+        next_shared = next_shared > i ? next_shared : i;
+        while (next_shared < count && !json_object_get(in_live, text_at(applied_keys, next_shared)))
+            next_shared++;
+        for (; next_live < json_array_size(live); next_live++) {
+            const char *key = text_at(live_keys, next_live);
+            if (json_object_get(in_applied, key) == NULL)
+                json_array_append(result, json_array_get(live, next_live));
+            else if (next_shared < count ? text_is(key, text_at(applied_keys, next_shared))
+                                         : i < count)
+                break;
+        }
+        if (i == count)
+            break;
+        json_t *stored = json_object_get(in_live, text_at(applied_keys, i));
+        json_array_append_new(
+            result, fields_merge(layout_item(layout), stored, json_array_get(applied, i)));
+        next_live += stored != NULL;
+    }
+    json_decref(in_live);
+    json_decref(in_applied);
+    json_decref(live_keys);
+    json_decref(applied_keys);
+    return result;
+}
+
+json_t *fields_merge(struct layout layout, json_t *live, json_t *applied)
+{
+    if (!layout_is_granular(layout, live) || size_of(live) == 0)
+        return json_incref(applied);
+    if (live->type != applied->type)
+        return json_incref(json_is_null(applied) ? live : applied);
+    if (json_is_array(live))
+        return merge_lists(layout, live, applied);
+    json_t *result = json_copy(live), *part;
+    const char *name;
+    json_object_foreach (applied, name, part)
+        json_object_set_new_nocheck(
+            result, name,
+            fields_merge(layout_member(layout, name), json_object_get(live, name), part));
+    return result;
+}
+
+/* NULL if the part goes. A named field counts as in a set whenever something below it is. */
+static json_t *prune_part(struct layout layout, json_t *part, const char *key, json_t *abandoned,
+                          json_t *owned)
+{
+    abandoned = json_object_get(abandoned, key);
+    owned = json_object_get(owned, key);
+    if (abandoned == NULL)
+        return json_incref(part);
+    bool held = layout.declared ? owned != NULL : field_set_has_self(owned);
+    if (!held && (layout.declared || field_set_has_self(abandoned)))
+        return NULL;
+    return fields_prune(layout, part, abandoned, owned);
+}
+
+json_t *fields_prune(struct layout layout, json_t *value, json_t *abandoned, json_t *owned)
+{
+    if (abandoned == NULL || !layout_is_granular(layout, value))
+        return json_incref(value);
+    json_t *result = json_is_object(value) ? json_object() : json_array(), *part;
+    struct buffer key = {0};
+    const char *name;
+    size_t index;
+    json_object_foreach (value, name, part)
+        json_object_set_new_nocheck(
+            result, name,
+            prune_part(layout_member(layout, name), part, field_key(&key, name), abandoned, owned));
+    json_array_foreach (value, index, part) {
+        buffer_truncate(&key, 0);
+        layout_add_identity(&key, layout, part);
+        json_array_append_new(result,
+                              prune_part(layout_item(layout), part, key.data, abandoned, owned));
+    }
+    buffer_free(&key);
+    return result;
+}
