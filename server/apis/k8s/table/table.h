@@ -14,9 +14,10 @@ enum presentation_form {
 
 struct presentation {
     enum presentation_form form; /* these two are set by presentation_negotiate */
-    const char *meta_version;
+    const char *meta_version;    /* such as "meta.k8s.io/v1" */
 
     const char *api_version, *kind;
+    bool custom;
     json_t *printer_columns;    /* a CRD version's additionalPrinterColumns, borrowed; or NULL */
     const char *include_object; /* the parameter: None, Object, or else the rows' metadata */
     bool no_headers;            /* for the events of a watch after its first */

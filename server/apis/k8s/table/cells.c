@@ -1,0 +1,137 @@
+#include "apis/k8s/table/cells.h"
+
+#include "apis/k8s/schema/go.h"
+#include "apis/k8s/schema/times.h"
+#include "base/text.h"
+#include "base/value.h"
+
+enum {
+    MINUTE = 60,
+    HOUR = 60 * MINUTE,
+    DAY = 24 * HOUR,
+    YEAR = 365 * DAY,
+};
+
+/* The first row whose bound is above the span gives its unit, and maybe a second, smaller one. */
+static const struct {
+    int64_t below, unit, small_unit;
+    const char *letters;
+} spans[] = {
+    {2 * MINUTE, 1, 0, "s"},        {10 * MINUTE, MINUTE, 1, "ms"}, {3 * HOUR, MINUTE, 0, "m"},
+    {8 * HOUR, HOUR, MINUTE, "hm"}, {2 * DAY, HOUR, 0, "h"},        {8 * DAY, DAY, HOUR, "dh"},
+    {2 * YEAR, DAY, 0, "d"},        {8 * YEAR, YEAR, DAY, "yd"},    {INT64_MAX, YEAR, 0, "y"},
+};
+
+void add_duration(struct buffer *out, int64_t seconds)
+{
+    if (seconds < 0) {
+        buffer_add(out, seconds < -1 ? "<invalid>" : "0s");
+        return;
+    }
+    size_t row = 0;
+    while (seconds >= spans[row].below)
+        row++;
+    buffer_add_number(out, seconds / spans[row].unit);
+    buffer_append(out, spans[row].letters, 1);
+    int64_t rest =
+        spans[row].small_unit > 0 ? seconds % spans[row].unit / spans[row].small_unit : 0;
+    if (rest > 0) {
+        buffer_add_number(out, rest);
+        buffer_add(out, spans[row].letters + 1);
+    }
+}
+
+bool cell_add_age(struct cell *cell, const json_t *time)
+{
+    struct instant instant;
+    if (!json_is_string(time) || !instant_parse(json_string_value(time), false, &instant, NULL))
+        return false;
+    add_duration(&cell->text, cell->now_ms / 1000 - instant.seconds);
+    return true;
+}
+
+void cell_add_item(struct cell *cell, const char *separator, const char *text)
+{
+    if (text == NULL || *text == '\0')
+        return;
+    buffer_add(&cell->text, cell->text.length > 0 ? separator : "");
+    buffer_add(&cell->text, text);
+}
+
+json_t *cell_text(struct cell *cell)
+{
+    if (cell->value != NULL && !json_is_null(cell->value))
+        go_print(&cell->text, cell->value);
+    return NULL;
+}
+
+json_t *cell_number(struct cell *cell)
+{
+    return json_integer(json_integer_value(cell->value));
+}
+
+json_t *cell_count(struct cell *cell)
+{
+    return json_integer(json_array_size(cell->value) + json_object_size(cell->value));
+}
+
+json_t *cell_age(struct cell *cell)
+{
+    cell_add_age(cell, cell->value);
+    return NULL;
+}
+
+json_t *cell_flag(struct cell *cell)
+{
+    buffer_add(&cell->text, json_is_true(cell->value) ? "True" : "False");
+    return NULL;
+}
+
+/* Appends the members of an object of strings, in the order of their keys. */
+static void add_sorted(struct cell *cell, json_t *parts)
+{
+    const char **keys = sorted_keys(parts);
+    for (size_t i = 0; keys[i] != NULL; i++)
+        cell_add_item(cell, ",", value_text(parts, keys[i]));
+    free(keys);
+    json_decref(parts);
+}
+
+/* A new object from each label's key to "key=value". */
+static json_t *equalities(json_t *labels)
+{
+    json_t *parts = json_object(), *value;
+    const char *key;
+    json_object_foreach (labels, key, value)
+        json_object_set_new(parts, key, json_sprintf("%s=%s", key, value_text_or(labels, key, "")));
+    return parts;
+}
+
+json_t *cell_labels(struct cell *cell)
+{
+    add_sorted(cell, equalities(cell->value));
+    return NULL;
+}
+
+json_t *cell_selector(struct cell *cell)
+{
+    json_t *parts = equalities(json_object_get(cell->value, "matchLabels")), *expression, *value;
+    size_t index, at;
+    json_array_foreach (json_object_get(cell->value, "matchExpressions"), index, expression) {
+        const char *key = value_text_or(expression, "key", "");
+        const char *test = value_text(expression, "operator");
+        struct cell values = {0};
+        json_array_foreach (json_object_get(expression, "values"), at, value)
+            cell_add_item(&values, ",", json_string_value(value));
+        json_t *part = text_is(test, "In") || text_is(test, "NotIn")
+                           ? json_sprintf("%s %s (%s)", key, text_is(test, "In") ? "in" : "notin",
+                                          buffer_text(&values.text))
+                           : json_sprintf("%s%s", text_is(test, "Exists") ? "" : "!", key);
+        char *place = xasprintf("%s %09zu", key, index);
+        json_object_set_new(parts, place, part);
+        free(place);
+        buffer_free(&values.text);
+    }
+    add_sorted(cell, parts);
+    return NULL;
+}
