@@ -28,6 +28,14 @@ bool text_ends_with(const char *text, const char *suffix)
     return length >= suffix_length && strcmp(text + length - suffix_length, suffix) == 0;
 }
 
+char *text_lower(const char *text)
+{
+    char *lower = xstrdup(text);
+    for (char *letter = lower; *letter != '\0'; letter++)
+        *letter = (char)tolower((unsigned char)*letter);
+    return lower;
+}
+
 bool text_to_integer(const char *text, int64_t *number)
 {
     if (text == NULL || *text == '\0' || isspace((unsigned char)*text))

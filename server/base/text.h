@@ -21,6 +21,9 @@ static inline const char *text_after(const char *text, const char *prefix)
 
 bool text_ends_with(const char *text, const char *suffix);
 
+/* A copy in lower case, for the caller to free. */
+char *text_lower(const char *text);
+
 /* True if all of `text` is a decimal integer that fits. */
 bool text_to_integer(const char *text, int64_t *number);
 

@@ -16,8 +16,7 @@ USERS = [ADMIN, *(case.user for case in CASES)]
 
 # A real server without its controller manager does no background work but for accepting CRDs.
 NO_CONTROLLERS = {
-    "match": "k8s.*",
-    "except": {"match": "k8s.customresourcedefinitions*"},
+    "match": [f"k8s.clusterroles.{verb}" for verb in ("create", "update", "patch")],
     "times": "always",
     "settle": {"until": {"signal": "never", "limit": "1h"}},
 }
@@ -30,7 +29,8 @@ def servers(tmp_path_factory):
 
         @functools.cache
         def pair(controllers):
-            scenario = {"k8s": {"users": USERS}, "faults": [] if controllers else [NO_CONTROLLERS]}
+            settings = {"users": USERS, "controllers": controllers}
+            scenario = {"k8s": settings, "faults": [] if controllers else [NO_CONTROLLERS]}
             server = Server(tmp_path_factory.mktemp("raceway"), json.dumps(scenario), [])
             stack.callback(server.stop)
             ours = Client(server.port, server.dir / "ca.pem")

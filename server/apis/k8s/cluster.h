@@ -11,6 +11,7 @@ struct resource {
     const struct kind *kind;
     struct collection *collection; /* shared by the kind's versions */
     char *api_version;             /* "v1", "apps/v1" */
+    char *text_start;              /* how its objects' JSON starts: with kind and apiVersion */
     bool served;
     /* For a kind that a CustomResourceDefinition or the scenario defines; else NULL. */
     struct definition *definition;
@@ -22,14 +23,21 @@ struct cluster {
     struct auth *auth;
     struct list resources;
     struct map plurals; /* to the first resource of that name */
-    const struct resource *namespaces;
+    const struct resource *namespaces, *crds;
     json_t *generated_names; /* how many have been made from each prefix */
-    struct controllers *controllers;
+    json_t *allocations;     /* the addresses and ports that Services hold */
+    struct map dependents;   /* see controllers/collector.c */
+    struct map tasks;        /* see controllers/task.c */
+    struct map expiries;     /* see kinds/event.c */
+    bool runs_controllers;
     int64_t event_ttl_ms;
 };
 
 /* Adds a resource, which is served. The kind must outlive the cluster. */
 struct resource *cluster_add(struct cluster *cluster, const struct kind *kind);
+
+/* Remakes `text_start`, for a kind that has been defined anew. */
+void resource_name_kind(struct resource *resource);
 
 /* A NULL `version` asks for the first one that is served. NULL if there is none. */
 struct resource *cluster_find(const struct cluster *cluster, const char *group, const char *version,
@@ -38,6 +46,9 @@ struct resource *cluster_find(const struct cluster *cluster, const char *group, 
 /* The served resource of this apiVersion's group and this Kind, or NULL. */
 const struct resource *cluster_find_kind(const struct cluster *cluster, const char *api_version,
                                          const char *kind);
+
+/* For the caller to free: "v1", "apps/v1". */
+char *kind_api_version(const struct kind *kind);
 
 void cluster_free(struct cluster *cluster);
 
@@ -48,6 +59,12 @@ char *object_address(json_t *object);
 /* The object as the view sees it, or NULL. A NULL view sees the truth. */
 json_t *resource_get(const struct resource *resource, struct view *view, const char *namespace,
                      const char *name);
+
+/* The same for an object that was seen earlier: the truth at its address, if that has its uid. */
+json_t *resource_refresh(const struct resource *resource, json_t *object);
+
+/* A new reference to a stored object as this version of its kind shows it. NULL gives NULL. */
+json_t *resource_convert(const struct resource *resource, json_t *object);
 
 /* The subresource of this name, or NULL. */
 const struct subresource *resource_subresource(const struct resource *resource, const char *name);

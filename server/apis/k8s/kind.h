@@ -7,6 +7,7 @@
 
 struct cluster;
 struct resource;
+struct task_run;
 
 /* A create or an update on its way to the store. */
 struct write {
@@ -46,14 +47,19 @@ struct kind {
     const char *const *short_names, *const *categories;
     bool namespaced;
     enum name_rule name_rule;
+    const char *const *verbs; /* ending in NULL; by default all */
     const struct subresource *subresources;
-    /* Paths beside the name and namespace that a field selector may use, ending in NULL. */
+    /* Paths beside the name and namespace that a field selector may use, ending in NULL. "*"
+     * is any path, and "NAME=PATH" gives one another name. */
     const char *const *selectable_fields;
 
     bool create_on_update;      /* a PUT may create */
     bool needs_version;         /* a PUT must carry a resourceVersion */
     bool counts_generations;    /* has metadata.generation */
     bool delete_returns_object; /* rather than a Status */
+    bool takes_any_finalizer;   /* even one without a domain */
+    bool guards_metadata;       /* a write to its status leaves the metadata alone */
+    bool orphans_by_default;    /* a delete leaves dependents alone unless it says otherwise */
 
     /* A write runs these four in order; the first also runs before field ownership is worked out.
      */
@@ -61,6 +67,17 @@ struct kind {
     json_t *(*admit)(const struct write *write); /* returns a refusal or NULL */
     void (*prepare)(const struct write *write);  /* sets what the server decides */
     void (*validate)(const struct write *write, json_t *causes);
+
+    /* Whether a client may delete the object: returns a refusal or NULL. */
+    json_t *(*admit_deletion)(json_t *object);
+
+    /* Makes every deletion of the kind a gradual one. Changes `object`, a result of object_edit
+     * that has just got its deletionTimestamp. */
+    void (*begin_termination)(json_t *object);
+
+    /* The status of the object once it has done what its spec asks, or has failed to; NULL to leave
+     * it. The readiness controller stores this after each change of the spec. */
+    json_t *(*settled_status)(const struct task_run *run);
 
     /* Runs after each change in the store, whoever made it; one of the two is NULL for a creation
      * or a removal. It may start work (core/work.h), and leaves writing to that work. */

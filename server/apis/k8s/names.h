@@ -20,7 +20,11 @@ json_t *name_problems(enum name_rule rule, const char *name);
 bool name_is_valid(enum name_rule rule, const char *name);
 
 /* Appends a cause for each problem. */
-void name_check(json_t *causes, enum name_rule rule, const char *name, const char *field);
+void name_validate(json_t *causes, enum name_rule rule, const char *name, const char *field);
+
+/* The same where the causes show something other than what is checked. */
+void name_validate_as(json_t *causes, enum name_rule rule, const char *name, const char *shown,
+                      const char *field);
 
 /* The same for every key and value of an object of labels, which may be NULL. */
 void labels_check(json_t *causes, json_t *labels, const char *field);

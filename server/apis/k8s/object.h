@@ -34,6 +34,23 @@ json_t *object_edit(json_t *object);
  * way so that shared ones stay as they are. Borrows `value`. */
 void object_set_at(json_t *object, const char *path, json_t *value);
 
+/* The same, but takes over `value`. */
+void object_set_new_at(json_t *object, const char *path, json_t *value);
+
+/* Adds or removes a finalizer in a result of object_edit. */
+void object_set_finalizer(json_t *object, const char *finalizer, bool present);
+
+static inline bool object_has_finalizer(const json_t *object, const char *finalizer)
+{
+    return value_has_text(object_meta(object, "finalizers"), finalizer);
+}
+
+/* A new string for a resourceVersion. */
+json_t *version_new(uint64_t revision);
+
+/* Reads a resourceVersion, of which "" is 0. */
+bool version_parse(const char *text, uint64_t *revision);
+
 /* Like json_equal, but two NULLs are equal. */
 bool values_match(const json_t *value, const json_t *other);
 

@@ -8,3 +8,19 @@ void reply_value(struct call *call, int status, const json_t *value);
 
 /* Adds a Warning header. */
 void reply_warn(struct call *call, const char *text);
+
+/* Answers with an object of the request's resource, as a Table or metadata if that was asked for.
+ */
+void reply_object(struct call *call, int status, json_t *object);
+void reply_record(struct call *call, const struct record *record);
+
+/* Starts a JSON answer, whose body the caller then writes. */
+struct buffer *reply_begin(struct call *call, int status);
+
+/* Appends an object as reply_object would send it. `record` is its record, or NULL if it has none.
+ */
+void reply_add_object(struct call *call, json_t *object, const struct record *record);
+
+/* Answers with a list of stored objects. `metadata` is borrowed. */
+void reply_list(struct call *call, json_t *metadata, const struct record *const *records,
+                size_t count);

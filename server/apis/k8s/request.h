@@ -3,6 +3,8 @@
 
 #include "apis/k8s/auth/auth.h"
 #include "apis/k8s/cluster.h"
+#include "apis/k8s/schema/schema.h"
+#include "apis/k8s/table/table.h"
 
 struct request {
     /* What the authorizer is asked. None is NULL: an absent one is "". For a non-resource request,
@@ -16,14 +18,20 @@ struct request {
 
     const struct resource *resource; /* NULL if there is no such resource */
     bool names_object;               /* the path goes on beyond the collection */
+    bool names_namespace;            /* the path leads through a namespace */
+    bool goes_beyond;                /* it goes on beyond the subresource */
+    const struct verb *handler;      /* NULL for a method that has no verb */
     json_t *query;                   /* NULL if there is none */
-    json_t *body_problem;            /* why the body is not in the call's params, as a Status */
+    const struct kind *body_kind;    /* what the body has been decoded as, into the call's params */
+    struct decoding decoding;        /* what came of that */
     bool dry_run;
     char *generated_name;
+    json_t *agent; /* the User-Agent's first part, once a write has asked */
     struct watch *watch;
 
-    char *text;    /* holds the strings above */
-    json_t *parts; /* so does this */
+    struct presentation presentation; /* set before a resource's handler runs */
+
+    char *text, *selected_name, *body_version; /* hold the strings above */
 };
 
 static inline struct request *request_of(const struct call *call)
@@ -41,6 +49,15 @@ const char *request_option(const struct request *request, const char *name);
 
 /* Whether a query parameter is there and is not "false" or "0". */
 bool request_flag(const struct request *request, const char *name);
+
+/* The object that the path names, if the call's view has it: the truth, for a write to build on. */
+json_t *request_target(struct call *call);
+
+/* The name that a new object has, or gets from its generateName; or "". */
+const char *request_new_name(struct call *call, json_t *object);
+
+/* Sets the request's resource, which may have been defined while the call was held. */
+void request_find_resource(struct call *call);
 
 /* The API's decode, and what frees its results. */
 void request_decode(struct call *call);

@@ -13,5 +13,11 @@ char *selector_parse_fields(const char *text, json_t *requirements);
 bool selector_admits_labels(json_t *requirements, json_t *labels);
 bool selector_admits_fields(json_t *requirements, json_t *object);
 
+/* The one value that the requirements allow for `key`, or NULL. */
+const char *selector_exact_value(json_t *requirements, const char *key);
+
+/* A new string in the syntax of a labelSelector parameter, from a LabelSelector object. */
+json_t *label_selector_text(json_t *selector);
+
 /* For a LabelSelector object. An empty one admits everything. */
 bool label_selector_admits(json_t *selector, json_t *labels);

@@ -15,13 +15,18 @@ json_t *status_new(int code, const char *reason, const char *format, ...) PRINTF
 /* Adds the subject to the details, and returns the status. */
 json_t *status_about(json_t *status, struct subject subject);
 
-/* The status's list of causes, made if there is none. */
+/* The status's details and its list of causes, made if there are none. */
+json_t *status_details(json_t *status);
 json_t *status_causes(json_t *status);
+
+/* Asks the client to try again in a second, and returns the status. */
+json_t *status_retry_soon(json_t *status);
 
 #define status_bad_request(...) status_new(400, "BadRequest", __VA_ARGS__)
 
 json_t *status_not_found(struct subject subject);
 json_t *status_already_exists(struct subject subject);
+json_t *status_being_deleted(struct subject subject); /* it exists still, but not for long */
 
 /* The text follows "... is forbidden: " and "Operation cannot be fulfilled on ...: ". */
 json_t *status_forbidden(struct subject subject, const char *format, ...) PRINTF_LIKE(2, 3);
@@ -33,19 +38,19 @@ json_t *status_modified(struct subject subject);
 /* Takes over `causes`, and returns NULL if there are none. Here `kind` is the Kind. */
 json_t *status_invalid(struct subject subject, json_t *causes);
 
-/* The server's general wording for 404, 405, 422 and 500, with empty details. */
+/* The server's general wording for 404, 405 and 422, with empty details. */
 json_t *status_general(int code);
 
 /* Takes over the status and makes it the call's answer. With NULL it does nothing and is false. */
 bool status_send(struct call *call, json_t *status);
 
 /* The API's list_errors and refuse. */
-void status_list_reasons(json_t *reasons);
-json_t *status_for_reason(const char *reason, struct subject subject, const char *message);
+void status_list_reasons(json_t *names);
+json_t *status_for_reason(const char *name, struct subject subject, const char *message);
 
 /* Each appends to the array `causes` an error for the field whose path the format gives. `detail`
  * may be NULL, and values are borrowed. */
-void cause_add(json_t *causes, const char *reason, const char *message, const char *field, ...)
+void cause_add(json_t *causes, const char *reason, const char *text, const char *field, ...)
     PRINTF_LIKE(4, 5);
 void cause_required(json_t *causes, const char *detail, const char *field, ...) PRINTF_LIKE(3, 4);
 void cause_forbidden(json_t *causes, const char *detail, const char *field, ...) PRINTF_LIKE(3, 4);

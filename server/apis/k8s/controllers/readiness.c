@@ -1,0 +1,33 @@
+/* Stands in for the workload controllers and the nodes: what a spec asks for is so at once. */
+#include "apis/k8s/controllers/controllers.h"
+
+#include "apis/k8s/object.h"
+#include "apis/k8s/storage.h"
+
+static void settle(const struct task_run *run)
+{
+    if (object_is_terminating(run->object))
+        return;
+    json_t *status = run->resource->kind->settled_status(run);
+    if (status == NULL)
+        return;
+    json_t *edited = object_edit(resource_refresh(run->resource, run->object));
+    json_object_set_new(edited, "status", status);
+    storage_put(run->cluster, run->resource, edited);
+}
+
+void readiness_notice(struct cluster *cluster, const struct resource *resource, json_t *before,
+                      json_t *after)
+{
+    static const struct task readiness = {"readiness", settle, .can_fail = true};
+    if (resource->kind->settled_status == NULL || after == NULL || object_is_terminating(after))
+        return;
+    /* A spec that comes with its status is a controller's own work. */
+    json_t *observed = value_at(after, "status.observedGeneration");
+    if (json_equal(observed, object_meta(after, "generation")))
+        return;
+    if (before == NULL ||
+        !values_match(object_meta(before, "generation"), object_meta(after, "generation")) ||
+        !values_match(json_object_get(before, "spec"), json_object_get(after, "spec")))
+        task_start(cluster, &readiness, resource, after);
+}

@@ -1,0 +1,116 @@
+#include "apis/k8s/controllers/rollout.h"
+
+#include "apis/k8s/conditions.h"
+#include "apis/k8s/controllers/controllers.h"
+#include "apis/k8s/object.h"
+#include "apis/k8s/storage.h"
+#include "base/hash.h"
+#include "base/text.h"
+#include "core/ids.h"
+
+#define REVISION "deployment.kubernetes.io/revision"
+
+enum {
+    HASH_LENGTH = 10
+};
+
+json_t *rollout_revision_name(json_t *workload)
+{
+    char hash[ID_HEX_SIZE];
+    id_hex(hash_json(0, value_at(workload, "spec.template")), hash);
+    return json_sprintf("%s-%.*s", object_text(workload, "name"), HASH_LENGTH, hash);
+}
+
+static int64_t revision_of(json_t *set)
+{
+    int64_t revision = 0;
+    text_to_integer(value_text_or(object_meta(set, "annotations"), REVISION, ""), &revision);
+    return revision < INT32_MAX ? revision : 0;
+}
+
+/* Adds a member to the object at a dotted path, in a copy of that object. Takes over `value`. */
+static void add_at(json_t *object, const char *path, const char *key, json_t *value)
+{
+    json_t *members = json_object();
+    json_object_update(members, value_at(object, path));
+    json_object_set_new(members, key, value);
+    object_set_new_at(object, path, members);
+}
+
+static json_t *new_set(json_t *deployment, const char *name)
+{
+    const char *hash = name + strlen(name) - HASH_LENGTH;
+    json_t *set = json_pack("{s{ss sO s[{ss ss sO sO sb sb}]} s{sO sO}}", "metadata", "name", name,
+                            "namespace", object_meta(deployment, "namespace"), "ownerReferences",
+                            "apiVersion", "apps/v1", "kind", "Deployment", "name",
+                            object_meta(deployment, "name"), "uid", object_meta(deployment, "uid"),
+                            "controller", true, "blockOwnerDeletion", true, "spec", "selector",
+                            value_at(deployment, "spec.selector"), "template",
+                            value_at(deployment, "spec.template"));
+    add_at(set, "spec.selector.matchLabels", "pod-template-hash", json_string(hash));
+    add_at(set, "spec.template.metadata.labels", "pod-template-hash", json_string(hash));
+    object_set_at(set, "metadata.labels", value_at(set, "spec.template.metadata.labels"));
+    return set;
+}
+
+/* Takes over `set`, which fares as its Deployment does. */
+static void put_scaled(const struct task_run *run, const struct resource *sets, json_t *set,
+                       json_int_t replicas)
+{
+    json_t *before = value_at(set, "spec.replicas");
+    if (before == NULL || json_integer_value(before) != replicas) {
+        object_set_new_at(set, "spec.replicas", json_integer(replicas));
+        object_set_new_at(set, "metadata.generation",
+                          json_integer(json_integer_value(object_meta(set, "generation")) + 1));
+    }
+    struct task_run of_set = {run->cluster, sets, set, run->outcome, run->now};
+    json_object_set_new(set, "status", sets->kind->settled_status(&of_set));
+    storage_put(run->cluster, sets, set);
+}
+
+static void roll_out(const struct task_run *run, const char *name)
+{
+    const struct resource *sets = cluster_find(run->cluster, "apps", "v1", "replicasets");
+    int64_t revision = 1;
+    for (struct dependents each = dependents_of(run->cluster, run->object);
+         dependents_next(&each);) {
+        if (each.resource != sets || text_is(object_text(each.object, "name"), name))
+            continue;
+        if (revision_of(each.object) >= revision)
+            revision = revision_of(each.object) + 1;
+        put_scaled(run, sets, object_edit(each.object), 0);
+    }
+    json_t *existing = resource_get(sets, NULL, object_text(run->object, "namespace"), name);
+    json_t *fresh = new_set(run->object, name);
+    json_t *set = object_edit(existing != NULL ? existing : fresh),
+           *edited = object_edit(run->object);
+    object_set_at(set, "metadata.ownerReferences", object_meta(fresh, "ownerReferences"));
+    json_decref(fresh);
+    revision = revision_of(set) > revision ? revision_of(set) : revision;
+    add_at(set, "metadata.annotations", REVISION, version_new((uint64_t)revision));
+    add_at(edited, "metadata.annotations", REVISION, version_new((uint64_t)revision));
+    put_scaled(run, sets, set, json_integer_value(value_at(run->object, "spec.replicas")));
+    storage_put(run->cluster, run->resource, edited);
+}
+
+json_t *rollout_run(const struct task_run *run)
+{
+    json_t *name = rollout_revision_name(run->object),
+           *old = json_object_get(run->object, "status");
+    roll_out(run, json_string_value(name));
+    bool works = !run->outcome->failed;
+    char *progress = xasprintf("ReplicaSet \"%s\" has %s.", json_string_value(name),
+                               works ? "successfully progressed" : "timed out progressing");
+    struct condition available = {"Available", works,
+                                  works ? "MinimumReplicasAvailable" : "MinimumReplicasUnavailable",
+                                  works ? "Deployment has minimum availability."
+                                        : "Deployment does not have minimum availability."};
+    struct condition progressing = {"Progressing", works,
+                                    works ? "NewReplicaSetAvailable" : "ProgressDeadlineExceeded",
+                                    run->outcome->message ? run->outcome->message : progress};
+    json_t *conditions = json_pack("[oo]", condition_new(old, run->now, available),
+                                   condition_new(old, run->now, progressing));
+    free(progress);
+    json_decref(name);
+    return conditions;
+}

@@ -1,0 +1,12 @@
+/* A Deployment's ReplicaSets: one for each template it has had. Helm 3 waits on these, and
+ * `kubectl rollout` reads its history from them. */
+#pragma once
+
+#include "apis/k8s/controllers/task.h"
+
+/* Scales the ReplicaSet of the current template up and the others down. Returns the Deployment's
+ * new list of conditions. */
+json_t *rollout_run(const struct task_run *run);
+
+/* A new string: the workload's name and a hash of its template. */
+json_t *rollout_revision_name(json_t *workload);

@@ -1,0 +1,7 @@
+/* The documents that tell clients which groups, versions and resources there are. */
+#pragma once
+
+#include "apis/k8s/cluster.h"
+
+/* A new document for /api, /api/VERSION, /apis, /apis/GROUP or /apis/GROUP/VERSION; or NULL. */
+json_t *discovery_document(const struct cluster *cluster, const char *path);

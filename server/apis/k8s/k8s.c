@@ -1,0 +1,113 @@
+#include "apis/k8s/k8s.h"
+
+#include "apis/k8s/controllers/task.h"
+#include "apis/k8s/kinds/definition.h"
+#include "apis/k8s/kinds/kinds.h"
+#include "apis/k8s/operations.h"
+#include "apis/k8s/paths.h"
+#include "apis/k8s/verbs/verbs.h"
+#include "base/read.h"
+#include "base/text.h"
+#include "core/ids.h"
+
+enum {
+    HOUR_MS = 60 * 60 * 1000
+};
+
+static void *start(struct world *world, const struct node *settings, struct problem *problem)
+{
+    read_keys(settings, WORDS("users", "resources", "controllers", "event_ttl"), problem);
+    struct cluster *cluster = NEW(struct cluster);
+    cluster->world = world;
+    cluster->generated_names = json_object();
+    cluster->allocations = json_object();
+    cluster->runs_controllers = read_bool(node_get(settings, "controllers"), true, problem);
+    cluster->event_ttl_ms = read_duration(node_get(settings, "event_ttl"), HOUR_MS, problem);
+
+    kinds_add(cluster);
+    for (const struct kind *const *kind = auth_kinds; *kind != NULL; kind++)
+        cluster_add(cluster, *kind);
+    definitions_read(cluster, node_get(settings, "resources"), problem);
+    namespaces_add_first(cluster);
+    services_add_first(cluster);
+    cluster->auth = auth_start(cluster, node_get(settings, "users"), problem);
+    return cluster;
+}
+
+static void stop(void *state)
+{
+    struct cluster *cluster = state;
+    auth_stop(cluster->auth);
+    tasks_free(cluster);
+    events_free_expiries(cluster);
+    definitions_free(cluster);
+    cluster_free(cluster);
+}
+
+static bool claims(UNUSED const struct http_request *request)
+{
+    return true;
+}
+
+static void handle(struct call *call)
+{
+    if (status_send(call, auth_authorize(call)))
+        return;
+    if (request_of(call)->is_resource)
+        verbs_handle(call);
+    else
+        paths_handle(call);
+}
+
+static void refuse(struct call *call, const char *code, const char *message)
+{
+    const struct request *request = request_of(call);
+    const char *address = call->objects[0].name, *slash = strchr(address, '/');
+    struct subject subject = {request->group, request->plural, request->name};
+    if (text_is(request->verb, "create") && !request->names_object)
+        subject.name = slash != NULL ? slash + 1 : address;
+    json_t *status = status_for_reason(text_is(code, API_ERROR_DUPLICATE) ? "AlreadyExists" : code,
+                                       subject, message);
+    if (text_is(request->verb, "watch") && text_is(code, "Expired"))
+        watch_refuse(call, status);
+    else
+        status_send(call, status);
+}
+
+static void release(struct call *call)
+{
+    watch_free(request_of(call)->watch);
+    request_free(request_of(call));
+}
+
+static void list_kinds(void *state, json_t *kinds)
+{
+    const struct cluster *cluster = state;
+    LIST_EACH (struct resource, resource, &cluster->resources)
+        if (resource->kind->answer == NULL)
+            json_array_append_new(kinds, json_string(resource->collection->kind));
+}
+
+static void describe(void *state, json_t *variables, json_t *files)
+{
+    auth_describe(state, variables, files);
+}
+
+const struct api k8s_api = {
+    .name = "k8s",
+    .detail_size = sizeof(struct request),
+    .start = start,
+    .stop = stop,
+    .claims = claims,
+    .decode = request_decode,
+    .handle = handle,
+    .refuse = refuse,
+    .release = release,
+    .list_operations = operations_list,
+    .list_errors = status_list_reasons,
+    .list_kinds = list_kinds,
+    .compose = operations_compose,
+    .describe = describe,
+    .sealed_variables = auth_sealed_variables,
+    .id_mark = ID_UUID_MARK,
+};

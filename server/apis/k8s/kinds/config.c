@@ -1,0 +1,138 @@
+/* ConfigMaps and Secrets. */
+#include "apis/k8s/kinds/kinds.h"
+
+#include "apis/k8s/object.h"
+#include "base/text.h"
+
+enum {
+    MOST_DATA_BYTES = 1 << 20
+};
+
+static size_t decoded_length(json_t *base64)
+{
+    const char *text = json_is_string(base64) ? json_string_value(base64) : "";
+    return strcspn(text, "=") * 3 / 4;
+}
+
+/* Returns the size of the values. */
+static size_t check_keys(json_t *object, const char *field, bool is_binary, json_t *causes)
+{
+    size_t size = 0;
+    const char *key;
+    json_t *value;
+    json_object_foreach (json_object_get(object, field), key, value) {
+        char *path = xasprintf("%s[%s]", field, key);
+        name_validate(causes, NAME_DATA_KEY, key, path);
+        if (!is_binary && json_object_get(json_object_get(object, "binaryData"), key) != NULL)
+            cause_invalid_text(causes, key, "duplicate of key present in binaryData", "%s", path);
+        free(path);
+        size += is_binary ? decoded_length(value) : json_string_length(value);
+    }
+    return size;
+}
+
+static void check_frozen(const struct write *write, json_t *causes)
+{
+    if (!value_is_true(write->old, "immutable"))
+        return;
+    for (const char *const *key = TEXTS("immutable", "data", "binaryData"); *key != NULL; key++)
+        if (!values_match(json_object_get(write->old, *key), json_object_get(write->object, *key)))
+            cause_forbidden(causes, "field is immutable when `immutable` is set", "%s", *key);
+}
+
+static void validate_config_map(const struct write *write, json_t *causes)
+{
+    check_frozen(write, causes);
+    size_t size = check_keys(write->object, "data", false, causes);
+    if (size + check_keys(write->object, "binaryData", true, causes) > MOST_DATA_BYTES)
+        cause_too_long(causes, MOST_DATA_BYTES, "[]");
+}
+
+const struct kind config_map_kind = {
+    "",
+    "v1",
+    "ConfigMap",
+    "configmaps",
+    .short_names = TEXTS("cm"),
+    .namespaced = true,
+    .validate = validate_config_map,
+};
+
+static void set_secret_defaults(json_t *secret)
+{
+    const char *key;
+    json_t *value;
+    json_object_foreach (json_object_get(secret, "stringData"), key, value) {
+        struct buffer encoded = {0};
+        base64_encode(&encoded, json_string_value(value), json_string_length(value));
+        json_object_set_new(value_ensure(secret, "data", json_object), key,
+                            json_string(buffer_text(&encoded)));
+        buffer_free(&encoded);
+    }
+    json_object_del(secret, "stringData");
+    defaults_apply(secret, (const struct default_value[]){{"type", "\"Opaque\""}, {0}});
+}
+
+static void check_docker_config(json_t *data, const char *key, json_t *causes)
+{
+    struct buffer text = {0};
+    base64_decode(&text, value_text_or(data, key, ""));
+    json_t *config = json_loadb(buffer_text(&text), text.length, 0, NULL);
+    if (!json_is_object(config))
+        cause_invalid_text(causes, "<secret contents redacted>", "must be a JSON object",
+                           "data[%s]", key);
+    json_decref(config);
+    buffer_free(&text);
+}
+
+static void check_secret_type(json_t *secret, json_t *causes)
+{
+    static const struct {
+        const char *type, *keys[3];
+        bool one_will_do, holds_json;
+    } types[] = {
+        {"kubernetes.io/basic-auth", {"username", "password"}, .one_will_do = true},
+        {"kubernetes.io/dockercfg", {".dockercfg"}, .holds_json = true},
+        {"kubernetes.io/dockerconfigjson", {".dockerconfigjson"}, .holds_json = true},
+        {"kubernetes.io/ssh-auth", {"ssh-privatekey"}},
+        {"kubernetes.io/tls", {"tls.crt", "tls.key"}},
+    };
+    static const char account[] = "kubernetes.io/service-account.name";
+    const char *type = value_text(secret, "type");
+    json_t *data = json_object_get(secret, "data");
+    if (text_is(type, "kubernetes.io/service-account-token") &&
+        *value_text_or(object_meta(secret, "annotations"), account, "") == '\0')
+        cause_required(causes, NULL, "metadata.annotations[%s]", account);
+    for (size_t i = 0; i < COUNT(types); i++) {
+        const char *const *key = types[i].keys;
+        if (!text_is(type, types[i].type) ||
+            (types[i].one_will_do && (value_text(data, key[0]) || value_text(data, key[1]))))
+            continue;
+        for (; *key != NULL; key++) {
+            if (value_text(data, *key) == NULL)
+                cause_required(causes, NULL, "data[%s]", *key);
+            else if (types[i].holds_json)
+                check_docker_config(data, *key, causes);
+        }
+    }
+}
+
+static void validate_secret(const struct write *write, json_t *causes)
+{
+    check_immutable(write, "type", causes);
+    check_frozen(write, causes);
+    if (check_keys(write->object, "data", true, causes) > MOST_DATA_BYTES)
+        cause_too_long(causes, MOST_DATA_BYTES, "data");
+    check_secret_type(write->object, causes);
+}
+
+const struct kind secret_kind = {
+    "",
+    "v1",
+    "Secret",
+    "secrets",
+    .namespaced = true,
+    .selectable_fields = TEXTS("type"),
+    .set_defaults = set_secret_defaults,
+    .validate = validate_secret,
+};

@@ -1,0 +1,218 @@
+#include "apis/k8s/kinds/definition.h"
+
+#include "apis/k8s/kinds/kinds.h"
+#include "apis/k8s/object.h"
+#include "apis/k8s/verbs/verbs.h"
+#include "base/read.h"
+#include "base/text.h"
+
+/* A new list that ends in NULL, of an array's strings or of its items' paths without their dot. */
+static const char **texts_of(json_t *array)
+{
+    const char **texts = xcalloc(json_array_size(array) + 1, sizeof(char *)), **next = texts;
+    size_t index;
+    json_t *item;
+    json_array_foreach (array, index, item) {
+        *next = json_is_string(item) ? json_string_value(item)
+                                     : text_after(value_text(item, "jsonPath"), ".");
+        next += *next != NULL;
+    }
+    return texts;
+}
+
+/* A CRD has only status and scale; a scenario may name any. */
+static struct subresource *subresources_of(json_t *named, bool is_declared)
+{
+    struct subresource *all = xcalloc(json_object_size(named) + 1, sizeof(*all)), *next = all;
+    const char *name;
+    json_t *settings;
+    json_object_foreach (named, name, settings) {
+        if (text_is(name, "status"))
+            *next++ = (struct subresource)SUBRESOURCE_STATUS;
+        else if (text_is(name, "scale"))
+            *next++ = (struct subresource)SUBRESOURCE_SCALE;
+        else if (is_declared)
+            *next++ = (struct subresource){.name = name};
+    }
+    return all;
+}
+
+static json_t *admit(const struct write *write)
+{
+    if (write->old != NULL || crd_if_terminating(write->cluster, write->resource) == NULL)
+        return NULL;
+    return status_forbidden(resource_subject(write->resource, ""),
+                            "create not allowed while custom resource definition is terminating");
+}
+
+static void clear(struct definition *definition)
+{
+    json_decref(definition->crd);
+    free(definition->short_names);
+    free(definition->categories);
+    free(definition->selectable_fields);
+    free(definition->subresources);
+}
+
+static void fill(struct definition *definition, json_t *crd, json_t *version, bool is_declared)
+{
+    static const char *const any_field[] = {"*", NULL};
+    json_t *names = value_at(crd, "spec.names");
+    *definition = (struct definition){
+        .list_name = value_text(names, "listKind"),
+        .schema = value_at(version, "schema.openAPIV3Schema"),
+        .columns = json_object_get(version, "additionalPrinterColumns"),
+        .scale = value_at(version, "subresources.scale"),
+        .crd = json_incref(crd),
+        .is_declared = is_declared,
+        .short_names = texts_of(json_object_get(names, "shortNames")),
+        .categories = texts_of(json_object_get(names, "categories")),
+        .selectable_fields = texts_of(json_object_get(version, "selectableFields")),
+        .subresources = subresources_of(json_object_get(version, "subresources"), is_declared),
+    };
+    definition->kind = (struct kind){
+        .group = value_text_at(crd, "spec.group"),
+        .version = value_text(version, "name"),
+        .name = value_text(names, "kind"),
+        .plural = value_text(names, "plural"),
+        .singular = value_text(names, "singular"),
+        .short_names = definition->short_names,
+        .categories = definition->categories,
+        .namespaced = text_is(value_text_at(crd, "spec.scope"), "Namespaced"),
+        .subresources = definition->subresources,
+        .selectable_fields = is_declared ? any_field : definition->selectable_fields,
+        .needs_version = true,
+        .counts_generations = true,
+        .takes_any_finalizer = true,
+        .guards_metadata = !is_declared,
+        .admit = admit,
+        .changed = crd_notice_instance,
+    };
+}
+
+static struct resource *define(struct cluster *cluster, json_t *crd, json_t *version,
+                               bool is_declared)
+{
+    struct resource *resource =
+        cluster_find(cluster, value_text_at(crd, "spec.group"), value_text(version, "name"),
+                     value_text_at(crd, "spec.names.plural"));
+    struct definition *definition =
+        resource != NULL ? resource->definition : NEW(struct definition);
+    clear(definition);
+    fill(definition, crd, version, is_declared);
+    if (resource == NULL)
+        resource = cluster_add(cluster, &definition->kind);
+    resource->definition = definition;
+    resource_name_kind(resource);
+    return resource;
+}
+
+/* The next version of the CRD's kind, from `resource` on. */
+static struct resource *next_version(struct resource *resource, json_t *crd)
+{
+    while (resource != NULL && !text_is(resource->kind->group, value_text_at(crd, "spec.group")))
+        resource = resource->next_namesake;
+    return resource;
+}
+
+struct resource *definitions_find(const struct cluster *cluster, json_t *crd)
+{
+    return next_version(map_get(&cluster->plurals, value_text_at(crd, "spec.names.plural")), crd);
+}
+
+static bool is_fixed(const struct resource *resource)
+{
+    return resource != NULL && (resource->definition == NULL || resource->definition->is_declared);
+}
+
+void definitions_follow(struct cluster *cluster, json_t *crd, bool served)
+{
+    struct resource *resource = definitions_find(cluster, crd);
+    if (is_fixed(resource))
+        return;
+    for (; resource != NULL; resource = next_version(resource->next_namesake, crd))
+        resource->served = false;
+    size_t index;
+    json_t *version;
+    json_array_foreach (value_at(crd, "spec.versions"), index, version)
+        define(cluster, crd, version, false)->served = served && value_is_true(version, "served");
+}
+
+static const char *read_name(const struct node *node, enum name_rule rule, bool any_case,
+                             struct problem *problem)
+{
+    const char *text = read_text(node, problem);
+    if (text == NULL)
+        return "";
+    char *lower = text_lower(text);
+    json_t *problems = name_problems(rule, any_case ? lower : text);
+    if (problems != NULL)
+        problem_at(problem, node, "\"%s\" will not do: %s", text,
+                   json_string_value(json_array_get(problems, 0)));
+    json_decref(problems);
+    free(lower);
+    return text;
+}
+
+static json_t *read_subresources(const struct node *node, struct problem *problem)
+{
+    json_t *names = read_texts(node, problem), *subresources = json_object(), *name;
+    size_t index;
+    json_array_foreach (names, index, name) {
+        if (!name_is_valid(NAME_DNS_LABEL, json_string_value(name)))
+            problem_at(problem, node, "\"%s\" cannot name a subresource", json_string_value(name));
+        value_ensure(subresources, json_string_value(name), json_object);
+    }
+    json_decref(names);
+    return subresources;
+}
+
+/* A new CRD that says what the entry says. */
+static json_t *read_entry(const struct node *entry, struct problem *problem)
+{
+    const char *group =
+        read_name(read_required(entry, "group", problem), NAME_DNS_SUBDOMAIN, false, problem);
+    const char *version =
+        read_name(read_required(entry, "version", problem), NAME_DNS_1035_LABEL, false, problem);
+    const char *kind =
+        read_name(read_required(entry, "kind", problem), NAME_DNS_1035_LABEL, true, problem);
+    const char *plural =
+        read_name(read_required(entry, "plural", problem), NAME_DNS_1035_LABEL, false, problem);
+    bool namespaced = read_bool(node_get(entry, "namespaced"), true, problem);
+    json_t *short_names = read_texts(node_get(entry, "short_names"), problem);
+    json_t *subresources = read_subresources(node_get(entry, "subresources"), problem);
+    return json_pack("{s{ss ss s{ss ss ss+ so*} s[{ss so}]}}", "spec", "group", group, "scope",
+                     namespaced ? "Namespaced" : "Cluster", "names", "plural", plural, "kind", kind,
+                     "listKind", kind, "List", "shortNames", short_names, "versions", "name",
+                     version, "subresources", subresources);
+}
+
+void definitions_read(struct cluster *cluster, const struct node *list, struct problem *problem)
+{
+    NODE_EACH (entry, read_list(list, problem)) {
+        if (!read_keys(entry,
+                       WORDS("group", "version", "kind", "plural", "namespaced", "short_names",
+                             "subresources", "crd"),
+                       problem))
+            return;
+        bool is_declared = !read_bool(node_get(entry, "crd"), false, problem);
+        json_t *crd = read_entry(entry, problem);
+        const struct resource *other = problem->message ? NULL : definitions_find(cluster, crd);
+        if (other != NULL)
+            problem_at(problem, entry, "%s of %s exist already", other->kind->plural,
+                       other->api_version);
+        if (problem->message == NULL)
+            define(cluster, crd, json_array_get(value_at(crd, "spec.versions"), 0), is_declared)
+                ->served = is_declared;
+        json_decref(crd);
+    }
+}
+
+void definitions_free(struct cluster *cluster)
+{
+    LIST_EACH (struct resource, resource, &cluster->resources) {
+        if (resource->definition != NULL)
+            clear(resource->definition);
+        free(resource->definition);
+    }
+}

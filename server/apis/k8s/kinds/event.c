@@ -1,0 +1,89 @@
+/* Events, which last for a while after their last write. The cluster's `expiries` maps the uid of
+ * each to its timer. */
+#include "apis/k8s/kinds/kinds.h"
+
+#include "apis/k8s/object.h"
+#include "apis/k8s/storage.h"
+#include "base/text.h"
+
+struct expiry {
+    struct timer timer;
+    struct cluster *cluster;
+    const struct resource *resource;
+    json_t *event; /* the store's */
+};
+
+static void expire(void *context)
+{
+    const struct expiry *expiry = context;
+    storage_remove(expiry->cluster, expiry->resource, expiry->event);
+}
+
+static void free_expiry(void *expiry)
+{
+    timer_stop(&((struct expiry *)expiry)->timer);
+    free(expiry);
+}
+
+static void renew(struct cluster *cluster, const struct resource *resource, json_t *before,
+                  json_t *after)
+{
+    const char *uid = object_text(after != NULL ? after : before, "uid");
+    struct slot *slot = map_slot(&cluster->expiries, uid);
+    if (slot->value != NULL)
+        free_expiry(slot->value);
+    if (after == NULL) {
+        map_remove(&cluster->expiries, uid);
+        return;
+    }
+    struct expiry *expiry = slot->value = NEW(struct expiry);
+    *expiry = (struct expiry){.cluster = cluster, .resource = resource, .event = after};
+    timer_start(&cluster->world->clock, &expiry->timer, cluster->event_ttl_ms, expire, expiry);
+}
+
+void events_free_expiries(struct cluster *cluster)
+{
+    map_clear(&cluster->expiries, free_expiry);
+}
+
+/* An event with an eventTime is of the newer form, which has more rules. */
+static void validate(const struct write *write, json_t *causes)
+{
+    json_t *event = write->object;
+    const char *about = value_text_or(json_object_get(event, "involvedObject"), "namespace", "");
+    bool is_newer = value_text(event, "eventTime") != NULL;
+    bool is_at_home = text_is(write->namespace, "default") ||
+                      (is_newer && text_is(write->namespace, "kube-system"));
+    if (*about == '\0' ? !is_at_home : !is_newer && !text_is(about, write->namespace))
+        cause_invalid_text(causes, about, "does not match event.namespace",
+                           "involvedObject.namespace");
+    if (!is_newer)
+        return;
+    const char *const *key = TEXTS("reportingComponent", "reportingInstance", "action", "reason");
+    for (size_t i = 0; key[i] != NULL; i++) {
+        const char *value = value_text_or(event, key[i], "");
+        if (*value == '\0')
+            cause_required(causes, NULL, "%s", key[i]);
+        if (i == 0)
+            name_validate(causes, NAME_QUALIFIED, value, key[i]);
+    }
+}
+
+const struct kind event_kind = {
+    "",
+    "v1",
+    "Event",
+    "events",
+    .short_names = TEXTS("ev"),
+    .namespaced = true,
+    .name_rule = NAME_PATH_SEGMENT,
+    .selectable_fields =
+        TEXTS("involvedObject.kind", "involvedObject.namespace", "involvedObject.name",
+              "involvedObject.uid", "involvedObject.apiVersion", "involvedObject.resourceVersion",
+              "involvedObject.fieldPath", "reason", "reportingComponent", "source=source.component",
+              "type"),
+    .create_on_update = true,
+    .takes_any_finalizer = true,
+    .validate = validate,
+    .changed = renew,
+};

@@ -1,0 +1,130 @@
+/* The table of built-in kinds. A kind that is only stored needs nothing but its row here. */
+#include "apis/k8s/kinds/kinds.h"
+
+#include "apis/k8s/auth/auth.h"
+#include "apis/k8s/controllers/task.h"
+#include "apis/k8s/object.h"
+
+#define WITH_STATUS .subresources = SUBRESOURCES(SUBRESOURCE_STATUS)
+
+static void set_claim_defaults(json_t *claim)
+{
+    defaults_apply(claim,
+                   (const struct default_value[]){{"spec.volumeMode", "\"Filesystem\""}, {0}});
+}
+
+static void prepare_pending(const struct write *write)
+{
+    if (write->old == NULL)
+        json_object_set_new(write->object, "status", json_pack("{ss}", "phase", "Pending"));
+}
+
+static json_t *bound_claim(const struct task_run *run)
+{
+    if (run->outcome->failed)
+        return NULL;
+    return json_pack("{ss sO* sO*}", "phase", "Bound", "accessModes",
+                     value_at(run->object, "spec.accessModes"), "capacity",
+                     value_at(run->object, "spec.resources.requests"));
+}
+
+static json_t *available_volume(const struct task_run *run)
+{
+    return json_pack("{ss}", "phase", run->outcome->failed ? "Failed" : "Available");
+}
+
+static json_t *noted_quota(const struct task_run *run)
+{
+    return json_pack("{sO*}", "hard", value_at(run->object, "spec.hard"));
+}
+
+static json_t *observed_budget(const struct task_run *run)
+{
+    return json_pack("{sO si si si si}", "observedGeneration",
+                     object_meta(run->object, "generation"), "disruptionsAllowed", 0,
+                     "currentHealthy", 0, "desiredHealthy", 0, "expectedPods", 0);
+}
+
+#define KIND(...) (&(const struct kind){__VA_ARGS__})
+
+static const struct kind *const kinds[] = {
+    &config_map_kind,
+    KIND("", "v1", "Endpoints", "endpoints", .short_names = TEXTS("ep"), .namespaced = true,
+         .create_on_update = true),
+    &event_kind,
+    KIND("", "v1", "LimitRange", "limitranges", .short_names = TEXTS("limits"), .namespaced = true,
+         .create_on_update = true),
+    &namespace_kind,
+    KIND("", "v1", "Node", "nodes", .short_names = TEXTS("no"), WITH_STATUS,
+         .selectable_fields = TEXTS("spec.unschedulable")),
+    KIND("", "v1", "PersistentVolumeClaim", "persistentvolumeclaims", .short_names = TEXTS("pvc"),
+         .namespaced = true, WITH_STATUS, .delete_returns_object = true,
+         .set_defaults = set_claim_defaults, .prepare = prepare_pending,
+         .settled_status = bound_claim),
+    KIND("", "v1", "PersistentVolume", "persistentvolumes", .short_names = TEXTS("pv"), WITH_STATUS,
+         .delete_returns_object = true, .set_defaults = set_claim_defaults,
+         .prepare = prepare_pending, .settled_status = available_volume),
+    &pod_kind,
+    KIND("", "v1", "PodTemplate", "podtemplates", .namespaced = true, .counts_generations = true,
+         .delete_returns_object = true),
+    KIND("", "v1", "ReplicationController", "replicationcontrollers", .short_names = TEXTS("rc"),
+         .categories = TEXTS("all"), .namespaced = true, WITH_STATUS, .counts_generations = true,
+         .orphans_by_default = true, .settled_status = replica_set_status),
+    KIND("", "v1", "ResourceQuota", "resourcequotas", .short_names = TEXTS("quota"),
+         .namespaced = true, WITH_STATUS, .delete_returns_object = true,
+         .settled_status = noted_quota),
+    &secret_kind,
+    KIND("", "v1", "ServiceAccount", "serviceaccounts", .short_names = TEXTS("sa"),
+         .namespaced = true, .delete_returns_object = true,
+         .subresources =
+             SUBRESOURCES({"token", &token_request_kind, TEXTS("create"), auth_request_token})),
+    &service_kind,
+
+    &daemon_set_kind,
+    &deployment_kind,
+    &replica_set_kind,
+    &stateful_set_kind,
+    KIND("apps", "v1", "ControllerRevision", "controllerrevisions", .namespaced = true),
+    KIND("autoscaling", "v2", "HorizontalPodAutoscaler", "horizontalpodautoscalers",
+         .short_names = TEXTS("hpa"), .categories = TEXTS("all"), .namespaced = true, WITH_STATUS),
+    &cron_job_kind,
+    &job_kind,
+    KIND("networking.k8s.io", "v1", "IngressClass", "ingressclasses", .counts_generations = true),
+    &ingress_kind,
+    &network_policy_kind,
+    KIND("policy", "v1", "PodDisruptionBudget", "poddisruptionbudgets", .short_names = TEXTS("pdb"),
+         .namespaced = true, WITH_STATUS, .needs_version = true, .counts_generations = true,
+         .settled_status = observed_budget),
+    KIND("storage.k8s.io", "v1", "CSIDriver", "csidrivers", .delete_returns_object = true),
+    KIND("storage.k8s.io", "v1", "StorageClass", "storageclasses", .short_names = TEXTS("sc"),
+         .delete_returns_object = true),
+    KIND("admissionregistration.k8s.io", "v1", "MutatingWebhookConfiguration",
+         "mutatingwebhookconfigurations", .categories = TEXTS("api-extensions"),
+         .needs_version = true, .counts_generations = true),
+    KIND("admissionregistration.k8s.io", "v1", "ValidatingAdmissionPolicy",
+         "validatingadmissionpolicies", .categories = TEXTS("api-extensions"), WITH_STATUS,
+         .needs_version = true, .counts_generations = true),
+    KIND("admissionregistration.k8s.io", "v1", "ValidatingAdmissionPolicyBinding",
+         "validatingadmissionpolicybindings", .categories = TEXTS("api-extensions"),
+         .needs_version = true, .counts_generations = true),
+    KIND("admissionregistration.k8s.io", "v1", "ValidatingWebhookConfiguration",
+         "validatingwebhookconfigurations", .categories = TEXTS("api-extensions"),
+         .needs_version = true, .counts_generations = true),
+    &crd_kind,
+    KIND("apiregistration.k8s.io", "v1", "APIService", "apiservices",
+         .categories = TEXTS("api-extensions"), .name_rule = NAME_PATH_SEGMENT, WITH_STATUS,
+         .needs_version = true),
+    KIND("scheduling.k8s.io", "v1", "PriorityClass", "priorityclasses", .short_names = TEXTS("pc"),
+         .counts_generations = true),
+    &lease_kind,
+    KIND("discovery.k8s.io", "v1", "EndpointSlice", "endpointslices", .namespaced = true,
+         .counts_generations = true),
+};
+
+void kinds_add(struct cluster *cluster)
+{
+    for (size_t i = 0; i < COUNT(kinds); i++)
+        cluster_add(cluster, kinds[i]);
+    cluster->namespaces = cluster_find(cluster, "", "v1", "namespaces");
+    cluster->crds = cluster_find(cluster, crd_kind.group, crd_kind.version, crd_kind.plural);
+}

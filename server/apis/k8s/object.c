@@ -1,0 +1,81 @@
+#include "apis/k8s/object.h"
+
+#include <time.h>
+
+#include "base/text.h"
+
+static json_t *copy_or_empty(json_t *object)
+{
+    return json_is_object(object) ? json_copy(object) : json_object();
+}
+
+json_t *object_edit(json_t *object)
+{
+    json_t *copy = json_copy(object);
+    json_object_set_new_nocheck(copy, "metadata", copy_or_empty(object_metadata(object)));
+    return copy;
+}
+
+void object_set_at(json_t *object, const char *path, json_t *value)
+{
+    if (value == NULL && value_at(object, path) == NULL)
+        return;
+    for (size_t length; path[length = strcspn(path, ".")] != '\0'; path += length + 1) {
+        json_t *copy = copy_or_empty(json_object_getn(object, path, length));
+        if (json_object_setn_new_nocheck(object, path, length, copy) != 0)
+            return;
+        object = copy;
+    }
+    if (value != NULL)
+        json_object_set_nocheck(object, path, value);
+    else
+        json_object_del(object, path);
+}
+
+void object_set_new_at(json_t *object, const char *path, json_t *value)
+{
+    object_set_at(object, path, value);
+    json_decref(value);
+}
+
+void object_set_finalizer(json_t *object, const char *finalizer, bool present)
+{
+    if (object_has_finalizer(object, finalizer) == present)
+        return;
+    json_t *kept = json_array(), *other;
+    size_t index;
+    json_array_foreach (object_meta(object, "finalizers"), index, other)
+        if (!text_is(json_string_value(other), finalizer))
+            json_array_append(kept, other);
+    if (present)
+        json_array_append_new(kept, json_string(finalizer));
+    object_set_at(object_metadata(object), "finalizers", json_array_size(kept) > 0 ? kept : NULL);
+    json_decref(kept);
+}
+
+json_t *version_new(uint64_t revision)
+{
+    return json_sprintf("%llu", (unsigned long long)revision);
+}
+
+bool version_parse(const char *text, uint64_t *revision)
+{
+    int64_t number = 0;
+    bool valid = *text == '\0' || (*text >= '0' && text_to_integer(text, &number));
+    *revision = (uint64_t)number;
+    return valid;
+}
+
+bool values_match(const json_t *value, const json_t *other)
+{
+    return value == other || json_equal(value, other);
+}
+
+json_t *timestamp_new(int64_t milliseconds)
+{
+    char text[32];
+    time_t seconds = (time_t)(milliseconds / 1000);
+    struct tm parts;
+    size_t length = strftime(text, sizeof(text), "%Y-%m-%dT%H:%M:%SZ", gmtime_r(&seconds, &parts));
+    return json_stringn_nocheck(text, length);
+}

@@ -1,0 +1,85 @@
+#include "apis/k8s/storage.h"
+
+#include "apis/k8s/controllers/controllers.h"
+#include "apis/k8s/object.h"
+#include "core/ids.h"
+
+void storage_identify(const struct cluster *cluster, const struct resource *resource,
+                      json_t *object)
+{
+    json_t *metadata = object_metadata(object);
+    if (json_object_get(metadata, "uid") == NULL) {
+        char uid[ID_UUID_SIZE], *address = object_address(object);
+        id_uuid(id_of(cluster->world, resource->collection, address), uid);
+        json_object_set_new_nocheck(metadata, "uid", json_string_nocheck(uid));
+        free(address);
+    }
+    if (json_object_get(metadata, "creationTimestamp") == NULL)
+        json_object_set_new_nocheck(metadata, "creationTimestamp",
+                                    timestamp_new(clock_now_ms(&cluster->world->clock)));
+    if (resource->kind->counts_generations && json_object_get(metadata, "generation") == NULL)
+        json_object_set_new_nocheck(metadata, "generation", json_integer(1));
+}
+
+/* A new object with the members in the real server's order, on which lists rely as well. */
+static json_t *arrange(const struct resource *resource, json_t *object, uint64_t revision)
+{
+    static const char *const first_keys[] = {"name",
+                                             "generateName",
+                                             "namespace",
+                                             "uid",
+                                             "resourceVersion",
+                                             "generation",
+                                             "creationTimestamp",
+                                             "deletionTimestamp",
+                                             "deletionGracePeriodSeconds",
+                                             "labels",
+                                             "annotations",
+                                             "ownerReferences",
+                                             "finalizers"};
+    json_t *arranged = json_object(), *metadata = json_object(), *given = object_metadata(object);
+    json_object_set_new_nocheck(given, "resourceVersion", version_new(revision));
+    for (size_t i = 0; i < COUNT(first_keys); i++)
+        json_object_set_nocheck(metadata, first_keys[i], json_object_get(given, first_keys[i]));
+    json_object_update_missing(metadata, given);
+    json_object_set_new_nocheck(arranged, "kind", json_string_nocheck(resource->kind->name));
+    json_object_set_new_nocheck(arranged, "apiVersion", json_string_nocheck(resource->api_version));
+    json_object_set_new_nocheck(arranged, "metadata", metadata);
+    json_object_update_missing(arranged, object);
+    return arranged;
+}
+
+static void announce(struct cluster *cluster, const struct resource *resource, json_t *before,
+                     json_t *after)
+{
+    if (resource->kind->changed != NULL)
+        resource->kind->changed(cluster, resource, before, after);
+    controllers_notice(cluster, resource, before, after);
+}
+
+const struct record *storage_put(struct cluster *cluster, const struct resource *resource,
+                                 json_t *object)
+{
+    char *address = object_address(object);
+    const struct record *record = store_get(resource->collection, address);
+    json_t *before = record_value(record);
+    if (!json_equal(before, object)) {
+        storage_identify(cluster, resource, object);
+        record = store_put(resource->collection, address,
+                           arrange(resource, object, cluster->world->store.revision + 1));
+        announce(cluster, resource, before, record->value);
+    }
+    json_decref(object);
+    free(address);
+    return record;
+}
+
+void storage_remove(struct cluster *cluster, const struct resource *resource, json_t *object)
+{
+    char *address = object_address(object);
+    json_t *before = record_value(store_get(resource->collection, address));
+    store_delete(resource->collection, address);
+    if (before != NULL)
+        announce(cluster, resource, before, NULL);
+    free(address);
+}

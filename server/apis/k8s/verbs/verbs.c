@@ -1,0 +1,110 @@
+#include "apis/k8s/verbs/verbs.h"
+
+#include "apis/k8s/paths.h"
+#include "base/read.h"
+#include "base/text.h"
+
+static const struct verb verbs[] = {
+    {"get", "GET", true, EFFECT_READ, verb_get},
+    {"list", "GET", false, EFFECT_READ, verb_list},
+    {"watch", "GET", false, EFFECT_READ, verb_watch},
+    {"create", "POST", false, EFFECT_CREATE, verb_create},
+    {"update", "PUT", true, EFFECT_UPDATE, verb_update},
+    {"patch", "PATCH", true, EFFECT_UPDATE, verb_patch},
+    {"delete", "DELETE", true, EFFECT_DELETE, verb_delete},
+    {"deletecollection", "DELETE", false, EFFECT_DELETE, verb_delete_collection},
+};
+
+const struct verb *verb_named(const char *name)
+{
+    for (size_t i = 0; i < COUNT(verbs); i++)
+        if (text_is(verbs[i].name, name))
+            return &verbs[i];
+    return NULL;
+}
+
+const struct verb *verb_for(const char *method, bool names_object)
+{
+    const struct verb *misplaced = NULL;
+    for (size_t i = 0; i < COUNT(verbs); i++) {
+        if (!text_is(verbs[i].method, text_is(method, "HEAD") ? "GET" : method))
+            continue;
+        if (verbs[i].names_object == names_object)
+            return &verbs[i];
+        misplaced = &verbs[i];
+    }
+    return misplaced;
+}
+
+const char *const *verbs_of(const struct kind *kind, const struct subresource *subresource)
+{
+    static const char *const all[] = {
+        "create", "delete", "deletecollection", "get", "list", "patch", "update", "watch", NULL};
+    static const char *const of_parts[] = {"get", "patch", "update", NULL};
+    static const char *const of_unstored[] = {"create", NULL};
+    if (subresource != NULL)
+        return subresource->verbs != NULL ? subresource->verbs : of_parts;
+    return kind->answer != NULL ? of_unstored : kind->verbs != NULL ? kind->verbs : all;
+}
+
+static bool path_exists(const struct request *request, const struct subresource *subresource)
+{
+    const struct resource *resource = request->resource;
+    if (resource == NULL || !resource->served || request->goes_beyond ||
+        (*request->subresource != '\0' && subresource == NULL) ||
+        (request->names_object && resource->kind->answer != NULL))
+        return false;
+    if (resource->kind->namespaced)
+        return request->names_namespace || !request->names_object;
+    return !request->names_namespace;
+}
+
+static bool verb_fits(const struct request *request, const struct subresource *subresource)
+{
+    const struct verb *verb = request->handler;
+    const struct kind *kind = request->resource->kind;
+    const char *const *allowed = verbs_of(kind, subresource);
+    while (*allowed != NULL && !text_is(*allowed, request->verb))
+        allowed++;
+    if (*allowed == NULL)
+        return false;
+    if (subresource != NULL || verb->handle == verb_watch)
+        return true;
+    bool spans_namespaces = kind->namespaced && !request->names_namespace;
+    return verb->names_object == request->names_object &&
+           (verb->effect == EFFECT_READ || !spans_namespaces);
+}
+
+static json_t *check_name(const struct request *request)
+{
+    json_t *problems = name_problems(NAME_PATH_SEGMENT, request->name);
+    if (problems == NULL)
+        return NULL;
+    json_t *refusal = status_bad_request("Name parameter invalid: \"%s\": %s", request->name,
+                                         json_string_value(json_array_get(problems, 0)));
+    json_decref(problems);
+    return refusal;
+}
+
+void verbs_handle(struct call *call)
+{
+    struct request *request = request_of(call);
+    if (request->resource == NULL)
+        request_find_resource(call);
+    const struct subresource *subresource =
+        request->resource ? resource_subresource(request->resource, request->subresource) : NULL;
+    if (!path_exists(request, subresource))
+        paths_reply_unknown(call, request->group, request->version);
+    else if (!verb_fits(request, subresource))
+        status_send(call, status_general(405));
+    else if (!presentation_negotiate(&request->presentation, http_header(&call->request, "Accept")))
+        status_send(call,
+                    status_new(406, "NotAcceptable",
+                               "only the following media types are accepted: application/json"));
+    else if (status_send(call, check_name(request)))
+        return;
+    else if (subresource != NULL && subresource->handle != NULL)
+        subresource->handle(call);
+    else
+        status_send(call, request->handler->handle(call));
+}

@@ -1,0 +1,273 @@
+#include "apis/k8s/verbs/write.h"
+
+#include "apis/k8s/body.h"
+#include "apis/k8s/deletion.h"
+#include "apis/k8s/kinds/kinds.h"
+#include "apis/k8s/object.h"
+#include "apis/k8s/storage.h"
+#include "apis/k8s/verbs/metadata.h"
+#include "base/read.h"
+#include "base/text.h"
+
+enum {
+    LONGEST_MANAGER = 128
+};
+
+struct write write_begin(struct call *call)
+{
+    const struct request *request = request_of(call);
+    return (struct write){
+        .cluster = cluster_of(call),
+        .call = call,
+        .resource = request->resource,
+        .subresource = resource_subresource(request->resource, request->subresource),
+        .namespace = request->names_namespace ? request->namespace : "",
+        .name = request->name,
+        .dry_run = request->dry_run,
+    };
+}
+
+void write_free(struct write *write)
+{
+    json_decref(write->object);
+    json_decref(write->old);
+}
+
+bool write_find_old(struct write *write)
+{
+    write->old = resource_convert(write->resource, request_target(write->call));
+    return write->old != NULL;
+}
+
+json_t *write_check_options(const struct call *call, const char *options_kind, json_t *causes)
+{
+    const struct request *request = request_of(call);
+    const char *validation = request_option(request, "fieldValidation");
+    const char *dry_run = value_text_or(request->query, "dryRun", "All");
+    if (strlen(request_option(request, "fieldManager")) > LONGEST_MANAGER)
+        cause_too_long(causes, LONGEST_MANAGER, "fieldManager");
+    if (!text_is(dry_run, "All"))
+        check_dry_run(causes, json_pack("[s]", dry_run));
+    if (*validation != '\0' && !text_is(validation, "Ignore") && !text_is(validation, "Warn") &&
+        !text_is(validation, "Strict"))
+        cause_unsupported(causes, validation, WORDS("", "Ignore", "Strict", "Warn"),
+                          "fieldValidation");
+    return status_invalid((struct subject){"meta.k8s.io", options_kind}, causes);
+}
+
+void check_dry_run(json_t *causes, json_t *values)
+{
+    for (size_t i = 0; i < json_array_size(values); i++) {
+        if (text_is(json_string_value(json_array_get(values, i)), "All"))
+            continue;
+        struct buffer message = {0};
+        buffer_add(&message, "Unsupported value: ");
+        buffer_add_json(&message, values);
+        buffer_add(&message, ": supported values: \"All\"");
+        cause_add(causes, "FieldValueNotSupported", message.data, "dryRun");
+        buffer_free(&message);
+        break;
+    }
+    json_decref(values);
+}
+
+json_t *write_check_address(const struct write *write, json_t *object)
+{
+    const char *namespace = object_text(object, "namespace"), *name = object_text(object, "name");
+    if (*write->namespace == '\0')
+        json_object_del(object_metadata(object), "namespace");
+    else if (*namespace == '\0')
+        json_object_set_new(object_metadata(object), "namespace", json_string(write->namespace));
+    else if (!text_is(namespace, write->namespace))
+        return status_bad_request("the namespace of the provided object does not match the "
+                                  "namespace sent on the request");
+    if (!request_of(write->call)->names_object || text_is(name, write->name))
+        return NULL;
+    if (*name == '\0')
+        return status_bad_request("the name of the object (%s based on URL) was undeterminable: "
+                                  "name must be provided",
+                                  write->name);
+    return status_bad_request("the name of the object (%s) does not match the name on the URL (%s)",
+                              name, write->name);
+}
+
+struct field_manager write_manager(const struct write *write)
+{
+    struct request *request = request_of(write->call);
+    const char *name = request_option(request, "fieldManager");
+    if (*name == '\0' && request->agent == NULL) {
+        const char *agent = http_header(&write->call->request, "User-Agent");
+        size_t length = agent != NULL ? strcspn(agent, "/") : 0;
+        request->agent = json_stringn(agent, length < LONGEST_MANAGER ? length : LONGEST_MANAGER);
+    }
+    if (*name == '\0')
+        name = json_string_length(request->agent) ? json_string_value(request->agent) : "unknown";
+    return (struct field_manager){
+        .name = name,
+        .subresource = write->subresource != NULL ? write->subresource->name : NULL,
+        .separate_status = resource_subresource(write->resource, "status") != NULL,
+        .force = request_flag(request, "force"),
+        .now_ms = clock_now_ms(&write->cluster->world->clock),
+    };
+}
+
+void write_track_fields(const struct write *write)
+{
+    struct field_manager manager = write_manager(write);
+    managed_fields_update(&request_of(write->call)->decoding, &manager, write->old, write->object);
+}
+
+static json_t *admit(const struct write *write)
+{
+    const struct kind *kind = write->resource->kind;
+    json_t *refusal = write->old == NULL ? namespaces_admit_content(write) : NULL;
+    return refusal == NULL && kind->admit != NULL ? kind->admit(write) : refusal;
+}
+
+static json_t *validate(const struct write *write)
+{
+    const struct kind *kind = write->resource->kind;
+    json_t *causes = json_array();
+    metadata_validate(write, causes);
+    if (kind->validate != NULL)
+        kind->validate(write, causes);
+    return status_invalid((struct subject){kind->group, kind->name, write->name}, causes);
+}
+
+static void set_result(struct write *write, json_t *result)
+{
+    json_incref(result);
+    json_decref(write->object);
+    write->object = result;
+}
+
+static json_t *check_is_new(const struct write *write)
+{
+    struct subject subject = resource_subject(write->resource, write->name);
+    uint64_t revision;
+    if (version_parse(object_text(write->object, "resourceVersion"), &revision) && revision != 0)
+        return status_new(500, NULL, "resourceVersion should not be set on objects to be created");
+    json_t *existing = resource_get(write->resource, NULL, write->namespace, write->name);
+    if (existing == NULL)
+        return NULL;
+    return object_is_terminating(existing) ? status_being_deleted(subject)
+                                           : status_already_exists(subject);
+}
+
+json_t *write_create(struct write *write)
+{
+    const struct kind *kind = write->resource->kind;
+    json_t *metadata = object_metadata(write->object), *refusal = admit(write);
+    if (refusal != NULL)
+        return refusal;
+    for (const char *const *key = WORDS("uid", "creationTimestamp", "deletionTimestamp",
+                                        "deletionGracePeriodSeconds", "selfLink");
+         *key != NULL; key++)
+        json_object_del(metadata, *key);
+    if (kind->counts_generations)
+        json_object_del(metadata, "generation");
+    if (resource_subresource(write->resource, "status") != NULL)
+        object_set_new_at(write->object, "status",
+                          write->resource->definition ? NULL : json_object());
+    if (*write->name == '\0') {
+        write->name = request_new_name(write->call, write->object);
+        json_object_set_new(metadata, "name", json_string(write->name));
+    }
+    storage_identify(write->cluster, write->resource, write->object);
+    if (kind->prepare != NULL)
+        kind->prepare(write);
+    if ((refusal = validate(write)) != NULL || (refusal = check_is_new(write)) != NULL)
+        return refusal;
+    if (!write->dry_run)
+        set_result(write,
+                   storage_put(write->cluster, write->resource, json_incref(write->object))->value);
+    return NULL;
+}
+
+static json_t *check_version(const struct write *write)
+{
+    struct subject subject = resource_subject(write->resource, write->name);
+    const char *text = object_text(write->object, "resourceVersion");
+    uint64_t revision, current;
+    version_parse(object_text(write->old, "resourceVersion"), &current);
+    if (!version_parse(text, &revision))
+        return status_new(500, NULL, "strconv.ParseUint: parsing \"%s\": invalid syntax", text);
+    if (revision != 0 || !write->resource->kind->needs_version)
+        return revision == 0 || revision == current ? NULL : status_modified(subject);
+    json_t *causes = json_array();
+    cause_add(causes, "FieldValueInvalid", "Invalid value: 0: must be specified for an update",
+              "metadata.resourceVersion");
+    return status_invalid(subject, causes);
+}
+
+/* A subresource with a field changes only that, and nothing else changes it. */
+static void confine_to_endpoint(struct write *write)
+{
+    const struct subresource *own = write->subresource;
+    if (own == NULL || own->field == NULL) {
+        const struct subresource *other = write->resource->kind->subresources;
+        for (; other != NULL && other->name != NULL; other++)
+            if (other->field != NULL)
+                object_set_new_at(write->object, other->field,
+                                  json_deep_copy(value_at(write->old, other->field)));
+        return;
+    }
+    json_t *confined = json_deep_copy(write->old);
+    const char *from_metadata =
+        write->resource->kind->guards_metadata ? "metadata.managedFields" : "metadata";
+    object_set_at(confined, from_metadata, value_at(write->object, from_metadata));
+    object_set_at(confined, own->field, value_at(write->object, own->field));
+    json_decref(write->object);
+    write->object = confined;
+}
+
+static void inherit_metadata(const struct write *write)
+{
+    json_t *metadata = object_metadata(write->object);
+    for (const char *const *key = WORDS("resourceVersion", "generation", "creationTimestamp");
+         *key != NULL; key++)
+        object_set_at(metadata, *key, object_meta(write->old, *key));
+    json_object_del(metadata, "selfLink");
+    if (object_is_terminating(write->old))
+        object_set_at(metadata, "deletionTimestamp", object_meta(write->old, "deletionTimestamp"));
+    for (const char *const *key = WORDS("uid", "deletionGracePeriodSeconds"); *key != NULL; key++)
+        if (json_object_get(metadata, *key) == NULL)
+            object_set_at(metadata, *key, object_meta(write->old, *key));
+}
+
+static void count_generation(const struct write *write)
+{
+    const struct subresource *subresource = write->subresource;
+    if (!write->resource->kind->counts_generations || (subresource && subresource->kind == NULL))
+        return;
+    json_t *content = json_copy(write->object);
+    json_object_set(content, "metadata", object_metadata(write->old));
+    if (!json_equal(content, write->old))
+        json_object_set_new(
+            object_metadata(write->object), "generation",
+            json_integer(json_integer_value(object_meta(write->old, "generation")) + 1));
+    json_decref(content);
+}
+
+json_t *write_update(struct write *write)
+{
+    const struct kind *kind = write->resource->kind;
+    json_t *refusal = admit(write);
+    if (refusal != NULL || (refusal = check_version(write)) != NULL)
+        return refusal;
+    confine_to_endpoint(write);
+    inherit_metadata(write);
+    if (kind->prepare != NULL)
+        kind->prepare(write);
+    count_generation(write);
+    if ((refusal = validate(write)) != NULL)
+        return refusal;
+    if (managed_fields_is_noop(write->old, write->object)) {
+        set_result(write, write->old);
+    } else if (!write->dry_run) {
+        const struct record *record =
+            deletion_put(write->cluster, write->resource, json_incref(write->object));
+        set_result(write, record != NULL ? record->value : write->object);
+    }
+    return NULL;
+}
