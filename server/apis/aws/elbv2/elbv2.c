@@ -102,7 +102,11 @@ const struct aws_service elbv2_service = {
     .operations =
         (const struct aws_operation *const[]){
             elb_group_operations,
+            elb_balancer_operations,
+            elb_listener_operations,
+            elb_target_operations,
             elb_tag_operations,
+            elb_network_operations,
             elb_attribute_operations,
             elb_quota_operations,
             NULL,

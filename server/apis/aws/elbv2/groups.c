@@ -8,10 +8,6 @@
 #include "apis/aws/elbv2/tags.h"
 #include "core/ids.h"
 
-enum {
-    GENEVE_PORT = 6081
-};
-
 /* The stored description has no balancers: listeners' references tell which one uses the group. */
 static json_t *describe_in(struct call *call, struct view *view, const struct resource *group)
 {
@@ -76,24 +72,27 @@ static json_t *draft(struct call *call, const struct resource *group, const char
     return description;
 }
 
+static bool create_or_repeat(struct call *call, struct resource *group, json_t *description)
+{
+    if (!check_traffic(call, value_text(description, "TargetType")) || !tags_check(call) ||
+        !health_check_apply(call, description))
+        return false;
+    if (group->value != NULL)
+        return resource_is_repeated(call, group, description, WORDS("TargetGroupArn")) ||
+               resource_refuse_duplicate(call, &group_kind, group->address.name);
+    if (!quota_admit_group(call))
+        return false;
+    resource_create(call, group, json_incref(description));
+    return true;
+}
+
 static void create_target_group(struct call *call)
 {
-    const char *name = value_text(call->params, "Name");
-    const char *type = value_text_or(call->params, "TargetType", "instance");
-    if (!check_traffic(call, type) || !tags_check(call))
-        return;
     struct resource group;
-    bool exists = resource_by_name(call, NULL, &group_kind, name, &group);
-    json_t *description = draft(call, &group, type);
-    bool accepted = health_check_apply(call, description);
-    if (accepted && exists)
-        accepted = resource_is_repeated(call, &group, description, WORDS("TargetGroupArn")) ||
-                   resource_refuse_duplicate(call, &group_kind, name);
-    else if (accepted)
-        accepted = quota_admit_group(call);
-    if (accepted && !exists)
-        resource_create(call, &group, json_incref(description));
-    if (accepted)
+    resource_by_name(call, NULL, &group_kind, value_text(call->params, "Name"), &group);
+    json_t *description =
+        draft(call, &group, value_text_or(call->params, "TargetType", "instance"));
+    if (create_or_repeat(call, &group, description))
         resource_reply(call, describe_in(call, NULL, &group));
     json_decref(description);
 }
@@ -101,14 +100,9 @@ static void create_target_group(struct call *call)
 static void modify_target_group(struct call *call)
 {
     struct resource group;
-    if (!resource_open(call, resource_subject(call), &group))
-        return;
-    json_t *description = json_copy(group.description);
-    if (health_check_apply(call, description)) {
-        resource_update(&group, PART_DESCRIPTION, json_incref(description));
+    if (resource_open(call, resource_subject(call), &group) &&
+        resource_redescribe(call, &group, health_check_apply))
         resource_reply(call, describe_in(call, NULL, &group));
-    }
-    json_decref(description);
 }
 
 /* A stale check may see a listener that is gone, but may not let a real one lose its group. */

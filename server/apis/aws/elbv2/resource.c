@@ -11,26 +11,35 @@ static bool adopt(struct resource *resource, const struct record *record)
     return record != NULL;
 }
 
-static bool load(const struct call *call, struct view *view, struct resource *resource)
+static bool load(struct view *view, struct collection *collection, const struct aws_kind *kind,
+                 const char *name, struct resource *resource)
 {
-    resource->collection = aws_collection(call, resource->address.kind->collection);
-    return adopt(resource, view_get(view, resource->collection, resource->address.name));
+    resource->address.kind = kind;
+    resource->collection = collection;
+    memcpy(resource->address.name, name, strlen(name) + 1);
+    return adopt(resource, view_get(view, collection, name));
+}
+
+bool resource_by_name(const struct call *call, struct view *view, const struct aws_kind *kind,
+                      const char *name, struct resource *resource)
+{
+    return load(view, aws_collection(call, kind->collection), kind, name, resource);
 }
 
 /* The name alone is not enough: the ARN may be that of an earlier namesake. */
 bool resource_by_arn(const struct call *call, struct view *view, const char *arn,
                      struct resource *resource)
 {
-    arn_parse(aws_detail(call)->region, arn, &resource->address);
-    return load(call, view, resource) && strcmp(resource->arn, arn) == 0;
+    struct address address;
+    arn_parse(aws_detail(call)->region, arn, &address);
+    return resource_by_name(call, view, address.kind, address.name, resource) &&
+           text_is(resource->arn, arn);
 }
 
-bool resource_by_name(const struct call *call, struct view *view, const struct aws_kind *kind,
-                      const char *name, struct resource *resource)
+bool resource_in(struct collection *collection, const struct aws_kind *kind, const char *name,
+                 struct resource *resource)
 {
-    resource->address.kind = kind;
-    memcpy(resource->address.name, name, strlen(name) + 1);
-    return load(call, view, resource);
+    return load(NULL, collection, kind, name, resource);
 }
 
 bool resource_read(struct call *call, const char *arn, struct resource *resource)
@@ -65,6 +74,17 @@ void resource_update(struct resource *resource, const char *key, json_t *part)
     json_t *value = json_copy(resource->value);
     json_object_set_new(value, key, part);
     adopt(resource, store_put(resource->collection, resource->address.name, value));
+}
+
+bool resource_redescribe(struct call *call, struct resource *resource,
+                         bool (*apply)(struct call *call, json_t *description))
+{
+    json_t *description = json_copy(resource->description);
+    bool accepted = apply(call, description);
+    if (accepted)
+        resource_update(resource, PART_DESCRIPTION, json_incref(description));
+    json_decref(description);
+    return accepted;
 }
 
 void resource_create(struct call *call, struct resource *resource, json_t *description)

@@ -12,7 +12,8 @@
 #define PART_ATTRIBUTES "Attributes"
 
 enum {
-    MOST_RESOURCES_A_CALL = 20
+    MOST_RESOURCES_A_CALL = 20,
+    GENEVE_PORT = 6081,
 };
 
 #define GROUP_FIELD                                                                                \
@@ -46,6 +47,10 @@ bool resource_by_arn(const struct call *call, struct view *view, const char *arn
 bool resource_by_name(const struct call *call, struct view *view, const struct aws_kind *kind,
                       const char *name, struct resource *resource);
 
+/* The truth by name, for work that goes on after its call. */
+bool resource_in(struct collection *collection, const struct aws_kind *kind, const char *name,
+                 struct resource *resource);
+
 /* The version that the call sees. Refuses the call if there is none. */
 bool resource_read(struct call *call, const char *arn, struct resource *resource);
 
@@ -61,6 +66,10 @@ const char *resource_subject(const struct call *call);
 /* Stores a new version with one part replaced, unless that changes nothing, and makes `resource`
  * that version. Takes over `part`. */
 void resource_update(struct resource *resource, const char *key, json_t *part);
+
+/* Has `apply` change a copy of the description, and stores that unless `apply` refuses the call. */
+bool resource_redescribe(struct call *call, struct resource *resource,
+                         bool (*apply)(struct call *call, json_t *description));
 
 /* Stores a new resource at the address of `resource`, with the call's tags and default attributes.
  * Takes over `description`. */

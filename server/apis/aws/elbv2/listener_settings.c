@@ -1,0 +1,90 @@
+#include "apis/aws/elbv2/listener_settings.h"
+
+#define DEFAULT_SSL_POLICY "ELBSecurityPolicy-2016-08"
+#define SECURE_SETTINGS WORDS("Certificates", "SslPolicy", "AlpnPolicy", "MutualAuthentication")
+
+const struct field certificate_fields[] = {{"CertificateArn", .required = true}, {0}};
+
+const struct field mutual_authentication_fields[] = {
+    {"Mode", .choices = WORDS("off", "passthrough", "verify")},
+    {"TrustStoreArn"},
+    {"IgnoreClientCertificateExpiry", FIELD_BOOLEAN},
+    {"AdvertiseTrustStoreCaNames", .choices = WORDS("on", "off")},
+    {0},
+};
+
+static bool check_protocol(struct call *call, json_t *listener)
+{
+    const char *protocol = value_text(listener, "Protocol");
+    const char *balancer = strchr(value_text(listener, "LoadBalancerArn"), '/');
+    bool has_port = json_object_get(listener, "Port") != NULL;
+    if (text_after(balancer, "/gwy/") != NULL)
+        return (protocol == NULL && !has_port) ||
+               aws_invalid(call, "A protocol or port cannot be specified for gateway listeners");
+    if (protocol == NULL || !has_port)
+        return aws_invalid(call, "A listener %s must be specified", has_port ? "protocol" : "port");
+    bool application = text_after(balancer, "/app/") != NULL;
+    return (application == (text_after(protocol, "HTTP") != NULL) &&
+            !text_is(protocol, "GENEVE")) ||
+           aws_invalid(call, "Listener protocol '%s' must be one of '%s'", protocol,
+                       application ? "HTTP, HTTPS" : "TCP, TLS, UDP, TCP_UDP, QUIC, TCP_QUIC");
+}
+
+static bool is_given(json_t *value)
+{
+    return json_array_size(value) > 0 || json_string_length(value) > 0;
+}
+
+/* A listener that stops being secure loses these settings, but a call cannot bring them along. */
+static bool accept_plain(struct call *call, json_t *listener, const char *protocol)
+{
+    for (const char *const *key = SECURE_SETTINGS; *key != NULL; key++) {
+        if (is_given(json_object_get(call->params, *key)))
+            return aws_invalid(call, "'%s' cannot be specified for %s listeners", *key, protocol);
+        json_object_del(listener, *key);
+    }
+    return true;
+}
+
+/* There is no ACM or IAM to ask, so any certificate's ARN will do. */
+static bool accept_secure(struct call *call, json_t *listener, const char *protocol)
+{
+    members_copy(listener, call->params, SECURE_SETTINGS);
+    if (!is_given(json_object_get(listener, "SslPolicy")))
+        json_object_set_new(listener, "SslPolicy", json_string(DEFAULT_SSL_POLICY));
+    if (text_is(protocol, "HTTPS"))
+        member_default(listener, "MutualAuthentication", json_pack("{ss}", "Mode", "off"));
+    const char *policy = value_text(listener, "SslPolicy");
+    const char *certificate =
+        value_text(json_array_get(json_object_get(listener, "Certificates"), 0), "CertificateArn");
+    const char *alpn =
+        json_string_value(json_array_get(json_object_get(listener, "AlpnPolicy"), 0));
+    if (certificate == NULL)
+        return aws_invalid(call, "A certificate must be specified for %s listeners", protocol);
+    if (text_after(certificate, "arn:") == NULL || strstr(certificate, "certificate/") == NULL)
+        return aws_invalid(call, "Certificate ARN '%s' is not valid", certificate);
+    if (text_after(policy, "ELBSecurityPolicy-") == NULL)
+        return aws_refuse(call, "SSLPolicyNotFound", "SSL policy '%s' not found", policy);
+    if (alpn != NULL && !text_is(protocol, "TLS"))
+        return aws_invalid(call, "'AlpnPolicy' cannot be specified for %s listeners", protocol);
+    return alpn == NULL ||
+           shape_is_choice(
+               WORDS("HTTP1Only", "HTTP2Only", "HTTP2Optional", "HTTP2Preferred", "None"), alpn) ||
+           aws_refuse(call, "ALPNPolicyNotFound", "ALPN policy '%s' not found", alpn);
+}
+
+bool listener_settings_apply(struct call *call, json_t *listener)
+{
+    members_copy(listener, call->params, WORDS("Port", "Protocol"));
+    const char *protocol = value_text(listener, "Protocol");
+    bool secure = text_is(protocol, "HTTPS") || text_is(protocol, "TLS");
+    if (!check_protocol(call, listener) ||
+        !(secure ? accept_secure : accept_plain)(call, listener, protocol ? protocol : "gateway"))
+        return false;
+    /* Actions that stay are checked again, since the protocol may have changed under them. */
+    json_t *actions = json_object_get(call->params, "DefaultActions");
+    if (json_array_size(actions) == 0)
+        actions = json_object_get(listener, "DefaultActions");
+    actions = actions_accept(call, actions, value_text(listener, "LoadBalancerArn"), protocol);
+    return json_object_set_new(listener, "DefaultActions", actions) == 0;
+}

@@ -1,0 +1,20 @@
+/* What a listener's description holds, and which settings go together. */
+#pragma once
+
+#include "apis/aws/elbv2/actions.h"
+
+extern const struct field certificate_fields[], mutual_authentication_fields[];
+
+#define LISTENER_ACTIONS_FIELD                                                                     \
+    "DefaultActions", FIELD_STRUCTURE, .list = 5, .members = action_fields
+#define LISTENER_SETTING_FIELDS                                                                    \
+    {"Protocol", .choices = PROTOCOLS}, {"Port", FIELD_INTEGER, PORT_RANGE}, {"SslPolicy"},        \
+        {"Certificates", FIELD_STRUCTURE, .list = 1, .members = certificate_fields},               \
+        {"AlpnPolicy", .list = 1},                                                                 \
+    {                                                                                              \
+        "MutualAuthentication", FIELD_STRUCTURE, .members = mutual_authentication_fields           \
+    }
+
+/* Sets the call's settings, and defaults for those still missing, in a description that has its
+ * LoadBalancerArn and is not stored yet. Refuses the call if the outcome is not valid. */
+bool listener_settings_apply(struct call *call, json_t *listener);

@@ -1,0 +1,247 @@
+/* Targets and their health. A stored target is {Target, TargetHealth}. */
+#include <arpa/inet.h>
+
+#include "apis/aws/ec2_id.h"
+#include "apis/aws/elbv2/children.h"
+#include "apis/aws/elbv2/elbv2.h"
+#include "apis/aws/elbv2/quotas.h"
+#include "core/work.h"
+
+enum {
+    MOST_TARGETS_A_CALL = 1000
+};
+
+struct health {
+    const char *state, *reason, *description;
+};
+
+static const struct health initial = {"initial", "Elb.RegistrationInProgress",
+                                      "Target registration is in progress"};
+static const struct health healthy = {"healthy"};
+static const struct health unhealthy = {"unhealthy", "Target.FailedHealthChecks",
+                                        "Health checks failed"};
+static const struct health draining = {"draining", "Target.DeregistrationInProgress",
+                                       "Target deregistration is in progress"};
+static const struct health unregistered = {"unused", "Target.NotRegistered",
+                                           "Target is not registered to the target group"};
+static const struct health not_in_use = {
+    "unused", "Target.NotInUse",
+    "Target group is not configured to receive traffic from the load balancer"};
+static const struct health unchecked = {"unavailable", "Target.HealthCheckDisabled",
+                                        "Health checks are disabled"};
+
+static json_t *with_health(json_t *target, struct health health)
+{
+    return json_pack("{sO s{ss ss* ss*}}", "Target", target, "TargetHealth", "State", health.state,
+                     "Reason", health.reason, "Description", health.description);
+}
+
+static bool is_draining(json_t *stored)
+{
+    return text_is(value_text_at(stored, "TargetHealth.State"), draining.state);
+}
+
+static bool check_id(struct call *call, json_t *group, const char *id)
+{
+    const char *type = value_text(group, "TargetType");
+    bool ipv6 = text_is(value_text(group, "IpAddressType"), "ipv6");
+    struct in6_addr bytes;
+    struct address address;
+    if (text_is(type, "instance"))
+        return ec2_id_is_well_formed(id, "i-") ||
+               aws_refuse(call, "InvalidTarget", "Instance ID '%s' is not valid", id);
+    if (text_is(type, "ip"))
+        return inet_pton(ipv6 ? AF_INET6 : AF_INET, id, &bytes) == 1 ||
+               aws_invalid(call, "The IP address '%s' is not a valid IPv%d address", id,
+                           ipv6 ? 6 : 4);
+    if (text_is(type, "alb"))
+        return arn_check(call, &balancer_kind, id, &address);
+    return (text_after(id, "arn:") != NULL && strstr(id, ":function:") != NULL) ||
+           aws_invalid(call, "'%s' is not a valid Lambda function ARN", id);
+}
+
+/* A new object of the call's targets, each with its port, by their names in the store. Or NULL if
+ * the call is refused. */
+static json_t *read_targets(struct call *call, const struct resource *group)
+{
+    json_t *targets = json_object(), *port = json_object_get(group->description, "Port"), *given;
+    size_t index;
+    json_array_foreach (json_object_get(call->params, "Targets"), index, given) {
+        const char *id = value_text(given, "Id");
+        if (!check_id(call, group->description, id) ||
+            (port == NULL && json_object_get(given, "Port") != NULL &&
+             !aws_invalid(call, "A port cannot be specified for a Lambda function"))) {
+            json_decref(targets);
+            return NULL;
+        }
+        json_t *target = json_copy(given);
+        struct buffer name = {0};
+        buffer_printf(&name, "%s/%s", group->address.name, id);
+        if (port != NULL) {
+            member_default(target, "Port", json_incref(port));
+            buffer_printf(&name, ":%lld", value_integer(target, "Port"));
+        }
+        json_object_set_new(targets, name.data, target);
+        buffer_free(&name);
+    }
+    return targets;
+}
+
+/* `data` names the version that the work began with: if another has come, the work is moot. A
+ * failed draining leaves the target draining for good. */
+static void finish_transition(void *targets, json_t *data, const struct work_outcome *outcome)
+{
+    const char *name = value_text(data, "name");
+    const struct record *record = store_get(targets, name);
+    if (record == NULL || record->revision != (uint64_t)value_integer(data, "revision"))
+        return;
+    struct health health = outcome->failed ? unhealthy : healthy;
+    if (outcome->failed && outcome->message != NULL)
+        health.description = outcome->message;
+    if (!is_draining(record->value))
+        store_put(targets, name, with_health(json_object_get(record->value, "Target"), health));
+    else if (!outcome->failed)
+        store_delete(targets, name);
+}
+
+static void begin_transition(struct call *call, const char *name, json_t *target,
+                             struct health health)
+{
+    struct collection *targets = aws_collection(call, TARGETS);
+    const struct record *record = store_put(targets, name, with_health(target, health));
+    work_start(call->world, finish_transition, targets,
+               json_pack("{ss sI}", "name", name, "revision", (json_int_t)record->revision), 0);
+}
+
+/* A group of functions or of application balancers holds one target. */
+static bool check_only_target(struct call *call, const struct resource *group, json_t *targets)
+{
+    const char *type = value_text(group->description, "TargetType");
+    if (!text_is(type, "lambda") && !text_is(type, "alb"))
+        return true;
+    size_t count = json_object_size(targets);
+    struct prefix prefix;
+    for (struct scan scan =
+             children_scan(NULL, aws_collection(call, TARGETS), group->address.name, &prefix);
+         scan_next(&scan);)
+        count += !is_draining(scan.record->value) && json_object_get(targets, scan.name) == NULL;
+    if (count > 1)
+        return aws_refuse(call, "TooManyTargets",
+                          "A target group with target type '%s' can have only one target", type);
+    const char *id = value_text(json_object_iter_value(json_object_iter(targets)), "Id");
+    struct resource balancer;
+    return text_is(type, "lambda") ||
+           (resource_by_arn(call, &call->view, id, &balancer) &&
+            text_is(value_text(balancer.description, "Type"), "application")) ||
+           aws_refuse(call, "InvalidTarget", "'%s' is not an existing application load balancer",
+                      id);
+}
+
+static void register_targets(struct call *call)
+{
+    struct resource group;
+    json_t *targets = NULL, *target;
+    if (!resource_open(call, resource_subject(call), &group) ||
+        (targets = read_targets(call, &group)) == NULL)
+        return;
+    const struct collection *collection = aws_collection(call, TARGETS);
+    const char *name;
+    size_t added = 0;
+    json_object_foreach (targets, name, target)
+        added += store_get(collection, name) == NULL;
+    if (check_only_target(call, &group, targets) &&
+        quota_admit_targets(call, group.address.name, added)) {
+        json_object_foreach (targets, name, target) {
+            json_t *stored = record_value(store_get(collection, name));
+            if (stored == NULL || is_draining(stored))
+                begin_transition(call, name, target, initial);
+        }
+    }
+    json_decref(targets);
+}
+
+static void deregister_targets(struct call *call)
+{
+    struct resource group;
+    if (!resource_open(call, resource_subject(call), &group))
+        return;
+    json_t *targets = read_targets(call, &group), *target;
+    const char *name;
+    json_object_foreach (targets, name, target) {
+        json_t *stored = record_value(store_get(aws_collection(call, TARGETS), name));
+        if (stored != NULL && !is_draining(stored))
+            begin_transition(call, name, json_object_get(stored, "Target"), draining);
+    }
+    json_decref(targets);
+}
+
+/* `override` is the health that all the group's targets show unless they drain, or NULL. */
+static json_t *describe(json_t *group, json_t *stored, const struct health *override)
+{
+    json_t *target = json_object_get(stored, "Target"),
+           *port = json_object_get(group, "HealthCheckPort");
+    json_t *description = override == NULL || is_draining(stored) ? json_copy(stored)
+                                                                  : with_health(target, *override);
+    if (text_is(json_string_value(port), "traffic-port"))
+        port = json_object_get(target, "Port");
+    if (port != NULL)
+        json_object_set_nocheck(description, "HealthCheckPort", port);
+    return description;
+}
+
+static void describe_target_health(struct call *call)
+{
+    struct resource group;
+    json_t *targets = NULL, *target;
+    if (!resource_read(call, resource_subject(call), &group) ||
+        (targets = read_targets(call, &group)) == NULL)
+        return;
+    const struct health *override = NULL;
+    if (children_first(call, &call->view, REFERENCES, group.address.name) == NULL)
+        override = &not_in_use;
+    else if (!value_is_true(group.description, "HealthCheckEnabled"))
+        override = &unchecked;
+
+    const struct collection *collection = aws_collection(call, TARGETS);
+    json_t *descriptions = json_array();
+    const char *name;
+    json_object_foreach (targets, name, target) {
+        json_t *stored = record_value(view_get(&call->view, collection, name));
+        json_array_append_new(descriptions, stored != NULL
+                                                ? describe(group.description, stored, override)
+                                                : with_health(target, unregistered));
+    }
+    struct prefix prefix;
+    for (struct scan scan = children_scan(&call->view, collection, group.address.name, &prefix);
+         json_object_size(targets) == 0 && scan_next(&scan);)
+        json_array_append_new(descriptions,
+                              describe(group.description, scan.record->value, override));
+    aws_reply_with(call, "TargetHealthDescriptions", descriptions);
+    json_decref(targets);
+}
+
+static const struct field target_fields[] = {
+    {"Id", .required = true},
+    {"Port", FIELD_INTEGER, PORT_RANGE},
+    {"AvailabilityZone"},
+    {"QuicServerId"},
+    {0},
+};
+
+#define TARGETS_FIELD                                                                              \
+    "Targets", FIELD_STRUCTURE, .list = MOST_TARGETS_A_CALL, .members = target_fields
+
+static const struct field change_input[] = {
+    GROUP_FIELD,
+    {TARGETS_FIELD, .required = true, .filled = true},
+    {0},
+};
+
+static const struct field describe_input[] = {GROUP_FIELD, {TARGETS_FIELD}, {0}};
+
+const struct aws_operation elb_target_operations[] = {
+    {"DescribeTargetHealth", EFFECT_READ, &group_kind, describe_input, describe_target_health},
+    {"RegisterTargets", EFFECT_UPDATE, &group_kind, change_input, register_targets},
+    {"DeregisterTargets", EFFECT_UPDATE, &group_kind, change_input, deregister_targets},
+    {0},
+};
