@@ -35,6 +35,9 @@ struct api {
      * that the real service has for the call's object. */
     void (*refuse)(struct call *call, const char *code, const char *message);
 
+    /* Optional. Told of each client's call once it is decoded, before any rule can park it. */
+    void (*arrive)(const struct call *call);
+
     /* Optional. Told of each client's call once its answer is final, whoever made that answer. */
     void (*observe)(const struct call *call);
 
