@@ -19,6 +19,16 @@ void quote_text(struct buffer *out, const char *text)
     buffer_add(out, "\"");
 }
 
+void quote_texts(struct buffer *out, const json_t *texts)
+{
+    buffer_add(out, "[");
+    for (size_t i = 0; i < json_array_size(texts); i++) {
+        buffer_add(out, i > 0 ? " " : "");
+        quote_text(out, json_string_value(json_array_get(texts, i)));
+    }
+    buffer_add(out, "]");
+}
+
 /* Frees `message`. */
 static void append(json_t *causes, const char *reason, struct buffer *message, const char *detail,
                    const char *format, va_list arguments)

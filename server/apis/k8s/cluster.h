@@ -21,6 +21,7 @@ struct resource {
 struct cluster {
     struct world *world;
     struct auth *auth;
+    struct rbac *rbac;
     struct list resources;
     struct map plurals; /* to the first resource of that name */
     const struct resource *namespaces, *crds;

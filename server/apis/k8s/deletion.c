@@ -105,5 +105,7 @@ void deletion_remove_soon(struct cluster *cluster, const struct resource *resour
     char *address = object_address(object);
     store_put(resource->collection, address, json_incref(object));
     free(address);
+    if (resource->kind->touch != NULL)
+        resource->kind->touch(cluster, object);
     task_start(cluster, &removal, resource, object);
 }

@@ -84,6 +84,10 @@ struct kind {
     void (*changed)(struct cluster *cluster, const struct resource *resource, json_t *before,
                     json_t *after);
 
+    /* Runs in the step of a delete whose removal comes later. What `changed` keeps in the store for
+     * the object must be written again here, so that a lag on the delete covers it. */
+    void (*touch)(struct cluster *cluster, json_t *object);
+
     /* Makes the kind one that is only created and never stored, such as a review: fills in the
      * object, which is then the reply, or returns a refusal. No other hook but set_defaults runs.
      */

@@ -65,3 +65,6 @@ void cause_unsupported(json_t *causes, const char *value, const char *const *sup
 
 /* Appends text in double quotes, escaped as the real server's messages have it. */
 void quote_text(struct buffer *out, const char *text);
+
+/* The same for an array of strings, as in ["a" "b"]. */
+void quote_texts(struct buffer *out, const json_t *texts);

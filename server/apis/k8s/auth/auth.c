@@ -1,43 +1,100 @@
 #include "apis/k8s/auth/auth.h"
 
-#include "apis/k8s/request.h"
+#include <strings.h>
 
-const struct kind *const auth_kinds[] = {NULL};
-const char *const auth_sealed_variables[] = {"KUBECONFIG", NULL};
-const struct kind token_request_kind = {
-    .group = "authentication.k8s.io", .version = "v1", .name = "TokenRequest"};
+#include "apis/k8s/auth/impersonation.h"
+#include "apis/k8s/auth/reviews.h"
+#include "apis/k8s/auth/tokens.h"
+#include "apis/k8s/rbac/authorizer.h"
+#include "base/value.h"
 
-void auth_request_token(struct call *call)
+const struct kind *const auth_kinds[] = {
+    &self_review_kind,
+    &token_review_kind,
+    &local_access_review_kind,
+    &self_access_review_kind,
+    &self_rules_review_kind,
+    &access_review_kind,
+    &cluster_role_binding_kind,
+    &cluster_role_kind,
+    &role_binding_kind,
+    &role_kind,
+    NULL,
+};
+
+struct auth *auth_start(struct cluster *cluster, const struct node *users, struct problem *problem)
 {
-    call->response.status = 501;
+    struct auth *auth = NEW(struct auth);
+    auth->anonymous = user_new(USER_ANONYMOUS, NULL, NULL);
+    auth->issued = json_object();
+    auth->issued_counts = json_object();
+    users_read(auth, users, problem);
+    auth->rbac = rbac_start(cluster);
+    return auth;
 }
 
-struct auth *auth_start(UNUSED struct cluster *cluster, UNUSED const struct node *users,
-                        UNUSED struct problem *problem)
+void auth_stop(struct auth *auth)
 {
-    return NULL;
+    rbac_stop(auth->rbac);
+    json_decref(auth->admin);
+    json_decref(auth->anonymous);
+    json_decref(auth->users);
+    json_decref(auth->issued);
+    json_decref(auth->issued_counts);
+    free(auth);
 }
 
-void auth_stop(UNUSED struct auth *auth)
+/* Borrowed; NULL for a token that is not valid here. Clients send no token over plain HTTP. */
+static json_t *identify(const struct call *call)
 {
+    static const char scheme[] = "Bearer ";
+    const struct cluster *cluster = cluster_of(call);
+    const char *header = http_header(&call->request, "Authorization");
+    const char *rest = header != NULL && strncasecmp(header, scheme, strlen(scheme)) == 0
+                           ? header + strlen(scheme)
+                           : "";
+    size_t length = strcspn(rest, " ");
+    if (length == 0)
+        return call->request.tls ? cluster->auth->anonymous : cluster->auth->admin;
+    char *token = xstrndup(rest, length);
+    struct token_verdict verdict = token_verify(cluster, token);
+    free(token);
+    free(verdict.problem);
+    return verdict.audiences == NULL || value_has_text(verdict.audiences, TOKEN_ISSUER)
+               ? verdict.user
+               : NULL;
 }
 
 void auth_authenticate(struct call *call)
 {
-    call->caller = xstrdup("admin");
+    struct user *user = &request_of(call)->user;
+    user->info = json_incref(call->staged ? cluster_of(call)->auth->admin : identify(call));
+    if (user->info == NULL)
+        return;
+    impersonation_begin(call);
+    call->caller = xstrdup(value_text(user->info, "username"));
 }
 
-json_t *auth_authorize(UNUSED struct call *call)
+json_t *auth_authorize(struct call *call)
 {
-    return NULL;
+    const struct request *request = request_of(call);
+    if (request->user.info == NULL)
+        return status_new(401, "Unauthorized", "Unauthorized");
+    json_t *status = request->user.impersonator != NULL ? impersonation_check(call) : NULL;
+    if (status != NULL)
+        return status;
+    struct question question = {.verb = request->verb,
+                                .path = request->is_resource ? NULL : request->path,
+                                .namespace = request->namespace,
+                                .group = request->group,
+                                .resource = request->plural,
+                                .subresource = request->subresource,
+                                .name = request->name};
+    return authorizer_check(call, request->user.info, &question);
 }
 
 void auth_release(struct user *user)
 {
     json_decref(user->info);
-}
-
-void auth_describe(UNUSED const struct cluster *cluster, UNUSED json_t *variables,
-                   UNUSED json_t *files)
-{
+    json_decref(user->impersonator);
 }

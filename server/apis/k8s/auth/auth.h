@@ -5,7 +5,8 @@
 #include "base/node.h"
 
 struct user {
-    json_t *info; /* a UserInfo: username, uid, groups, extra */
+    json_t *info;         /* a UserInfo: username, uid, groups, extra; NULL for a bad token */
+    json_t *impersonator; /* who really sent the request, if it has impersonation headers */
 };
 
 /* The RBAC and review kinds, ending in NULL. */

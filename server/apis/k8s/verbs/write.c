@@ -71,9 +71,9 @@ void check_dry_run(json_t *causes, json_t *values)
     json_decref(values);
 }
 
-json_t *write_check_address(const struct write *write, json_t *object)
+json_t *write_check_namespace(const struct write *write, json_t *object)
 {
-    const char *namespace = object_text(object, "namespace"), *name = object_text(object, "name");
+    const char *namespace = object_text(object, "namespace");
     if (*write->namespace == '\0')
         json_object_del(object_metadata(object), "namespace");
     else if (*namespace == '\0')
@@ -81,8 +81,15 @@ json_t *write_check_address(const struct write *write, json_t *object)
     else if (!text_is(namespace, write->namespace))
         return status_bad_request("the namespace of the provided object does not match the "
                                   "namespace sent on the request");
-    if (!request_of(write->call)->names_object || text_is(name, write->name))
-        return NULL;
+    return NULL;
+}
+
+json_t *write_check_address(const struct write *write, json_t *object)
+{
+    json_t *refusal = write_check_namespace(write, object);
+    const char *name = object_text(object, "name");
+    if (refusal != NULL || !request_of(write->call)->names_object || text_is(name, write->name))
+        return refusal;
     if (*name == '\0')
         return status_bad_request("the name of the object (%s based on URL) was undeterminable: "
                                   "name must be provided",

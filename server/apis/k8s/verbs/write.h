@@ -22,7 +22,10 @@ void check_dry_run(json_t *causes, json_t *values);
 json_t *write_patch(const struct write *write, const struct kind *kind, json_t *live,
                     json_t **patched, bool *applied);
 
-/* Checks that an object is the one that the path names, and fills in its namespace. */
+/* Checks that an object is in the namespace that the path names, and fills that in. */
+json_t *write_check_namespace(const struct write *write, json_t *object);
+
+/* The same, and that it is the object that the path names. */
 json_t *write_check_address(const struct write *write, json_t *object);
 
 struct field_manager write_manager(const struct write *write);

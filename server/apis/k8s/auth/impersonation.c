@@ -1,0 +1,182 @@
+#include "apis/k8s/auth/impersonation.h"
+
+#include <ctype.h>
+#include <strings.h>
+
+#include "apis/k8s/auth/users.h"
+#include "apis/k8s/rbac/authorizer.h"
+#include "base/text.h"
+#include "base/value.h"
+
+#define EXTRA_HEADER "Impersonate-Extra-"
+
+/* What the headers ask for. It is all absent or empty in most requests. */
+struct guise {
+    const char *name, *uid;
+    json_t *groups, *extra;
+};
+
+static void add_extra(struct guise *guise, const char *encoded_key, const char *value)
+{
+    char *lower = xstrdup(encoded_key);
+    for (char *at = lower; *at != '\0'; at++)
+        *at = (char)tolower((unsigned char)*at);
+    json_t *key = url_decode(lower, strlen(lower), false);
+    if (key == NULL)
+        key = value_from_bytes(lower);
+    if (guise->extra == NULL)
+        guise->extra = json_object();
+    json_array_append_new(value_ensure(guise->extra, json_string_value(key), json_array),
+                          value_from_bytes(value));
+    json_decref(key);
+    free(lower);
+}
+
+/* False, with nothing to free, if the request asks for no impersonation. */
+static bool guise_read(struct guise *guise, const struct http_request *request)
+{
+    *guise = (struct guise){0};
+    for (const char *header = NULL, *value; http_next_header(request, &header, &value);) {
+        if (tolower((unsigned char)header[0]) != 'i')
+            continue;
+        if (strcasecmp(header, "Impersonate-User") == 0 && guise->name == NULL) {
+            guise->name = value;
+        } else if (strcasecmp(header, "Impersonate-Uid") == 0 && guise->uid == NULL) {
+            guise->uid = value;
+        } else if (strcasecmp(header, "Impersonate-Group") == 0) {
+            if (guise->groups == NULL)
+                guise->groups = json_array();
+            json_array_append_new(guise->groups, value_from_bytes(value));
+        } else if (strncasecmp(header, EXTRA_HEADER, strlen(EXTRA_HEADER)) == 0) {
+            add_extra(guise, header + strlen(EXTRA_HEADER), value);
+        }
+    }
+    if (text_is(guise->name, ""))
+        guise->name = NULL;
+    if (text_is(guise->uid, ""))
+        guise->uid = NULL;
+    return guise->name != NULL || guise->uid != NULL || guise->groups != NULL ||
+           guise->extra != NULL;
+}
+
+static void guise_free(struct guise *guise)
+{
+    json_decref(guise->groups);
+    json_decref(guise->extra);
+}
+
+/* For the user name of a ServiceAccount: its namespace, for the caller to free. Else NULL. */
+static char *account_namespace(const char *username, const char **account)
+{
+    const char *rest = text_after(username, USER_ACCOUNT_PREFIX);
+    const char *colon = rest != NULL ? strchr(rest, ':') : NULL;
+    if (colon == NULL)
+        return NULL;
+    char *namespace = xstrndup(rest, (size_t)(colon - rest));
+    if (name_is_valid(NAME_DNS_LABEL, namespace) && name_is_valid(NAME_DNS_SUBDOMAIN, colon + 1)) {
+        *account = colon + 1;
+        return namespace;
+    }
+    free(namespace);
+    return NULL;
+}
+
+/* The real server answers this with a plain 500 that shows its internal form of the headers. */
+static void refuse_without_user(struct call *call, const struct guise *guise)
+{
+    struct buffer asked = {0};
+    json_t *values, *value;
+    const char *key;
+    size_t index;
+    json_array_foreach (guise->groups, index, value)
+        buffer_printf(&asked, " {Group  %s    }", json_string_value(value));
+    json_object_foreach (guise->extra, key, values)
+        json_array_foreach (values, index, value)
+            buffer_printf(&asked, " {UserExtra  %s  " AUTHENTICATION_GROUP "/v1  %s}",
+                          json_string_value(value), key);
+    if (guise->uid != NULL)
+        buffer_printf(&asked, " {UID  %s  " AUTHENTICATION_GROUP "/v1  }", guise->uid);
+    http_reply_text(&call->response, 500,
+                    "Internal Server Error: \"%s\": requested [%s] without impersonating a user\n",
+                    call->request.path, buffer_text(&asked) + 1);
+    call->error = "InternalError";
+    buffer_free(&asked);
+}
+
+static json_t *new_impersonated_user(const struct guise *guise)
+{
+    const char *account;
+    char *namespace = account_namespace(guise->name, &account);
+    json_t *groups = namespace != NULL && guise->groups == NULL ? account_groups(namespace)
+                                                                : json_incref(guise->groups);
+    json_t *user = user_new(guise->name, guise->uid, groups);
+    if (guise->extra != NULL)
+        json_object_set(user, "extra", guise->extra);
+    free(namespace);
+    return user;
+}
+
+void impersonation_begin(struct call *call)
+{
+    struct user *user = &request_of(call)->user;
+    struct guise guise;
+    if (!guise_read(&guise, &call->request))
+        return;
+    if (guise.name == NULL) {
+        refuse_without_user(call, &guise);
+    } else {
+        user->impersonator = user->info;
+        user->info = new_impersonated_user(&guise);
+    }
+    guise_free(&guise);
+}
+
+static json_t *check_one(struct call *call, struct question question)
+{
+    question.verb = "impersonate";
+    question.namespace = question.namespace != NULL ? question.namespace : "";
+    question.subresource = question.subresource != NULL ? question.subresource : "";
+    return authorizer_check(call, request_of(call)->user.impersonator, &question);
+}
+
+static json_t *check_each(struct call *call, struct question question, const json_t *names)
+{
+    json_t *status = NULL;
+    for (size_t i = 0; i < json_array_size(names) && status == NULL; i++) {
+        question.name = json_string_value(json_array_get(names, i));
+        status = check_one(call, question);
+    }
+    return status;
+}
+
+static json_t *check_guise(struct call *call, const struct guise *guise)
+{
+    const json_t *user = request_of(call)->user.info;
+    struct question question = {.group = "", .name = value_text(user, "username")};
+    char *namespace = account_namespace(question.name, &question.name);
+    question.resource = namespace != NULL ? "serviceaccounts" : "users";
+    question.namespace = namespace;
+    json_t *status = check_one(call, question), *values;
+    free(namespace);
+    if (status == NULL)
+        status =
+            check_each(call, (struct question){.group = "", .resource = "groups"}, guise->groups);
+    question = (struct question){.group = AUTHENTICATION_GROUP, .resource = "userextras"};
+    json_object_foreach (guise->extra, question.subresource, values)
+        if (status == NULL)
+            status = check_each(call, question, values);
+    if (status == NULL && guise->uid != NULL)
+        status = check_one(call, (struct question){.group = AUTHENTICATION_GROUP,
+                                                   .resource = "uids",
+                                                   .name = value_text(user, "uid")});
+    return status;
+}
+
+json_t *impersonation_check(struct call *call)
+{
+    struct guise guise;
+    guise_read(&guise, &call->request);
+    json_t *status = check_guise(call, &guise);
+    guise_free(&guise);
+    return status;
+}

@@ -1,0 +1,27 @@
+/* The users that a cluster knows, and their tokens. */
+#pragma once
+
+#include "apis/k8s/auth/auth.h"
+#include "apis/k8s/rbac/rbac.h"
+
+#define AUTHENTICATION_GROUP "authentication.k8s.io"
+#define AUTHORIZATION_GROUP "authorization.k8s.io"
+#define ADMIN_NAME "admin"
+
+struct auth {
+    struct rbac *rbac;
+    json_t *admin, *anonymous; /* UserInfos */
+    json_t *users;         /* the token of the admin and of each of `k8s.users`, to a UserInfo */
+    json_t *issued;        /* each ServiceAccount token, to what it stands for */
+    json_t *issued_counts; /* by the account's uid */
+};
+
+/* Sets `admin` and `users` from `k8s.users`, which may be NULL. */
+void users_read(struct auth *auth, const struct node *users, struct problem *problem);
+
+/* A new UserInfo. It takes over `groups`, which may be NULL, and adds the group that says whether
+ * the user is authenticated. */
+json_t *user_new(const char *name, const char *uid, json_t *groups);
+
+/* A new array of the groups that every ServiceAccount in the namespace is in. */
+json_t *account_groups(const char *namespace);
