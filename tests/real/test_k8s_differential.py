@@ -8,6 +8,7 @@ import pytest
 from real.differential.apiserver import real_apiserver
 from real.differential.cases import all_steps, load_cases
 from real.differential.client import ADMIN, Client
+from real.differential.questions import ask_at_random
 from real.differential.runner import compare_case
 from support.raceway import ROOT, Server
 
@@ -44,6 +45,15 @@ def servers(tmp_path_factory):
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case.id)
 def test_case(servers, case):
     compare_case(case, *servers(case.controllers))
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_random_questions(servers, seed):
+    tally = ask_at_random(seed, 10, 120, *servers(False))
+    print(sorted(tally.items()))
+    for kind in ("review", "access", "escalation"):
+        allowed, denied = tally[kind, True], tally[kind, False]
+        assert min(allowed, denied) > 0.1 * (allowed + denied), "the questions are one-sided"
 
 
 def test_the_docs_list_each_deliberate_difference():

@@ -6,6 +6,7 @@ import re
 
 UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 TIME = re.compile(r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\dZ")
+TIME_IN_MESSAGE = re.compile(r'(?<="time":")' + TIME.pattern)
 VERSION_IN_MESSAGE = re.compile(r"(?<=ResourceVersion in )(\w+ \()(\d+)")
 TIME_KEYS = {
     "creationTimestamp",
@@ -54,6 +55,7 @@ class Masker:
         for name, placeholder in self.numbers["generated"].items():
             text = text.replace(name, name[:-5] + placeholder)
         text = VERSION_IN_MESSAGE.sub(lambda m: m[1] + self.number("version", m[2]), text)
+        text = TIME_IN_MESSAGE.sub("<time>", text)
         return UUID.sub(lambda match: self.number("uid", match[0]), text)
 
     def member(self, owner, key):
