@@ -78,7 +78,8 @@ static const char *arn_of(struct aws_region *region, const struct aws_kind *want
     for (const struct aws_kind *const *kind = kinds; *kind != NULL; kind++) {
         if (wanted != *kind && wanted != &any_kind)
             continue;
-        const char *bare = text_after(text_after(name, (*kind)->arn_type), "/");
+        const char *bare =
+            *kind != &listener_kind ? text_after(text_after(name, (*kind)->arn_type), "/") : NULL;
         json_t *value = record_value(
             store_get(region_collection(region, (*kind)->collection), bare != NULL ? bare : name));
         if (value != NULL && arn != NULL) {

@@ -1,0 +1,80 @@
+#include "apis/aws/elbv2/attributes.h"
+
+#include "apis/aws/elbv2/attribute_table.h"
+#include "apis/aws/support/client.h"
+
+#define ON_GROUP(name, changes)                                                                    \
+    "ModifyTargetGroupAttributes", "{TargetGroupArn: " name ", Attributes: " changes "}"
+#define ON_BALANCER(name, changes)                                                                 \
+    "ModifyLoadBalancerAttributes", "{LoadBalancerArn: " name ", Attributes: " changes "}"
+
+static json_t *value_in(json_t *result, const char *key)
+{
+    size_t index;
+    json_t *pair;
+    json_array_foreach (json_object_get(result, "Attributes"), index, pair)
+        if (text_is(value_text(pair, "Key"), key))
+            return json_object_get(pair, "Value");
+    return NULL;
+}
+
+TEST(each_resource_has_its_own_attributes)
+{
+    static const struct {
+        const char *kind, *name, *key, *initial, *changed;
+    } rows[] = {
+        {"LoadBalancer", "alb", "idle_timeout.timeout_seconds", "60", "4000"},
+        {"LoadBalancer", "nlb", "load_balancing.cross_zone.enabled", "false", "true"},
+        {"TargetGroup", "tcp", "preserve_client_ip.enabled", "false", "true"},
+        {"TargetGroup", "http", "stickiness.type", "lb_cookie", "app_cookie"},
+        {"TargetGroup", "http", "slow_start.duration_seconds", "0", "30"},
+        {"Listener", "nlb/80", "tcp.idle_timeout.seconds", "350", "60"},
+    };
+    struct bench *bench = bench_start(GIVEN_SITE);
+    for (size_t i = 0; i < COUNT(rows); i++) {
+        test_context("%s", rows[i].key);
+        const char *describe = test_text("Describe%sAttributes", rows[i].kind);
+        const char *subject = test_text("%sArn: %s", rows[i].kind, rows[i].name);
+        const char *with = test_text("{%s}", subject);
+        CHECK_JSON(value_in(elb_ask(bench, describe, with), rows[i].key), rows[i].initial);
+        json_t *changed =
+            elb_ask(bench, test_text("Modify%sAttributes", rows[i].kind),
+                    test_text("{%s, Attributes: {%s: %s}}", subject, rows[i].key, rows[i].changed));
+        CHECK_JSON(value_in(changed, rows[i].key), rows[i].changed);
+        CHECK(json_equal(elb_ask(bench, describe, with), changed));
+    }
+}
+
+TEST(bad_attributes_are_refused)
+{
+    static const struct step steps[] = {
+        {ON_BALANCER("nlb", "{deletion_protection.enabled: true, routing.http2.enabled: true}"),
+         "ValidationError: Load balancer attribute key 'routing.http2.enabled' is not recognized"},
+        {ON_BALANCER("alb", "{idle_timeout.timeout_seconds: 0}"), "ValidationError: '1-4000'"},
+        {ON_BALANCER("alb", "{routing.http2.enabled: on}"),
+         "ValidationError: must be 'true' or 'false', but was 'on'"},
+        {ON_BALANCER("alb", "{access_logs.s3.enabled: true}"), "ValidationError: cannot be empty"},
+        {ON_GROUP("http", "{slow_start.duration_seconds: 29}"), "ValidationError: '0' or between"},
+        {ON_GROUP("tcp", "{stickiness.type: lb_cookie}"), "ValidationError: must be 'source_ip'"},
+        {ON_GROUP("tcp", "[{Key: stickiness.enabled, Value: true}, {Key: stickiness.enabled}]"),
+         "ValidationError: more than once"},
+        {ON_GROUP("'" NO_GROUP "'", "[]"), "TargetGroupNotFound: " NO_GROUP},
+        {"DescribeListenerAttributes", "{ListenerArn: '" NO_LISTENER "'}",
+         "ListenerNotFound: none"},
+    };
+    CHECK_STEPS(bench_start(GIVEN_SITE), steps);
+}
+
+TEST(every_default_is_allowed_and_no_two_rows_overlap)
+{
+    for (const struct attribute *row = attribute_table; row->key != NULL; row++) {
+        test_context("%s", row->key);
+        int64_t number;
+        if (row->words == NULL || !shape_is_choice(row->words, row->initial))
+            CHECK(row->max > 0 ? text_to_integer(row->initial, &number) && number >= row->min &&
+                                     number <= row->max
+                               : row->words == NULL);
+        for (const struct attribute *other = attribute_table; other < row; other++)
+            CHECK(!text_is(other->key, row->key) || (other->sorts & row->sorts) == 0);
+    }
+}

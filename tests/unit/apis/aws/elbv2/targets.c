@@ -1,0 +1,96 @@
+#include "apis/aws/support/client.h"
+
+#define TARGET "{TargetGroupArn: tcp, Targets: {Id: 10.0.0.1}}"
+#define HEALTH(fields) "{TargetHealthDescriptions: [{TargetHealth: {" fields "}}]}"
+#define LOOK "DescribeTargetHealth", "{TargetGroupArn: tcp}"
+#define NOBODY "{TargetHealthDescriptions: ''}"
+#define FUNCTION(name) "{Id: 'arn:aws:lambda:us-east-1:000000000000:function:" name "'}"
+
+TEST(targets_come_and_go)
+{
+    static const struct step steps[] = {
+        {"RegisterTargets", TARGET, "{}"},
+        {"RegisterTargets",
+         "{TargetGroupArn: tcp, Targets: [{Id: 10.0.0.1, Port: 80}, {Id: 10.0.0.1, Port: 81}]}",
+         "{}"},
+        {LOOK, "{TargetHealthDescriptions: [{Target: {Id: 10.0.0.1, Port: 80}, HealthCheckPort: 80,"
+               " TargetHealth: {State: healthy, Reason: null}}, {HealthCheckPort: 81}]}"},
+        {"DeregisterTargets", TARGET, "{}"},
+        {"DeregisterTargets", TARGET, "{}"},
+        {"DescribeTargetHealth", TARGET, HEALTH("State: unused, Reason: Target.NotRegistered")},
+        {"DeleteListener", "{ListenerArn: nlb/80}", "{}"},
+        {LOOK, HEALTH("State: unused, Reason: Target.NotInUse")},
+    };
+    CHECK_STEPS(bench_start(GIVEN_SITE), steps);
+}
+
+TEST(targets_must_suit_their_group)
+{
+    struct bench *bench = bench_start(GIVEN_SITE);
+    const char *alb = elb_arn(elb_ask(bench, "DescribeLoadBalancers", "{Names: alb}"));
+    const struct step steps[] = {
+        {"RegisterTargets", "{TargetGroupArn: tcp, Targets: [{Id: 10.0.0.1}, {Id: i-1}]}",
+         "ValidationError: 'i-1' is not a valid IPv4 address"},
+        {"RegisterTargets", "{TargetGroupArn: http, Targets: {Id: 10.0.0.1}}",
+         "InvalidTarget: Instance ID '10.0.0.1'"},
+        {"DeregisterTargets", "{TargetGroupArn: http, Targets: {Id: x}}", "InvalidTarget: 'x'"},
+        {"DescribeTargetHealth", "{TargetGroupArn: http, Targets: {Id: x}}", "InvalidTarget: 'x'"},
+        {"RegisterTargets", "{TargetGroupArn: '" NO_GROUP "', Targets: {Id: i-1}}",
+         "TargetGroupNotFound: " NO_GROUP},
+        {"CreateTargetGroup", "{Name: f, TargetType: lambda}", "{}"},
+        {"RegisterTargets", "{TargetGroupArn: f, Targets: {Id: f}}", "ValidationError: Lambda"},
+        {"RegisterTargets", "{TargetGroupArn: f, Targets: {Id: 'arn::function:a', Port: 1}}",
+         "ValidationError: A port cannot"},
+        {"RegisterTargets", "{TargetGroupArn: f, Targets: " FUNCTION("a") "}", "{}"},
+        {"RegisterTargets", "{TargetGroupArn: f, Targets: " FUNCTION("a") "}", "{}"},
+        {"RegisterTargets", "{TargetGroupArn: f, Targets: " FUNCTION("b") "}",
+         "TooManyTargets: only one"},
+        {"CreateListener", "{LoadBalancerArn: alb, Protocol: HTTP, Port: 80, " FORWARD("f") "}",
+         "{}"},
+        {"DescribeTargetHealth", "{TargetGroupArn: f}", HEALTH("State: unavailable")},
+        {"CreateTargetGroup", "{Name: b, TargetType: alb, " TCP_GROUP "}", "{}"},
+        {"RegisterTargets", "{TargetGroupArn: b, Targets: {Id: '" NO_BALANCER "'}}",
+         "InvalidTarget: not an existing application"},
+        {"RegisterTargets", test_text("{TargetGroupArn: b, Targets: {Id: '%s'}}", alb), "{}"},
+    };
+    CHECK_STEPS(bench, steps);
+}
+
+TEST(health_checks_can_be_prolonged_and_failed)
+{
+    static const struct step steps[] = {
+        {"RegisterTargets", TARGET, "{}"},
+        {LOOK, HEALTH("State: initial, Reason: Elb.RegistrationInProgress")},
+        {LOOK, HEALTH("State: unhealthy, Description: Refused")},
+    };
+    CHECK_STEPS(bench_start(GIVEN_SITE "faults: [{match: elbv2.RegisterTargets,"
+                                       " settle: {calls: 1, outcome: failed, message: Refused}}]"),
+                steps);
+}
+
+static struct bench *start_draining(const char *settle)
+{
+    static const struct step steps[] = {
+        {"RegisterTargets", TARGET, "{}"},
+        {"DeregisterTargets", TARGET, "{}"},
+        {LOOK, HEALTH("State: draining, Reason: Target.DeregistrationInProgress")},
+    };
+    struct bench *bench = bench_start(
+        test_text(GIVEN_SITE "faults: [{match: elbv2.DeregisterTargets, settle: %s}]", settle));
+    CHECK_STEPS(bench, steps);
+    return bench;
+}
+
+TEST(a_draining_target_is_listed_and_then_leaves)
+{
+    elb_check(start_draining("{calls: 1}"), (struct step){LOOK, NOBODY});
+    elb_check(start_draining("{outcome: failed}"), (struct step){LOOK, HEALTH("State: draining")});
+}
+
+TEST(a_draining_target_that_is_registered_again_stays)
+{
+    struct bench *bench = start_draining("{for: 5m}");
+    elb_ask(bench, "RegisterTargets", TARGET);
+    bench_wait(bench, 300000);
+    elb_check(bench, (struct step){LOOK, HEALTH("State: healthy")});
+}
