@@ -17,6 +17,7 @@ CONTROLLERS = [
     "namespace-controller",
     "root-ca-certificate-publisher-controller",
     "serviceaccount-controller",
+    "serviceaccount-token-controller",
 ]
 
 
@@ -119,6 +120,7 @@ def controller_manager_command():
         "--kubeconfig=kubeconfig",
         f"--controllers={','.join(CONTROLLERS)}",
         "--root-ca-file=tls.crt",
+        "--service-account-private-key-file=accounts.key",
         "--leader-elect=false",
         "--secure-port=0",
         "--kube-api-qps=1000",

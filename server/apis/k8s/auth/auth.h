@@ -16,6 +16,10 @@ extern const struct kind *const auth_kinds[];
 extern const struct kind token_request_kind;
 void auth_request_token(struct call *call);
 
+/* The `changed` hook of Secrets, which has those that ask for a ServiceAccount's token filled. */
+void auth_notice_secret(struct cluster *cluster, const struct resource *resource, json_t *before,
+                        json_t *after);
+
 /* Reads `k8s.users`, which may be NULL, and stores the default roles. By now the cluster has its
  * kinds and namespaces. The result becomes the cluster's `auth`. */
 struct auth *auth_start(struct cluster *cluster, const struct node *users, struct problem *problem);

@@ -8,7 +8,6 @@
 
 #define SHORTEST_SECONDS 600
 #define USUAL_SECONDS 3600
-#define LONGEST_SECONDS (1LL << 32)
 
 static void set_defaults(json_t *token_request)
 {
@@ -38,7 +37,7 @@ static json_t *check_request(const struct request *request, const json_t *token_
     if (json_integer_value(seconds) < SHORTEST_SECONDS)
         cause_invalid(causes, seconds, "may not specify a duration less than 10 minutes",
                       "spec.expirationSeconds");
-    if (json_integer_value(seconds) > LONGEST_SECONDS)
+    if (json_integer_value(seconds) > TOKEN_LONGEST_SECONDS)
         cause_invalid(causes, seconds, "may not specify a duration larger than 2^32 seconds",
                       "spec.expirationSeconds");
     return status_invalid((struct subject){AUTHENTICATION_GROUP, "TokenRequest", ""}, causes);

@@ -7,6 +7,8 @@
 /* The issuer of tokens, and the audience that stands for the API server. */
 #define TOKEN_ISSUER "https://kubernetes.default.svc.cluster.local"
 
+#define TOKEN_LONGEST_SECONDS (1LL << 32)
+
 /* Everything is borrowed. */
 struct token_order {
     json_t *account;

@@ -1,6 +1,7 @@
 /* ConfigMaps and Secrets. */
 #include "apis/k8s/kinds/kinds.h"
 
+#include "apis/k8s/auth/auth.h"
 #include "apis/k8s/object.h"
 #include "base/text.h"
 
@@ -135,4 +136,5 @@ const struct kind secret_kind = {
     .selectable_fields = TEXTS("type"),
     .set_defaults = set_secret_defaults,
     .validate = validate_secret,
+    .changed = auth_notice_secret,
 };

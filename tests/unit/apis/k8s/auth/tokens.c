@@ -89,3 +89,22 @@ TEST(no_token_reaches_the_journal)
     CHECK_CONTAINS(journal, "k8s.tokenreviews.create");
     CHECK(strstr(journal, token) == NULL && strstr(journal, ADMIN) == NULL);
 }
+
+TEST(a_token_secret_is_filled_when_its_work_settles)
+{
+    struct bench *bench =
+        start_with_robot("faults: [{match: k8s.secrets.create, settle: {for: 1s}}]");
+    k8s_must(bench, "POST " K8S_CORE "/secrets",
+             "{metadata: {name: s, annotations: {kubernetes.io/service-account.name: robot}},"
+             " type: kubernetes.io/service-account-token}");
+    CHECK_FITS(k8s_must(bench, "GET " K8S_CORE "/secrets/s", NULL), "{data: null}");
+    bench_wait(bench, 1000);
+    const json_t *data =
+        json_object_get(k8s_must(bench, "GET " K8S_CORE "/secrets/s", NULL), "data");
+    struct buffer token = {0};
+    CHECK(base64_decode(&token, value_text_or(data, "token", "")));
+    CHECK_INT(list_secrets(bench, buffer_text(&token)), 200);
+    k8s_must(bench, "DELETE " K8S_CORE "/secrets/s", NULL);
+    CHECK_INT(list_secrets(bench, buffer_text(&token)), 401);
+    buffer_free(&token);
+}
