@@ -4,6 +4,7 @@
 #include <stdio.h>
 
 #include "apis/osb/compose.h"
+#include "apis/osb/conformance/conformance.h"
 #include "apis/osb/handlers.h"
 #include "apis/osb/resource.h"
 #include "base/hash.h"
@@ -18,6 +19,7 @@ static void *start(struct world *world, const struct node *settings, struct prob
     broker->shelves[TARGET_BINDING] = (struct osb_shelf){
         store_collection(store, "osb.bindings"), store_collection(store, "osb.deleted_bindings")};
     broker->running = json_object();
+    broker->conformance = osb_conformance_new();
     osb_settings_read(&broker->settings, settings, problem);
     osb_catalog_read(&broker->catalog, node_get(settings, "catalog"), problem);
     return broker;
@@ -28,6 +30,7 @@ static void stop(void *state)
     struct osb_broker *broker = state;
     for (size_t i = 0; i < COUNT(broker->fetches); i++)
         buffer_free(&broker->fetches[i].text);
+    osb_conformance_free(broker->conformance);
     osb_catalog_free(&broker->catalog);
     osb_settings_free(&broker->settings);
     json_decref(broker->running);
@@ -37,6 +40,13 @@ static void stop(void *state)
 static bool claims(const struct http_request *request)
 {
     return text_after(request->path, "/v2/") != NULL;
+}
+
+static void handle(struct call *call)
+{
+    osb_handle(call);
+    if (call->staged)
+        osb_observe_staged(call);
 }
 
 static void release(struct call *call)
@@ -95,13 +105,17 @@ const struct api osb_api = {
     .stop = stop,
     .claims = claims,
     .decode = osb_decode,
-    .handle = osb_handle,
+    .handle = handle,
     .refuse = osb_refuse_by_code,
+    .arrive = osb_arrive,
+    .observe = osb_observe,
     .release = release,
     .list_operations = list_operations,
     .list_errors = osb_list_errors,
     .list_kinds = list_kinds,
+    .list_findings = osb_list_findings,
     .compose = osb_compose,
     .describe = describe,
     .sealed_variables = sealed_variables,
+    .audit = osb_audit,
 };

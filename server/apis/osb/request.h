@@ -51,6 +51,11 @@ struct osb_request {
     bool accepts_incomplete;
     bool has_empty_id;
     char *flaw; /* what is malformed or missing, or NULL; it quotes no value */
+
+    /* Of a write, for the report on the client. */
+    uint64_t hash;
+    bool repeats; /* the last write, which has worked or may yet */
+    bool hasty;   /* follows ConcurrencyError at once, with the client's own operation unfinished */
 };
 
 static inline struct osb_request *osb_request_of(const struct call *call)

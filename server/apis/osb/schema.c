@@ -1,8 +1,8 @@
 #include "apis/osb/schema.h"
 
 #include <float.h>
-#include <regex.h>
 
+#include "apis/osb/pattern.h"
 #include "base/hash.h"
 #include "base/read.h"
 #include "base/text.h"
@@ -147,42 +147,6 @@ static char *check_size(const struct trial *trial)
     return unless(lower ? (double)size >= bound : (double)size <= bound, trial);
 }
 
-/* Rewrites the usual parts of an ECMAScript expression as a POSIX one; false for the others. */
-static bool compile_pattern(regex_t *compiled, const char *pattern)
-{
-    struct buffer posix = {0};
-    bool in_set = false, dash = false, supported = true;
-    for (const char *at = pattern; *at != '\0' && supported; at++) {
-        const char *class = at[0] != '\\'  ? NULL
-                            : at[1] == 'd' ? "0-9"
-                            : at[1] == 'w' ? "[:alnum:]_"
-                            : at[1] == 's' ? "[:space:]"
-                                           : NULL;
-        if (class != NULL) {
-            buffer_printf(&posix, in_set ? "%s" : "[%s]", class);
-            at++;
-        } else if (*at == '\\') {
-            supported = *++at != '\0' && strchr(in_set ? "-./$*+?(){}|" : "-./$*+?(){}|^[]\\", *at);
-            if (in_set && *at == '-')
-                dash = true;
-            else
-                buffer_printf(&posix, in_set ? "%c" : "\\%c", *at);
-        } else if (!in_set && text_after(at, "(?:") != NULL) {
-            buffer_add(&posix, "(");
-            at += 2;
-        } else {
-            if (dash && *at == ']')
-                buffer_add(&posix, "-");
-            in_set = in_set ? *at != ']' : *at == '[';
-            dash &= in_set;
-            buffer_append(&posix, at, 1);
-        }
-    }
-    supported = supported && regcomp(compiled, buffer_text(&posix), REG_EXTENDED | REG_NOSUB) == 0;
-    buffer_free(&posix);
-    return supported;
-}
-
 static char *check_pattern(const struct trial *trial)
 {
     regex_t compiled;
@@ -190,7 +154,7 @@ static char *check_pattern(const struct trial *trial)
         return xasprintf(" is longer than the %d bytes that a pattern is tried on",
                          LONGEST_MATCHED);
     if (!json_is_string(trial->value) ||
-        !compile_pattern(&compiled, json_string_value(trial->rule)))
+        !osb_pattern_compile(&compiled, json_string_value(trial->rule)))
         return NULL;
     bool held = regexec(&compiled, json_string_value(trial->value), 0, NULL, 0) == 0;
     regfree(&compiled);
@@ -385,7 +349,7 @@ static const char *wanted_shape(enum shape shape, json_t *rule, json_t *types)
     case SHAPE_SCHEMA_MAP:
         return json_is_object(rule) ? NULL : "a mapping of names to schemas";
     case SHAPE_PATTERN:
-        if (!json_is_string(rule) || !compile_pattern(&compiled, json_string_value(rule)))
+        if (!json_is_string(rule) || !osb_pattern_compile(&compiled, json_string_value(rule)))
             return "a regular expression with no escapes but \\d, \\w, \\s and punctuation";
         regfree(&compiled);
         return NULL;

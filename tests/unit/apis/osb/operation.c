@@ -141,8 +141,7 @@ TEST(conflict_on_duplicate_answers_with_an_empty_409)
               "put db/key incomplete -> 409 {}", "patch db incomplete -> 202",
               "patch db incomplete -> 202", "poll db", "delete db incomplete -> 202", "poll db",
               "put db incomplete -> 202");
-    for (; *lines != NULL; lines++)
-        platform_do(platform, *lines);
+    platform_do_all(platform, lines);
 }
 
 TEST(rules_see_the_body_and_the_query)

@@ -149,11 +149,16 @@ struct answer *platform_do(struct platform *platform, const char *line)
     return answer;
 }
 
+void platform_do_all(struct platform *platform, const char *const *lines)
+{
+    for (; lines != NULL && *lines != NULL; lines++)
+        platform_do(platform, *lines);
+}
+
 struct platform *platform_play(const char *scenario, const char *const *lines)
 {
     struct platform *platform = platform_on(bench_start(scenario));
-    for (; *lines != NULL; lines++)
-        platform_do(platform, *lines);
+    platform_do_all(platform, lines);
     return platform;
 }
 
@@ -163,4 +168,15 @@ void play_stories(const struct story *stories, size_t count)
         test_context("%s", stories[i].title);
         platform_play(stories[i].scenario, stories[i].lines);
     }
+}
+
+const char *finding_ids(struct bench *bench)
+{
+    const char *ids = "";
+    json_t *findings = json_object_get(bench_verdict(bench), "findings"), *finding;
+    size_t index;
+    json_array_foreach (findings, index, finding)
+        ids = test_text("%s%s%s", ids, index > 0 ? " " : "",
+                        text_after(value_text(finding, "id"), "osb."));
+    return ids;
 }

@@ -51,5 +51,11 @@ struct platform *platform_on(struct bench *bench);
 /* Returns the answer, or NULL for a line that is no request. */
 struct answer *platform_do(struct platform *platform, const char *line);
 
+/* `lines` may be NULL. */
+void platform_do_all(struct platform *platform, const char *const *lines);
+
 struct platform *platform_play(const char *scenario, const char *const *lines);
 void play_stories(const struct story *stories, size_t count);
+
+/* The ids of the findings so far, without "osb." and with spaces between. */
+const char *finding_ids(struct bench *bench);
