@@ -26,9 +26,8 @@ static void set_terminating(const struct cluster *cluster, json_t *object, int64
     int64_t deadline_ms = clock_now_ms(&cluster->world->clock) + grace_seconds * 1000;
     json_object_set_new(metadata, "deletionTimestamp", timestamp_new(deadline_ms));
     json_object_set_new(metadata, "deletionGracePeriodSeconds", json_integer(grace_seconds));
-    json_int_t generation = value_integer(metadata, "generation");
-    if (generation > 0 && generation < INT64_MAX)
-        json_object_set_new(metadata, "generation", json_integer(generation + 1));
+    if (value_integer(metadata, "generation") > 0)
+        object_count_generation(object, 1);
 }
 
 json_t *deletion_mark(const struct cluster *cluster, const struct resource *resource,

@@ -1,7 +1,9 @@
 #include "apis/k8s/discovery.h"
 
 #include <ctype.h>
+#include <openssl/sha.h>
 
+#include "apis/k8s/kinds/definition.h"
 #include "apis/k8s/verbs/verbs.h"
 #include "base/text.h"
 #include "base/value.h"
@@ -73,15 +75,35 @@ static json_t *texts_if_any(const char *const *texts)
     return texts != NULL && *texts != NULL ? value_from_texts(texts) : NULL;
 }
 
-static void add_resource(json_t *resources, const struct kind *kind)
+/* Clients compare these to notice that a kind's stored form has changed. */
+static json_t *storage_version_hash(const struct resource *resource)
 {
+    const struct kind *kind = resource->kind;
+    if (kind->answer != NULL)
+        return NULL;
+    const char *version =
+        resource->definition ? resource->definition->storage_version : kind->version;
+    char *name = xasprintf("%s/%s/%s", kind->group, version, kind->name);
+    unsigned char digest[SHA256_DIGEST_LENGTH];
+    struct buffer text = {0};
+    base64_encode(&text, SHA256((const unsigned char *)name, strlen(name), digest), 8);
+    json_t *hash = json_string(text.data);
+    buffer_free(&text);
+    free(name);
+    return hash;
+}
+
+static void add_resource(json_t *resources, const struct resource *resource)
+{
+    const struct kind *kind = resource->kind;
     char *singular = text_lower(kind->singular != NULL ? kind->singular : kind->name);
-    json_array_append_new(resources, json_pack("{ss ss sb ss so so* so*}", "name", kind->plural,
+    json_array_append_new(resources, json_pack("{ss ss sb ss so so* so* so*}", "name", kind->plural,
                                                "singularName", singular, "namespaced",
                                                kind->namespaced, "kind", kind->name, "verbs",
                                                value_from_texts(verbs_of(kind, NULL)), "shortNames",
                                                texts_if_any(kind->short_names), "categories",
-                                               texts_if_any(kind->categories)));
+                                               texts_if_any(kind->categories), "storageVersionHash",
+                                               storage_version_hash(resource)));
     free(singular);
     for (const struct subresource *sub = kind->subresources; sub && sub->name; sub++) {
         const struct kind *other = sub->kind;
@@ -100,7 +122,7 @@ static json_t *describe_resources(const struct cluster *cluster, const char *api
     json_t *resources = json_array();
     LIST_EACH (struct resource, resource, &cluster->resources)
         if (resource->served && text_is(resource->api_version, api_version))
-            add_resource(resources, resource->kind);
+            add_resource(resources, resource);
     if (json_array_size(resources) == 0) {
         json_decref(resources);
         return NULL;

@@ -53,6 +53,9 @@ struct kind {
      * is any path, and "NAME=PATH" gives one another name. */
     const char *const *selectable_fields;
 
+    /* As JSON, the status of a new object of a kind with that subresource. */
+    const char *first_status;
+
     bool create_on_update;      /* a PUT may create */
     bool needs_version;         /* a PUT must carry a resourceVersion */
     bool counts_generations;    /* has metadata.generation */

@@ -38,6 +38,13 @@ void object_set_new_at(json_t *object, const char *path, json_t *value)
     json_decref(value);
 }
 
+void object_add_at(json_t *object, const char *path, const char *key, json_t *value)
+{
+    json_t *members = copy_or_empty(value_at(object, path));
+    json_object_set_new(members, key, value);
+    object_set_new_at(object, path, members);
+}
+
 void object_set_finalizer(json_t *object, const char *finalizer, bool present)
 {
     if (object_has_finalizer(object, finalizer) == present)
@@ -51,6 +58,14 @@ void object_set_finalizer(json_t *object, const char *finalizer, bool present)
         json_array_append_new(kept, json_string(finalizer));
     object_set_at(object_metadata(object), "finalizers", json_array_size(kept) > 0 ? kept : NULL);
     json_decref(kept);
+}
+
+void object_count_generation(json_t *object, int change)
+{
+    json_int_t generation = json_integer_value(object_meta(object, "generation"));
+    if (generation < INT64_MAX)
+        json_object_set_new(object_metadata(object), "generation",
+                            json_integer(generation + change));
 }
 
 json_t *version_new(uint64_t revision)
@@ -78,4 +93,13 @@ json_t *timestamp_new(int64_t milliseconds)
     struct tm parts;
     size_t length = strftime(text, sizeof(text), "%Y-%m-%dT%H:%M:%SZ", gmtime_r(&seconds, &parts));
     return json_stringn_nocheck(text, length);
+}
+
+json_t *base64_new(const json_t *string)
+{
+    struct buffer encoded = {0};
+    base64_encode(&encoded, json_string_value(string), json_string_length(string));
+    json_t *result = json_string_nocheck(buffer_text(&encoded));
+    buffer_free(&encoded);
+    return result;
 }

@@ -37,6 +37,9 @@ void object_set_at(json_t *object, const char *path, json_t *value);
 /* The same, but takes over `value`. */
 void object_set_new_at(json_t *object, const char *path, json_t *value);
 
+/* The same for one member, whose key may hold dots, of the object at that path. */
+void object_add_at(json_t *object, const char *path, const char *key, json_t *value);
+
 /* Adds or removes a finalizer in a result of object_edit. */
 void object_set_finalizer(json_t *object, const char *finalizer, bool present);
 
@@ -44,6 +47,9 @@ static inline bool object_has_finalizer(const json_t *object, const char *finali
 {
     return value_has_text(object_meta(object, "finalizers"), finalizer);
 }
+
+/* Adds to metadata.generation in a result of object_edit. */
+void object_count_generation(json_t *object, int change);
 
 /* A new string for a resourceVersion. */
 json_t *version_new(uint64_t revision);
@@ -53,6 +59,9 @@ bool version_parse(const char *text, uint64_t *revision);
 
 /* Like json_equal, but two NULLs are equal. */
 bool values_match(const json_t *value, const json_t *other);
+
+/* A new string: the bytes of a string in base64. */
+json_t *base64_new(const json_t *string);
 
 /* A new string such as "2030-01-01T00:00:00Z". */
 json_t *timestamp_new(int64_t milliseconds);

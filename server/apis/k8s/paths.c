@@ -105,17 +105,24 @@ void paths_handle(struct call *call)
     if (route != NULL && !text_is(request->verb, "get") && !text_is(request->verb, "head"))
         status_send(call, status_general(405));
     else if (route == NULL || !route->serve(call, rest))
-        paths_reply_unknown(call, NULL, NULL);
+        paths_reply_unknown(call);
 }
 
-void paths_reply_unknown(struct call *call, const char *group, const char *version)
+static bool is_in_built_in_group(const struct cluster *cluster, const char *path)
 {
-    LIST_EACH (struct resource, resource, &cluster_of(call)->resources) {
-        if (resource->definition == NULL && text_is(resource->kind->group, group) &&
-            text_is(resource->kind->version, version)) {
-            status_send(call, status_general(404));
-            return;
-        }
+    const char *rest = text_after(path, "/apis/");
+    LIST_EACH (struct resource, resource, &cluster->resources)
+        if (resource->definition == NULL &&
+            text_after(text_after(rest, resource->kind->group), "/"))
+            return true;
+    return text_after(path, "/api/") != NULL;
+}
+
+void paths_reply_unknown(struct call *call)
+{
+    if (is_in_built_in_group(cluster_of(call), request_of(call)->path)) {
+        status_send(call, status_general(404));
+        return;
     }
     http_reply_text(&call->response, 404, "404 page not found\n");
     call->error = "NotFound";

@@ -38,6 +38,7 @@ static const struct presentation *presentation_of(struct call *call)
     struct presentation *presentation = &request->presentation;
     presentation->api_version = resource->api_version;
     presentation->kind = resource->kind->name;
+    presentation->custom = resource->definition != NULL;
     presentation->printer_columns = resource->definition ? resource->definition->columns : NULL;
     presentation->include_object = request_option(request, "includeObject");
     presentation->now_ms = clock_now_ms(&call->world->clock);

@@ -188,9 +188,10 @@ static void decode_resource_request(struct call *call, bool watches)
     name_operation(call);
     if (verb != NULL && verb->effect != EFFECT_READ) {
         body_decode(call);
-        request->dry_run = json_object_get(request->query, "dryRun") != NULL ||
-                           (verb->effect == EFFECT_DELETE &&
-                            json_array_size(json_object_get(call->params, "dryRun")) > 0);
+        bool has_options = verb->effect == EFFECT_DELETE && call->request.body.length > 0;
+        request->dry_run = has_options
+                               ? json_array_size(json_object_get(call->params, "dryRun")) > 0
+                               : json_object_get(request->query, "dryRun") != NULL;
         bool stores = request->resource == NULL || request->resource->kind->answer == NULL;
         call->effect = stores && !request->dry_run ? verb->effect : EFFECT_READ;
         call->noted = request->dry_run ? json_pack("{sb}", "dry_run", true) : NULL;

@@ -38,7 +38,7 @@ json_t *status_modified(struct subject subject);
 /* Takes over `causes`, and returns NULL if there are none. Here `kind` is the Kind. */
 json_t *status_invalid(struct subject subject, json_t *causes);
 
-/* The server's general wording for 404, 405 and 422, with empty details. */
+/* The server's general wording for 404, 405, 406 and 422, with empty details. */
 json_t *status_general(int code);
 
 /* Takes over the status and makes it the call's answer. With NULL it does nothing and is false. */

@@ -28,15 +28,6 @@ static int64_t revision_of(json_t *set)
     return revision < INT32_MAX ? revision : 0;
 }
 
-/* Adds a member to the object at a dotted path, in a copy of that object. Takes over `value`. */
-static void add_at(json_t *object, const char *path, const char *key, json_t *value)
-{
-    json_t *members = json_object();
-    json_object_update(members, value_at(object, path));
-    json_object_set_new(members, key, value);
-    object_set_new_at(object, path, members);
-}
-
 static json_t *new_set(json_t *deployment, const char *name)
 {
     const char *hash = name + strlen(name) - HASH_LENGTH;
@@ -47,8 +38,8 @@ static json_t *new_set(json_t *deployment, const char *name)
                             "controller", true, "blockOwnerDeletion", true, "spec", "selector",
                             value_at(deployment, "spec.selector"), "template",
                             value_at(deployment, "spec.template"));
-    add_at(set, "spec.selector.matchLabels", "pod-template-hash", json_string(hash));
-    add_at(set, "spec.template.metadata.labels", "pod-template-hash", json_string(hash));
+    object_add_at(set, "spec.selector.matchLabels", "pod-template-hash", json_string(hash));
+    object_add_at(set, "spec.template.metadata.labels", "pod-template-hash", json_string(hash));
     object_set_at(set, "metadata.labels", value_at(set, "spec.template.metadata.labels"));
     return set;
 }
@@ -60,8 +51,7 @@ static void put_scaled(const struct task_run *run, const struct resource *sets, 
     json_t *before = value_at(set, "spec.replicas");
     if (before == NULL || json_integer_value(before) != replicas) {
         object_set_new_at(set, "spec.replicas", json_integer(replicas));
-        object_set_new_at(set, "metadata.generation",
-                          json_integer(json_integer_value(object_meta(set, "generation")) + 1));
+        object_count_generation(set, 1);
     }
     struct task_run of_set = {run->cluster, sets, set, run->outcome, run->now};
     json_object_set_new(set, "status", sets->kind->settled_status(&of_set));
@@ -87,8 +77,8 @@ static void roll_out(const struct task_run *run, const char *name)
     object_set_at(set, "metadata.ownerReferences", object_meta(fresh, "ownerReferences"));
     json_decref(fresh);
     revision = revision_of(set) > revision ? revision_of(set) : revision;
-    add_at(set, "metadata.annotations", REVISION, version_new((uint64_t)revision));
-    add_at(edited, "metadata.annotations", REVISION, version_new((uint64_t)revision));
+    object_add_at(set, "metadata.annotations", REVISION, version_new((uint64_t)revision));
+    object_add_at(edited, "metadata.annotations", REVISION, version_new((uint64_t)revision));
     put_scaled(run, sets, set, json_integer_value(value_at(run->object, "spec.replicas")));
     storage_put(run->cluster, run->resource, edited);
 }

@@ -47,7 +47,7 @@ static void set_stateful_set_defaults(json_t *object)
 {
     static const struct default_value defaults[] = {
         {"spec.replicas", "1"},
-        {"spec.serviceName", "\"\""},
+
         {"spec.podManagementPolicy", "\"OrderedReady\""},
         {"spec.updateStrategy", "{}"},
         {"spec.revisionHistoryLimit", "10"},
@@ -66,6 +66,22 @@ static void set_daemon_set_defaults(json_t *object)
         {"spec.updateStrategy", "{}"}, {"spec.revisionHistoryLimit", "10"}, {0}};
     static const struct default_value rolling[] = {{"maxUnavailable", "1"}, {"maxSurge", "0"}, {0}};
     set_defaults(object, defaults, "spec.updateStrategy", rolling);
+}
+
+/* A Deployment's annotations count as part of its spec. */
+static void prepare_deployment(const struct write *write)
+{
+    if (write->old != NULL &&
+        !values_match(object_meta(write->old, "annotations"),
+                      object_meta(write->object, "annotations")) &&
+        write->subresource == NULL)
+        object_count_generation(write->object, 1);
+}
+
+static void prepare_stateful_set(const struct write *write)
+{
+    defaults_apply(write->object,
+                   (const struct default_value[]){{"spec.serviceName", "\"\""}, {0}});
 }
 
 static void validate(const struct write *write, json_t *causes)
@@ -171,6 +187,7 @@ const struct kind deployment_kind = {
     WORKLOAD,
     SCALABLE,
     .set_defaults = set_deployment_defaults,
+    .prepare = prepare_deployment,
     .validate = validate,
     .settled_status = deployment_status,
 };
@@ -183,6 +200,7 @@ const struct kind replica_set_kind = {
     .short_names = TEXTS("rs"),
     WORKLOAD,
     SCALABLE,
+    .first_status = STATUS_NO_REPLICAS,
     .set_defaults = set_replica_set_defaults,
     .validate = validate,
     .settled_status = replica_set_status,
@@ -197,7 +215,9 @@ const struct kind stateful_set_kind = {
     WORKLOAD,
     SCALABLE,
     .name_rule = NAME_DNS_LABEL,
+    .first_status = "{\"replicas\":0,\"availableReplicas\":0}",
     .set_defaults = set_stateful_set_defaults,
+    .prepare = prepare_stateful_set,
     .validate = validate_stateful_set,
     .settled_status = stateful_set_status,
 };
@@ -210,6 +230,8 @@ const struct kind daemon_set_kind = {
     .short_names = TEXTS("ds"),
     WORKLOAD,
     .subresources = SUBRESOURCES(SUBRESOURCE_STATUS),
+    .first_status = "{\"currentNumberScheduled\":0,\"numberMisscheduled\":0,"
+                    "\"desiredNumberScheduled\":0,\"numberReady\":0}",
     .set_defaults = set_daemon_set_defaults,
     .validate = validate,
     .settled_status = daemon_set_status,

@@ -63,13 +63,8 @@ static void set_secret_defaults(json_t *secret)
 {
     const char *key;
     json_t *value;
-    json_object_foreach (json_object_get(secret, "stringData"), key, value) {
-        struct buffer encoded = {0};
-        base64_encode(&encoded, json_string_value(value), json_string_length(value));
-        json_object_set_new(value_ensure(secret, "data", json_object), key,
-                            json_string(buffer_text(&encoded)));
-        buffer_free(&encoded);
-    }
+    json_object_foreach (json_object_get(secret, "stringData"), key, value)
+        json_object_set_new(value_ensure(secret, "data", json_object), key, base64_new(value));
     json_object_del(secret, "stringData");
     defaults_apply(secret, (const struct default_value[]){{"type", "\"Opaque\""}, {0}});
 }
@@ -98,12 +93,12 @@ static void check_secret_type(json_t *secret, json_t *causes)
         {"kubernetes.io/ssh-auth", {"ssh-privatekey"}},
         {"kubernetes.io/tls", {"tls.crt", "tls.key"}},
     };
-    static const char account[] = "kubernetes.io/service-account.name";
+
     const char *type = value_text(secret, "type");
     json_t *data = json_object_get(secret, "data");
-    if (text_is(type, "kubernetes.io/service-account-token") &&
-        *value_text_or(object_meta(secret, "annotations"), account, "") == '\0')
-        cause_required(causes, NULL, "metadata.annotations[%s]", account);
+    if (text_is(type, SECRET_TYPE_TOKEN) &&
+        *value_text_or(object_meta(secret, "annotations"), ANNOTATION_ACCOUNT_NAME, "") == '\0')
+        cause_required(causes, NULL, "metadata.annotations[%s]", ANNOTATION_ACCOUNT_NAME);
     for (size_t i = 0; i < COUNT(types); i++) {
         const char *const *key = types[i].keys;
         if (!text_is(type, types[i].type) ||

@@ -125,8 +125,7 @@ static void begin_termination(json_t *crd)
 {
     json_t *now = object_meta(crd, "deletionTimestamp");
     json_object_del(object_metadata(crd), "deletionGracePeriodSeconds");
-    object_set_new_at(crd, "metadata.generation",
-                      json_integer(json_integer_value(object_meta(crd, "generation")) - 1));
+    object_count_generation(crd, -1); /* unlike other kinds, it keeps the one it had */
     object_set_finalizer(crd, CLEANUP, true);
     condition_set(crd, now,
                   (struct condition){"Terminating", true, "InstanceDeletionPending",

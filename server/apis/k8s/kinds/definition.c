@@ -54,12 +54,24 @@ static void clear(struct definition *definition)
     free(definition->subresources);
 }
 
+static const char *storage_version_of(json_t *crd)
+{
+    json_t *versions = value_at(crd, "spec.versions");
+    size_t index = json_array_size(versions) - 1;
+    while (index > 0 && !value_is_true(json_array_get(versions, index), "storage"))
+        index--;
+    return value_text(json_array_get(versions, index), "name");
+}
+
 static void fill(struct definition *definition, json_t *crd, json_t *version, bool is_declared)
 {
     static const char *const any_field[] = {"*", NULL};
+    static const char *const verbs[] = {"delete", "deletecollection", "get",   "list", "patch",
+                                        "create", "update",           "watch", NULL};
     json_t *names = value_at(crd, "spec.names");
     *definition = (struct definition){
         .list_name = value_text(names, "listKind"),
+        .storage_version = storage_version_of(crd),
         .schema = value_at(version, "schema.openAPIV3Schema"),
         .columns = json_object_get(version, "additionalPrinterColumns"),
         .scale = value_at(version, "subresources.scale"),
@@ -79,6 +91,7 @@ static void fill(struct definition *definition, json_t *crd, json_t *version, bo
         .short_names = definition->short_names,
         .categories = definition->categories,
         .namespaced = text_is(value_text_at(crd, "spec.scope"), "Namespaced"),
+        .verbs = verbs,
         .subresources = definition->subresources,
         .selectable_fields = is_declared ? any_field : definition->selectable_fields,
         .needs_version = true,

@@ -7,7 +7,7 @@
 /* One version of such a kind. Its resource owns it, and it is rewritten when its CRD changes. */
 struct definition {
     struct kind kind;
-    const char *list_name;
+    const char *list_name, *storage_version;
     json_t *schema, *columns, *scale; /* as in a CRD's version, or NULL */
     json_t *crd;                      /* holds all the strings and values above */
     bool is_declared;                 /* served by the scenario, whatever CRDs come and go */

@@ -13,12 +13,6 @@ static void set_claim_defaults(json_t *claim)
                    (const struct default_value[]){{"spec.volumeMode", "\"Filesystem\""}, {0}});
 }
 
-static void prepare_pending(const struct write *write)
-{
-    if (write->old == NULL)
-        json_object_set_new(write->object, "status", json_pack("{ss}", "phase", "Pending"));
-}
-
 static json_t *bound_claim(const struct task_run *run)
 {
     if (run->outcome->failed)
@@ -40,9 +34,10 @@ static json_t *noted_quota(const struct task_run *run)
 
 static json_t *observed_budget(const struct task_run *run)
 {
-    return json_pack("{sO si si si si}", "observedGeneration",
-                     object_meta(run->object, "generation"), "disruptionsAllowed", 0,
-                     "currentHealthy", 0, "desiredHealthy", 0, "expectedPods", 0);
+    json_t *status =
+        json_pack("{sO}", "observedGeneration", object_meta(run->object, "generation"));
+    json_object_update_missing(status, json_object_get(run->object, "status"));
+    return status;
 }
 
 #define KIND(...) (&(const struct kind){__VA_ARGS__})
@@ -59,17 +54,18 @@ static const struct kind *const kinds[] = {
          .selectable_fields = TEXTS("spec.unschedulable")),
     KIND("", "v1", "PersistentVolumeClaim", "persistentvolumeclaims", .short_names = TEXTS("pvc"),
          .namespaced = true, WITH_STATUS, .delete_returns_object = true,
-         .set_defaults = set_claim_defaults, .prepare = prepare_pending,
+         .set_defaults = set_claim_defaults, .first_status = STATUS_PENDING,
          .settled_status = bound_claim),
     KIND("", "v1", "PersistentVolume", "persistentvolumes", .short_names = TEXTS("pv"), WITH_STATUS,
          .delete_returns_object = true, .set_defaults = set_claim_defaults,
-         .prepare = prepare_pending, .settled_status = available_volume),
+         .first_status = STATUS_PENDING, .settled_status = available_volume),
     &pod_kind,
     KIND("", "v1", "PodTemplate", "podtemplates", .namespaced = true, .counts_generations = true,
          .delete_returns_object = true),
     KIND("", "v1", "ReplicationController", "replicationcontrollers", .short_names = TEXTS("rc"),
          .categories = TEXTS("all"), .namespaced = true, WITH_STATUS, .counts_generations = true,
-         .orphans_by_default = true, .settled_status = replica_set_status),
+         .orphans_by_default = true, .first_status = STATUS_NO_REPLICAS,
+         .settled_status = replica_set_status),
     KIND("", "v1", "ResourceQuota", "resourcequotas", .short_names = TEXTS("quota"),
          .namespaced = true, WITH_STATUS, .delete_returns_object = true,
          .settled_status = noted_quota),
@@ -80,11 +76,12 @@ static const struct kind *const kinds[] = {
              SUBRESOURCES({"token", &token_request_kind, TEXTS("create"), auth_request_token})),
     &service_kind,
 
+    KIND("apps", "v1", "ControllerRevision", "controllerrevisions", .namespaced = true),
     &daemon_set_kind,
     &deployment_kind,
     &replica_set_kind,
     &stateful_set_kind,
-    KIND("apps", "v1", "ControllerRevision", "controllerrevisions", .namespaced = true),
+
     KIND("autoscaling", "v2", "HorizontalPodAutoscaler", "horizontalpodautoscalers",
          .short_names = TEXTS("hpa"), .categories = TEXTS("all"), .namespaced = true, WITH_STATUS),
     &cron_job_kind,
@@ -94,6 +91,8 @@ static const struct kind *const kinds[] = {
     &network_policy_kind,
     KIND("policy", "v1", "PodDisruptionBudget", "poddisruptionbudgets", .short_names = TEXTS("pdb"),
          .namespaced = true, WITH_STATUS, .needs_version = true, .counts_generations = true,
+         .first_status = "{\"disruptionsAllowed\":0,\"currentHealthy\":0,\"desiredHealthy\":0,"
+                         "\"expectedPods\":0}",
          .settled_status = observed_budget),
     KIND("storage.k8s.io", "v1", "CSIDriver", "csidrivers", .delete_returns_object = true),
     KIND("storage.k8s.io", "v1", "StorageClass", "storageclasses", .short_names = TEXTS("sc"),

@@ -6,6 +6,12 @@
 /* For lists in static rows. */
 #define TEXTS(...) ((const char *const[]){__VA_ARGS__, NULL})
 
+#define SECRET_TYPE_TOKEN "kubernetes.io/service-account-token"
+#define ANNOTATION_ACCOUNT_NAME "kubernetes.io/service-account.name"
+
+#define STATUS_PENDING "{\"phase\":\"Pending\"}"
+#define STATUS_NO_REPLICAS "{\"replicas\":0}"
+
 /* Adds them all to a new cluster. */
 void kinds_add(struct cluster *cluster);
 

@@ -10,6 +10,8 @@
 #include "base/hash.h"
 #include "base/text.h"
 
+#define STATUS_NO_BALANCER "{\"loadBalancer\":{}}"
+
 enum {
     FIRST_HOST = 257, /* within 10.96.0.0/16; those below are for Services that ask for one */
     HOSTS = 65535 - FIRST_HOST,
@@ -110,17 +112,10 @@ static void allocate_node_ports(const struct write *write, json_t *spec)
     }
 }
 
-static void prepare_balancer(const struct write *write)
-{
-    if (write->old == NULL)
-        json_object_set_new(write->object, "status", json_pack("{s{}}", "loadBalancer"));
-}
-
 static void prepare_service(const struct write *write)
 {
     json_t *spec = json_object_get(write->object, "spec"), *port;
     size_t index;
-    prepare_balancer(write);
     if (!is_external_name(spec))
         allocate_ip(write, spec);
     if (has_node_ports(spec))
@@ -225,6 +220,7 @@ const struct kind service_kind = {
     .name_rule = NAME_DNS_1035_LABEL,
     .subresources = SUBRESOURCES(SUBRESOURCE_STATUS),
     .selectable_fields = TEXTS("spec.clusterIP", "spec.type"),
+    .first_status = STATUS_NO_BALANCER,
     .create_on_update = true,
     .delete_returns_object = true,
     .set_defaults = set_service_defaults,
@@ -236,10 +232,11 @@ const struct kind service_kind = {
 
 void services_add_first(struct cluster *cluster)
 {
-    json_t *service = json_pack("{s{ss ss s{ss ss}} s{s[{ss si}] ss}}", "metadata", "name",
-                                "kubernetes", "namespace", "default", "labels", "component",
-                                "apiserver", "provider", "kubernetes", "spec", "ports", "name",
-                                "https", "port", 443, "clusterIP", "10.96.0.1");
+    json_t *service =
+        json_pack("{s{ss ss s{ss ss}} s{s[{ss si}] ss} s{s{}}}", "metadata", "name", "kubernetes",
+                  "namespace", "default", "labels", "component", "apiserver", "provider",
+                  "kubernetes", "spec", "ports", "name", "https", "port", 443, "clusterIP",
+                  "10.96.0.1", "status", "loadBalancer");
     set_service_defaults(service);
     prepare_service(&(struct write){.cluster = cluster, .object = service});
     storage_put(cluster, cluster_find(cluster, "", "v1", "services"), service);
@@ -254,7 +251,7 @@ const struct kind ingress_kind = {
     .namespaced = true,
     .subresources = SUBRESOURCES(SUBRESOURCE_STATUS),
     .counts_generations = true,
-    .prepare = prepare_balancer,
+    .first_status = STATUS_NO_BALANCER,
     .settled_status = balancer_status,
 };
 

@@ -121,8 +121,6 @@ static void prepare(const struct write *write)
     json_t *spec = json_object_get(write->object, "spec");
     json_object_set_new(spec, "serviceAccountName", json_string(account_of(write->object)));
     json_object_set(spec, "serviceAccount", json_object_get(spec, "serviceAccountName"));
-    if (write->old == NULL)
-        json_object_set_new(write->object, "status", json_pack("{ss}", "phase", "Pending"));
 }
 
 static void validate(const struct write *write, json_t *causes)
@@ -189,6 +187,7 @@ const struct kind pod_kind = {
                                  SUBRESOURCE_STATUS),
     .selectable_fields = TEXTS("spec.nodeName", "spec.restartPolicy", "spec.schedulerName",
                                "spec.serviceAccountName", "status.phase", "status.podIP"),
+    .first_status = STATUS_PENDING,
     .counts_generations = true,
     .delete_returns_object = true,
     .set_defaults = set_defaults,

@@ -101,6 +101,16 @@ static void reply_success(struct call *call, json_t *object)
     json_decref(status);
 }
 
+static void reply_last_version(struct call *call, json_t *object)
+{
+    json_t *last = object_edit(object);
+    if (!request_of(call)->dry_run)
+        object_set_new_at(last, "metadata.resourceVersion",
+                          version_new(call->world->store.revision));
+    reply_object(call, 200, last);
+    json_decref(last);
+}
+
 json_t *verb_delete(struct call *call)
 {
     const struct request *request = request_of(call);
@@ -114,7 +124,7 @@ json_t *verb_delete(struct call *call)
         if (staying != NULL)
             reply_object(call, is_accepted ? 202 : 200, staying);
         else if (kind->delete_returns_object)
-            reply_object(call, 200, object);
+            reply_last_version(call, object);
         else
             reply_success(call, object);
         json_decref(staying);

@@ -173,12 +173,13 @@ uint64_t filter_select_cached(const struct filter *filter, struct view *view,
 json_t *read_version_option(const struct call *call, uint64_t *revision)
 {
     const char *text = request_option(request_of(call), "resourceVersion");
+    bool is_list = text_is(request_of(call)->verb, "list");
     uint64_t current = call->world->store.revision;
     if (!version_parse(text, revision))
-        return status_new(500, NULL,
-                          "resourceVersion: Invalid value: \"%s\": strconv.ParseUint: parsing "
+        return status_new(is_list ? 400 : 500, is_list ? "BadRequest" : NULL,
+                          "%sresourceVersion: Invalid value: \"%s\": strconv.ParseUint: parsing "
                           "\"%s\": invalid syntax",
-                          text, text);
+                          is_list ? "invalid resource version: " : "", text, text);
     if (*revision <= current)
         return NULL;
     json_t *status = status_new(

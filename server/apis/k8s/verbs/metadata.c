@@ -1,6 +1,7 @@
 #include "apis/k8s/verbs/metadata.h"
 
 #include "apis/k8s/deletion.h"
+#include "apis/k8s/kinds/kinds.h"
 #include "apis/k8s/object.h"
 #include "base/read.h"
 #include "base/text.h"
@@ -142,6 +143,7 @@ void metadata_validate(const struct write *write, json_t *causes)
 {
     if (write->old == NULL)
         check_names(write, causes);
+    check_at_least(write->object, "metadata.generation", 0, causes);
     labels_check(causes, object_meta(write->object, "labels"), "metadata.labels");
     check_annotations(object_meta(write->object, "annotations"), causes);
     check_owners(object_meta(write->object, "ownerReferences"), causes);

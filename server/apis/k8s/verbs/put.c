@@ -30,6 +30,7 @@ json_t *verb_create(struct call *call)
     json_t *refusal = read_object(&write, "CreateOptions");
     if (refusal != NULL)
         return finish(&write, refusal);
+    write_drop_system_fields(&write);
     write_track_fields(&write);
     if (write.resource->kind->answer != NULL)
         return finish(&write, write.resource->kind->answer(call, write.object));
@@ -120,7 +121,7 @@ json_t *verb_patch(struct call *call)
     const char *uid = object_text(write.object, "uid");
     if (!exists && *uid != '\0')
         return finish(&write, status_conflict(resource_subject(write.resource, write.name),
-                                              "uid mismatch: the provided object specified UID %s, "
+                                              "uid mismatch: the provided object specified uid %s, "
                                               "and no existing object was found",
                                               uid));
     if (!applied)

@@ -94,13 +94,11 @@ void verbs_handle(struct call *call)
     const struct subresource *subresource =
         request->resource ? resource_subresource(request->resource, request->subresource) : NULL;
     if (!path_exists(request, subresource))
-        paths_reply_unknown(call, request->group, request->version);
+        paths_reply_unknown(call);
     else if (!verb_fits(request, subresource))
         status_send(call, status_general(405));
     else if (!presentation_negotiate(&request->presentation, http_header(&call->request, "Accept")))
-        status_send(call,
-                    status_new(406, "NotAcceptable",
-                               "only the following media types are accepted: application/json"));
+        status_send(call, status_general(406));
     else if (status_send(call, check_name(request)))
         return;
     else if (subresource != NULL && subresource->handle != NULL)

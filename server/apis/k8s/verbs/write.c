@@ -161,21 +161,31 @@ static json_t *check_is_new(const struct write *write)
                                            : status_already_exists(subject);
 }
 
+static json_t *first_status(const struct resource *resource)
+{
+    const char *text = resource->kind->first_status;
+    return text != NULL ? json_loads(text, 0, NULL) : resource->definition ? NULL : json_object();
+}
+
+void write_drop_system_fields(const struct write *write)
+{
+    for (const char *const *key = WORDS("uid", "creationTimestamp", "deletionTimestamp",
+                                        "deletionGracePeriodSeconds", "selfLink");
+         *key != NULL; key++)
+        json_object_del(object_metadata(write->object), *key);
+}
+
 json_t *write_create(struct write *write)
 {
     const struct kind *kind = write->resource->kind;
     json_t *metadata = object_metadata(write->object), *refusal = admit(write);
     if (refusal != NULL)
         return refusal;
-    for (const char *const *key = WORDS("uid", "creationTimestamp", "deletionTimestamp",
-                                        "deletionGracePeriodSeconds", "selfLink");
-         *key != NULL; key++)
-        json_object_del(metadata, *key);
+    write_drop_system_fields(write);
     if (kind->counts_generations)
         json_object_del(metadata, "generation");
     if (resource_subresource(write->resource, "status") != NULL)
-        object_set_new_at(write->object, "status",
-                          write->resource->definition ? NULL : json_object());
+        object_set_new_at(write->object, "status", first_status(write->resource));
     if (*write->name == '\0') {
         write->name = request_new_name(write->call, write->object);
         json_object_set_new(metadata, "name", json_string(write->name));
@@ -249,10 +259,10 @@ static void count_generation(const struct write *write)
         return;
     json_t *content = json_copy(write->object);
     json_object_set(content, "metadata", object_metadata(write->old));
-    if (!json_equal(content, write->old))
-        json_object_set_new(
-            object_metadata(write->object), "generation",
-            json_integer(json_integer_value(object_meta(write->old, "generation")) + 1));
+    bool is_counted = !values_match(object_meta(write->object, "generation"),
+                                    object_meta(write->old, "generation"));
+    if (!is_counted && !json_equal(content, write->old))
+        object_count_generation(write->object, 1);
     json_decref(content);
 }
 
