@@ -28,6 +28,12 @@ static json_t *read_with(const struct osb_route *route, json_t *with, struct pro
                                 ? json_sprintf("%" JSON_INTEGER_FORMAT, json_integer_value(value))
                                 : json_incref(value));
     }
+    for (const char *const *name = WORDS("service", "service_id", "plan", "plan_id"); *name; name++)
+        if (json_object_get(fields, *name) != NULL && value_text(fields, *name) == NULL)
+            problem_at(problem, NULL, "%s must be text", *name);
+    value = json_object_get(fields, "accepts_incomplete");
+    if (value != NULL && !json_is_boolean(value))
+        problem_at(problem, NULL, "accepts_incomplete must be true or false");
     json_decref(known);
     return fields;
 }

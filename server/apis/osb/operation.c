@@ -284,14 +284,15 @@ void osb_poll(struct call *call)
     const json_t *resource =
         record_value(live ? live : view_get(&call->view, shelf->deleted, call->objects[0].name));
     const json_t *last = json_object_get(resource, "last_operation");
+    enum osb_finished_delete finished = broker->settings.finished_delete;
     if (resource == NULL) {
         osb_refuse(call, request->version >= SINCE_POLL_404 ? OSB_NOT_FOUND : OSB_GONE, NULL);
     } else if (asks_after_aborted(call, last)) {
         reply_progress(call, json_pack("{ss ss}", "state", OSB_FAILED, "description",
                                        "A delete has stopped the creation."));
-    } else if (live == NULL && broker->settings.finished_delete_is_gone &&
+    } else if (live == NULL && finished != FINISHED_DELETE_SUCCEEDED &&
                text_is(value_text(last, "type"), "delete")) {
-        osb_refuse(call, OSB_GONE, NULL);
+        osb_refuse(call, finished == FINISHED_DELETE_GONE ? OSB_GONE : OSB_NOT_FOUND, NULL);
     } else {
         meet_running(call, resource);
         reply_progress(call, progress_body(call, last));

@@ -70,8 +70,8 @@ static void read_operations(struct osb_settings *settings, const struct node *no
         problem_at(problem, prefix, "operation_prefix is longer than %d bytes", LONGEST_PREFIX);
 
     settings->polls = read_integer(node_get(node, "polls"), 0, INT32_MAX, 1, problem);
-    settings->finished_delete_is_gone =
-        read_word(node_get(node, "finished_delete"), WORDS("succeeded", "gone"), 0, problem);
+    settings->finished_delete = read_word(node_get(node, "finished_delete"),
+                                          WORDS("succeeded", "gone", "not-found"), 0, problem);
     settings->delete_aborts_create =
         read_word(node_get(node, "delete_during_create"), WORDS("refuse", "abort"), 0, problem);
     settings->instance_usable = read_bool(node_get(node, "instance_usable"), true, problem);

@@ -3,6 +3,13 @@
 
 #include "base/read.h"
 
+/* The answer to a poll once a delete is over. */
+enum osb_finished_delete {
+    FINISHED_DELETE_SUCCEEDED,
+    FINISHED_DELETE_GONE,
+    FINISHED_DELETE_NOT_FOUND, /* against the specification, as some brokers are */
+};
+
 struct osb_settings {
     bool authenticates;
     char *username, *password;
@@ -13,7 +20,7 @@ struct osb_settings {
     int64_t polls;
     int64_t retry_after_seconds;
     char *operation_prefix;
-    bool finished_delete_is_gone;
+    enum osb_finished_delete finished_delete;
     bool delete_aborts_create;
     bool instance_usable, update_repeatable;
 };

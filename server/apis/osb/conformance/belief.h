@@ -106,7 +106,3 @@ uint64_t osb_plan_hash(const struct call *call);
 
 /* duties.c: records what is wrong with a request that has just arrived. */
 void osb_judge(const struct call *call);
-
-/* lessons.c: brings the belief up to date with a followed call's request, and then its answer. */
-void osb_learn_request(const struct call *call);
-void osb_learn_answer(const struct call *call);

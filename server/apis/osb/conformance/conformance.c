@@ -1,6 +1,6 @@
 #include "apis/osb/conformance/conformance.h"
 
-#include "apis/osb/conformance/belief.h"
+#include "apis/osb/conformance/lesson.h"
 #include "base/hash.h"
 
 struct osb_conformance *osb_conformance_new(void)

@@ -38,6 +38,8 @@ static const struct {
     {SERVICE("", PLAN("raceway: {binding_mode: async}")), "bindings_retrievable: true"},
     {SERVICE("", PLAN("schemas: {service_binding: {create: {parameters: {}}}}")), "$schema"},
     {SERVICE("", PLAN("schemas: {service_binding: {update: {}}}")), "unknown key \"update\""},
+    {GIVEN("provision", "{instance_id: db, plan: [sync]}"), "plan must be text"},
+    {GIVEN("provision", "{instance_id: db, accepts_incomplete: 1}"), "true or false"},
     {GIVEN("provision", "{}"), "instance_id is missing"},
     {GIVEN("bind", "{instance_id: db}"), "binding_id is missing"},
     {GIVEN("bind", "{instance_id: db, binding_id: key}"), "404"},
