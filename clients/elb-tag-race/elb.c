@@ -42,7 +42,7 @@ static char *call(char *form, struct refusal *refusal)
 
 char *create_target_group(const char *name)
 {
-    struct refusal refusal;
+    struct refusal refusal = {0};
     char *reply = call(format("Action=CreateTargetGroup&Version=2015-12-01&Name=%s"
                               "&Protocol=TCP&Port=6443&TargetType=ip&VpcId=vpc-0123456789abcdef0",
                               name),

@@ -52,7 +52,7 @@ static json_t *spell_item(struct composer *composer, const struct field *field, 
 {
     if (field->type == FIELD_ARN)
         return spell_arn(composer, field, value);
-    if (field->type != FIELD_STRUCTURE || !json_is_object(value))
+    if (field->members == NULL || !json_is_object(value))
         return json_incref(value);
     if (text_is(field->members[0].name, FORM_MAP_ENTRIES))
         return json_pack("{so}", FORM_MAP_ENTRIES, pairs_from(field->members[0].members, value));

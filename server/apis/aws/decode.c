@@ -59,18 +59,14 @@ static bool find_operation(struct call *call, const struct scope *scope)
     if (version == NULL)
         return aws_refuse(call, "MissingParameter",
                           "The request must contain the parameter Version");
-    detail->service = find_service(scope->service, version);
-    if (detail->service != NULL)
-        detail->operation = aws_find_operation(detail->service, action);
-    if (detail->operation == NULL) {
-        call_name(call, detail->service ? detail->service->prefix : word_or_unknown(scope->service),
-                  word_or_unknown(action), NULL);
+    const struct aws_service *service = detail->service = find_service(scope->service, version);
+    call_name(call, service != NULL ? service->prefix : word_or_unknown(scope->service),
+              word_or_unknown(action), NULL);
+    if (service == NULL || (detail->operation = aws_find_operation(service, action)) == NULL)
         return aws_refuse(call, "InvalidAction", "Raceway does not implement %s for version %s",
                           word_or_unknown(action), word_or_unknown(version));
-    }
-    call_name(call, detail->service->prefix, action, NULL);
     call->effect = detail->operation->effect;
-    call->cached = detail->service->cached;
+    call->cached = service->cached;
     json_object_del(call->params, "Action");
     json_object_del(call->params, "Version");
     return true;

@@ -81,7 +81,8 @@ static bool create_or_repeat(struct call *call, struct resource *balancer, json_
     if (!tags_check(call) || !network_apply(call, description))
         return false;
     if (balancer->value != NULL)
-        return resource_is_repeated(call, balancer, description, WORDS("CreatedTime", "State")) ||
+        return resource_is_repeated(call, balancer, description,
+                                    WORDS("CreatedTime", "State", ENFORCE_RULES)) ||
                resource_refuse_duplicate(call, &balancer_kind, balancer->address.name);
     if (!quota_admit_balancer(call, type))
         return false;

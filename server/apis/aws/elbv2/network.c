@@ -3,8 +3,6 @@
 #include "apis/aws/ec2_id.h"
 #include "apis/aws/elbv2/elbv2.h"
 
-#define ENFORCE_RULES "EnforceSecurityGroupInboundRulesOnPrivateLinkTraffic"
-
 const struct field subnet_mapping_fields[] = {
     {"SubnetId", .required = true}, {"AllocationId"}, {"PrivateIPv4Address"}, {"IPv6Address"}, {0},
 };

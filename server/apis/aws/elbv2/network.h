@@ -11,6 +11,9 @@ enum {
 
 extern const struct field subnet_mapping_fields[];
 
+/* A member of the description that only SetSecurityGroups sets. */
+#define ENFORCE_RULES "EnforceSecurityGroupInboundRulesOnPrivateLinkTraffic"
+
 #define ADDRESS_TYPE_FIELD                                                                         \
     "IpAddressType", .choices = WORDS("ipv4", "dualstack", "dualstack-without-public-ipv4")
 #define SECURITY_GROUPS_FIELD "SecurityGroups", .list = MOST_SECURITY_GROUPS

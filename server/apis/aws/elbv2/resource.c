@@ -97,18 +97,25 @@ void resource_create(struct call *call, struct resource *resource, json_t *descr
     adopt(resource, store_put(resource->collection, resource->address.name, value));
 }
 
+static bool has_members_of(json_t *object, json_t *other, const char *const *ignored)
+{
+    const char *key;
+    json_t *value;
+    json_object_foreach (other, key, value)
+        if (!shape_is_choice(ignored, key) && !json_equal(value, json_object_get(object, key)))
+            return false;
+    return true;
+}
+
 bool resource_is_repeated(const struct call *call, const struct resource *existing,
                           json_t *description, const char *const *ignored)
 {
-    json_t *tags = json_object_get(existing->value, PART_TAGS), *value;
+    json_t *tags = json_object_get(existing->value, PART_TAGS);
     json_t *merged = tags_merge(tags, json_object_get(call->params, "Tags"));
-    bool same = json_equal(tags, merged);
+    bool has_tags = json_equal(tags, merged);
     json_decref(merged);
-    const char *key;
-    json_object_foreach (description, key, value)
-        same = same && (shape_is_choice(ignored, key) ||
-                        json_equal(value, json_object_get(existing->description, key)));
-    return same;
+    return has_tags && has_members_of(existing->description, description, ignored) &&
+           has_members_of(description, existing->description, ignored);
 }
 
 json_t *resource_as_stored(UNUSED struct call *call, const struct resource *resource)

@@ -75,8 +75,8 @@ bool resource_redescribe(struct call *call, struct resource *resource,
  * Takes over `description`. */
 void resource_create(struct call *call, struct resource *resource, json_t *description);
 
-/* Whether a create asks for what `existing` already is: its tags, and every member of
- * `description` but those named in `ignored`. */
+/* Whether a create asks for what `existing` already is: tags that it has, and the same
+ * description but for the members named in `ignored`. */
 bool resource_is_repeated(const struct call *call, const struct resource *existing,
                           json_t *description, const char *const *ignored);
 

@@ -145,9 +145,9 @@ static const char *plausible_text(struct fuzzer *fuzzer, const struct field *fie
 /* Follows the operation's own table, so that most forms get past the first checks. */
 static void add_fields(struct fuzzer *fuzzer, const char *prefix, const struct field *fields)
 {
-    static const char *const garbage[] = {"",     "-1",         "1e99",          "%00",
-                                          "%ff",  "%01",        "%3C%26",        "%",
-                                          "arn:", NO_GROUP "/", "x&a.member.3=", "%25s%25n"};
+    static const char *const garbage[] = {"",     "-1",           "1e99",          "%00",
+                                          "%ff",  "%01",          "%3C%26",        "%",
+                                          "arn:", (NO_GROUP "/"), "x&a.member.3=", "%25s%25n"};
     static const char *const suffixes[] = {".", ".member", ".1", ".member.1", ".member.2.x"};
     for (const struct field *field = fields; field->name != NULL; field++) {
         if (test_random(&fuzzer->seed, 40) >= (field->required ? 39 : 10))

@@ -5,6 +5,7 @@
 #define LISTENER(fields) "{Listeners: [{" fields "}]}"
 #define TCP(port) "Protocol: TCP, Port: " #port ", " FORWARD("tcp")
 #define CERTIFICATE "Certificates: {CertificateArn: 'arn:aws:acm:us-east-1:0:certificate/a'}"
+#define TLS(port) "Protocol: TLS, Port: " #port ", " CERTIFICATE ", " FORWARD("tcp")
 #define HTTP "Protocol: HTTP, Port: 80, "
 #define HTTPS "Protocol: HTTPS, Port: 443, " CERTIFICATE ", "
 #define FIXED "{Type: fixed-response, FixedResponseConfig: {StatusCode: 404}}"
@@ -20,7 +21,8 @@ TEST(listeners_are_created_found_and_deleted)
                                    " {TargetGroups: [{TargetGroupArn: targetgroup/tcp}]}}]")},
         {ON_NLB("Protocol: TLS, Port: 80, " CERTIFICATE ", " FORWARD("tcp")),
          "DuplicateListener: already exists on this port"},
-        {ON_NLB(TCP(81)), "{}"},
+        {ON_NLB(TLS(81) ", AlpnPolicy: HTTP2Only"), "{}"},
+        {ON_NLB(TLS(81)), "DuplicateListener: already exists on this port"},
         {"DescribeListeners", "{LoadBalancerArn: nlb}", "{Listeners: [{Port: 80}, {Port: 81}]}"},
         {"DescribeListeners", "{ListenerArns: nlb/81}", LISTENER("Port: 81")},
         {"DescribeListeners", "{}", "ValidationError: either listener ARNs or"},
