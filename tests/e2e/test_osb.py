@@ -48,7 +48,7 @@ def test_a_command_that_never_provisions_does_not_pass():
 def test_the_variables_follow_the_settings(serve, monkeypatch):
     monkeypatch.setenv("OSB_TOKEN", "the-real-one")
     assert "the-real-one" not in raceway("run", "--", "env").stdout
-    server = serve("osb: {username: admin, password: \"it's $ecret\", token: t}")
+    server = serve('osb: {username: admin, password: "it\'s $ecret", token: t}')
     assert (server.env["OSB_URL"], server.env["OSB_TOKEN"]) == (server.url, "t")
     assert Platform(server).call("PUT", "db")[0] == 201
 
