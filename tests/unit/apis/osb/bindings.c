@@ -6,9 +6,9 @@ static const struct story stories[] = {
     {"a synchronous binding", "clock: manual",
      WORDS("put db/key -> 404 {description: The service instance does not exist.}", "put db",
            "get db/key -> 404", "poll db/key -> 404",
-           "put db/key {parameters: {role: reader}} -> 201 {credentials: {port: 443}, endpoints: "
-           "[{ports: ['443']}], parameters: null, syslog_drain_url: null, metadata: {expires_at: "
-           "'2030-01-31T00:00:00.0Z', renew_before: '2030-01-25T00:00:00.0Z'}}",
+           ("put db/key {parameters: {role: reader}} -> 201 {credentials: {port: 443}, endpoints: "
+            "[{ports: ['443']}], parameters: null, syslog_drain_url: null, metadata: {expires_at: "
+            "'2030-01-31T00:00:00.0Z', renew_before: '2030-01-25T00:00:00.0Z'}}"),
            "get db/key -> 200 {credentials: {port: 443}, parameters: {role: reader}}",
            "delete db/key {plan_id: null} -> 400", "delete db/key -> 200 {}",
            "delete db/key -> 410", "get db/key -> 404", "get db -> 200")},
@@ -38,13 +38,13 @@ static const struct story stories[] = {
            "put other/key -> 400")},
     {"a plan that needs an application", RICH_BROKER,
      WORDS("put db @app",
-           "put db/key -> 422 {error: RequiresApp, description: This service supports generation "
-           "of credentials through binding an application only.}",
+           ("put db/key -> 422 {error: RequiresApp, description: This service supports generation "
+            "of credentials through binding an application only.}"),
            "put db/one {app_guid: app} -> 201",
            "put db/two {bind_resource: {app_guid: app}} -> 201")},
     {"drains, routes and volumes", RICH_BROKER,
-     WORDS("put db @bare", "put db/key -> 201 {route_service_url: null, metadata: null, "
-                           "volume_mounts: [{mode: rw, device_type: shared}]}")},
+     WORDS("put db @bare", ("put db/key -> 201 {route_service_url: null, metadata: null, "
+                            "volume_mounts: [{mode: rw, device_type: shared}]}"))},
     {"rotation", "clock: manual",
      WORDS("put db", "put other", "put db/old {parameters: {role: reader}} -> 201", "wait 24h",
            "put db/new " ROTATE("old") " -> 201 {metadata: {expires_at: '2030-02-01T00:00:00.0Z'}}",

@@ -7,23 +7,23 @@
 static const struct story provisions[] = {
     {"a synchronous provision", "",
      WORDS("get db -> 404 {error: NotFound}",
-           "put db {parameters: {size: 1}} -> 201 {operation: null, metadata: {labels: {plan: "
-           "sync}}}",
-           "get db -> 200 {service_id: demo-service-id, plan_id: sync-plan-id, parameters: {size: "
-           "1}, maintenance_info: {version: 1.0.0}}",
+           ("put db {parameters: {size: 1}} -> 201 {operation: null, metadata: {labels: {plan: "
+            "sync}}}"),
+           ("get db -> 200 {service_id: demo-service-id, plan_id: sync-plan-id, parameters: {size: "
+            "1}, maintenance_info: {version: 1.0.0}}"),
            "get db {service_id: null, plan_id: null} -> 200", "poll db -> 200 {state: succeeded}")},
     {"a synchronous plan ignores the flag", "", WORDS("put db incomplete -> 201")},
     {"an asynchronous provision", "",
-     WORDS("put db @async -> 422 {error: AsyncRequired, description: This service plan requires "
-           "client support for asynchronous service operations.}",
+     WORDS(("put db @async -> 422 {error: AsyncRequired, description: This service plan requires "
+            "client support for asynchronous service operations.}"),
            "poll db -> 404", "put db @async incomplete -> 202", "get db -> 404",
            "poll db -> 200 {state: in progress}", "get db -> 200",
            "poll db -> 200 {state: succeeded}", "poll db -> 200 {state: succeeded}")},
     {"an optional plan follows the flag", RICH_BROKER,
      WORDS("put one @optional -> 201", "put two @optional incomplete -> 202")},
     {"required fields", "",
-     WORDS("put db {service_id: null} -> 400 {error: BadRequest, description: 'Invalid request: "
-           "service_id is required.'}",
+     WORDS(("put db {service_id: null} -> 400 {error: BadRequest, description: 'Invalid request: "
+            "service_id is required.'}"),
            "put db {plan_id: null} -> 400", "put db {organization_guid: null} -> 400",
            "put db {space_guid: ''} -> 400", "put db {plan_id: 7} -> 400",
            "put db {parameters: []} -> 400", "put db {context: text} -> 400",
@@ -31,8 +31,8 @@ static const struct story provisions[] = {
            "put db {vendor_field: [1]} -> 201")},
     {"ids come from the catalog", RICH_BROKER,
      WORDS("put db {service_id: demo} -> 400", "put db {plan_id: sync} -> 400",
-           "put db {plan_id: bare-plan-id} -> 400 {description: 'Invalid request: plan_id names a "
-           "plan of another service.'}")},
+           ("put db {plan_id: bare-plan-id} -> 400 {description: 'Invalid request: plan_id names a "
+            "plan of another service.'}"))},
     {"maintenance info", "",
      WORDS("put db {maintenance_info: {version: 0.9.0}} -> 422 {error: MaintenanceInfoConflict}",
            "put db {maintenance_info: {version: 1.0.0}} -> 201",
@@ -64,8 +64,8 @@ static const struct story updates[] = {
     {"a plan change is as slow as the slower plan", "",
      WORDS("put db -> 201", "patch db @async -> 422 {error: AsyncRequired}",
            "patch db @async incomplete -> 202",
-           "get db -> 422 {error: ConcurrencyError, description: The Service Broker does not "
-           "support concurrent requests that mutate the same resource.}",
+           ("get db -> 422 {error: ConcurrencyError, description: The Service Broker does not "
+            "support concurrent requests that mutate the same resource.}"),
            "poll db -> 200 {state: in progress}", "get db -> 200 {plan_id: async-plan-id}",
            "patch db @sync -> 422 {error: AsyncRequired}")},
     {"bad updates", RICH_BROKER,

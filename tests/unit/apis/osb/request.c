@@ -92,6 +92,20 @@ TEST(authentication)
                    "Basic");
 }
 
+TEST(every_call_needs_credentials_and_a_version)
+{
+    static const char *const calls[] = {"catalog",    "put db",     "patch db",   "delete db",
+                                        "get db",     "poll db",    "put db/key", "delete db/key",
+                                        "get db/key", "poll db/key"};
+    struct platform *platform = platform_play("", WORDS("put db", "put db/key"));
+    for (size_t i = 0; i < COUNT(calls); i++) {
+        platform_do(platform, test_text("%s {headers: {Authorization: null}} -> 401", calls[i]));
+        platform_do(platform,
+                    test_text("%s {headers: {X-Broker-API-Version: null}} -> 412", calls[i]));
+    }
+    platform_do(platform, "get db/key -> 200");
+}
+
 TEST(ids_and_operations_are_percent_decoded)
 {
     struct platform *platform =
