@@ -59,9 +59,14 @@ static char *compose_target(const struct resource *resource, const struct subres
     return NULL;
 }
 
-static void compose_body(const struct verb *verb, json_t *with, struct http_request *request)
+static void compose_body(const struct resource *resource, const struct verb *verb, json_t *with,
+                         struct http_request *request)
 {
     json_t *body = json_copy(with);
+    /* The body of a custom resource must name its type, which the operation has told already. */
+    if (resource->definition != NULL)
+        json_object_update_missing_new(body, json_pack("{ss ss}", "kind", resource->kind->name,
+                                                       "apiVersion", resource->api_version));
     if (verb->effect == EFFECT_DELETE) {
         json_object_del(body, "apiVersion");
         json_object_del(body, "kind");
@@ -93,6 +98,6 @@ char *operations_compose(void *state, const char *operation, json_t *with,
     if (slash != NULL && subresource == NULL)
         return xasprintf("%s has no such subresource", resource->api_version);
     request->method = verb->method;
-    compose_body(verb, with, request);
+    compose_body(resource, verb, with, request);
     return compose_target(resource, subresource, verb, with, request);
 }

@@ -1,6 +1,7 @@
 #include "apis/k8s/reply.h"
 
 #include "apis/k8s/kinds/definition.h"
+#include "apis/k8s/verbs/verbs.h"
 #include "base/text.h"
 
 enum {
@@ -43,6 +44,14 @@ static const struct presentation *presentation_of(struct call *call)
     presentation->include_object = request_option(request, "includeObject");
     presentation->now_ms = clock_now_ms(&call->world->clock);
     return presentation;
+}
+
+json_t *reply_check_presentation(struct call *call)
+{
+    const struct request *request = request_of(call);
+    if (request->presentation.form == PRESENT_OBJECT || request->handler->effect != EFFECT_READ)
+        return NULL;
+    return presentation_refusal(presentation_of(call), text_is(request->verb, "list"));
 }
 
 void reply_add_object(struct call *call, json_t *object, const struct record *record)

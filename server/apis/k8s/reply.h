@@ -24,3 +24,6 @@ void reply_add_object(struct call *call, json_t *object, const struct record *re
 /* Answers with a list of stored objects. `metadata` is borrowed. */
 void reply_list(struct call *call, json_t *metadata, const struct record *const *records,
                 size_t count);
+
+/* The refusal of a read that cannot be answered in the form that it asks for, or NULL. */
+json_t *reply_check_presentation(struct call *call);

@@ -119,7 +119,13 @@ static json_t *merge_and_prune(const struct application *application)
     json_t *pruned = fields_prune(application->layout, merged, owner_fields(own), owned);
     json_decref(owned);
     json_decref(merged);
-    return pruned;
+    if (application->decoding->custom)
+        return pruned;
+    /* Pruning takes an applied empty list too. Kinds that keep such lists must get it back now, or
+     * the same apply would change them again. */
+    merged = fields_merge(application->layout, pruned, application->applied);
+    json_decref(pruned);
+    return merged;
 }
 
 /* The annotation of client-side apply, if it is kubectl that now applies on the server's side. */
@@ -201,7 +207,7 @@ static json_t *carry_out(struct application *application)
     }
     if (object != NULL) {
         refresh_last_applied(application, object);
-        owners_store(json_incref(application->owners), object);
+        owners_store(json_incref(application->owners), application->decoding, object);
     }
     conformance_free(&conformance);
     json_decref(merged);

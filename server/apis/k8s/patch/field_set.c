@@ -82,6 +82,18 @@ json_t *field_set_common(json_t *set, json_t *other)
     return part_of(set, other, true);
 }
 
+json_t *field_set_sorted(json_t *set)
+{
+    if (json_object_size(set) == 0)
+        return json_incref(set);
+    json_t *sorted = NULL;
+    const char **keys = sorted_keys(set);
+    for (size_t i = 0; keys[i] != NULL; i++)
+        field_set_put(&sorted, keys[i], field_set_sorted(json_object_get(set, keys[i])));
+    free(keys);
+    return sorted;
+}
+
 bool field_set_is_valid(json_t *set)
 {
     const char *key;

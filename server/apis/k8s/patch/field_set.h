@@ -25,6 +25,9 @@ void field_set_remove(json_t **set, json_t *other);
 /* A new set. The time that it takes follows the size of the first. */
 json_t *field_set_common(json_t *set, json_t *other);
 
+/* A new reference to an equal set, with its keys in order. */
+json_t *field_set_sorted(json_t *set);
+
 /* Whether a value from a client is such a tree. */
 bool field_set_is_valid(json_t *set);
 

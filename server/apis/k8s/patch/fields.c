@@ -72,6 +72,8 @@ static void compare_member(struct layout map, json_t *before, json_t *after, con
         return;
     struct layout layout = layout_member(map, name);
     if (layout_has(layout, LAYOUT_ALWAYS)) {
+        if (was == NULL && text_is(json_string_value(is), ""))
+            return;
         was = was == NULL && before != NULL ? json_null() : was;
         is = is == NULL && after != NULL ? json_null() : is;
     }
@@ -156,14 +158,27 @@ static bool claim_part(json_t **node, const char *key, struct layout layout, jso
     return error->length == 0;
 }
 
+static void describe_keyless(struct buffer *error, struct layout list, json_t *item, size_t index)
+{
+    buffer_printf(error, ": element %zu: associative list with keys ", index);
+    if (!json_is_object(item)) {
+        buffer_add(error, json_is_null(item) ? "may not have a null element"
+                                             : "may not have non-map elements");
+        return;
+    }
+    json_t *names = layout_key_names(list);
+    buffer_add(error, "has an element that omits all key fields ");
+    buffer_add_json(error, names);
+    buffer_add(error, " (and doesn't have default values for any key fields)");
+    json_decref(names);
+}
+
 static bool claim_item(json_t **node, struct buffer *key, struct layout list, json_t *item,
                        size_t index, struct buffer *error)
 {
     buffer_truncate(key, 0);
     if (!layout_add_identity(key, list, item)) {
-        buffer_printf(error, ": element %zu: associative list with keys %s", index,
-                      json_is_object(item) ? "has an element that omits all key fields"
-                                           : "may not have non-map elements");
+        describe_keyless(error, list, item, index);
         return false;
     }
     if (json_object_get(*node, key->data) != NULL) {

@@ -26,13 +26,10 @@ json_t *untracked_fields(void)
 void claim_narrow(const struct claim *claim, json_t **fields)
 {
     field_set_remove(fields, untracked_fields());
-    if (text_is(claim->manager->subresource, "status")) {
+    if (text_is(claim->manager->subresource, "status"))
         json_object_del(*fields, "f:spec");
-        if (claim->decoding->custom)
-            json_object_del(*fields, "f:metadata");
-    } else if (claim->manager->separate_status) {
+    else if (claim->manager->separate_status)
         json_object_del(*fields, "f:status");
-    }
     *fields = field_set_finish(*fields, false);
 }
 
@@ -102,7 +99,7 @@ static void put_entry(json_t *owners, const struct claim *claim, json_t *fields,
     set_text(entry, "apiVersion", claim->decoding->api_version);
     json_object_set_new_nocheck(entry, "time", time);
     set_text(entry, "fieldsType", "FieldsV1");
-    json_object_set_nocheck(entry, "fieldsV1", fields);
+    json_object_set_new_nocheck(entry, "fieldsV1", field_set_sorted(fields));
     set_text(entry, "subresource", claim->manager->subresource);
     json_array_remove(owners, index_of(owners, claim));
     json_array_append_new(owners, entry);
@@ -125,7 +122,7 @@ void owners_yield(json_t *owners, const struct difference *difference)
         field_set_remove(&fields, difference->removed);
         if (!json_equal(fields, owner_fields(entry))) {
             entry = json_copy(entry);
-            if (json_object_set_nocheck(entry, "fieldsV1", fields) != 0)
+            if (json_object_set_new_nocheck(entry, "fieldsV1", field_set_sorted(fields)) != 0)
                 json_object_del(entry, "fieldsV1");
             json_array_set_new(owners, index, entry);
         }
@@ -203,8 +200,9 @@ static json_t *capped(json_t *owners)
     return tidied(rest);
 }
 
-void owners_store(json_t *owners, json_t *object)
+void owners_store(json_t *owners, const struct decoding *decoding, json_t *object)
 {
+    conform_for_storage(decoding, object);
     owners = capped(tidied(owners));
     if (json_array_size(owners) > 0)
         json_object_set_nocheck(object_metadata(object), "managedFields", owners);

@@ -33,8 +33,8 @@ void owners_yield(json_t *owners, const struct difference *difference);
 /* Records an update from `before`, which is NULL for a new object, to `after`. */
 void owners_update(json_t *owners, const struct claim *claim, json_t *before, json_t *after);
 
-/* Takes over the array, and makes it the object's managedFields. */
-void owners_store(json_t *owners, json_t *object);
+/* Takes over the array and makes it the object's managedFields, which ends a write's tracking. */
+void owners_store(json_t *owners, const struct decoding *decoding, json_t *object);
 
 /* The fields that nobody ever owns, such as the name. Borrowed. */
 json_t *untracked_fields(void);

@@ -43,7 +43,7 @@ void managed_fields_update(const struct decoding *decoding, const struct field_m
     /* An object that has no record of owners starts one only when it is applied to. */
     if (live == NULL || json_array_size(owners) > 0)
         owners_update(owners, &(struct claim){decoding, manager}, live, object);
-    owners_store(owners, object);
+    owners_store(owners, decoding, object);
 }
 
 /* Whether two objects are equal with one key left aside. */

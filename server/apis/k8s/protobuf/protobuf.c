@@ -7,6 +7,7 @@
 #include "base/value.h"
 #include "messages/meta.pb-c.h"
 
+#define PROTOBUF_PREFIX "k8s" /* with its NUL */
 #define STORED(type, message, offset) ((type const *)((const char *)(message) + (offset)))
 
 /* protobuf-c copies a message's lists each time that the message is repeated on the wire, which can

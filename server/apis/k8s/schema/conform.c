@@ -1,6 +1,7 @@
 #include "apis/k8s/schema/conform.h"
 
 #include "apis/k8s/schema/failure.h"
+#include "apis/k8s/schema/go.h"
 #include "apis/k8s/schema/layout.h"
 #include "apis/k8s/schema/mismatch.h"
 #include "apis/k8s/schema/times.h"
@@ -298,7 +299,7 @@ json_t *conform_object(struct conformance *conformance, const struct decoding *d
                        json_t *value)
 {
     const struct shape *shape = shape_of(decoding);
-    const struct place top = {.name = decoding->kind};
+    const struct place top = {.name = decoding->kind, .apart = decoding->custom};
     json_t *object = json_object();
     json_object_set_new_nocheck(object, "kind", json_string_nocheck(decoding->kind));
     json_object_set_new_nocheck(object, "apiVersion", json_string_nocheck(decoding->api_version));
@@ -309,6 +310,16 @@ json_t *conform_object(struct conformance *conformance, const struct decoding *d
     }
     value_unshare_member(object, "metadata");
     return object;
+}
+
+void conform_for_storage(const struct decoding *decoding, json_t *object)
+{
+    const struct shape *shape = shape_of(decoding);
+    for (const struct member *member = shape->members; member < shape->members + shape->count;
+         member++)
+        if (member->always && member->shape->type == SHAPE_LIST &&
+            is_empty(member->shape, json_object_get(object, member->name)))
+            json_object_set_new_nocheck(object, member->name, json_null());
 }
 
 static bool is_registered(const char *api_version, const char *kind)
@@ -338,9 +349,8 @@ bool conform_type(struct conformance *conformance, const struct decoding *decodi
                               : "pkg/api/legacyscheme/scheme.go:30");
         return false;
     }
-    const char *package =
-        strchr(decoding->api_version, '/') != NULL ? decoding->api_version : "core";
-    buffer_printf(&conformance->error, "converting (v1.%s) to (%.*s.%s): unknown conversion", kind,
-                  (int)strcspn(package, "./"), package, decoding->kind);
+    buffer_printf(&conformance->error, "converting (v1.%s) to (", kind);
+    go_add_internal_type(&conformance->error, decoding->api_version, decoding->kind);
+    buffer_add(&conformance->error, "): unknown conversion");
     return false;
 }

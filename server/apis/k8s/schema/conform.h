@@ -23,5 +23,9 @@ void conformance_free(struct conformance *conformance);
 json_t *conform_object(struct conformance *conformance, const struct decoding *decoding,
                        json_t *value);
 
+/* Storing loses the difference between `rules: []` and `rules: null`, which ownership still sees.
+ */
+void conform_for_storage(const struct decoding *decoding, json_t *object);
+
 /* False, with an error, if the object names another kind or version than the decoding's. */
 bool conform_type(struct conformance *conformance, const struct decoding *decoding, json_t *value);

@@ -23,6 +23,12 @@ const char *go_type(const json_t *value)
     return type_names[json_typeof(value)].go;
 }
 
+void go_add_internal_type(struct buffer *out, const char *api_version, const char *kind)
+{
+    const char *package = strchr(api_version, '/') != NULL ? api_version : "core";
+    buffer_printf(out, "%.*s.%s", (int)strcspn(package, "./"), package, kind);
+}
+
 static int by_text(const void *left, const void *right)
 {
     return strcmp(*(const char *const *)left, *(const char *const *)right);

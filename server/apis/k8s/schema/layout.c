@@ -4,6 +4,8 @@
 #include "base/text.h"
 #include "base/value.h"
 
+#define LIST_KEYS "x-kubernetes-list-map-keys"
+
 struct layout layout_of(const struct decoding *decoding)
 {
     const struct layout_row *row =
@@ -65,12 +67,21 @@ bool layout_is_granular(struct layout layout, const json_t *value)
            (layout.row != NULL && layout.row->key != NULL);
 }
 
+json_t *layout_key_names(struct layout list)
+{
+    if (list.row != NULL)
+        return json_pack("[ss*]", list.row->key, list.row->second_key);
+    json_t *names = json_array();
+    json_array_extend(names, json_object_get(list.schema, LIST_KEYS));
+    return names;
+}
+
 /* A new object of the item's key fields, with defaults for those it lacks. */
 static json_t *keys_of(struct layout list, json_t *item)
 {
     json_t *keys = json_object(), *name;
     size_t index;
-    json_t *names = json_object_get(list.schema, "x-kubernetes-list-map-keys");
+    json_t *names = json_object_get(list.schema, LIST_KEYS);
     json_array_foreach (names, index, name) {
         const char *key = json_is_string(name) ? json_string_value(name) : "";
         json_t *value = json_object_get(item, key);

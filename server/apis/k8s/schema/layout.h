@@ -45,6 +45,9 @@ bool layout_has(struct layout layout, enum layout_flag flag);
 /* Whether the members or items of this value have owners of their own. */
 bool layout_is_granular(struct layout layout, const json_t *value);
 
+/* A new array of the names of a granular list's keys. */
+json_t *layout_key_names(struct layout list);
+
 /* Appends the name that an item of a granular list has in managedFields, such as k:{"name":"web"}
  * or v:"text". False if it has none of the keys. */
 bool layout_add_identity(struct buffer *out, struct layout list, json_t *item);

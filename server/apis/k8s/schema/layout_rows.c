@@ -61,7 +61,9 @@ static const struct layout_row pod_spec[] = {
 static const struct layout_row template[] = {METADATA, {"spec", ALWAYS, pod_spec}, {0}};
 
 static const struct layout_row workload[] = {
-    METADATA, SPEC(SELECTOR, TEMPLATE, {"strategy", ALWAYS}, {"updateStrategy", ALWAYS}), STATUS,
+    METADATA, STATUS,
+    SPEC(SELECTOR, TEMPLATE, {"strategy", ALWAYS}, {"updateStrategy", ALWAYS},
+         {"serviceName", ALWAYS}),
     {0},
 };
 

@@ -18,7 +18,7 @@ static void add_struct_fields(struct buffer *out, const struct place *place)
     if (place->parent == NULL)
         return;
     add_struct_fields(out, place->parent);
-    if (place->owner != NULL)
+    if (place->owner != NULL && !place->parent->apart)
         buffer_printf(out, ".%s", place->name);
 }
 
@@ -38,8 +38,12 @@ static void describe_for_json(struct buffer *out, const struct place *place,
     const struct place *field = place;
     while (field->owner == NULL)
         field = field->parent;
-    buffer_printf(out, " into Go struct field %s", field->owner);
-    add_struct_fields(out, field);
+    if (field->parent->apart) {
+        buffer_add(out, " into Go value");
+    } else {
+        buffer_printf(out, " into Go struct field %s", field->owner);
+        add_struct_fields(out, field);
+    }
     buffer_printf(out, " of type %s", wanted->go_name);
 }
 

@@ -9,6 +9,8 @@ struct place {
     const char *name;           /* NULL for an item of a list */
     size_t index;
     const char *owner; /* for a member of a struct, the struct's name */
+    bool apart; /* on the object itself: its members are decoded one by one, as a custom resource's
+                 */
 };
 
 /* Appends a path such as "rules[0].verbs". */

@@ -38,12 +38,45 @@ static bool has_readable_type(json_t *value, struct buffer *error)
     return false;
 }
 
+/* A custom resource must name its type in full. */
+static bool names_custom_type(struct decoding *decoding, json_t *value, const struct buffer *body)
+{
+    const char *kind = value_text_or(value, "kind", "");
+    const char *api_version = value_text_or(value, "apiVersion", "");
+    if (*kind == '\0') {
+        char *cause = xasprintf("Object 'Kind' is missing in '%s'", buffer_text(body));
+        decoding_fail_unrecognized(decoding, body, cause);
+        free(cause);
+    } else if (!text_is(api_version, decoding->api_version)) {
+        decoding_fail(
+            decoding, 400, "BadRequest",
+            "the API version in the data (%s) does not match the expected API version (%s)",
+            api_version, decoding->api_version);
+    } else if (!text_is(kind, decoding->kind)) {
+        json_t *causes = json_array();
+        char *detail = xasprintf("must be %s", decoding->kind);
+        char *group = xstrndup(api_version, strcspn(api_version, "/"));
+        cause_invalid_text(causes, kind, detail, "kind");
+        decoding_fail_with(
+            decoding,
+            status_invalid((struct subject){group, kind, value_text_at(value, "metadata.name")},
+                           causes));
+        free(group);
+        free(detail);
+    } else {
+        return true;
+    }
+    return false;
+}
+
 static json_t *decode_value(struct decoding *decoding, struct conformance *conformance,
                             json_t *value, const struct buffer *body)
 {
     struct buffer *error = &conformance->error;
     if (!has_readable_type(value, error))
         return decoding_fail_unrecognized(decoding, body, error->data);
+    if (decoding->custom && !names_custom_type(decoding, value, body))
+        return NULL;
     json_t *object = conform_type(conformance, decoding, value)
                          ? conform_object(conformance, decoding, value)
                          : NULL;
@@ -70,8 +103,7 @@ json_t *schema_decode(struct decoding *decoding, json_t *value)
 json_t *schema_decode_body(struct decoding *decoding, const char *content_type,
                            const struct buffer *body)
 {
-    bool protobuf = !decoding->custom || text_is(decoding->kind, "DeleteOptions");
-    if (protobuf && media_type_is(content_type, "application/vnd.kubernetes.protobuf")) {
+    if (media_type_is(content_type, PROTOBUF_MEDIA_TYPE)) {
         json_t *twin = protobuf_decode(decoding, body);
         json_t *object = twin != NULL ? schema_decode(decoding, twin) : NULL;
         json_decref(twin);
@@ -80,10 +112,10 @@ json_t *schema_decode_body(struct decoding *decoding, const char *content_type,
     bool yaml = media_type_is(content_type, "application/yaml");
     if (!yaml && content_type != NULL && *content_type != '\0' &&
         !media_type_is(content_type, "application/json"))
-        return decoding_fail(decoding, 415, "UnsupportedMediaType",
-                             "the body of the request was in an unknown format - accepted media "
-                             "types include: application/json, application/yaml%s",
-                             protobuf ? ", application/vnd.kubernetes.protobuf" : "");
+        return decoding_fail(
+            decoding, 415, "UnsupportedMediaType",
+            "the body of the request was in an unknown format - accepted media "
+            "types include: application/json, application/yaml, " PROTOBUF_MEDIA_TYPE);
 
     struct conformance conformance = {0};
     struct buffer *error = &conformance.error;

@@ -1,5 +1,7 @@
 /* Choosing a presentation from the Accept header. */
+#include "apis/k8s/schema/go.h"
 #include "apis/k8s/schema/syntax.h"
+#include "apis/k8s/status.h"
 #include "apis/k8s/table/table.h"
 #include "base/text.h"
 
@@ -67,4 +69,24 @@ bool presentation_negotiate(struct presentation *presentation, const char *accep
     }
     free(copy);
     return best > 0;
+}
+
+json_t *presentation_refusal(const struct presentation *presentation, bool list)
+{
+    const char *include = presentation->include_object;
+    if (presentation->form == PRESENT_TABLE && include != NULL && *include != '\0' &&
+        !text_is(include, "Metadata") && !text_is(include, "Object") && !text_is(include, "None"))
+        return status_bad_request("Unable to convert to Table as requested: includeObject: Invalid "
+                                  "value: \"%s\": must be 'Metadata', 'Object', 'None', or empty",
+                                  include);
+    if (presentation->form != (list ? PRESENT_METADATA : PRESENT_METADATA_LIST))
+        return NULL;
+    struct buffer type = {0};
+    go_add_internal_type(&type, presentation->api_version, presentation->kind);
+    json_t *refusal =
+        status_new(406, "NotAcceptable", "you requested %s, but the requested object is %s (*%s%s)",
+                   form_names[presentation->form], list ? "a list" : "not a list", type.data,
+                   list ? "List" : "");
+    buffer_free(&type);
+    return refusal;
 }

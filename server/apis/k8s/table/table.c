@@ -148,14 +148,25 @@ json_t *present_object(const struct presentation *presentation, json_t *object)
     return table;
 }
 
-json_t *present_list(const struct presentation *presentation, json_t *metadata, json_t *items)
+static json_t *metadata_list_of(const struct presentation *presentation, json_t *metadata,
+                                json_t *items)
 {
-    if (presentation->form == PRESENT_TABLE)
-        return table_of(presentation, metadata, items);
     json_t *list = new_of_kind(presentation, "PartialObjectMetadataList", metadata);
     json_t *partial = json_array_size(items) > 0 ? json_array() : json_null();
     for (size_t i = 0; i < json_array_size(items); i++)
         json_array_append_new(partial, metadata_only(presentation, json_array_get(items, i)));
     json_object_set_new_nocheck(list, "items", partial);
+    return list;
+}
+
+json_t *present_list(const struct presentation *presentation, json_t *metadata, json_t *items)
+{
+    json_t *shown = json_copy(metadata);
+    if (text_is(value_text(shown, "continue"), ""))
+        json_object_del(shown, "continue");
+    json_t *list = presentation->form == PRESENT_TABLE
+                       ? table_of(presentation, shown, items)
+                       : metadata_list_of(presentation, shown, items);
+    json_decref(shown);
     return list;
 }

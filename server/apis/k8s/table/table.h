@@ -28,6 +28,9 @@ struct presentation {
  * is none, which is a 406. */
 bool presentation_negotiate(struct presentation *presentation, const char *accept);
 
+/* A new Status if the presentation cannot be given for a list, or for one object; else NULL. */
+json_t *presentation_refusal(const struct presentation *presentation, bool list);
+
 /* A new value for one object, from a get, a write or a watch. */
 json_t *present_object(const struct presentation *presentation, json_t *object);
 

@@ -1,6 +1,7 @@
 #include "apis/k8s/verbs/verbs.h"
 
 #include "apis/k8s/paths.h"
+#include "apis/k8s/reply.h"
 #include "base/read.h"
 #include "base/text.h"
 
@@ -99,7 +100,8 @@ void verbs_handle(struct call *call)
         status_send(call, status_general(405));
     else if (!presentation_negotiate(&request->presentation, http_header(&call->request, "Accept")))
         status_send(call, status_general(406));
-    else if (status_send(call, check_name(request)))
+    else if (status_send(call, check_name(request)) ||
+             status_send(call, reply_check_presentation(call)))
         return;
     else if (subresource != NULL && subresource->handle != NULL)
         subresource->handle(call);
