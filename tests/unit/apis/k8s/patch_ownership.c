@@ -1,0 +1,170 @@
+#include "apis/k8s/patch/field_set.h"
+#include "apis/k8s/patch/patch.h"
+#include "schema_support.h"
+
+/* A Pod that is written to by one manager after another. */
+struct pod {
+    json_t *live;
+    struct decoding *decoding;
+    struct field_manager manager;
+};
+
+static bool apply_value(struct pod *pod, const char *manager, json_t *fields)
+{
+    json_t *applied = test_json("{apiVersion: v1, kind: Pod}");
+    json_object_update(applied, fields);
+    struct buffer body = body_of(text_of(applied));
+    pod->decoding = decoding_for("v1", "Pod");
+    pod->manager.name = manager;
+    json_t *result = test_keep(patch_apply(pod->decoding, &pod->manager, pod->live, &body));
+    pod->live = result != NULL ? result : pod->live;
+    return result != NULL;
+}
+
+static bool apply(struct pod *pod, const char *manager, const char *yaml)
+{
+    return apply_value(pod, manager, test_json(yaml));
+}
+
+static void update(struct pod *pod, const char *manager, const char *merge_patch)
+{
+    struct buffer body = body_of(text_of(test_json(merge_patch)));
+    pod->decoding = decoding_for("v1", "Pod");
+    pod->manager.name = manager;
+    pod->manager.now_ms += 1000;
+    json_t *result = test_keep(patch_object(pod->decoding, PATCH_MERGE, pod->live, &body));
+    managed_fields_update(pod->decoding, &pod->manager, pod->live, result);
+    pod->live = result;
+}
+
+/* An object from each manager to the paths that it owns. */
+static json_t *ownership(const struct pod *pod)
+{
+    json_t *owned = test_json("{}"), *entry;
+    size_t index;
+    json_array_foreach (value_at(pod->live, "metadata.managedFields"), index, entry)
+        field_set_list(json_object_get(entry, "fieldsV1"),
+                       value_ensure(owned, value_text(entry, "manager"), json_array));
+    return owned;
+}
+
+TEST(an_update_takes_what_it_changes_and_frees_what_it_removes)
+{
+    struct pod pod = {0};
+    update(&pod, "a", "{metadata: {name: p, labels: {x: '1'}}, spec: {x: 1, y: 1}}");
+    CHECK_JSON(ownership(&pod), "{a: [.metadata.labels, .metadata.labels.x, .spec.x, .spec.y]}");
+    update(&pod, "b", "{metadata: {labels: null}, spec: {x: 2, y: 1}}");
+    CHECK_JSON(ownership(&pod), "{a: [.spec.y], b: [.spec.x]}");
+    update(&pod, "b", "{metadata: {managedFields: [{}]}}");
+    CHECK_JSON(ownership(&pod), "{}");
+}
+
+TEST(a_conflict_names_every_field_and_force_takes_them)
+{
+    struct pod pod = {0};
+    const char *rival =
+        "spec: {x: 2, containers: [{name: c, ports: [{containerPort: 80, name: b}]}]}";
+    apply(&pod, "a", "spec: {containers: [{name: c, ports: [{containerPort: 80, name: a}]}]}");
+    update(&pod, "u", "spec: {x: 1}");
+    CHECK(!apply(&pod, "b", rival));
+    CHECK_TEXT(failure_of(pod.decoding),
+               "409 Apply failed with 2 conflicts: conflicts with \"a\":\n"
+               "- .spec.containers[name=\"c\"].ports[containerPort=80,protocol=\"TCP\"].name\n"
+               "conflicts with \"u\" using v1:\n- .spec.x");
+    pod.manager.force = true;
+    CHECK(apply(&pod, "b", rival));
+    CHECK_FITS(ownership(&pod), "{u: null}");
+    CHECK_FITS(pod.live, rival);
+}
+
+TEST(a_field_goes_when_its_last_applier_leaves_it_out)
+{
+    struct pod pod = {0};
+    apply(&pod, "a", "spec: {x: 1, y: 1, volumes: [{name: a}, {name: b}]}");
+    apply(&pod, "b", "spec: {y: 1, volumes: [{name: c}, {name: b}]}");
+    CHECK_JSON(value_at(pod.live, "spec.volumes"), "[{name: a}, {name: c}, {name: b}]");
+    apply(&pod, "a", "{}");
+    CHECK_JSON(value_at(pod.live, "spec"), "{y: 1, volumes: [{name: c}, {name: b}]}");
+}
+
+TEST(the_status_is_owned_only_through_its_subresource)
+{
+    struct pod pod = {.manager.separate_status = true};
+    apply(&pod, "a", "{spec: {x: 1}, status: {x: 1}}");
+    pod.manager.subresource = "status";
+    update(&pod, "b", "{spec: {x: 2}, status: {x: 2}}");
+    CHECK_JSON(ownership(&pod), "{a: [.spec.x], b: [.status.x]}");
+}
+
+TEST(kubectl_takes_over_what_is_as_it_last_applied_it)
+{
+    struct pod pod = {0};
+    update(&pod, "old",
+           "{spec: {x: 1, y: 2}, metadata: {annotations: "
+           "{kubectl.kubernetes.io/last-applied-configuration: "
+           "'{\"apiVersion\":\"v1\",\"spec\":{\"x\":1,\"y\":1}}'}}}");
+    CHECK(!apply(&pod, "other", "spec: {x: 3}"));
+    CHECK(!apply(&pod, "kubectl", "spec: {x: 3, y: 3}"));
+    CHECK_CONTAINS(failure_of(pod.decoding), "1 conflict: conflict with \"old\" using v1: .spec.y");
+    CHECK(apply(&pod, "kubectl", "spec: {x: 3}"));
+    CHECK_CONTAINS(text_of(value_at(pod.live, "metadata.annotations")), "{\\\"x\\\":3}}\\n");
+}
+
+TEST(only_ten_updaters_are_kept_apart)
+{
+    struct pod pod = {0};
+    for (int i = 0; i < 12; i++)
+        update(&pod, test_text("m%d", i), test_text("spec: {x%d: 1}", i));
+    CHECK_INT(json_object_size(ownership(&pod)), 10);
+    CHECK_FITS(ownership(&pod),
+               "{ancient-changes: [.spec.x0, .spec.x1, .spec.x2], m3: [.spec.x3]}");
+}
+
+static json_t *random_fields(uint64_t *seed)
+{
+    json_t *fields = test_json("{metadata: {finalizers: [], labels: {l: v}}, spec: {volumes: []}}");
+    uint64_t first = test_random(seed, 5), stride = 1 + test_random(seed, 4);
+    for (uint64_t i = test_random(seed, 5); i > 0; i--) {
+        const char *name = test_text("n%d", (int)((first + i * stride) % 5));
+        int number = (int)test_random(seed, 2);
+        json_array_append_new(value_at(fields, "metadata.finalizers"), json_string(name));
+        json_array_append_new(value_at(fields, "spec.volumes"),
+                              json_pack("{ss si}", "name", name, "size", number));
+        json_object_set_new(value_at(fields, "spec"), name, json_integer(number));
+    }
+    return fields;
+}
+
+/* Whether `part` is in `whole` in the same order. */
+static bool is_subsequence(json_t *part, json_t *whole)
+{
+    size_t found = 0;
+    for (size_t i = 0; i < json_array_size(whole); i++)
+        found += json_equal(json_array_get(whole, i), json_array_get(part, found));
+    return found == json_array_size(part);
+}
+
+TEST(a_forced_apply_holds_is_idempotent_and_leaves_nothing_behind)
+{
+    static const char *const managers[] = {"a", "b", "c"};
+    for (uint64_t round = 0; round < 100; round++) {
+        test_context("seed %llu", (unsigned long long)round);
+        uint64_t seed = round;
+        struct pod pod = {0};
+        for (int step = 0; step < 6; step++) {
+            const char *manager = managers[test_random(&seed, COUNT(managers))];
+            json_t *fields = random_fields(&seed);
+            pod.manager.now_ms += 1000;
+            pod.manager.force = true;
+            CHECK(apply_value(&pod, manager, fields));
+            json_t *once = pod.live;
+            CHECK(is_subsequence(value_at(fields, "spec.volumes"), value_at(once, "spec.volumes")));
+            pod.manager.force = false;
+            CHECK(apply_value(&pod, manager, fields));
+            CHECK(managed_fields_is_noop(once, pod.live));
+        }
+        for (size_t i = 0; i < COUNT(managers); i++)
+            apply(&pod, managers[i], "{}");
+        CHECK_JSON(pod.live, "{kind: Pod, apiVersion: v1, metadata: {}}");
+    }
+}
