@@ -1,0 +1,127 @@
+"""Random patches against a real kube-apiserver, and what kubectl makes of the OpenAPI documents."""
+
+import json
+import random
+import subprocess
+
+import pytest
+from real.differential.cases import Case
+from real.differential.runner import Run, compare_case
+from real.test_k8s_differential import servers  # noqa: F401
+from support import real
+
+ACCOUNT = "$core/serviceaccounts/s"
+NAMES = "abcdef"
+
+
+def some_names(rng):
+    return rng.sample(NAMES, rng.randrange(len(NAMES)))
+
+
+def owner(rng, uid):
+    return {"apiVersion": "v1", "kind": "Secret", "name": rng.choice("xxy"), "uid": uid}
+
+
+def strategic_step(rng):
+    order, deleted = some_names(rng), rng.sample(NAMES, rng.randrange(3))
+    order = [name for name in order if name not in deleted]
+    named = [name for name in order if rng.random() < 0.6]
+    metadata = {
+        "finalizers": [f"t/{name}" for name in named],
+        "ownerReferences": [owner(rng, name) for name in named]
+        + [{"uid": name, "$patch": "delete"} for name in deleted],
+    }
+    if named and rng.random() < 0.5:
+        metadata["$setElementOrder/ownerReferences"] = [{"uid": name} for name in order]
+        metadata["$setElementOrder/finalizers"] = [f"t/{name}" for name in order]
+    patch = {"metadata": metadata}
+    return {"patch": f"{ACCOUNT}?fieldManager=u", "type": "strategic", "body": patch}
+
+
+def apply_step(rng):
+    metadata = {
+        "name": "s",
+        "finalizers": [f"t/{name}" for name in some_names(rng)],
+        "labels": {name: rng.choice("xxy") for name in some_names(rng)},
+    }
+    body = {"apiVersion": "v1", "kind": "ServiceAccount", "metadata": metadata}
+    if rng.random() < 0.8:
+        metadata["ownerReferences"] = [owner(rng, name) for name in some_names(rng)]
+    query = f"fieldManager={rng.choice('abc')}&force={rng.choice(['true', 'false'])}"
+    return {"patch": f"{ACCOUNT}?{query}", "type": "apply", "body": body}
+
+
+def random_steps(rng):
+    start = {"metadata": {"name": "s", "labels": {"a": "x"}}}
+    yield {"post": "$core/serviceaccounts?fieldManager=u", "body": start}
+    for _ in range(25):
+        # The order of managers, and so whether a write changes anything, depends on the clock.
+        yield rng.choice([strategic_step, apply_step])(rng) | {
+            "sort": ["body.metadata.managedFields", "body.details.causes"],
+            "mask": ["body.metadata.resourceVersion"],
+        }
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_random_patches(servers, seed):  # noqa: F811
+    steps = list(random_steps(random.Random(seed)))
+    real_client, our_client = servers(False)
+    # A first run on the real server tells which steps conflict.
+    rehearsal = Run(real_client, Case(f"rehearsal/{seed}", steps)).take(steps)
+    for step, (_, _, reply, _) in zip(steps, rehearsal, strict=True):
+        assert reply["status"] in (200, 201, 409)
+        step["status"] = reply["status"]
+    compare_case(Case(f"random-patches/{seed}", steps), real_client, our_client)
+
+
+@pytest.fixture
+def kubectl(serve, tmp_path):
+    """Runs kubectl against a server of its own. It must succeed and warn of nothing."""
+    program = real.program("kubernetes-client", "1.34.3", "kubectl")
+    env = serve().env | {"HOME": str(tmp_path)}
+
+    def run(*arguments, given=None, fails=False):
+        text = json.dumps(given) if given else ""
+        done = subprocess.run(
+            [program, *arguments], input=text, env=env, capture_output=True, text=True, timeout=120
+        )
+        assert (done.returncode != 0, done.stderr != "") == (fails, fails), done.stderr
+        return done.stderr if fails else done.stdout
+
+    return run
+
+
+def test_explain_lists_the_fields(kubectl):
+    assert "resourceNames\t<[]string>" in kubectl("explain", "clusterroles.rules")
+    assert "labels\t<map[string]string>" in kubectl("explain", "deployments.metadata")
+
+
+def test_apply_merges_lists_by_key_without_a_warning(kubectl):
+    def account(*names):
+        secrets = [{"name": name} for name in names]
+        return {"apiVersion": "v1", "kind": "ServiceAccount", "metadata": {"name": "s"}} | {
+            "secrets": secrets
+        }
+
+    kubectl("apply", "-f-", given=account("a", "b"))
+    kubectl("patch", "sa/s", "-p", '{"secrets":[{"name":"other"}]}')
+    kubectl("apply", "-f-", given={"apiVersion": "v1", "kind": "List", "items": [account("c", "a")]})
+    assert kubectl("get", "sa/s", "-ojsonpath={.secrets[*].name}").split() == ["other", "c", "a"]
+    kubectl("apply", "--server-side", "-f-", given=account("d"))
+    assert kubectl("get", "sa/s", "-ojsonpath={.secrets[*].name}").split() == ["other", "d"]
+
+
+def test_a_misspelt_field_is_refused(kubectl):
+    secret = {"apiVersion": "v1", "kind": "Secret", "metadata": {"name": "s"}, "date": {}}
+    assert 'unknown field "date"' in kubectl("apply", "-f-", given=secret, fails=True)
+
+
+def test_get_prints_the_columns(kubectl):
+    kubectl("create", "rolebinding", "b", "--clusterrole=view", "--user=alice")
+    head, row = (line.split() for line in kubectl("get", "rolebindings", "-owide").splitlines())
+    assert head == ["NAME", "ROLE", "AGE", "USERS", "GROUPS", "SERVICEACCOUNTS"]
+    assert (row[:2], row[3:]) == (["b", "ClusterRole/view"], ["alice"])
+
+
+def test_an_untyped_kind_in_protobuf_is_refused_by_name(kubectl):
+    assert "kind Deployment" in kubectl("create", "deployment", "d", "--image=i", fails=True)
