@@ -46,7 +46,7 @@ json_t *patch_apply(struct decoding *decoding, const struct field_manager *manag
 /* Sets the managedFields of `object`, which is about to replace `live` (NULL on create), so that
  * the manager owns what it changed. The top level and `metadata` of `object` are changed in place.
  * As on the real server, valid managedFields in `object` win over those of `live`, `[{}]` clears
- * them, and this never fails. */
+ * them, and this never fails. This and patch_apply turn `rules: []` into null, as storing does. */
 void managed_fields_update(const struct decoding *decoding, const struct field_manager *manager,
                            json_t *live, json_t *object);
 

@@ -8,6 +8,7 @@ static const char *name_of(struct positions *positions, json_t *item)
     json_t *value = positions->key != NULL ? json_object_get(item, positions->key) : item;
     if (value != NULL)
         go_marshal(&positions->scratch, value);
+    positions->effort += 1 + positions->scratch.length / 64;
     return buffer_text(&positions->scratch);
 }
 

@@ -10,6 +10,7 @@ struct positions {
     const char *key;
     json_t *indexes;
     struct buffer scratch;
+    size_t effort; /* so far: one for each item, and more for a long key */
 };
 
 /* `list` may be NULL. Of items that are alike, the first counts. */

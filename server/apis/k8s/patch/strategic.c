@@ -13,7 +13,7 @@
 
 /* Only a patch that names one big item over and over comes near this. */
 enum {
-    MOST_ITEMS_VISITED = 1 << 21
+    MOST_ITEMS_VISITED = 1 << 18
 };
 
 struct merger {
@@ -169,7 +169,7 @@ static bool merge_items(struct merger *merger, struct layout layout, json_t *lis
                         const char *key)
 {
     struct positions positions = positions_in(list, key);
-    bool sound = true;
+    bool sound = may_visit(merger, positions.effort);
     for (size_t i = 0; sound && i < json_array_size(items); i++) {
         json_t *item = json_array_get(items, i);
         ptrdiff_t at = positions_find(&positions, item);
@@ -198,7 +198,7 @@ static bool merge_list(struct merger *merger, struct layout layout, json_t **tar
             replace(target, as_content(patch));
         return true;
     }
-    if (!may_visit(merger, json_array_size(*target)) || !have_one_type(merger, *target, patch, key))
+    if (!have_one_type(merger, *target, patch, key))
         return false;
     size_t stored_count = json_array_size(*target);
     json_t *items = json_array();
@@ -283,14 +283,15 @@ static bool retain_keys(struct merger *merger, json_t *map, json_t *patch)
     return sound || refuse_format(merger, "retainKeys");
 }
 
-static bool delete_scalars(struct merger *merger, json_t *map, const char *suffix, json_t *unwanted)
+static bool delete_scalars(struct merger *merger, struct layout layout, json_t *map,
+                           const char *suffix, json_t *unwanted)
 {
     if (*suffix != '/')
         return refuse_format(merger, "primitive list");
     json_t *list = json_object_get(map, suffix + 1);
-    if (json_is_array(list))
+    if (json_is_array(list) && layout_has(layout_member(layout, suffix + 1), LAYOUT_SET))
         json_object_set_new_nocheck(map, suffix + 1, items_without(list, unwanted, NULL));
-    return may_visit(merger, json_array_size(json_object_get(map, suffix + 1)));
+    return true;
 }
 
 static bool merge_entry(struct merger *merger, struct layout layout, json_t *map, json_t *patch,
@@ -332,7 +333,7 @@ static bool merge_map(struct merger *merger, struct layout layout, json_t **targ
             return false;
     json_object_foreach (patch, key, value) {
         const char *suffix = text_after(key, DELETE_FROM);
-        if (suffix != NULL && !delete_scalars(merger, map, suffix, value))
+        if (suffix != NULL && !delete_scalars(merger, layout, map, suffix, value))
             return false;
     }
     return true;

@@ -75,12 +75,15 @@ void go_print(struct buffer *out, json_t *value)
 
 static int add_escaped(const char *text, size_t length, void *out)
 {
+    size_t start = 0;
     for (size_t i = 0; i < length; i++) {
-        if (text[i] == '<' || text[i] == '>' || text[i] == '&')
-            buffer_printf(out, "\\u%04x", text[i]);
-        else
-            buffer_append(out, text + i, 1);
+        if (text[i] != '<' && text[i] != '>' && text[i] != '&')
+            continue;
+        buffer_append(out, text + start, i - start);
+        buffer_printf(out, "\\u%04x", text[i]);
+        start = i + 1;
     }
+    buffer_append(out, text + start, length - start);
     return 0;
 }
 

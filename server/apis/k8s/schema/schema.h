@@ -38,7 +38,7 @@ void decoding_free(struct decoding *decoding);
  *
  * The result has `kind`, `apiVersion` and (DeleteOptions aside) `metadata`. In the kinds of
  * protobuf/, and in every `metadata`, each field is known and has its right type, no string holds a
- * NUL (ConfigMap data aside), and empty values are gone unless the real server prints them
+ * NUL (`data` and `stringData` aside), and empty values are gone unless the real server prints them
  * (`rules: null`, `spec: {}`). Other kinds keep their fields as sent. Nothing is defaulted. */
 json_t *schema_decode_body(struct decoding *decoding, const char *content_type,
                            const struct buffer *body);

@@ -115,6 +115,19 @@ TEST(a_strategic_patch_merges_big_lists)
     CHECK_JSON(json_array_get(volumes, ITEMS), "{name: 1}");
 }
 
+TEST(a_strategic_patch_cannot_visit_one_item_without_end)
+{
+    json_t *original = test_json("spec: {containers: [{name: c, env: []}]}"),
+           *patch = test_json("spec: {containers: []}");
+    json_t *env = value_at(json_array_get(value_at(original, "spec.containers"), 0), "env");
+    json_array_append_new(env, json_pack("{so}", "name", json_sprintf("%65536s", "")));
+    for (int i = 0; i < 10000; i++)
+        json_array_append(value_at(patch, "spec.containers"), test_json("{name: c, env: []}"));
+    struct decoding *decoding = decoding_for("v1", "Pod");
+    CHECK(test_keep(strategic_patch(decoding, original, patch)) == NULL);
+    CHECK_CONTAINS(failure_of(decoding), "413");
+}
+
 TEST(a_merge_patch_is_idempotent_and_shares_the_rest)
 {
     for (uint64_t round = 0; round < 1000; round++) {
