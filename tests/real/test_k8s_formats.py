@@ -1,5 +1,6 @@
-"""Random patches against a real kube-apiserver, and what kubectl makes of the OpenAPI documents."""
+"""Random patches against a real kube-apiserver, and what real clients make of the formats."""
 
+import functools
 import json
 import random
 import subprocess
@@ -75,20 +76,24 @@ def test_random_patches(servers, seed):  # noqa: F811
 
 
 @pytest.fixture
-def kubectl(serve, tmp_path):
-    """Runs kubectl against a server of its own. It must succeed and warn of nothing."""
-    program = real.program("kubernetes-client", "1.34.3", "kubectl")
+def client(serve, tmp_path):
+    """Runs a program against the test's server. Unless it fails, it must warn of nothing."""
     env = serve().env | {"HOME": str(tmp_path)}
 
-    def run(*arguments, given=None, fails=False):
+    def run(*command, given=None, fails=False):
         text = json.dumps(given) if given else ""
         done = subprocess.run(
-            [program, *arguments], input=text, env=env, capture_output=True, text=True, timeout=120
+            command, input=text, env=env, capture_output=True, text=True, timeout=120
         )
         assert (done.returncode != 0, done.stderr != "") == (fails, fails), done.stderr
         return done.stderr if fails else done.stdout
 
     return run
+
+
+@pytest.fixture
+def kubectl(client):
+    return functools.partial(client, real.program("kubernetes-client", "1.34.3", "kubectl"))
 
 
 def test_explain_lists_the_fields(kubectl):
@@ -105,7 +110,9 @@ def test_apply_merges_lists_by_key_without_a_warning(kubectl):
 
     kubectl("apply", "-f-", given=account("a", "b"))
     kubectl("patch", "sa/s", "-p", '{"secrets":[{"name":"other"}]}')
-    kubectl("apply", "-f-", given={"apiVersion": "v1", "kind": "List", "items": [account("c", "a")]})
+    kubectl(
+        "apply", "-f-", given={"apiVersion": "v1", "kind": "List", "items": [account("c", "a")]}
+    )
     assert kubectl("get", "sa/s", "-ojsonpath={.secrets[*].name}").split() == ["other", "c", "a"]
     kubectl("apply", "--server-side", "-f-", given=account("d"))
     assert kubectl("get", "sa/s", "-ojsonpath={.secrets[*].name}").split() == ["other", "d"]
@@ -125,3 +132,35 @@ def test_get_prints_the_columns(kubectl):
 
 def test_an_untyped_kind_in_protobuf_is_refused_by_name(kubectl):
     assert "kind Deployment" in kubectl("create", "deployment", "d", "--image=i", fails=True)
+    written = kubectl("create", "deployment", "d", "--image=i", "--dry-run=client", "-ojson")
+    assert kubectl("create", "-f-", given=json.loads(written)) == "deployment.apps/d created\n"
+
+
+DEPLOYMENT = """
+apiVersion: apps/v1
+kind: Deployment
+metadata: {name: d, annotations: null}
+spec:
+  selector: {matchLabels: {app: d}}
+  template:
+    metadata: {labels: {app: d}}
+    spec:
+      containers:
+        - {name: web, image: web, resources: null, env: [{name: {{ .Values.name }}, value: v}]}
+"""
+
+
+@pytest.mark.parametrize("version", ["3.9.0", "3.19.0", "4.2.0"])
+def test_a_helm_upgrade_keeps_what_others_added(client, kubectl, tmp_path, version):
+    helm = functools.partial(client, real.program("kubernetes-helm", version, "helm"))
+    chart = tmp_path / "chart"
+    (chart / "templates").mkdir(parents=True)
+    (chart / "Chart.yaml").write_text("{apiVersion: v2, name: c, version: 1.0.0}")
+    (chart / "templates" / "deployment.yaml").write_text(DEPLOYMENT)
+    added = {"containers": [{"name": "web", "env": [{"name": "ADDED", "value": "v"}]}]}
+
+    helm("install", "r", chart, "--set=name=OLD")
+    kubectl("patch", "deployment/d", "-p", json.dumps({"spec": {"template": {"spec": added}}}))
+    helm("upgrade", "r", chart, "--set=name=NEW")
+    names = kubectl("get", "deployment/d", "-ojsonpath={..env[*].name}")
+    assert sorted(names.split()) == ["ADDED", "NEW"]
