@@ -127,6 +127,10 @@ void impersonation_begin(struct call *call)
     } else {
         user->impersonator = user->info;
         user->info = new_impersonated_user(&guise);
+        if (call->noted == NULL)
+            call->noted = json_object();
+        json_object_set(call->noted, "impersonator",
+                        json_object_get(user->impersonator, "username"));
     }
     guise_free(&guise);
 }

@@ -4,11 +4,10 @@
 
 #define CLUSTER_NAME "raceway"
 
+/* Of kubectl, Terraform's providers, in-cluster and Java clients, Ansible, and Helm. */
 const char *const auth_sealed_variables[] = {
-    "KUBECONFIG",   "KUBECONFIG_*",      "KUBE_*", /* Terraform's providers */
-    "KUBERNETES_*", /* in-cluster configuration, and the Java clients */
-    "K8S_AUTH_*",   /* Ansible */
-    "HELM_KUBE*",   "HELM_DRIVER_SQL_*", NULL,
+    "KUBECONFIG", "KUBECONFIG_*",      "KUBE_*", "KUBERNETES_*", "K8S_AUTH_*",
+    "HELM_KUBE*", "HELM_DRIVER_SQL_*", NULL,
 };
 
 static json_t *path_in(const struct endpoint *endpoint, const char *name)

@@ -24,76 +24,68 @@ struct default_role {
     const char *const *groups;  /* to whom a ClusterRoleBinding of the same name gives it */
 };
 
-#define ON(verbs_, groups_, targets_)                                                              \
-    {                                                                                              \
-        .verbs = (verbs_), .groups = (groups_), .targets = (targets_)                              \
-    }
-#define ON_URLS(verbs_, urls)                                                                      \
-    {                                                                                              \
-        .verbs = (verbs_), .targets = (urls)                                                       \
-    }
 #define RULES(...) ((const struct default_rule[]){__VA_ARGS__, {0}})
 
 static const struct default_rule view_rules[] = {
-    ON(READ, "",
-       "configmaps endpoints persistentvolumeclaims persistentvolumeclaims/status pods "
-       "replicationcontrollers replicationcontrollers/scale serviceaccounts services "
-       "services/status"),
-    ON(READ, "",
-       "bindings events limitranges namespaces/status pods/log pods/status "
-       "replicationcontrollers/status resourcequotas resourcequotas/status"),
-    ON(READ, "", "namespaces"),
-    ON(READ, "discovery.k8s.io", "endpointslices"),
-    ON(READ, "apps",
-       "controllerrevisions daemonsets daemonsets/status deployments "
-       "deployments/scale deployments/status replicasets replicasets/scale replicasets/status "
-       "statefulsets statefulsets/scale statefulsets/status"),
-    ON(READ, "autoscaling", "horizontalpodautoscalers horizontalpodautoscalers/status"),
-    ON(READ, "batch", "cronjobs cronjobs/status jobs jobs/status"),
-    ON(READ, "extensions",
-       "daemonsets daemonsets/status deployments deployments/scale "
-       "deployments/status ingresses ingresses/status networkpolicies replicasets "
-       "replicasets/scale replicasets/status replicationcontrollers/scale"),
-    ON(READ, "policy", "poddisruptionbudgets poddisruptionbudgets/status"),
-    ON(READ, "networking.k8s.io", "ingresses ingresses/status networkpolicies"),
-    ON(READ, "resource.k8s.io", "resourceclaims resourceclaims/status resourceclaimtemplates"),
+    {READ, "",
+     "configmaps endpoints persistentvolumeclaims persistentvolumeclaims/status pods "
+     "replicationcontrollers replicationcontrollers/scale serviceaccounts services "
+     "services/status"},
+    {READ, "",
+     "bindings events limitranges namespaces/status pods/log pods/status "
+     "replicationcontrollers/status resourcequotas resourcequotas/status"},
+    {READ, "", "namespaces"},
+    {READ, "discovery.k8s.io", "endpointslices"},
+    {READ, "apps",
+     "controllerrevisions daemonsets daemonsets/status deployments "
+     "deployments/scale deployments/status replicasets replicasets/scale replicasets/status "
+     "statefulsets statefulsets/scale statefulsets/status"},
+    {READ, "autoscaling", "horizontalpodautoscalers horizontalpodautoscalers/status"},
+    {READ, "batch", "cronjobs cronjobs/status jobs jobs/status"},
+    {READ, "extensions",
+     "daemonsets daemonsets/status deployments deployments/scale "
+     "deployments/status ingresses ingresses/status networkpolicies replicasets "
+     "replicasets/scale replicasets/status replicationcontrollers/scale"},
+    {READ, "policy", "poddisruptionbudgets poddisruptionbudgets/status"},
+    {READ, "networking.k8s.io", "ingresses ingresses/status networkpolicies"},
+    {READ, "resource.k8s.io", "resourceclaims resourceclaims/status resourceclaimtemplates"},
     {0},
 };
 
 static const struct default_rule edit_rules[] = {
-    ON(READ, "", "pods/attach pods/exec pods/portforward pods/proxy secrets services/proxy"),
-    ON("impersonate", "", "serviceaccounts"),
-    ON(WRITE, "", "pods pods/attach pods/exec pods/portforward pods/proxy"),
-    ON("create", "", "pods/eviction"),
-    ON(WRITE, "",
-       "configmaps events persistentvolumeclaims replicationcontrollers "
-       "replicationcontrollers/scale secrets serviceaccounts services services/proxy"),
-    ON("create", "", "serviceaccounts/token"),
-    ON(WRITE, "apps",
-       "daemonsets deployments deployments/rollback deployments/scale replicasets "
-       "replicasets/scale statefulsets statefulsets/scale"),
-    ON(WRITE, "autoscaling", "horizontalpodautoscalers"),
-    ON(WRITE, "batch", "cronjobs jobs"),
-    ON(WRITE, "extensions",
-       "daemonsets deployments deployments/rollback deployments/scale "
-       "ingresses networkpolicies replicasets replicasets/scale replicationcontrollers/scale"),
-    ON(WRITE, "policy", "poddisruptionbudgets"),
-    ON(WRITE, "networking.k8s.io", "ingresses networkpolicies"),
-    ON(READ_WRITE, "coordination.k8s.io", "leases"),
-    ON(WRITE, "resource.k8s.io", "resourceclaims resourceclaimtemplates"),
+    {READ, "", "pods/attach pods/exec pods/portforward pods/proxy secrets services/proxy"},
+    {"impersonate", "", "serviceaccounts"},
+    {WRITE, "", "pods pods/attach pods/exec pods/portforward pods/proxy"},
+    {"create", "", "pods/eviction"},
+    {WRITE, "",
+     "configmaps events persistentvolumeclaims replicationcontrollers "
+     "replicationcontrollers/scale secrets serviceaccounts services services/proxy"},
+    {"create", "", "serviceaccounts/token"},
+    {WRITE, "apps",
+     "daemonsets deployments deployments/rollback deployments/scale replicasets "
+     "replicasets/scale statefulsets statefulsets/scale"},
+    {WRITE, "autoscaling", "horizontalpodautoscalers"},
+    {WRITE, "batch", "cronjobs jobs"},
+    {WRITE, "extensions",
+     "daemonsets deployments deployments/rollback deployments/scale "
+     "ingresses networkpolicies replicasets replicasets/scale replicationcontrollers/scale"},
+    {WRITE, "policy", "poddisruptionbudgets"},
+    {WRITE, "networking.k8s.io", "ingresses networkpolicies"},
+    {READ_WRITE, "coordination.k8s.io", "leases"},
+    {WRITE, "resource.k8s.io", "resourceclaims resourceclaimtemplates"},
     {0},
 };
 
 /* Sources come before the roles that aggregate them. */
 static const struct default_role default_roles[] = {
     {.name = "cluster-admin",
-     .rules = RULES(ON("*", "*", "*"), ON_URLS("*", "*")),
+     .rules = RULES({"*", "*", "*"}, {"*", NULL, "*"}),
      .groups = WORDS(GROUP_MASTERS)},
     {.name = "system:aggregate-to-view", .rules = view_rules, .label = AGGREGATE_TO("view")},
     {.name = "system:aggregate-to-edit", .rules = edit_rules, .label = AGGREGATE_TO("edit")},
     {.name = "system:aggregate-to-admin",
-     .rules = RULES(ON("create", "authorization.k8s.io", "localsubjectaccessreviews"),
-                    ON(READ_WRITE, RBAC_GROUP, "rolebindings roles")),
+     .rules = RULES({"create", "authorization.k8s.io", "localsubjectaccessreviews"},
+                    {READ_WRITE, RBAC_GROUP, "rolebindings roles"}),
      .label = AGGREGATE_TO("admin")},
     {.name = "view",
      .label = AGGREGATE_TO("edit"),
@@ -107,29 +99,32 @@ static const struct default_role default_roles[] = {
      .selected_label = AGGREGATE_TO("admin"),
      .sources = WORDS("edit", "system:aggregate-to-admin")},
     {.name = "system:discovery",
-     .rules = RULES(ON_URLS("get", "/api /api/* /apis /apis/* /healthz /livez /openapi /openapi/* "
-                                   "/readyz /version /version/")),
+     .rules = RULES({"get", NULL,
+                     "/api /api/* /apis /apis/* /healthz /livez /openapi /openapi/* "
+                     "/readyz /version /version/"}),
      .groups = WORDS(GROUP_AUTHENTICATED)},
     {.name = "system:basic-user",
      .rules = RULES(
-         ON("create", "authorization.k8s.io", "selfsubjectaccessreviews selfsubjectrulesreviews"),
-         ON("create", "authentication.k8s.io", "selfsubjectreviews")),
+         {"create", "authorization.k8s.io", "selfsubjectaccessreviews selfsubjectrulesreviews"},
+         {"create", "authentication.k8s.io", "selfsubjectreviews"}),
      .groups = WORDS(GROUP_AUTHENTICATED)},
     {.name = "system:public-info-viewer",
-     .rules = RULES(ON_URLS("get", "/healthz /livez /readyz /version /version/")),
+     .rules = RULES({"get", NULL, "/healthz /livez /readyz /version /version/"}),
      .groups = WORDS(GROUP_AUTHENTICATED, GROUP_UNAUTHENTICATED)},
     {.name = "system:auth-delegator",
-     .rules = RULES(ON("create", "authentication.k8s.io", "tokenreviews"),
-                    ON("create", "authorization.k8s.io", "subjectaccessreviews"))},
+     .rules = RULES({"create", "authentication.k8s.io", "tokenreviews"},
+                    {"create", "authorization.k8s.io", "subjectaccessreviews"})},
     {.name = "system:monitoring",
-     .rules = RULES(ON_URLS("get", "/healthz /healthz/* /livez /livez/* /metrics /metrics/slis "
-                                   "/readyz /readyz/*"),
-                    ON("get", "", "nodes/metrics")),
+     .rules = RULES({"get", NULL,
+                     "/healthz /healthz/* /livez /livez/* /metrics /metrics/slis "
+                     "/readyz /readyz/*"},
+                    {"get", "", "nodes/metrics"}),
      .groups = WORDS("system:monitoring")},
     {.name = "system:service-account-issuer-discovery",
-     .rules = RULES(ON_URLS("get", "/.well-known/openid-configuration "
-                                   "/.well-known/openid-configuration/ /openid/v1/jwks "
-                                   "/openid/v1/jwks/")),
+     .rules = RULES({"get", NULL,
+                     "/.well-known/openid-configuration "
+                     "/.well-known/openid-configuration/ /openid/v1/jwks "
+                     "/openid/v1/jwks/"}),
      .groups = WORDS("system:serviceaccounts")},
     {.name = "extension-apiserver-authentication-reader",
      .namespace = "kube-system",

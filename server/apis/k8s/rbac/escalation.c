@@ -11,25 +11,29 @@
 
 /* A rule stands for the product of its lists, so a small one can hold a vast number. */
 enum {
-    MOST_PERMISSIONS = 100000
+    MOST_PERMISSIONS = 100000,
+    LONG_WORD = 256, /* a word counts once more for each this many bytes */
 };
 
-static size_t count_of(const json_t *rule, const char *key)
+/* An empty list counts as one word. */
+static double weight_of(const json_t *rule, const char *key)
 {
-    return json_array_size(json_object_get(rule, key));
+    size_t weight = 0, index;
+    json_t *word;
+    json_array_foreach (json_object_get(rule, key), index, word)
+        weight += 1 + json_string_length(word) / LONG_WORD;
+    return weight > 0 ? (double)weight : 1;
 }
 
 static bool too_many_permissions(const json_t *rules)
 {
     double total = 0;
-    for (size_t i = 0; i < json_array_size(rules); i++) {
-        const json_t *rule = json_array_get(rules, i);
-        size_t names = count_of(rule, "resourceNames"), verbs = count_of(rule, "verbs");
-        double targets = (double)count_of(rule, "apiGroups") * (double)count_of(rule, "resources") *
-                             (double)(names > 0 ? names : 1) +
-                         (double)count_of(rule, "nonResourceURLs");
-        total += targets * (double)(verbs > 0 ? verbs : 1);
-    }
+    size_t index;
+    json_t *rule;
+    json_array_foreach (rules, index, rule)
+        total += weight_of(rule, "verbs") * weight_of(rule, "apiGroups") *
+                 weight_of(rule, "resources") * weight_of(rule, "resourceNames") *
+                 weight_of(rule, "nonResourceURLs");
     return total > MOST_PERMISSIONS;
 }
 

@@ -34,17 +34,19 @@ static char *identity_of(const json_t *subject, const json_t *binding)
 
 const json_t *grants_subject(const json_t *binding, const json_t *user)
 {
-    json_t *subject;
+    json_t *groups = json_object(), *group, *subject, *found = NULL;
     size_t index;
+    json_array_foreach (json_object_get(user, "groups"), index, group)
+        json_object_set(groups, json_string_value(group), group);
     json_array_foreach (json_object_get(binding, "subjects"), index, subject) {
         char *identity = identity_of(subject, binding);
-        bool applies = is_group(subject) ? value_has_text(json_object_get(user, "groups"), identity)
-                                         : text_is(value_text(user, "username"), identity);
+        if (found == NULL && (is_group(subject) ? json_object_get(groups, identity) != NULL
+                                                : text_is(value_text(user, "username"), identity)))
+            found = subject;
         free(identity);
-        if (applies)
-            return subject;
     }
-    return NULL;
+    json_decref(groups);
+    return found;
 }
 
 /* A new object of the entries for a binding, which may be NULL. */

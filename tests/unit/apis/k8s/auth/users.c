@@ -73,7 +73,8 @@ TEST(rules_and_the_journal_know_the_impersonated_user)
         "faults: [{match: 'k8s.selfsubjectreviews.*', caller: ann, reply: {status: 503}}]");
     CHECK_INT(ask_plainly(bench, NULL)->status, 201);
     CHECK_INT(ask_plainly(bench, WORDS("Impersonate-User: ann"))->status, 503);
-    CHECK_FITS(bench_journal(bench), "[{caller: admin}, {caller: ann}]");
+    CHECK_FITS(bench_journal(bench),
+               "[{caller: admin, detail: null}, {caller: ann, detail: {impersonator: admin}}]");
 }
 
 TEST(impersonation_needs_permission_and_leaves_the_senders_rights_behind)
