@@ -49,11 +49,14 @@ def test_case(servers, case):
 
 @pytest.mark.parametrize("seed", range(5))
 def test_random_questions(servers, seed):
-    tally = ask_at_random(seed, 10, 120, *servers(False))
-    print(sorted(tally.items()))
+    tally = ask_at_random(seed, *servers(False), rounds=10, questions=120)
     for kind in ("review", "access", "escalation"):
         allowed, denied = tally[kind, True], tally[kind, False]
-        assert min(allowed, denied) > 0.1 * (allowed + denied), "the questions are one-sided"
+        assert min(allowed, denied) > 0.1 * (allowed + denied), f"one-sided questions: {tally}"
+
+
+def test_there_are_enough_written_cases():
+    assert len(CASES) >= 300
 
 
 def test_the_docs_list_each_deliberate_difference():

@@ -66,15 +66,11 @@ class Dice(random.Random):
             body["rules"] = [self.rule(not namespace) for _ in range(self.randint(0, 4))]
         else:
             path = f"{base}rolebindings/{name}"
-            kind = self.choice(["Role", "ClusterRole"]) if namespace else "ClusterRole"
-            body["roleRef"] = {"kind": kind, "name": self.choice(ROLE_NAMES)}
+            # Mostly the same role each time, so that an update may change the subjects.
+            kind = "Role" if namespace and name in ROLE_NAMES[:3] else "ClusterRole"
+            role = name if self.random() < 0.7 else self.choice(ROLE_NAMES)
+            body["roleRef"] = {"kind": kind, "name": role}
             body["subjects"] = [self.subject(not namespace) for _ in range(self.randint(0, 4))]
-            # Often the same role as before, so that an update changes the subjects.
-            if self.random() < 0.7:
-                body["roleRef"] = {
-                    "kind": kind if name < "random-3" else "ClusterRole",
-                    "name": name,
-                }
         return ("DELETE", path, None) if self.random() < 0.1 else ("PUT", path, body)
 
     def review(self, user, groups):
@@ -166,7 +162,7 @@ def clean_up(client):
     client.catch_up()
 
 
-def ask_at_random(seed, rounds, questions, real, ours):
+def ask_at_random(seed, real, ours, rounds, questions):
     """Each round changes some roles and bindings, and then asks. Counts the answers by kind."""
     dice = Dice(seed)
     tally = collections.Counter()

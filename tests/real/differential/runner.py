@@ -3,6 +3,7 @@
 import base64
 import json
 import os
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from real.differential.cases import METHODS, fill
@@ -29,7 +30,8 @@ def body_of(step):
 
 
 class Run:
-    """One case on one server. `replies` holds each step's title, the step and its masked reply."""
+    """One case on one server. For each step, `replies` holds a title, the step, its masked reply,
+    and whether that is the reply that the step was written for."""
 
     def __init__(self, client, case):
         self.client = client
@@ -100,7 +102,11 @@ def is_expected(reply, step):
 
 
 def compare_case(case, real_client, our_client):
-    real_replies = Run(real_client, case).take(case.steps)
+    with ThreadPoolExecutor() as pool:
+        runs = pool.map(
+            lambda client: Run(client, case).take(case.steps), (real_client, our_client)
+        )
+        real_replies, our_replies = runs
     problems = []
     for title, _, reply, as_written in real_replies:
         if os.environ.get("RACEWAY_TRANSCRIPT"):
@@ -108,7 +114,6 @@ def compare_case(case, real_client, our_client):
         if not as_written:
             pytest.fail(f"{title}: the case does not expect this:\n{canonical(reply)}", False)
 
-    our_replies = Run(our_client, case).take(case.steps)
     for (title, step, real, _), (_, _, ours, _) in zip(real_replies, our_replies, strict=False):
         if "differs" in step:
             remove_deliberate(real, ours, step["differs"])

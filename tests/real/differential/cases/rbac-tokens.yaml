@@ -65,8 +65,7 @@ cases:
       - *account
       - *issue
       - {delete: $core/serviceaccounts/robot}
-      - {watch: "$core/serviceaccounts?watch=true&timeoutSeconds=1"}
-      - {post: $whoami, body: {}, token: $token, status: 401}
+      - {post: $whoami, body: {}, token: $token, until: {status: 401}}
       - *review
   - name: a namesake of the account does not inherit its tokens
     steps:
@@ -74,8 +73,7 @@ cases:
       - *issue
       - {delete: $core/serviceaccounts/robot}
       - *account
-      - {watch: "$core/serviceaccounts?watch=true&timeoutSeconds=1"}
-      - {post: $whoami, body: {}, token: $token, status: 401}
+      - {post: $whoami, body: {}, token: $token, until: {status: 401}}
       - *review
   - name: bound to a Secret
     steps:
@@ -90,7 +88,7 @@ cases:
       - *secret
       - {<<: *issue, body: *bound}
       - {delete: $core/secrets/s}
-      - {watch: "$core/secrets?watch=true&timeoutSeconds=1"}
+      - {post: $whoami, body: {}, token: $token, until: {status: 401}}
       - *review
   - name: bound to the wrong thing
     steps:
