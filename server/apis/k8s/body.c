@@ -1,8 +1,10 @@
 #include "apis/k8s/body.h"
 
+#include "apis/k8s/kinds/custom.h"
 #include "apis/k8s/kinds/definition.h"
 #include "apis/k8s/object.h"
 #include "apis/k8s/reply.h"
+#include "apis/k8s/schema/failure.h"
 #include "apis/k8s/verbs/verbs.h"
 #include "base/text.h"
 
@@ -77,29 +79,44 @@ void body_decode(struct call *call)
         call->params = decode_loosely(body);
 }
 
+static void apply_custom_schema(struct decoding *decoding, json_t *object)
+{
+    json_t *remarks = NULL;
+    struct buffer error = {0};
+    if (!custom_tidy(decoding->custom_schema, object, &remarks))
+        decoding_fail_with(decoding, body_too_large());
+    else if (!decoding_tolerates(decoding, remarks, &error))
+        decoding_fail_unusable(decoding, decoding->api_version, decoding->kind, error.data);
+    buffer_free(&error);
+    json_decref(remarks);
+}
+
 json_t *body_finish(struct call *call, const struct kind *kind, json_t *decoded, json_t **object)
 {
-    const struct decoding *decoding = &request_of(call)->decoding;
-    size_t index;
-    json_t *warning;
+    struct decoding *decoding = &request_of(call)->decoding;
     *object = NULL;
     if (decoded == NULL)
         return json_incref(decoding->failure);
-    json_array_foreach (decoding->warnings, index, warning)
-        reply_warn(call, json_string_value(warning));
     /* Only hooks change an object below its metadata, and a deep copy is slow. */
     bool has_hooks = kind->set_defaults != NULL || kind->prepare != NULL || kind->answer != NULL;
     *object = has_hooks || kind->plural == NULL ? json_deep_copy(decoded) : object_edit(decoded);
     json_decref(decoded);
     if (kind->set_defaults != NULL)
         kind->set_defaults(*object);
-    return NULL;
+    if (decoding->custom_schema != NULL)
+        apply_custom_schema(decoding, *object);
+    size_t index;
+    json_t *warning;
+    json_array_foreach (decoding->warnings, index, warning)
+        reply_warn(call, json_string_value(warning));
+    return json_incref(decoding->failure);
 }
 
 json_t *body_object(struct call *call, const struct kind *kind, json_t **object)
 {
     const struct request *request = request_of(call);
-    if (request->body_kind != kind)
+    /* A definition may have changed while the call was held. */
+    if (request->body_kind != kind || request->decoding.custom)
         return body_finish(call, kind, decode_as(call, kind), object);
     return body_finish(call, kind, request->decoding.failure ? NULL : json_incref(call->params),
                        object);

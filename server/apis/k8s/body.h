@@ -8,7 +8,8 @@ enum {
 };
 
 /* Sets `*object` to a new object of that kind from the call's body: typed, pruned and defaulted,
- * with unknown fields dealt with as fieldValidation asks. Otherwise returns the refusal. */
+ * with unknown fields dealt with as fieldValidation asks. Otherwise returns the refusal;
+ * the caller releases `*object`, which may be NULL, either way. */
 json_t *body_object(struct call *call, const struct kind *kind, json_t **object);
 
 /* Part of decoding a write: sets the call's params. A refusal waits for body_object. */

@@ -61,3 +61,8 @@ const char *k8s_events(const struct answer *watch)
     }
     return events;
 }
+
+uint64_t k8s_revision(struct bench *bench)
+{
+    return bench->simulator.engine->scenario.world.store.revision;
+}

@@ -33,3 +33,6 @@ const char *k8s_names(json_t *list);
 
 /* The events that a watch has had so far, as in "ADDED a, BOOKMARK, DELETED a". */
 const char *k8s_events(const struct answer *watch);
+
+/* The resourceVersion of the latest write. */
+uint64_t k8s_revision(struct bench *bench);

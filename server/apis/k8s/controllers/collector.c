@@ -78,6 +78,15 @@ static bool awaits_dependents(json_t *owner)
     return object_is_terminating(owner) && object_has_finalizer(owner, FINALIZER_FOREGROUND);
 }
 
+/* Not if one of them is waiting already: the two may own each other, and would wait for ever. */
+static bool can_await_dependents(const struct cluster *cluster, json_t *owner)
+{
+    bool any = false, circular = false;
+    for (struct dependents each = dependents_of(cluster, owner); dependents_next(&each); any = true)
+        circular |= awaits_dependents(each.object);
+    return any && !circular;
+}
+
 static bool refers_to(json_t *reference, json_t *owner)
 {
     return json_equal(json_object_get(reference, "uid"), object_meta(owner, "uid"));
@@ -134,8 +143,8 @@ static void judge(struct cluster *cluster, const struct resource *resource, json
     }
     json_decref(solid);
     deletion_start(cluster, resource, dependent,
-                   awaited && has_dependents(cluster, dependent) ? PROPAGATE_FOREGROUND
-                                                                 : PROPAGATE_AS_MARKED);
+                   awaited && can_await_dependents(cluster, dependent) ? PROPAGATE_FOREGROUND
+                                                                       : PROPAGATE_AS_MARKED);
 }
 
 static void judge_dependent(const struct task_run *run)

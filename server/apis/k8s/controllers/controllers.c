@@ -7,6 +7,5 @@ void controllers_notice(struct cluster *cluster, const struct resource *resource
         return;
     collector_notice(cluster, resource, before, after);
     namespaces_notice(cluster, resource, before, after);
-    tokens_notice(cluster, resource, before, after);
     readiness_notice(cluster, resource, before, after);
 }

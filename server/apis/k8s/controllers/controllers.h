@@ -11,8 +11,6 @@ void collector_notice(struct cluster *cluster, const struct resource *resource, 
                       json_t *after);
 void namespaces_notice(struct cluster *cluster, const struct resource *resource, json_t *before,
                        json_t *after);
-void tokens_notice(struct cluster *cluster, const struct resource *resource, json_t *before,
-                   json_t *after);
 void readiness_notice(struct cluster *cluster, const struct resource *resource, json_t *before,
                       json_t *after);
 

@@ -2,6 +2,7 @@
 
 #include "apis/k8s/conditions.h"
 #include "apis/k8s/controllers/controllers.h"
+#include "apis/k8s/deletion.h"
 #include "apis/k8s/object.h"
 #include "apis/k8s/storage.h"
 #include "base/hash.h"
@@ -58,6 +59,15 @@ static void put_scaled(const struct task_run *run, const struct resource *sets, 
     storage_put(run->cluster, sets, set);
 }
 
+static void forget_history(const struct task_run *run, const struct resource *sets,
+                           int64_t revision)
+{
+    json_int_t limit = json_integer_value(value_at(run->object, "spec.revisionHistoryLimit"));
+    for (struct dependents each = dependents_of(run->cluster, run->object); dependents_next(&each);)
+        if (each.resource == sets && limit >= 0 && revision_of(each.object) < revision - limit)
+            deletion_start(run->cluster, sets, each.object, PROPAGATE_BACKGROUND);
+}
+
 static void roll_out(const struct task_run *run, const char *name)
 {
     const struct resource *sets = cluster_find(run->cluster, "apps", "v1", "replicasets");
@@ -81,6 +91,7 @@ static void roll_out(const struct task_run *run, const char *name)
     object_add_at(edited, "metadata.annotations", REVISION, version_new((uint64_t)revision));
     put_scaled(run, sets, set, json_integer_value(value_at(run->object, "spec.replicas")));
     storage_put(run->cluster, run->resource, edited);
+    forget_history(run, sets, revision);
 }
 
 json_t *rollout_run(const struct task_run *run)

@@ -1,5 +1,6 @@
 #include "apis/k8s/kinds/definition.h"
 
+#include "apis/k8s/kinds/custom.h"
 #include "apis/k8s/kinds/kinds.h"
 #include "apis/k8s/object.h"
 #include "apis/k8s/verbs/verbs.h"
@@ -43,6 +44,15 @@ static json_t *admit(const struct write *write)
         return NULL;
     return status_forbidden(resource_subject(write->resource, ""),
                             "create not allowed while custom resource definition is terminating");
+}
+
+/* A new object has just lost its status, for which the schema may have a default. */
+static void prepare(const struct write *write)
+{
+    json_t *remarks = NULL;
+    if (write->old == NULL)
+        custom_tidy(write->resource->definition->schema, write->object, &remarks);
+    json_decref(remarks);
 }
 
 static void clear(struct definition *definition)
@@ -99,6 +109,8 @@ static void fill(struct definition *definition, json_t *crd, json_t *version, bo
         .takes_any_finalizer = true,
         .guards_metadata = !is_declared,
         .admit = admit,
+        .prepare = prepare,
+        .validate = custom_validate,
         .changed = crd_notice_instance,
     };
 }
@@ -140,15 +152,18 @@ static bool is_fixed(const struct resource *resource)
 
 void definitions_follow(struct cluster *cluster, json_t *crd, bool served)
 {
-    struct resource *resource = definitions_find(cluster, crd);
-    if (is_fixed(resource))
+    struct resource *first = definitions_find(cluster, crd), *resource;
+    if (is_fixed(first))
         return;
-    for (; resource != NULL; resource = next_version(resource->next_namesake, crd))
+    for (resource = first; resource != NULL; resource = next_version(resource->next_namesake, crd))
         resource->served = false;
     size_t index;
     json_t *version;
     json_array_foreach (value_at(crd, "spec.versions"), index, version)
         define(cluster, crd, version, false)->served = served && value_is_true(version, "served");
+    for (resource = first; resource != NULL; resource = next_version(resource->next_namesake, crd))
+        if (!resource->served)
+            watches_end(resource);
 }
 
 static const char *read_name(const struct node *node, enum name_rule rule, bool any_case,

@@ -35,7 +35,8 @@ void check_immutable(const struct write *write, const char *path, json_t *causes
 void check_at_least(json_t *object, const char *path, int least, json_t *causes)
 {
     json_t *value = value_at(object, path);
-    if (value != NULL && (!json_is_integer(value) || json_integer_value(value) < least))
+    if (value != NULL && !json_is_null(value) &&
+        (!json_is_integer(value) || json_integer_value(value) < least))
         cause_invalid(causes, value,
                       least > 0 ? "must be greater than 0" : "must be greater than or equal to 0",
                       "%s", path);

@@ -33,6 +33,9 @@ json_t *verb_delete_collection(struct call *call);
 /* Answers a watch with one ERROR event. Takes over the status, an Expired. */
 void watch_refuse(struct call *call, json_t *status);
 
+/* Ends, once this step is over, the watches on a resource that is no longer served. */
+void watches_end(const struct resource *resource);
+
 /* Accepts NULL. */
 void watch_free(struct watch *watch);
 

@@ -164,6 +164,15 @@ json_t *verb_watch(struct call *call)
     return NULL;
 }
 
+void watches_end(const struct resource *resource)
+{
+    LIST_EACH (struct feed, feed, &resource->collection->feeds) {
+        struct watch *watch = CONTAINER(feed, struct watch, feed);
+        if (request_of(watch->call)->resource == resource)
+            timer_start(&watch->call->world->clock, &watch->timeout, 0, on_timeout, watch);
+    }
+}
+
 void watch_free(struct watch *watch)
 {
     if (watch == NULL)
