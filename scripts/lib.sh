@@ -56,6 +56,6 @@ need_real_clients() {
 
 # Usage: build FOLDER [CMAKE_OPTION...]
 build() {
-    cmake -S . -B "$@" --log-level=WARNING >/dev/null
-    cmake --build "$1" --parallel "$(nproc)" -- --no-print-directory -s
+    cmake -S . -B "$@" -DCMAKE_RULE_MESSAGES=OFF >/dev/null
+    cmake --build "$1" --parallel "$(nproc)"
 }
