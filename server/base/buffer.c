@@ -1,5 +1,8 @@
 #include "base/buffer.h"
 
+#include <float.h>
+#include <stdio.h>
+
 enum {
     FIRST_CAPACITY = 256
 };
@@ -46,9 +49,31 @@ static int append_piece(const char *piece, size_t length, void *buffer)
     return 0;
 }
 
+/* The fewest digits that keep each real as it is. Jansson's own 17 would print 0.1 as
+ * 0.10000000000000001. */
+static int digits_needed(json_t *value, int digits)
+{
+    const char *key;
+    size_t index;
+    json_t *member;
+    for (char text[32]; json_is_real(value) && digits < DBL_DECIMAL_DIG; digits++) {
+        snprintf(text, sizeof(text), "%.*g", digits, json_real_value(value));
+        if (strtod(text, NULL) == json_real_value(value))
+            break;
+    }
+    if (json_is_object(value))
+        json_object_foreach (value, key, member)
+            digits = digits_needed(member, digits);
+    else if (json_is_array(value))
+        json_array_foreach (value, index, member)
+            digits = digits_needed(member, digits);
+    return digits;
+}
+
 void buffer_add_json(struct buffer *buffer, const json_t *value)
 {
-    json_dump_callback(value, append_piece, buffer, JSON_COMPACT | JSON_ENCODE_ANY);
+    size_t precision = JSON_REAL_PRECISION(digits_needed((json_t *)value, DBL_DIG));
+    json_dump_callback(value, append_piece, buffer, JSON_COMPACT | JSON_ENCODE_ANY | precision);
 }
 
 const char *buffer_text(const struct buffer *buffer)

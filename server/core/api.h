@@ -81,6 +81,9 @@ enum finding_level {
     FINDING_BREACH,  /* against a MUST */
 };
 
+/* Their names, ending in NULL. */
+extern const char *const finding_levels[];
+
 /* `id` is a stable dotted name for expectations to match, such as "osb.duty.operation". Findings
  * get published: the message must hold no secret. */
 void finding_add(json_t *findings, const char *id, enum finding_level level, const char *object,

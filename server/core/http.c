@@ -161,3 +161,11 @@ json_t *http_segments(const struct http_request *request)
     }
     return segments;
 }
+
+bool http_status_fits(int status, const char *pattern)
+{
+    for (int place = 100; place > 0 && *pattern != '*'; place /= 10, pattern++)
+        if (*pattern != '0' + status / place % 10 && (*pattern == '\0' || !strchr("xX?", *pattern)))
+            return false;
+    return *pattern == '\0' || strcmp(pattern, "*") == 0;
+}

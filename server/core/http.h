@@ -67,3 +67,6 @@ json_t *http_query(const struct http_request *request);
 
 /* A new array of the path's decoded, non-empty segments; NULL if undecodable. */
 json_t *http_segments(const struct http_request *request);
+
+/* Whether a status fits a pattern such as "404", "4xx" or "4*". */
+bool http_status_fits(int status, const char *pattern);

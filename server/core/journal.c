@@ -2,7 +2,6 @@
 
 #include <fnmatch.h>
 #include <inttypes.h>
-#include <stdio.h>
 
 #include "base/value.h"
 
@@ -98,12 +97,10 @@ static bool admits(const char *glob, const char *text, json_t *others, int flags
 
 static bool passes(const struct journal_line *line, const struct journal_filter *filter)
 {
-    char status[12];
-    snprintf(status, sizeof(status), "%d", line->status);
     return admits(filter->call, line->operation, NULL, FNM_CASEFOLD) &&
            admits(filter->object, line->object, json_object_get(line->extra, "objects"), 0) &&
            admits(filter->caller, line->caller, NULL, 0) &&
-           admits(filter->status, status, NULL, 0) &&
+           (filter->status == NULL || http_status_fits(line->status, filter->status)) &&
            admits(filter->fault, value_text(line->extra, "fault"),
                   json_object_get(line->extra, "faults"), 0);
 }

@@ -47,6 +47,14 @@ static void end_stream(struct exchange *exchange)
                 exchange);
 }
 
+static void lose_peer(struct exchange *exchange)
+{
+    exchange->passage.call.lost = !exchange->passage.delivered;
+    detach(exchange);
+    if (exchange->streams)
+        end_stream(exchange);
+}
+
 static void flush_stream(struct call *call)
 {
     struct exchange *exchange = CONTAINER(call, struct exchange, passage.call);
@@ -81,7 +89,6 @@ static void deliver(struct passage *passage)
     struct peer *peer = exchange->peer;
     bool cut = passage->delivery != DELIVER_WHOLE;
 
-    call->lost = cut || peer == NULL;
     engine->calls++;
     count_name(engine->operations_seen, call->operation, MOST_OPERATIONS_SEEN);
     journal_add(&scenario->journal, call, journal_extras(passage));
@@ -137,9 +144,7 @@ void engine_drop_peer(struct engine *engine, struct peer *peer)
     struct exchange *exchange = peer->exchange;
     if (exchange == NULL)
         return;
-    detach(exchange);
-    if (exchange->streams)
-        end_stream(exchange);
+    lose_peer(exchange);
     world_run(&engine->scenario.world);
 }
 
@@ -171,17 +176,42 @@ struct engine *engine_new(const char *scenario, size_t length, const struct setu
     return NULL;
 }
 
-/* Parked calls are not torn down but let through, unheard: one way to end a call is enough. */
-void engine_free(struct engine *engine)
+static bool release_parked(struct engine *engine)
 {
+    bool any = false;
+    LIST_EACH (struct exchange, exchange, &engine->exchanges) {
+        if (exchange->passage.parked)
+            window_close(&exchange->passage.parking);
+        any |= exchange->passage.parked;
+    }
+    return any;
+}
+
+size_t engine_parked(const struct engine *engine)
+{
+    size_t parked = 0;
+    LIST_EACH (struct exchange, exchange, &engine->exchanges)
+        parked += exchange->passage.parked;
+    return parked;
+}
+
+void engine_conclude(struct engine *engine)
+{
+    engine->released_at_end += engine_parked(engine);
     LIST_EACH (struct exchange, exchange, &engine->exchanges) {
         struct peer *peer = exchange->peer;
-        detach(exchange);
-        if (exchange->streams)
-            end_stream(exchange);
+        lose_peer(exchange);
         if (peer != NULL)
             peer->reply(peer, &(struct http_response){0}, DELIVER_NOTHING, false);
     }
+    do
+        world_run(&engine->scenario.world);
+    while (release_parked(engine));
+}
+
+void engine_free(struct engine *engine)
+{
+    engine_conclude(engine);
     do
         world_run(&engine->scenario.world);
     while (faults_close_windows(&engine->scenario.faults));

@@ -17,7 +17,7 @@ struct peer {
 struct engine {
     struct scenario scenario;
     struct list exchanges;
-    uint64_t calls;
+    uint64_t calls, released_at_end;
     json_t *operations_seen; /* to counts */
     json_t *hosts_refused;   /* to counts */
 };
@@ -26,7 +26,9 @@ struct engine {
 struct engine *engine_new(const char *scenario, size_t length, const struct setup *setup,
                           int64_t wall_us, struct problem *problem);
 
-/* Peers that still wait have their connections reset. */
+/* The client is done: peers that still wait are reset, and parked calls take effect unheard, as
+ * they would have in time. Freeing does this too. */
+void engine_conclude(struct engine *engine);
 void engine_free(struct engine *engine);
 
 /* Takes over the request. The answer may come before this returns, or much later. */
@@ -40,3 +42,6 @@ void engine_tick(struct engine *engine, int64_t wall_us);
 
 /* Whether an API stands in for this host. If not, the verdict will name it. */
 bool engine_admits_host(struct engine *engine, const char *host);
+
+/* How many calls are held, or have yet to commit. */
+size_t engine_parked(const struct engine *engine);

@@ -41,6 +41,6 @@ const struct action cut_action = {
     .name = "cut",
     .settings_size = sizeof(enum cut_point),
     .read = read_cut,
-    .before = decide_commit,
+    .claim = decide_commit,
     .answer = answer,
 };

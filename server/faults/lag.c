@@ -30,6 +30,8 @@ static void read_lag(struct rule *rule, const struct node *node, struct reading 
     json_decref(known);
     settings->fresh_calls = read_integer(node_get(node, "after"), 0, INT32_MAX, 0, problem);
     window_plan_require(&rule->window, node, reading);
+    if (rule->window.type == WINDOW_FOR && rule->window.duration_ms == 0)
+        problem_at(problem, node, "lag must be longer than 0");
 
     const char *first = json_string_value(json_array_get(settings->observers, 0));
     if (json_array_size(settings->observers) == 1 && strcasecmp(first, OBSERVER_WATCH) == 0 &&

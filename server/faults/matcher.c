@@ -1,7 +1,6 @@
 #include "faults/matcher.h"
 
 #include <fnmatch.h>
-#include <stdio.h>
 
 #include "base/read.h"
 #include "base/text.h"
@@ -80,20 +79,16 @@ static unsigned read_effects(const struct node *node, struct problem *problem)
     return effects;
 }
 
-/* "404", "4xx" and "4*" all become globs on three digits. */
 static json_t *read_statuses(const struct node *node, struct problem *problem)
 {
-    json_t *statuses = read_globs(node, problem), *status;
-    size_t index;
-    json_array_foreach (statuses, index, status) {
-        char *glob = xstrdup(json_string_value(status));
-        for (char *letter = glob; (letter = strpbrk(letter, "xX")) != NULL;)
-            *letter = '?';
-        if (glob[strspn(glob, "0123456789?*")] != '\0' || (strlen(glob) != 3 && !strchr(glob, '*')))
-            problem_at(problem, node, "status must be like 200 or 4xx, not \"%s\"",
-                       json_string_value(status));
-        json_string_set(status, glob);
-        free(glob);
+    json_t *statuses = read_globs(node, problem);
+    for (size_t i = 0; i < json_array_size(statuses); i++) {
+        const char *pattern = json_string_value(json_array_get(statuses, i));
+        int status = 200;
+        while (status < 600 && !http_status_fits(status, pattern))
+            status++;
+        if (status == 600)
+            problem_at(problem, node, "status must be like 200 or 4xx, not \"%s\"", pattern);
     }
     return statuses;
 }
@@ -132,16 +127,27 @@ void matcher_read(struct matcher *matcher, const struct node *node, bool relativ
     matcher->duplicate = read_duplicate(node_get(node, "duplicate"), problem);
     matcher->statuses = read_statuses(node_get(node, "status"), problem);
     matcher->errors = read_errors(matcher, node_get(node, "error"), reading);
+    /* An outcome is what the client got, unless `lost` says otherwise. */
+    const struct node *lost = node_get(node, "lost");
+    bool either = lost != NULL && lost->text != NULL && strcasecmp(lost->text, "any") == 0;
+    matcher->tests_loss = !either && (!node_is_null(lost) || matcher_tests_outcome(matcher));
+    matcher->lost = !either && read_bool(lost, false, problem);
 
     const struct node *object = node_get(node, "object");
     matcher->same_object =
-        relative && object != NULL && object->text != NULL && strcasecmp(object->text, "same") == 0;
+        object != NULL && object->text != NULL && strcasecmp(object->text, "same") == 0;
+    if (matcher->same_object && !relative)
+        problem_at(problem, object,
+                   "\"same\" goes in until, after and before; for that name, write [same]");
     if (!matcher->same_object)
         matcher->objects = read_globs(object, problem);
 
     const struct node *except = node_get(node, "except");
     if (!node_is_null(except)) {
-        if (except->type == NODE_MAPPING && except->first == NULL)
+        bool tells_apart = except->type != NODE_MAPPING;
+        NODE_EACH (member, except)
+            tells_apart |= !node_is_null(member);
+        if (!tells_apart)
             problem_at(problem, except, "except needs something to tell calls apart by");
         matcher->except = NEW(struct matcher);
         matcher_read_keyed(matcher->except, except, WORDS(MATCHER_KEYS), false, reading);
@@ -176,13 +182,19 @@ static bool repetition_fits(enum duplicate_test test, enum repetition repetition
     return test == DUPLICATE_IGNORED || (test == DUPLICATE_YES) == (repetition != REPEATS_NOTHING);
 }
 
+bool matcher_tests_outcome(const struct matcher *matcher)
+{
+    return matcher->statuses != NULL || matcher->errors != NULL || matcher->tests_loss;
+}
+
 static bool outcome_fits(const struct matcher *matcher, const struct call *call)
 {
-    char status[12] = "";
-    if (matcher->statuses != NULL)
-        snprintf(status, sizeof(status), "%03d", call->response.status);
-    return globs_admit_text(matcher->statuses, status) &&
-           globs_admit_name(matcher->errors, call->error);
+    bool status_fits = matcher->statuses == NULL;
+    for (size_t i = 0; !status_fits && i < json_array_size(matcher->statuses); i++)
+        status_fits = http_status_fits(call->response.status,
+                                       json_string_value(json_array_get(matcher->statuses, i)));
+    return status_fits && globs_admit_name(matcher->errors, call->error) &&
+           (!matcher->tests_loss || matcher->lost == call->lost);
 }
 
 enum miss matcher_test(const struct matcher *matcher, const struct call *call,

@@ -6,7 +6,7 @@
 
 /* The keys of every matcher, and those of one that is asked after the call has been answered. */
 #define MATCHER_KEYS "match", "except", "object", "where", "caller", "effect", "duplicate"
-#define OUTCOME_KEYS "status", "error"
+#define OUTCOME_KEYS "status", "error", "lost"
 
 /* What reading a rule needs: the names that exist, and where to put a complaint. */
 struct reading {
@@ -28,6 +28,7 @@ struct matcher {
     json_t *where;
     unsigned effects; /* a bit for each enum effect; 0 for any */
     enum duplicate_test duplicate;
+    bool tests_loss, lost;
     bool same_object; /* `object: same`, which the matcher's owner has to check */
     struct matcher *except;
 };
@@ -55,6 +56,8 @@ void matcher_read_keyed(struct matcher *matcher, const struct node *node, const 
                         bool relative, struct reading *reading);
 
 void matcher_free(struct matcher *matcher);
+
+bool matcher_tests_outcome(const struct matcher *matcher);
 
 enum miss matcher_test(const struct matcher *matcher, const struct call *call,
                        enum repetition repetition, const struct object *object);

@@ -20,8 +20,20 @@ static void select_rules(struct passage *passage)
         passage->matches = xrealloc(passage->matches, (passage->match_count + 1) * sizeof(match));
         passage->matches[passage->match_count++] = match;
     }
-    if (answering != SIZE_MAX)
-        passage->answering = &passage->matches[answering];
+    if (answering == SIZE_MAX)
+        return;
+    passage->answering = &passage->matches[answering];
+    passage->answering->rule->action->claim(passage->answering);
+}
+
+/* A call that will never take effect gives up its claims at once, not after a hold: a retry that
+ * comes meanwhile is no duplicate, and has to find the rules' counts unspent. */
+static void renounce_effect(struct passage *passage)
+{
+    ledger_close_write(passage->faults->ledger, &passage->call, &passage->write, NULL);
+    for (size_t i = 0; i < passage->match_count; i++)
+        if (passage->matches[i].rule->action->committed != NULL)
+            match_waive(&passage->matches[i], "was refused by a rule before it could take effect");
 }
 
 /* Runs the stage's hooks from where they stopped; false if one has parked the passage. */
@@ -32,8 +44,7 @@ static bool run_hooks(struct passage *passage)
         const struct action *action = match->rule->action;
         void (*hook)(struct match *) =
             passage->stage == STAGE_BEFORE ? action->before : action->after;
-        /* A removed rule still gives the answer that it has promised. */
-        if (hook != NULL && (!match->rule->removed || match == passage->answering))
+        if (hook != NULL && !match->rule->removed)
             hook(match);
         if (passage->parked)
             return false;
@@ -58,6 +69,7 @@ static void deliver(struct passage *passage)
         if (passage->delivery != DELIVER_WHOLE)
             json_object_set_new(example, "lost", json_true());
     }
+    call->lost |= passage->delivery != DELIVER_WHOLE;
     faults_see_call(passage->faults, call, passage->write.repetition, true);
     passage->delivered = true;
     passage->deliver(passage);
@@ -68,10 +80,12 @@ static void handle(struct passage *passage)
     struct call *call = &passage->call;
     struct world *world = call->world;
     passage->before_handler = (struct checkpoint){world->store.revision, world->last_work};
-    if (!passage->skips_handler)
-        call_handle(call);
-    ledger_close_write(passage->faults->ledger, call, &passage->write,
-                       passage->skips_handler ? NULL : &passage->before_handler);
+    call_handle(call);
+    ledger_close_write(passage->faults->ledger, call, &passage->write, &passage->before_handler);
+    if (passage->delivered)
+        journal_add(
+            passage->faults->journal, call,
+            json_pack("{ss ss}", "origin", "commit", "fault", passage->answering->rule->name));
     for (size_t i = 0; i < passage->match_count; i++) {
         struct match *match = &passage->matches[i];
         if (match->rule->action->committed != NULL && !match->rule->removed)
@@ -94,10 +108,9 @@ static void proceed(struct passage *passage)
             return;
         }
     }
-    if (passage->stage == STAGE_HANDLE) {
+    if (passage->stage == STAGE_HANDLE && !passage->skips_handler)
         handle(passage);
-        passage->stage = STAGE_AFTER;
-    }
+    passage->stage = STAGE_AFTER;
     if (!run_hooks(passage))
         return;
     if (!passage->delivered)
@@ -129,6 +142,8 @@ void passage_start(struct passage *passage)
         world_run(call->world);
         select_rules(passage);
     }
+    if (passage->skips_handler)
+        renounce_effect(passage);
     proceed(passage);
 }
 

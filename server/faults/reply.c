@@ -103,8 +103,9 @@ static void read_reply(struct rule *rule, const struct node *node, struct readin
         problem_at(problem, node, "message goes with error; with status, give a body");
 
     const struct node *commit = node_get(node, "commit");
-    if (commit != NULL && commit->type == NODE_MAPPING) {
-        read_keys(commit, WORDS(WINDOW_KEYS), problem);
+    if (commit != NULL && (commit->type == NODE_MAPPING || window_is_short_form(commit))) {
+        if (commit->type == NODE_MAPPING)
+            read_keys(commit, WORDS(WINDOW_KEYS), problem);
         window_plan_require(&rule->window, commit, reading);
         settings->commits = true;
     } else {
@@ -150,6 +151,6 @@ const struct action reply_action = {
     .settings_size = sizeof(struct reply_settings),
     .read = read_reply,
     .release = release_reply,
-    .before = decide_commit,
+    .claim = decide_commit,
     .answer = answer,
 };

@@ -24,10 +24,9 @@ static const char *const miss_reasons[] = {
     [MISS_DUPLICATE] = "does not fit `duplicate`", [MISS_EXCEPT] = "is left out by `except`",
 };
 
-static json_t *describe_call(const struct call *call, const struct object *object)
+static json_t *describe_call(const char *operation, const char *object)
 {
-    return json_pack("{so so}", "call", journal_text(call->operation), "object",
-                     journal_text(object->name));
+    return json_pack("{so so}", "call", journal_text(operation), "object", journal_text(object));
 }
 
 static void note_miss(struct rule *rule, int closeness, const struct call *call,
@@ -40,7 +39,7 @@ static void note_miss(struct rule *rule, int closeness, const struct call *call,
     rule->closeness = closeness;
     if (json_array_size(rule->closest) == MOST_CLOSEST)
         return;
-    json_t *miss = describe_call(call, object);
+    json_t *miss = describe_call(call->operation, object->name);
     json_object_set_new(miss, "reason", journal_text(reason));
     bool known = false;
     for (size_t i = 0; i < json_array_size(rule->closest); i++)
@@ -113,6 +112,17 @@ bool rule_select(struct rule *rule, struct passage *passage, bool outranked, str
     return match->object_count > 0;
 }
 
+/* The matched object, unless the affected call is about another, as a list or a request is that the
+ * authorizer checks. */
+static const char *object_shown(const struct match *match, const struct passage *affected)
+{
+    const char *matched = account_name(match->accounts[0]);
+    for (size_t i = 0; affected != NULL && i < affected->call.object_count; i++)
+        if (strcmp(affected->call.objects[i].name, matched) == 0)
+            return matched;
+    return affected != NULL ? affected->call.objects[0].name : matched;
+}
+
 void match_fire(const struct match *match, struct passage *affected)
 {
     struct rule *rule = match->rule;
@@ -123,9 +133,8 @@ void match_fire(const struct match *match, struct passage *affected)
     rule->fired++;
     json_t *example = NULL;
     if (json_array_size(rule->examples) < MOST_EXAMPLES) {
-        example = affected != NULL ? describe_call(&affected->call, &affected->call.objects[0])
-                                   : json_pack("{ss so}", "call", OBSERVER_WATCH, "object",
-                                               journal_text(account_name(match->accounts[0])));
+        example = describe_call(affected != NULL ? affected->call.operation : OBSERVER_WATCH,
+                                object_shown(match, affected));
         json_array_append_new(rule->examples, example);
     }
     if (affected != NULL)

@@ -15,13 +15,15 @@ struct match {
     size_t object_count;
 };
 
-/* The hooks are optional, and run in this order. Any but `committed` and `answer` may park. */
+/* The hooks are optional, and run in this order. `before` and `after` may park. */
 struct action {
     const char *name;
     size_t settings_size;
     void (*read)(struct rule *rule, const struct node *node, struct reading *reading);
     void (*release)(void *settings);
 
+    /* Goes with `answer`, and says at once whether and when the handler is to run. */
+    void (*claim)(struct match *match);
     void (*before)(struct match *match);
     /* The handler has just run, and its writes are not yet published. */
     void (*committed)(struct match *match);
@@ -39,7 +41,7 @@ struct rule {
     struct link link;
     char *name;
     bool optional;
-    bool removed; /* it does nothing more, even to calls that it has matched */
+    bool removed; /* it does nothing more but give answers that it has promised */
     struct matcher matcher;
     int64_t skip, times;
     bool counts_overall;

@@ -61,6 +61,11 @@ struct rule *rule_read(const struct node *node, const char *default_name, struct
     struct rule *rule = NEW(struct rule);
     rule->examples = json_array();
     rule->closest = json_array();
+    const struct node *status = node_get(node, "status");
+    if (status != NULL)
+        problem_at(
+            problem, status,
+            "a rule is matched before there is a status; to answer with one, put it under reply");
     read_keys(node,
               WORDS("name", "description", MATCHER_KEYS, "skip", "times", "per", "probability",
                     "optional", ACTION_KEYS),

@@ -19,7 +19,9 @@ static void read_settle(struct rule *rule, const struct node *node, struct readi
     struct problem *problem = reading->problem;
     if (node->type != NODE_SCALAR)
         read_keys(node, WORDS("outcome", "message", WINDOW_KEYS), problem);
-    int outcome = read_word(node_get(node, "outcome"), WORDS("succeeded", "failed"), -1, problem);
+    bool is_outcome = node->type == NODE_SCALAR && !window_is_short_form(node);
+    int outcome = read_word(is_outcome ? node : node_get(node, "outcome"),
+                            WORDS("succeeded", "failed"), -1, problem);
     const char *message = read_text(node_get(node, "message"), problem);
     settings->decides_outcome = outcome >= 0 || message != NULL;
     settings->fails = outcome == 1;

@@ -12,13 +12,17 @@ json_t *where_read(const struct node *node, struct problem *problem)
     return NULL;
 }
 
-static bool scalars_equal(json_t *wanted, json_t *actual)
+static bool scalars_equal(json_t *one, json_t *other)
 {
-    if (json_is_string(wanted) == json_is_string(actual))
-        return json_equal(wanted, actual);
-    char *text = allocated(json_dumps(json_is_string(wanted) ? actual : wanted, JSON_ENCODE_ANY));
-    bool equal = text_is(text, json_string_value(json_is_string(wanted) ? wanted : actual));
-    free(text);
+    if (json_is_number(one) && json_is_number(other) && json_typeof(one) != json_typeof(other))
+        return json_number_value(one) == json_number_value(other);
+    if (json_is_string(one) == json_is_string(other))
+        return json_equal(one, other);
+    json_t *text = json_is_string(one) ? one : other;
+    json_t *typed = json_loads(json_string_value(text), JSON_DECODE_ANY, NULL);
+    bool equal =
+        typed != NULL && !json_is_string(typed) && scalars_equal(typed, text == one ? other : one);
+    json_decref(typed);
     return equal;
 }
 

@@ -7,6 +7,7 @@
 json_t *where_read(const struct node *node, struct problem *problem);
 
 /* A path steps through keys, which may themselves hold dots, and through lists: by an index from 0,
- * or else into any item. Scalars compare as text, since a form has no types. A wanted mapping needs
- * only its own keys, a wanted list needs each of its items, and null means absent. */
+ * or else into any item. Text equals the number or boolean that it spells, since a form has no
+ * types. A wanted mapping needs only its own keys, a wanted list needs each of its items, and null
+ * means absent. */
 bool where_holds(json_t *where, json_t *params);

@@ -27,15 +27,20 @@ static void read_until(struct window_plan *plan, const struct node *until, struc
     plan->until_answered = read_word(node_get(until, "at"), WORDS("before", "after"), 0, problem);
     if (plan->until.operations == NULL)
         problem_at(problem, until, "until needs match or signal");
-    if (!plan->until_answered && (plan->until.statuses != NULL || plan->until.errors != NULL))
-        problem_at(problem, until, "a call has no status or error on arrival: add \"at: after\"");
+    if (!plan->until_answered && (matcher_tests_outcome(&plan->until)))
+        problem_at(problem, until, "a call has no outcome on arrival: add \"at: after\"");
+}
+
+bool window_is_short_form(const struct node *node)
+{
+    return node->type == NODE_SCALAR && strpbrk(node->text, "0123456789") != NULL;
 }
 
 void window_plan_read(struct window_plan *plan, const struct node *node, struct reading *reading)
 {
     struct problem *problem = reading->problem;
     const struct node *calls = node_get(node, "calls"), *until = node_get(node, "until");
-    const struct node *duration = node->type == NODE_SCALAR ? node : node_get(node, "for");
+    const struct node *duration = window_is_short_form(node) ? node : node_get(node, "for");
     if (!node_is_null(calls) + !node_is_null(duration) + !node_is_null(until) > 1) {
         problem_at(problem, node, "give only one of calls, for and until");
     } else if (!node_is_null(calls)) {

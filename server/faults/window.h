@@ -49,7 +49,10 @@ struct window {
     struct window_tie *ties;
 };
 
-/* Reads the window keys of a mapping whose keys the caller has checked. Text is short for `for`. */
+/* Whether the node is text that means a duration, as in `hold: 2s`. */
+bool window_is_short_form(const struct node *node);
+
+/* Reads the window keys of a mapping whose keys the caller has checked. */
 void window_plan_read(struct window_plan *plan, const struct node *node, struct reading *reading);
 
 /* The same where a window is required. */

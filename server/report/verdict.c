@@ -72,11 +72,13 @@ json_t *verdict_of(const struct engine *engine)
     json_t *leftovers = ledger_leftovers(&scenario->ledger);
     json_t *expectations = expectations_judge(&scenario->expectations, leftovers, findings);
     char fingerprint[ID_HEX_SIZE];
-    return json_pack("{sb ss? sI ss sI so so so so so sI}", "passed",
+    return json_pack("{sb ss? sI ss sI so so so so so sI sI sI}", "passed",
                      all_passed(faults) && all_passed(expectations), "description",
                      scenario->description, "seed", (json_int_t)scenario->world.seed, "fingerprint",
                      id_hex(ledger_fingerprint(&scenario->ledger), fingerprint), "calls",
                      (json_int_t)engine->calls, "faults", faults, "expectations", expectations,
                      "findings", findings, "leftovers", leftovers, "hosts_refused", hosts,
-                     "journal_dropped", (json_int_t)journal_dropped(&scenario->journal));
+                     "journal_dropped", (json_int_t)journal_dropped(&scenario->journal), "parked",
+                     (json_int_t)engine_parked(engine), "released_at_end",
+                     (json_int_t)engine->released_at_end);
 }

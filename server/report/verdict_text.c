@@ -89,14 +89,13 @@ static void write_expectations(struct buffer *out, json_t *expectations)
 
 static void write_findings(struct buffer *out, json_t *findings)
 {
-    static const char *const gravest_first[] = {"breach", "warning", "note"};
     size_t index, shown = 0;
     json_t *finding;
-    for (size_t level = 0; level < COUNT(gravest_first); level++)
+    for (int level = FINDING_BREACH; level >= FINDING_NOTE; level--)
         json_array_foreach (findings, index, finding)
-            if (text_is(value_text(finding, "level"), gravest_first[level]) &&
+            if (text_is(value_text(finding, "level"), finding_levels[level]) &&
                 shown++ < MOST_FINDINGS_SHOWN)
-                line(out, "%s %s on %s: %s", gravest_first[level], value_text(finding, "id"),
+                line(out, "%s %s on %s: %s", finding_levels[level], value_text(finding, "id"),
                      value_text(finding, "object"), value_text(finding, "message"));
     if (shown > MOST_FINDINGS_SHOWN)
         line(out, "and %zu more findings; --report has them all", shown - MOST_FINDINGS_SHOWN);
@@ -114,6 +113,10 @@ void verdict_write(json_t *verdict, struct buffer *out)
         line(out, "refused a connection to %s; to let it through, pass --allow-host %s",
              json_string_value(item), json_string_value(item));
     json_int_t calls = value_integer(verdict, "calls");
+    json_int_t released = value_integer(verdict, "released_at_end");
+    if (released > 0)
+        line(out, "let %" JSON_INTEGER_FORMAT " call%s through that rules still held at the end",
+             released, plural(released));
     if (value_integer(verdict, "journal_dropped") > 0)
         line(out, "the journal has dropped its first %" JSON_INTEGER_FORMAT " lines",
              value_integer(verdict, "journal_dropped"));

@@ -84,6 +84,12 @@ static void read_calls(struct expectation *expectation, const struct node *node,
     }
 }
 
+/* KIND also stands for KIND@REGION. */
+static json_t *without_region(const char *kind)
+{
+    return json_stringn(kind, strcspn(kind, "@"));
+}
+
 /* Leftovers and findings are both lists of named things, complete only at the end. */
 static void read_listed(struct expectation *expectation, const struct node *node,
                         struct reading *reading)
@@ -94,13 +100,18 @@ static void read_listed(struct expectation *expectation, const struct node *node
               findings ? WORDS("description", "finding", "level", "object", "count", "total")
                        : WORDS("description", "leftover", "object", "count", "total"),
               problem);
-    json_t *known = json_array(), *levels = value_from_texts(WORDS("note", "warning", "breach"));
+    json_t *known = json_array(), *levels = value_from_texts(finding_levels);
     for (size_t i = 0; i < reading->services->count; i++) {
         const struct service *service = &reading->services->all[i];
         if (!findings)
             service->api->list_kinds(service->state, known);
         else if (service->api->list_findings != NULL)
             service->api->list_findings(known);
+    }
+    for (size_t i = 0, count = json_array_size(known); i < count; i++) {
+        const char *name = json_string_value(json_array_get(known, i));
+        if (strchr(name, '@') != NULL)
+            json_array_append_new(known, without_region(name));
     }
     const struct node *names = read_required(node, findings ? "finding" : "leftover", problem);
     expectation->names = read_name_globs(names, findings ? "finding" : "kind", known, problem);
@@ -111,24 +122,22 @@ static void read_listed(struct expectation *expectation, const struct node *node
 }
 
 /* Without a description, the expectation's own text stands for it, less what `where` may hold. */
-static char *summarize(const struct node *node)
+static void summarize(const struct node *node, struct buffer *out)
 {
-    json_t *fields = json_object();
-    NODE_EACH (member, node) {
-        if (member->key == NULL || strcasecmp(member->key, "where") == 0)
-            continue;
-        json_t *value = node_to_json(member);
-        json_object_del(value, "where");
-        json_object_del(value, "except");
-        json_object_set_new(fields, member->key, value);
+    if (node->key != NULL)
+        buffer_printf(out, "%s: ", node->key);
+    if (node->key != NULL && strcasecmp(node->key, "where") == 0) {
+        buffer_add(out, "...");
+    } else if (node->type == NODE_SCALAR) {
+        buffer_add(out, node->text);
+    } else {
+        buffer_add(out, node->type == NODE_MAPPING ? "{" : "[");
+        NODE_EACH (child, node) {
+            summarize(child, out);
+            buffer_add(out, child->next != NULL ? ", " : "");
+        }
+        buffer_add(out, node->type == NODE_MAPPING ? "}" : "]");
     }
-    char *text = allocated(json_dumps(fields, 0)), *end = text;
-    for (const char *at = text; *at != '\0'; at++)
-        if (*at != '"')
-            *end++ = *at;
-    *end = '\0';
-    json_decref(fields);
-    return text;
 }
 
 static struct expectation *read_one(const struct node *node, struct reading *reading)
@@ -145,7 +154,10 @@ static struct expectation *read_one(const struct node *node, struct reading *rea
     (expectation->subject == SUBJECT_CALLS ? read_calls : read_listed)(expectation, node, reading);
 
     const char *description = read_text(node_get(node, "description"), problem);
-    expectation->description = description != NULL ? xstrdup(description) : summarize(node);
+    struct buffer summary = {0};
+    if (description == NULL)
+        summarize(node, &summary);
+    expectation->description = description != NULL ? xstrdup(description) : buffer_take(&summary);
     expectation->count = read_bounds(node_get(node, "count"), problem);
     expectation->total = read_bounds(node_get(node, "total"), problem);
     if (expectation->count.given || expectation->total.given)
@@ -237,8 +249,11 @@ static int64_t count_listed(const struct expectation *expectation, json_t *items
     json_t *item;
     json_array_foreach (items, index, item) {
         const char *name = value_text_or(item, "id", value_text(item, "kind"));
-        if (!globs_admit_name(expectation->names, name) ||
-            !globs_admit_name(expectation->levels, value_text(item, "level")) ||
+        json_t *bare = without_region(name);
+        bool named = globs_admit_name(expectation->names, name) ||
+                     globs_admit_name(expectation->names, json_string_value(bare));
+        json_decref(bare);
+        if (!named || !globs_admit_name(expectation->levels, value_text(item, "level")) ||
             !globs_admit_text(expectation->matcher.objects, value_text(item, "object")))
             continue;
         char *key = xasprintf("%s %s", name, value_text(item, "object"));
@@ -249,13 +264,29 @@ static int64_t count_listed(const struct expectation *expectation, json_t *items
     return total;
 }
 
+/* An object that is named in full is bound by `count` even if nothing has concerned it. */
+static void check_named_objects(const struct expectation *expectation, json_t *counts,
+                                json_t *failures)
+{
+    for (size_t i = 0; i < json_array_size(expectation->matcher.objects); i++) {
+        const char *name = json_string_value(json_array_get(expectation->matcher.objects, i)), *key;
+        bool counted = strpbrk(name, "*?[\\") != NULL;
+        json_t *count;
+        json_object_foreach (counts, key, count)
+            counted |= strcmp(strchr(key, ' ') + 1, name) == 0;
+        if (!counted)
+            check_bounds(&expectation->count, 0, name, failures);
+    }
+}
+
 static json_t *find_failures(const struct expectation *expectation, json_t *counts, int64_t total)
 {
     json_t *failures = json_copy(expectation->disorders), *count;
     const char *key;
     json_object_foreach (counts, key, count)
         check_bounds(&expectation->count, json_integer_value(count), key, failures);
-    if (json_object_size(counts) == 0)
+    check_named_objects(expectation, counts, failures);
+    if (json_object_size(counts) == 0 && json_array_size(failures) == 0)
         check_bounds(&expectation->count, 0, "on any object", failures);
     check_bounds(&expectation->total, total, "in all", failures);
     json_object_foreach (counts, key, count)

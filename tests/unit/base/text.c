@@ -92,3 +92,14 @@ TEST(hosts)
                    cases[i][1]);
     }
 }
+
+TEST(reals_keep_their_value_and_gain_no_digits)
+{
+    static const char *const cases[] = {"[0.1,2.14,{\"a\":1e100}]", "0.30000000000000004"};
+    for (size_t i = 0; i < COUNT(cases); i++) {
+        struct buffer out = {0};
+        buffer_add_json(&out, test_json(cases[i]));
+        CHECK_TEXT(buffer_text(&out), cases[i]);
+        buffer_free(&out);
+    }
+}

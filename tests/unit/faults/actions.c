@@ -69,6 +69,14 @@ TEST(reply)
          {"POST /a -> 502", "DELETE /a -> 204", "GET /a -> 200"}},
         {"{match: toy.watch, reply: {status: 200, body: {type: ERROR}, commit: true}}",
          {"GET /?watch -> 200 {type: ERROR}", "POST /a", "#1 -> 200 {type: ERROR}"}},
+        {"{match: toy.create, reply: {status: 502, body: [0.1, 2.14], commit: 1s}}",
+         {"POST /a -> 502 [0.1, 2.14]", "wait 1000",
+          "GET /_raceway/journal?status=2xx -> 200 {origin: commit}"}},
+        /* A held call that will be refused is no earlier write, and spends no lag. */
+        {"{match: toy.create, hold: 1s}, {match: toy.create, cut: before},"
+         "{match: toy.create, lag: {calls: 1}},"
+         "{match: toy.create, duplicate: true, optional: true, reply: {error: duplicate}}",
+         {"POST /a -> held", "POST /a -> 201", "GET /a -> 404", "wait 1000", "#1 -> reset"}},
         /* The first answers; the second keeps its turn for the next call. */
         {"{match: toy.get, reply: {status: 500}}, {match: toy.get, cut: before}",
          {"GET /a -> 500", "GET /a -> reset", "GET /a -> 404"}},
@@ -177,4 +185,17 @@ TEST(interleave)
          {"POST /a", "GET /a?peek -> 200 {v: 2}", "GET /a -> 404"}},
     };
     play_all(stories, COUNT(stories));
+}
+
+TEST(parked_calls_take_effect_before_the_final_verdict)
+{
+    struct bench *bench =
+        toy_start("{faults: [{match: toy.create, object: a, hold: 1h},"
+                  " {match: toy.create, object: b, reply: {status: 504, commit: 1h}}],"
+                  " expect: [{leftover: '*'}]}");
+    toy_play(bench, WORDS("POST /a -> held", "POST /b -> 504"));
+    CHECK_FITS(bench_verdict(bench), "{passed: true, parked: 2}");
+    engine_conclude(bench->simulator.engine);
+    CHECK_FITS(bench_verdict(bench),
+               "{passed: false, parked: 0, released_at_end: 2, leftovers: [{}, {}]}");
 }

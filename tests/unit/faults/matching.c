@@ -68,15 +68,18 @@ TEST(probability_is_honoured_and_follows_the_seed)
 
 TEST(where)
 {
-    json_t *params =
-        test_json("{Port: '80', on: true, none: null, tags: [{k: a, v: 1}, {k: b, v: 2}],"
-                  " meta: {labels: {app.kubernetes.io/name: web}}, verbs: [get, list]}");
+    json_t *params = test_json(
+        "{Port: '80', version: '2.10', on: true, none: null, tags: [{k: a, v: 1}, {k: b, v: 2}],"
+        " meta: {labels: {app.kubernetes.io/name: web}}, verbs: [get, list]}");
     static const struct {
         const char *where;
         bool holds;
     } cases[] = {
         {"Port: 80", true},
         {"Port: 81", false},
+        {"Port: 80.0", true},
+        {"version: 2.10", true},
+        {"version: '2.1'", false},
         {"on: 'true'", true},
         {"on: false", false},
         {"tags.k: b", true},

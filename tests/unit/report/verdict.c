@@ -52,9 +52,9 @@ TEST(names_from_clients_stay_text)
 
 TEST(what_where_compares_with_is_not_published)
 {
-    const char *text = verdict_after(
-        "expect: [{match: toy.get, where: {password: hunter2}, except: {where: {key: hunter2}}}]",
-        WORDS("POST /a"));
+    const char *text = verdict_after("expect: [{match: toy.get, total: 1, where: {password: "
+                                     "hunter2}, after: {Where: {key: hunter2}}}]",
+                                     WORDS("POST /a"));
     CHECK_CONTAINS(text, "FAILED: expectation at line 1: {match: toy.get");
     CHECK(strstr(text, "hunter2") == NULL);
 }

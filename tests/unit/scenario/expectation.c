@@ -14,6 +14,12 @@ static const struct {
     {"match: toy.get, count: {min: 1}", {"POST /a"}, "['on any object: saw 0, wanted at least 1']"},
     {"match: toy.create, count: {max: 1}", {"POST /a", "POST /b"}, "[]"},
     {"match: toy.create, count: 1", {"POST /a", "POST /a"}, "['toy.things a: saw 2, wanted 1']"},
+    {"match: toy.get, object: [a, b, 'c*'], count: 1", {"GET /a"}, "['b: saw 0, wanted 1']"},
+    {"match: toy.get, object: cut, status: 404",
+     {"GET /cut"},
+     "['in all: saw 0, wanted at least 1']"},
+    {"match: toy.get, status: 404, lost: any, total: 2", {"GET /cut", "GET /cut"}, "[]"},
+    {"match: toy.get, lost: true, total: 1", {"GET /cut", "GET /cut"}, "[]"},
     {"match: toy.get, total: 1", {"GET /a,b"}, "[]"},
     {"match: '*', error: missing, total: 0",
      {"POST /a", "GET /b"},
@@ -41,10 +47,12 @@ static const struct {
 TEST(expectations)
 {
     for (size_t i = 0; i < COUNT(cases); i++) {
-        struct bench *bench = toy_start(test_text("faults: [{match: toy.create, object: doomed, "
-                                                  "optional: true, settle: {outcome: failed}}]\n"
-                                                  "expect: [{%s}]",
-                                                  cases[i].expectation));
+        struct bench *bench =
+            toy_start(test_text("faults: [{match: toy.create, object: doomed, "
+                                "optional: true, settle: failed}, {match: toy.get, object: cut, "
+                                "optional: true, cut: after}]\n"
+                                "expect: [{%s}]",
+                                cases[i].expectation));
         toy_play(bench, cases[i].steps);
         CHECK_FITS(bench_verdict(bench),
                    test_text("{passed: %s, expectations: [{line: 2, failures: %s}]}",
