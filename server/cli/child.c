@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "cli/cli.h"
+#include "cli/relay.h"
 #include "cli/terminal.h"
 
 /* How long a process may take to end by itself once it has been asked to. */
@@ -15,20 +16,13 @@ enum {
     GRACE_SECONDS = 3
 };
 
-struct relay {
-    struct child *child;
-    struct event *readable;
-    int pipe[2];
-    int stream;
-};
-
 struct child {
     const struct child_plan *plan;
     struct event_base *base;
     struct interrupts *interrupts;
     struct terminal terminal;
-    struct event *changed, *timeout, *grace;
-    struct relay relays[2];
+    struct event *changed, *suspended, *timeout, *grace, *retry;
+    struct relay relays[2]; /* of standard output and error */
     pid_t leader, keeper;
     int lifeline;
     bool leader_ended, killed;
@@ -38,7 +32,7 @@ struct child {
 /* With signals blocked, so that none reaches the event loop's handlers in the new process. */
 static pid_t fork_with_default_signals(void)
 {
-    static const int changed[] = {SIGINT, SIGTERM, SIGQUIT, SIGCHLD, SIGPIPE};
+    static const int changed[] = {SIGINT, SIGTERM, SIGQUIT, SIGTSTP, SIGCHLD, SIGPIPE};
     sigset_t all, usual;
     sigfillset(&all);
     sigprocmask(SIG_BLOCK, &all, &usual);
@@ -54,9 +48,9 @@ static _Noreturn void become_command(struct child *child, int failure)
 {
     const struct child_plan *plan = child->plan;
     setpgid(0, 0);
-    terminal_give(&child->terminal, getpid());
-    for (size_t i = 0; plan->on_output != NULL && i < COUNT(child->relays); i++)
-        dup2(child->relays[i].pipe[1], child->relays[i].stream);
+    terminal_offer(&child->terminal, getpid());
+    for (size_t i = 0; i < COUNT(child->relays); i++)
+        relay_attach(&child->relays[i]);
     int status = EXIT_OWN_ERROR;
     if (plan->prepare(plan->context)) {
         execvp(plan->command[0], plan->command);
@@ -99,10 +93,32 @@ static void ask_to_end(struct child *child, int signal_number)
         evtimer_add(child->grace, &(struct timeval){.tv_sec = GRACE_SECONDS});
 }
 
+static void resume_group(evutil_socket_t socket UNUSED, short events UNUSED, void *context)
+{
+    kill(-((struct child *)context)->leader, SIGCONT);
+}
+
+static void suspend_group(evutil_socket_t number UNUSED, short events UNUSED, void *context)
+{
+    terminal_share_stop(((struct child *)context)->leader);
+}
+
+static void follow_stop(struct child *child, int signal_number)
+{
+    /* Whoever sent SIGSTOP, a debugger perhaps, will also resume the group. */
+    if (signal_number == SIGSTOP || evtimer_pending(child->retry, NULL))
+        return;
+    if (terminal_follow_stop(&child->terminal, child->leader, signal_number))
+        resume_group(0, 0, child);
+    else
+        evtimer_add(child->retry, &(struct timeval){.tv_usec = 250000});
+}
+
 static void note_change(struct child *child, pid_t pid, int status)
 {
-    if (pid == child->leader && WIFSTOPPED(status)) {
-        terminal_follow_stop(&child->terminal, child->leader, WSTOPSIG(status));
+    if (WIFSTOPPED(status)) {
+        if (pid == child->leader || pid == child->keeper)
+            follow_stop(child, WSTOPSIG(status));
     } else if (pid == child->leader) {
         child->leader_ended = true;
         child->result.status =
@@ -110,8 +126,9 @@ static void note_change(struct child *child, pid_t pid, int status)
         evtimer_del(child->timeout);
         ask_to_end(child, SIGTERM);
     } else if (pid == child->keeper && WIFSIGNALED(status) && WTERMSIG(status) == SIGINT &&
-               child->terminal.given && child->interrupts->received == 0) {
+               child->terminal.borrower != 0 && child->interrupts->received == 0) {
         child->interrupts->received = SIGINT;
+        child->interrupts->missed_own_job = true;
         ask_to_end(child, 0);
     }
 }
@@ -150,60 +167,14 @@ static void on_interrupt(void *context, int number)
     ask_to_end(child, evtimer_pending(child->grace, NULL) ? SIGKILL : number);
 }
 
-/* Returns whether there may be more to read at once. */
-static bool pass_on(struct relay *relay)
-{
-    char data[64 << 10];
-    ssize_t length = read(relay->pipe[0], data, sizeof(data));
-    if (length == 0)
-        event_del(relay->readable);
-    if (length <= 0)
-        return false;
-    const struct child_plan *plan = relay->child->plan;
-    plan->on_output(plan->context, relay->stream, data, (size_t)length);
-    return true;
-}
-
-static void on_output(evutil_socket_t socket UNUSED, short events UNUSED, void *relay)
-{
-    pass_on(relay);
-}
-
-static bool open_relays(struct child *child)
-{
-    for (size_t i = 0; child->plan->on_output != NULL && i < COUNT(child->relays); i++) {
-        struct relay *relay = &child->relays[i];
-        *relay = (struct relay){.child = child, .stream = STDOUT_FILENO + (int)i};
-        if (pipe2(relay->pipe, O_CLOEXEC) != 0)
-            return false;
-        evutil_make_socket_nonblocking(relay->pipe[0]);
-        relay->readable = allocated(
-            event_new(child->base, relay->pipe[0], EV_READ | EV_PERSIST, on_output, relay));
-        event_add(relay->readable, NULL);
-    }
-    return true;
-}
-
-static void close_relays(struct child *child)
-{
-    /* Bounded, since a process that has left the group could write for ever. */
-    enum {
-        MOST_LAST_READS = 32
-    };
-    for (size_t i = 0; i < COUNT(child->relays) && child->relays[i].readable != NULL; i++) {
-        struct relay *relay = &child->relays[i];
-        for (int reads = 0; reads < MOST_LAST_READS && pass_on(relay);)
-            reads++;
-        event_free(relay->readable);
-        close(relay->pipe[0]);
-        close(relay->pipe[1]);
-    }
-}
-
 static bool start(struct child *child)
 {
     int failure[2];
-    if (!open_relays(child) || pipe2(failure, O_CLOEXEC) != 0)
+    for (size_t i = 0; child->plan->searches != NULL && i < COUNT(child->relays); i++)
+        if (!relay_open(&child->relays[i], child->base, STDOUT_FILENO + (int)i,
+                        &child->plan->searches[i]))
+            return false;
+    if (pipe2(failure, O_CLOEXEC) != 0)
         return false;
     /* Orphans of the command come to Raceway, which can then tell when the group is empty. */
     prctl(PR_SET_CHILD_SUBREAPER, 1);
@@ -213,7 +184,7 @@ static bool start(struct child *child)
     close(failure[1]);
     if (child->leader > 0) {
         setpgid(child->leader, child->leader);
-        terminal_give(&child->terminal, child->leader);
+        terminal_offer(&child->terminal, child->leader);
         start_keeper(child);
         child->result.started = read(failure[0], &(char){0}, 1) <= 0;
     }
@@ -228,7 +199,10 @@ struct child_result child_run(const struct child_plan *plan, struct event_base *
     child.changed = allocated(evsignal_new(base, SIGCHLD, on_change, &child));
     child.timeout = allocated(evtimer_new(base, on_timeout, &child));
     child.grace = allocated(evtimer_new(base, on_grace_over, &child));
+    child.retry = allocated(evtimer_new(base, resume_group, &child));
+    child.suspended = allocated(evsignal_new(base, SIGTSTP, suspend_group, &child));
     evsignal_add(child.changed, NULL);
+    evsignal_add(child.suspended, NULL);
     terminal_open(&child.terminal);
     if (start(&child)) {
         if (plan->timeout_ms > 0)
@@ -243,11 +217,13 @@ struct child_result child_run(const struct child_plan *plan, struct event_base *
         child.result.status = complain("cannot start %s: %s", plan->command[0], strerror(errno));
     }
     terminal_close(&child.terminal);
-    close_relays(&child);
+    for (size_t i = 0; i < COUNT(child.relays); i++)
+        relay_close(&child.relays[i]);
     if (child.lifeline >= 0)
         close(child.lifeline);
-    event_free(child.changed);
-    event_free(child.timeout);
-    event_free(child.grace);
+    struct event *events[] = {child.changed, child.suspended, child.timeout, child.grace,
+                              child.retry};
+    for (size_t i = 0; i < COUNT(events); i++)
+        event_free(events[i]);
     return child.result;
 }

@@ -5,15 +5,17 @@
 #include <stddef.h>
 
 #include "cli/interrupts.h"
+#include "cli/search.h"
 
 struct child_plan {
     char **command;
     int64_t timeout_ms; /* 0 for none */
     /* Runs in the child just before the command; false ends it with Raceway's own error code. */
     bool (*prepare)(void *context);
-    /* Optional. With it, standard output (1) and error (2) pass through Raceway. */
-    void (*on_output)(void *context, int stream, const char *data, size_t length);
     void *context;
+    /* Optional: one for standard output and one for standard error, which then pass through pipes.
+     */
+    struct search *searches;
 };
 
 struct child_result {

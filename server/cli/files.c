@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fts.h>
+#include <glob.h>
 #include <stdio.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -81,4 +82,20 @@ void folder_remove(const char *path)
             remove(entry->fts_path);
     }
     fts_close(walk);
+}
+
+json_t *folder_find(const char *folder, const char *pattern)
+{
+    struct buffer full = {0};
+    for (const char *at = folder; *at != '\0'; at++)
+        buffer_printf(&full, "%s%c", strchr("*?[{\\", *at) != NULL ? "\\" : "", *at);
+    buffer_printf(&full, "/%s", pattern);
+    glob_t found = {0};
+    glob(buffer_text(&full), GLOB_BRACE, NULL, &found);
+    json_t *paths = json_array();
+    for (size_t i = 0; i < found.gl_pathc; i++)
+        json_array_append_new(paths, json_string_nocheck(found.gl_pathv[i]));
+    globfree(&found);
+    buffer_free(&full);
+    return paths;
 }

@@ -20,3 +20,6 @@ char *folder_make_temporary(void);
 
 /* With all it holds, read-only parts included. Follows no link. */
 void folder_remove(const char *path);
+
+/* A new array of the paths in `folder` that fit a glob, in which braces work too. */
+json_t *folder_find(const char *folder, const char *pattern);

@@ -1,6 +1,7 @@
 #include "cli/interrupts.h"
 
 #include <signal.h>
+#include <unistd.h>
 
 #include "base/alloc.h"
 
@@ -33,4 +34,13 @@ void interrupts_release(struct interrupts *interrupts)
 {
     for (size_t i = 0; i < COUNT(interrupts->events); i++)
         event_free(interrupts->events[i]);
+}
+
+void interrupts_pass_on(const struct interrupts *interrupts)
+{
+    /* SIGQUIT would leave a core file. */
+    if (interrupts->received == 0 || interrupts->received == SIGQUIT)
+        return;
+    signal(interrupts->received, SIG_DFL);
+    kill(interrupts->missed_own_job ? 0 : getpid(), interrupts->received);
 }

@@ -2,7 +2,6 @@
 
 #include <errno.h>
 #include <openssl/rand.h>
-#include <sys/resource.h>
 #include <unistd.h>
 
 #include "apis/apis.h"
@@ -17,13 +16,10 @@ enum {
 };
 
 /* Each client connection takes a descriptor, and the usual soft limit is only 1024. */
-static void raise_descriptor_limit(void)
+static void raise_descriptor_limit(struct rlimit *usual)
 {
-    struct rlimit limit;
-    if (getrlimit(RLIMIT_NOFILE, &limit) != 0 || limit.rlim_cur >= 65536)
-        return;
-    limit.rlim_cur = limit.rlim_max < 65536 ? limit.rlim_max : 65536;
-    setrlimit(RLIMIT_NOFILE, &limit);
+    getrlimit(RLIMIT_NOFILE, usual);
+    setrlimit(RLIMIT_NOFILE, &(struct rlimit){usual->rlim_max, usual->rlim_max});
 }
 
 bool workshop_open(struct workshop *workshop, const char *scenario_name)
@@ -31,7 +27,7 @@ bool workshop_open(struct workshop *workshop, const char *scenario_name)
     *workshop = (struct workshop){.scenario_name = scenario_name};
     if (!source_read(scenario_name, &workshop->scenario_text))
         return false;
-    raise_descriptor_limit();
+    raise_descriptor_limit(&workshop->usual_descriptor_limit);
     /* The default clock is coarse: a 1 ms timer would take 4. */
     struct event_config *config = allocated(event_config_new());
     event_config_set_flag(config, EVENT_BASE_FLAG_PRECISE_TIMER | EVENT_BASE_FLAG_NOLOCK);

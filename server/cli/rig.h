@@ -1,6 +1,8 @@
 /* A listening server with its scenario, and the folder of files that lead clients to it. */
 #pragma once
 
+#include <sys/resource.h>
+
 #include "cli/cli.h"
 #include "net/server.h"
 
@@ -21,6 +23,7 @@ struct workshop {
     struct authority *authority;
     const char *scenario_name;
     struct buffer scenario_text;
+    struct rlimit usual_descriptor_limit; /* for commands to get back */
 };
 
 /* Both complain and return false on failure, and must be closed in any case. */

@@ -2,6 +2,7 @@
 
 #include "base/read.h"
 #include "base/value.h"
+#include "cli/report.h"
 #include "cli/trial.h"
 
 static int run_repeatedly(const struct workshop *workshop, const struct options *options,
@@ -34,6 +35,8 @@ static int run_repeatedly(const struct workshop *workshop, const struct options 
 
 static int run(const struct options *options)
 {
+    if (options->report != NULL && !report_prepare(options->report))
+        return EXIT_OWN_ERROR;
     struct workshop workshop;
     int status = EXIT_OWN_ERROR;
     if (workshop_open(&workshop, json_string_value(json_array_get(options->operands, 0)))) {
@@ -42,6 +45,7 @@ static int run(const struct options *options)
         status = options->repeat > 0 ? run_repeatedly(&workshop, options, &interrupts)
                                      : trial_run(&workshop, options, &interrupts, 0).status;
         interrupts_release(&interrupts);
+        interrupts_pass_on(&interrupts);
     }
     workshop_close(&workshop);
     return status;

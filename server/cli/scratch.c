@@ -1,10 +1,10 @@
 #include "cli/scratch.h"
 
+#include <elf.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <fnmatch.h>
 #include <fts.h>
-#include <glob.h>
 #include <libgen.h>
 #include <sys/sendfile.h>
 #include <sys/stat.h>
@@ -43,12 +43,28 @@ static bool contains(const char *folder, const char *path)
 
 static bool is_terraform_module(const char *folder)
 {
-    char *pattern = xasprintf("%s/*.tf", folder);
-    glob_t found = {0};
-    bool any = glob(pattern, GLOB_NOSORT, NULL, &found) == 0;
-    globfree(&found);
-    free(pattern);
+    json_t *found = folder_find(folder, "*.tf");
+    bool any = json_array_size(found) > 0;
+    json_decref(found);
     return any;
+}
+
+/* Installed providers are too large to copy for each run. One being developed is not installed. */
+static bool is_installed_provider(const FTSENT *entry)
+{
+    return text_after(entry->fts_name, "terraform-provider-") != NULL &&
+           (entry->fts_statp->st_mode & 0111) &&
+           (strstr(entry->fts_path, "/.terraform") != NULL ||
+            fnmatch("*/linux_*/*", entry->fts_path, 0) == 0);
+}
+
+static bool is_compiled_program(const char *path)
+{
+    struct buffer start = {0};
+    file_read(path, 0, &start);
+    bool compiled = text_after(buffer_text(&start), ELFMAG) != NULL;
+    buffer_free(&start);
+    return compiled;
 }
 
 /* Resolves the folders of a path but not its last part, which may be a link to copy as one. */
@@ -99,6 +115,9 @@ static void scan_file(struct copier *copier, const FTSENT *entry)
     if (relevant && file_read(entry->fts_path, MOST_SCANNED_SIZE, &text)) {
         char *path = xstrdup(entry->fts_path);
         want_references(copier, dirname(path), buffer_text(&text));
+        /* A script's paths start from where it is run. */
+        if (text_ends_with(entry->fts_name, ".sh"))
+            want_references(copier, copier->origin, buffer_text(&text));
         free(path);
     }
     buffer_free(&text);
@@ -127,8 +146,7 @@ static bool copy_bytes(const FTSENT *entry, const char *copy)
 
 static bool copy_file(struct copier *copier, const FTSENT *entry, const char *copy)
 {
-    if (text_after(entry->fts_name, "terraform-provider-") != NULL &&
-        (entry->fts_statp->st_mode & 0111))
+    if (is_installed_provider(entry))
         return symlink(entry->fts_path, copy) == 0;
     char *real =
         text_ends_with(entry->fts_name, ".tfstate") ? tfstate_find_real(entry->fts_path) : NULL;
@@ -144,7 +162,8 @@ static bool copy_file(struct copier *copier, const FTSENT *entry, const char *co
 }
 
 /* A link leads to a copy of its target, so that nothing can be written through it. Devices, and
- * programs outside the folder, which may need what lies beside them, stay where they are. */
+ * compiled programs outside the folder, which may need what lies beside them, stay where they are.
+ */
 static bool copy_link(struct copier *copier, const FTSENT *entry, const char *copy)
 {
     char *target = realpath(entry->fts_path, NULL);
@@ -153,8 +172,8 @@ static bool copy_link(struct copier *copier, const FTSENT *entry, const char *co
         free(target);
         return true;
     }
-    bool program = S_ISREG(status.st_mode) && (status.st_mode & 0111) &&
-                   !contains(copier->origin, target) && !text_ends_with(target, ".tfstate");
+    bool program =
+        S_ISREG(status.st_mode) && !contains(copier->origin, target) && is_compiled_program(target);
     bool shared = program || (!S_ISREG(status.st_mode) && !S_ISDIR(status.st_mode));
     char *link = xasprintf("%s%s", shared ? "" : copier->root, target);
     if (!shared)
@@ -170,8 +189,7 @@ static bool copy_entry(struct copier *copier, FTS *walk, FTSENT *entry)
     if (entry->fts_info == FTS_DP)
         return true;
     struct slot *seen = map_slot(&copier->seen, entry->fts_path);
-    if (seen->value != NULL || text_is(entry->fts_name, ".git") ||
-        text_is(entry->fts_path, copier->root))
+    if (seen->value != NULL || text_is(entry->fts_name, ".git"))
         return fts_set(walk, entry, FTS_SKIP) == 0;
     seen->value = copier;
     copier->files++;
@@ -212,7 +230,27 @@ static bool copy_tree(struct copier *copier, const char *path)
     return copied;
 }
 
-bool scratch_make(struct scratch *scratch, char **command, bool quiet)
+static void want_argument(struct copier *copier, const char *argument)
+{
+    const char *start = strstr(argument, "../");
+    if (start != NULL) {
+        /* As a whole too, since a path may hold spaces. */
+        char *path = xasprintf("%s/%s", copier->origin, start);
+        want(copier, path);
+        free(path);
+    }
+    want_references(copier, copier->origin, argument);
+}
+
+static void leave_out(struct copier *copier, const char *folder)
+{
+    char *path = folder != NULL ? realpath(folder, NULL) : NULL;
+    if (path != NULL && !contains(path, copier->origin))
+        map_slot(&copier->seen, path)->value = copier;
+    free(path);
+}
+
+bool scratch_make(struct scratch *scratch, const struct options *options, bool quiet)
 {
     char *origin = realpath(".", NULL);
     *scratch = (struct scratch){.root = origin != NULL ? folder_make_temporary() : NULL};
@@ -224,8 +262,10 @@ bool scratch_make(struct scratch *scratch, char **command, bool quiet)
     scratch->folder = xasprintf("%s%s", scratch->root, origin);
     struct copier copier = {scratch->root, origin, json_array(), .quiet = quiet};
     json_array_append_new(copier.wanted, json_string_nocheck(origin));
-    for (; *command != NULL; command++)
-        want_references(&copier, origin, *command);
+    for (char **argument = options->command; *argument != NULL; argument++)
+        want_argument(&copier, *argument);
+    leave_out(&copier, scratch->root);
+    leave_out(&copier, options->report);
     bool copied = true;
     for (size_t i = 0; copied && i < json_array_size(copier.wanted); i++)
         copied = copy_tree(&copier, json_string_value(json_array_get(copier.wanted, i)));

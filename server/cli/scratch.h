@@ -3,7 +3,7 @@
  * Files are really copied; only programs, such as providers, are shared. */
 #pragma once
 
-#include <stdbool.h>
+#include "cli/cli.h"
 
 struct scratch {
     char *root;
@@ -11,7 +11,7 @@ struct scratch {
 };
 
 /* Complains and returns false on failure; remove it in any case. `quiet` leaves out notices. */
-bool scratch_make(struct scratch *scratch, char **command, bool quiet);
+bool scratch_make(struct scratch *scratch, const struct options *options, bool quiet);
 
 /* Does nothing to a zeroed one. */
 void scratch_remove(struct scratch *scratch);

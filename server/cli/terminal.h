@@ -1,5 +1,6 @@
-/* Lending the controlling terminal to a command's process group, as a shell does. With no terminal,
- * or from the background, nothing is lent. */
+/* Lending the controlling terminal to a command's process group. Where Raceway is a shell's whole
+ * foreground job, it does so from the start. In a script or a pipeline, others need the terminal
+ * and its Ctrl-C too, so it waits until the command has been stopped for touching it. */
 #pragma once
 
 #include <stdbool.h>
@@ -8,18 +9,23 @@
 
 struct terminal {
     int descriptor; /* -1 if there is no terminal */
-    pid_t own_group;
-    bool in_foreground, given;
+    pid_t borrower; /* the group that has been given it, or 0 */
+    bool wanted;
     struct termios modes;
 };
 
 void terminal_open(struct terminal *terminal);
 
-/* Both parent and child call this after the fork, so that neither has to wait for the other. */
-void terminal_give(struct terminal *terminal, pid_t group);
+/* Lends it, if that is to happen from the start. Both parent and child call this after the
+ * fork, so that neither has to wait for the other. */
+void terminal_offer(struct terminal *terminal, pid_t group);
 
-/* The group was stopped, as by Ctrl-Z: stops Raceway too, and resumes the group along with it. */
-void terminal_follow_stop(struct terminal *terminal, pid_t group, int signal_number);
+/* Ctrl-Z has reached Raceway and not the group: stops both, until Raceway is resumed. */
+void terminal_share_stop(pid_t group);
+
+/* The group was stopped by Ctrl-Z or for touching the terminal. Unless lending it is enough, stops
+ * Raceway's own job too. Returns whether the group can now go on. */
+bool terminal_follow_stop(struct terminal *terminal, pid_t group, int signal_number);
 
 /* Takes the terminal back, in the modes it had. */
 void terminal_close(struct terminal *terminal);

@@ -1,7 +1,6 @@
 #include "cli/trial.h"
 
 #include <errno.h>
-#include <inttypes.h>
 #include <stdio.h>
 #include <unistd.h>
 
@@ -9,10 +8,10 @@
 #include "base/value.h"
 #include "cli/child.h"
 #include "cli/environment.h"
-#include "cli/files.h"
+#include "cli/report.h"
 #include "cli/scratch.h"
 #include "cli/search.h"
-#include "cli/tfstate.h"
+#include "cli/state_guard.h"
 #include "report/verdict.h"
 
 /* Where the text of --expect-failure is looked for; the first two follow the streams' numbers. */
@@ -24,6 +23,7 @@ enum {
 };
 
 struct trial {
+    const struct workshop *workshop;
     const struct options *options;
     int64_t number;
     struct rig rig;
@@ -39,42 +39,11 @@ static bool prepare_child(void *context)
         complain("cannot enter %s: %s", folder, strerror(errno));
         return false;
     }
-    if (!tfstate_is_safe(trial->options->command, folder != NULL))
+    if (!state_guard_allows(trial->options->command, folder != NULL))
         return false;
+    setrlimit(RLIMIT_NOFILE, &trial->workshop->usual_descriptor_limit);
     environment_apply(trial->rig.variables, all_apis);
     return true;
-}
-
-static void relay_output(void *context, int stream, const char *data, size_t length)
-{
-    struct trial *trial = context;
-    FILE *out = stream == STDOUT_FILENO ? stdout : stderr;
-    fwrite(data, 1, length, out);
-    fflush(out);
-    search_feed(&trial->searches[stream - STDOUT_FILENO], data, length);
-}
-
-static bool write_report(const struct trial *trial, json_t *verdict)
-{
-    const char *report = trial->options->report;
-    if (report == NULL)
-        return true;
-    char *folder =
-        trial->number > 0 ? xasprintf("%s/run-%" PRId64, report, trial->number) : xstrdup(report);
-    char *json = allocated(json_dumps(verdict, JSON_INDENT(2))), *text = xasprintf("%s\n", json);
-    struct buffer journal = {0};
-    journal_write(&trial->rig.simulator.engine->scenario.journal, &(struct journal_filter){0},
-                  &journal);
-    bool written = folder_make(folder) &&
-                   file_write(folder, "verdict.json", text, strlen(text), 0644) &&
-                   file_write(folder, "journal.jsonl", buffer_text(&journal), journal.length, 0644);
-    if (!written)
-        complain("cannot write the report into %s: %s", folder, strerror(errno));
-    buffer_free(&journal);
-    free(text);
-    free(json);
-    free(folder);
-    return written;
 }
 
 static int judge_expected_failure(const struct trial *trial, bool failed)
@@ -94,7 +63,10 @@ static int judge_expected_failure(const struct trial *trial, bool failed)
 
 static struct trial_result judge(struct trial *trial, const struct child_result *child)
 {
-    json_t *verdict = verdict_of(trial->rig.simulator.engine);
+    struct engine *engine = trial->rig.simulator.engine;
+    server_begin_turn(&trial->rig.server);
+    engine_conclude(engine);
+    json_t *verdict = verdict_of(engine);
     struct trial_result result = {.status = child->status, .judged = true};
     if (child->timed_out)
         result.status = EXIT_TIMED_OUT;
@@ -118,17 +90,18 @@ static struct trial_result judge(struct trial *trial, const struct child_result 
         search_feed(&trial->searches[IN_VERDICT], text.data, text.length);
         result.status = judge_expected_failure(trial, result.failed);
     }
-    if (!write_report(trial, verdict))
+    if (trial->options->report != NULL &&
+        !report_write(trial->options->report, trial->number, verdict, &engine->scenario.journal))
         result = (struct trial_result){.status = EXIT_OWN_ERROR};
     buffer_free(&text);
     json_decref(verdict);
     return result;
 }
 
-static bool prepare(struct trial *trial, const struct workshop *workshop)
+static bool prepare(struct trial *trial)
 {
     const struct options *options = trial->options;
-    if (!rig_open(&trial->rig, workshop, options, 0))
+    if (!rig_open(&trial->rig, trial->workshop, options, 0))
         return false;
     for (size_t place = 0; options->expect_failure != NULL && place < PLACES; place++) {
         if (!search_start(&trial->searches[place], options->expect_failure)) {
@@ -136,25 +109,22 @@ static bool prepare(struct trial *trial, const struct workshop *workshop)
             return false;
         }
     }
-    if (options->report != NULL && !folder_make(options->report)) {
-        complain("cannot make %s: %s", options->report, strerror(errno));
-        return false;
-    }
     return (!options->scratch && trial->number == 0) ||
-           scratch_make(&trial->scratch, options->command, trial->number > 1);
+           scratch_make(&trial->scratch, options, trial->number > 1);
 }
 
 struct trial_result trial_run(const struct workshop *workshop, const struct options *options,
                               struct interrupts *interrupts, int64_t number)
 {
-    struct trial trial = {.options = options, .number = number};
+    struct trial trial = {.workshop = workshop, .options = options, .number = number};
     struct trial_result result = {.status = EXIT_OWN_ERROR};
-    bool prepared = prepare(&trial, workshop);
+    bool prepared = prepare(&trial);
     /* Takes in a signal that came while the folder was being copied. */
     event_base_loop(workshop->base, EVLOOP_NONBLOCK);
     if (prepared && interrupts->received == 0) {
         const struct child_plan plan = {options->command, options->timeout_ms, prepare_child,
-                                        options->expect_failure ? relay_output : NULL, &trial};
+                                        &trial,
+                                        options->expect_failure != NULL ? trial.searches : NULL};
         struct child_result child = child_run(&plan, workshop->base, interrupts);
         result.status = child.status;
         if (child.started)

@@ -5,6 +5,8 @@ import pty
 import select
 import signal
 import subprocess
+import time
+from pathlib import Path
 
 import pytest
 from support.raceway import RACEWAY
@@ -53,7 +55,7 @@ def finish(process):
 def test_a_signal_ends_the_group(start, tmp_path, number):
     process = start("sleep 600 & echo ready; wait", "--repeat", "5")
     process.send_signal(number)
-    assert finish(process) == 128 + number
+    assert finish(process) == -number
     assert list((tmp_path / "tmp").iterdir()) == []
 
 
@@ -90,8 +92,10 @@ class Shell:
         return self
 
     def expect(self, text):
+        deadline = time.monotonic() + 30
         while text not in self.seen:
-            assert select.select([self.terminal], [], [], 60)[0], f"no {text!r} in {self.seen!r}"
+            left = deadline - time.monotonic()
+            assert left > 0 and select.select([self.terminal], [], [], left)[0], self.seen[-999:]
             self.seen += os.read(self.terminal, 4096).decode()
         before, self.seen = self.seen.split(text, 1)
         return before
@@ -106,19 +110,47 @@ def shell(tmp_path, environment):
     os.close(started.terminal)
 
 
-def test_prompts_work_and_survive_ctrl_z(shell):
-    shell.type(f"{RACEWAY} run -- sh -c 'echo ask$((1+1)); read a; echo got-$a'\n").expect("ask2")
+# Typed at the shell, Raceway lends the terminal at once; in a subshell, when the command asks.
+@pytest.mark.parametrize("job", ["{}", "({}; true)"])
+@pytest.mark.parametrize("answered", [0, 1])
+def test_prompts_work_and_survive_ctrl_z(shell, job, answered):
+    script = "read a; " * answered + "echo ask$((1+1)) $PPID; read a; echo got-$a"
+    shell.type(job.format(f"{RACEWAY} run -- sh -c '{script}'") + "\n" + "first\n" * answered)
+    shell.expect("ask2 ")
+    status = Path(f"/proc/{int(shell.expect(chr(10)))}/status")
     shell.type("\x1a").expect("Stopped")
+    # A subshell can be reported stopped before Raceway is.
+    assert any("(stopped)" in status.read_text() for _ in range(1000000))
     shell.expect("prompt>")
     shell.type("fg\n").expect("echo got-")
-    shell.type("yes\n").expect("got-yes")
+    shell.type("second\n").expect("got-second")
     shell.expect("prompt>")
     shell.type("echo status-$?\n").expect("status-0")
 
 
-def test_ctrl_c_ends_all_repeats_although_the_command_swallows_it(shell, tmp_path):
-    script = 'trap "exit 1" INT; sleep 600 & echo ask$((1+1)); wait'
-    shell.type(f"{RACEWAY} run --repeat 9 -- sh -c '{script}'\n").expect("ask2")
+@pytest.mark.parametrize("job", ["{}", "(for n in 1 2; do {}; done)"])
+@pytest.mark.parametrize("answered", [0, 1])
+def test_ctrl_c_ends_everything_although_the_command_swallows_it(shell, tmp_path, job, answered):
+    script = "read a; " * answered + 'trap "exit 1" INT; sleep 600 & echo ask$((1+1)); wait'
+    command = f"{RACEWAY} run --repeat 9 -- sh -c '{script}'"
+    shell.type(job.format(command) + "\n" + "first\n" * answered).expect("ask2")
     assert "ask2" not in shell.type("\x03").expect("prompt>")
     shell.type("echo status-$?\n").expect("status-130")
     assert list((tmp_path / "tmp").iterdir()) == []
+
+
+def test_a_run_that_outlives_its_script_leaves_the_terminal_to_the_shell(shell):
+    command = f"{RACEWAY} run -- sh -c 'read a; echo >started; cat finish' </dev/tty"
+    shell.type(f"mkfifo started finish; ({command} & cat started)\nfirst\n").expect("prompt>")
+    shell.type("echo >finish\n").expect("fingerprint")
+    shell.type("echo alive-$((1+1))\n").expect("alive-2")
+
+
+def test_a_reader_that_has_gone_ends_the_command_as_it_would_without_raceway():
+    pipeline = f"{RACEWAY} run --expect-failure 'status 141' -- yes | head -1; exit $PIPESTATUS"
+    assert subprocess.run(["bash", "-c", pipeline], timeout=60).returncode == 0
+
+
+def test_the_command_keeps_its_descriptor_limit():
+    script = f"ulimit -Sn 321; {RACEWAY} run -- sh -c 'ulimit -Sn'"
+    assert subprocess.check_output(["sh", "-c", script]) == b"321\n"

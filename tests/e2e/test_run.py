@@ -69,7 +69,7 @@ def test_the_command_keeps_its_streams(run, options):
 
 
 def test_each_repeat_has_a_fresh_server_and_folder(run, tmp_path):
-    result = run(f"mkdir made && ! {WHO}", "--repeat", 3, "--report", "out", scenario=THROTTLE)
+    result = run(f"mkdir made out && ! {WHO}", "--repeat", 3, "--report", "out", scenario=THROTTLE)
     assert "0 of 3 runs failed; 1 distinct fingerprint\n" in result.stderr
     assert result.returncode == 0
     assert not (tmp_path / "made").exists()
@@ -90,3 +90,15 @@ def test_a_report_holds_the_verdict_and_the_journal(run, tmp_path):
     assert verdict["faults"][0]["fired"] == 1
     assert verdict["command"] == {"status": 22, "timed_out": False}
     assert (line["error"], line["fault"]) == ("Throttling", "slow-down")
+    run("true", "--report", "a/b", scenario="bad: scenario")
+    assert list((tmp_path / "a/b").iterdir()) == []
+
+
+def test_a_call_that_commits_after_the_client_has_ended_leaves_a_leftover(run):
+    scenario = """
+        faults: [{match: elbv2.CreateTargetGroup, reply: {status: 504, commit: {for: 1h}}}]
+        expect: [{leftover: elbv2.targetgroups}]
+    """
+    result = run(f"! {curl(create_group('a'))}", scenario=scenario)
+    assert "let 1 call through" in result.stderr
+    assert result.returncode == 123

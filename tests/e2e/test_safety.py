@@ -81,6 +81,10 @@ def lay_out(root, files):
         ({"in [fra]/terraform.tfstate": REAL}, ["-chdir=in [fra]"]),
         ({"infra/terraform.tfstate": REAL}, ["cd infra && terraform apply"]),
         ({"states/live": REAL}, ["-state=states/live"]),
+        ({"infra/states/live": REAL}, ["terraform -chdir=infra apply -state states/live"]),
+        ({"envs/a/main.tf": "", "envs/a/terraform.tfstate": REAL}, []),
+        ({"main.tf": 'terraform {\n backend "local" { path = "s/live" }\n}', "s/live": REAL}, []),
+        ({"a.tf": 'backend "local" { workspace_dir = "w" }', "w/x/terraform.tfstate": REAL}, []),
         ({"states/live": REAL, ".terraform/terraform.tfstate": LOCAL_BACKEND}, []),
     ],
 )
@@ -103,8 +107,14 @@ def test_real_state_stops_a_run_before_it_starts(tmp_path, files, arguments):
     ],
 )
 def test_other_state_does_not(tmp_path, text):
-    lay_out(tmp_path, {"terraform.tfstate": text})
+    lay_out(tmp_path, {"terraform.tfstate": text, "testdata/sample.tfstate": REAL})
     assert raceway("run", "--", "true", cwd=tmp_path).returncode == 0
+
+
+def test_state_that_terraform_s_variables_name_is_checked_too(tmp_path):
+    lay_out(tmp_path, {"live": REAL})
+    environment = {**os.environ, "TF_CLI_ARGS_apply": "-state=live"}
+    assert raceway("run", "--", "true", cwd=tmp_path, env=environment).returncode == 125
 
 
 def test_a_scratch_copy_leaves_real_state_out(tmp_path):
@@ -113,7 +123,7 @@ def test_a_scratch_copy_leaves_real_state_out(tmp_path):
     assert (result.returncode, result.stdout) == (0, "main.tf\n")
     assert "leaves out" in result.stderr
     result = raceway("run", "--scratch", "--", "echo", f"-chdir={tmp_path}", cwd=tmp_path)
-    assert "leads out of the scratch copy" in result.stderr
+    assert "does not keep that file out of reach" in result.stderr
     assert result.returncode == 125
 
 
@@ -136,7 +146,10 @@ def test_a_scratch_copy_resolves_relative_paths_and_lets_no_write_through(tmp_pa
         },
     )
     work = tmp_path / "envs/dev"
-    (work / provider).chmod(0o755)
+    for program in [work / provider, work / "terraform-provider-mine", tmp_path / "linked/data"]:
+        program.touch()
+        program.chmod(0o755)
+    (work / "script").symlink_to(tmp_path / "linked/data")
     (work / "link").symlink_to(tmp_path / "linked")
     (work / "to-be-made").symlink_to(tmp_path / "linked/new")
     before = snapshot(tmp_path)
@@ -144,7 +157,8 @@ def test_a_scratch_copy_resolves_relative_paths_and_lets_no_write_through(tmp_pa
         top=$(dirname "$(dirname "$PWD")")
         set -- link/data "$top/modules/b/data" ../dev.tfvars
         cat "$@"; readlink {provider}; ls "$top"
-        for file in "$@" main.tf to-be-made; do echo changed >>"$file"; done
+        for file in "$@" main.tf to-be-made script terraform-provider-mine
+        do echo changed >>"$file"; done
     """
     result = raceway("run", "--scratch", "--", "sh", "-ec", script, cwd=work)
     assert result.stdout == f"linked b vars {work / provider}\nenvs\nlinked\nmodules\n"
@@ -157,3 +171,9 @@ def test_an_example_that_uses_its_root_module(tmp_path):
     script = 'cat "$(dirname "$(dirname "$PWD")")/main.tf"'
     result = raceway("run", "--scratch", "--", "sh", "-c", script, cwd=tmp_path / "examples/a")
     assert result.stdout == "root"
+
+
+def test_paths_in_a_script_and_paths_with_spaces(tmp_path):
+    lay_out(tmp_path, {"work/bin/t.sh": 'cat ../fix/f "$1"', "fix/f": "a", "my modules/f": "b"})
+    command = ["sh", "bin/t.sh", "../my modules/f"]
+    assert raceway("run", "--scratch", "--", *command, cwd=tmp_path / "work").stdout == "ab"

@@ -1,0 +1,8 @@
+/* Terraform forgets whatever an API calls missing. Run against Raceway, it would drop real
+ * resources from its state, so a command must not start where it could meet such state. */
+#pragma once
+
+#include <stdbool.h>
+
+/* Complains and returns false if there is real state where docs/safety.md says it is looked for. */
+bool state_guard_allows(char **command, bool in_scratch);
