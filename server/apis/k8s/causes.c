@@ -33,6 +33,10 @@ void quote_texts(struct buffer *out, const json_t *texts)
 static void append(json_t *causes, const char *reason, struct buffer *message, const char *detail,
                    const char *format, va_list arguments)
 {
+    if (json_array_size(causes) >= MOST_CAUSES) {
+        buffer_free(message);
+        return;
+    }
     if (detail != NULL && *detail != '\0')
         buffer_printf(message, "%s%s", message->length > 0 ? ": " : "", detail);
     char *field = xvasprintf(format, arguments);

@@ -167,6 +167,8 @@ bool name_is_valid(enum name_rule rule, const char *name)
 void name_validate_as(json_t *causes, enum name_rule rule, const char *name, const char *shown,
                       const char *field)
 {
+    if (json_array_size(causes) >= MOST_CAUSES)
+        return;
     json_t *problems = name_problems(rule, name), *problem;
     size_t index;
     json_array_foreach (problems, index, problem)

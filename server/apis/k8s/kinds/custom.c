@@ -8,7 +8,6 @@
 enum {
     /* A long list of items under a wide schema would take the product of the two. */
     MOST_STEPS = 2 * 1000 * 1000,
-    MOST_CAUSES = 100,
 };
 
 struct walk {

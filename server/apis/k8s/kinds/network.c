@@ -92,24 +92,33 @@ static void allocate_ip(const struct write *write, json_t *spec)
                                                         {0}});
 }
 
-/* With none left, the ports get one that is taken, which validation refuses. */
+/* A port keeps the number that its name had. With none left, it gets one that validation refuses.
+ */
 static void allocate_node_ports(const struct write *write, json_t *spec)
 {
     uint64_t first = hash_text(1, object_text(write->object, "uid")) % NODE_PORTS, tried = 0;
-    json_t *old_ports = value_at(write->old, "spec.ports"), *port;
+    json_t *by_name = json_object(), *asked = json_object(), *port;
+    char key[KEY_SIZE];
     size_t index;
+    json_array_foreach (value_at(write->old, "spec.ports"), index, port)
+        json_object_set(by_name, value_text_or(port, "name", ""),
+                        json_object_get(port, "nodePort"));
+    json_array_foreach (json_object_get(spec, "ports"), index, port)
+        value_count(asked, port_key(value_integer(port, "nodePort"), key), 1);
     json_array_foreach (json_object_get(spec, "ports"), index, port) {
-        json_int_t number = value_integer(port, "nodePort");
-        if (number == 0)
-            number = value_integer(json_array_get(old_ports, index), "nodePort");
-        for (char key[KEY_SIZE]; number == 0; tried++) {
+        if (value_integer(port, "nodePort") != 0)
+            continue;
+        json_int_t number = value_integer(by_name, value_text_or(port, "name", ""));
+        bool is_free = number != 0 && json_object_get(asked, port_key(number, key)) == NULL;
+        while (!is_free) {
             number = FIRST_NODE_PORT + (json_int_t)((first + tried) % NODE_PORTS);
-            if (json_object_get(write->cluster->allocations, port_key(number, key)) &&
-                tried < NODE_PORTS)
-                number = 0;
+            is_free = ++tried > NODE_PORTS || (!json_object_get(asked, port_key(number, key)) &&
+                                               !json_object_get(write->cluster->allocations, key));
         }
         json_object_set_new(port, "nodePort", json_integer(number));
     }
+    json_decref(by_name);
+    json_decref(asked);
 }
 
 static void prepare_service(const struct write *write)
@@ -128,18 +137,22 @@ static void prepare_service(const struct write *write)
 static void check_ports(const struct write *write, json_t *ports, json_t *causes)
 {
     size_t index;
-    json_t *port;
+    json_t *used = json_object(), *port;
     json_array_foreach (ports, index, port) {
         char key[KEY_SIZE];
+        json_int_t node_port = value_integer(port, "nodePort");
+        json_t *of_protocol = value_ensure(used, value_text_or(port, "protocol", ""), json_object);
         if (json_array_size(ports) > 1 && *value_text_or(port, "name", "") == '\0')
             cause_required(causes, NULL, "spec.ports[%zu].name", index);
         if (value_integer(port, "port") < 1 || value_integer(port, "port") > UINT16_MAX)
             cause_invalid(causes, json_object_get(port, "port"),
                           "must be between 1 and 65535, inclusive", "spec.ports[%zu].port", index);
-        if (is_taken(write, port_key(value_integer(port, "nodePort"), key)))
+        if (node_port != 0 &&
+            (is_taken(write, port_key(node_port, key)) || value_count(of_protocol, key, 1) > 1))
             cause_invalid(causes, json_object_get(port, "nodePort"),
                           "provided port is already allocated", "spec.ports[%zu].nodePort", index);
     }
+    json_decref(used);
 }
 
 static void validate_service(const struct write *write, json_t *causes)

@@ -31,3 +31,18 @@ TEST(what_a_service_held_is_free_once_it_has_gone)
               {"DELETE " SERVICES "?fieldSelector=spec.type=NodePort", NULL, 200},
               {"POST " SERVICES, wanted, 201});
 }
+
+TEST(a_node_port_stays_with_its_name)
+{
+    K8S_STEPS(bench_start(""),
+              {"POST " SERVICES,
+               "{metadata: {name: s}, spec: {type: NodePort, ports: [{name: a, port: 1, nodePort: "
+               "30001}]}}",
+               201},
+              {"PATCH " SERVICES "/s", "{spec: {ports: [{name: b, port: 2}, {name: a, port: 1}]}}",
+               200, "{spec: {ports: [{}, {nodePort: 30001}]}}"},
+              {"PATCH " SERVICES "/s",
+               "{spec: {ports: [{name: b, port: 2, nodePort: 30001}, {name: a, port: 1, nodePort: "
+               "30001}]}}",
+               422});
+}

@@ -59,3 +59,13 @@ TEST(a_manual_clock_gives_the_same_bytes)
     CHECK_CONTAINS(texts[0], "nodePort");
     CHECK_TEXT(texts[0], texts[1]);
 }
+
+TEST(a_refusal_lists_only_so_many_causes)
+{
+    const char *labels = "";
+    for (int i = 0; i < 150; i++)
+        labels = test_text("%s k%d: '-',", labels, i);
+    struct answer *answer = k8s_send(bench_start(""), "POST " K8S_MAPS,
+                                     test_text("{metadata: {name: a, labels: {%s}}}", labels));
+    CHECK_INT(json_array_size(value_at(answer_json(answer), "details.causes")), 100);
+}
