@@ -1,0 +1,18 @@
+description: A chart renders one binding twice, so Helm 3 fails, and passes when it is run again.
+source: https://github.com/1Password/connect-helm-charts
+
+# No fault is injected. A create that is atomic, and a cluster that keeps what a failed attempt
+# left behind, are all that this bug needs.
+expect:
+  # Helm 3's install sends both copies, and one is refused. Its upgrade sends only the first, finds
+  # that when it comes to the second, and raises an error of its own: this holds, and Helm fails.
+  # Helm 4 applies both with PATCH, which is harmless. So is creating a binding after deleting it.
+  - description: No binding is created twice.
+    match: [k8s.rolebindings.create, k8s.clusterrolebindings.create]
+    error: AlreadyExists
+    count: 0
+  # Without this, a client that made no binding at all would pass.
+  - description: A binding is made, by create or by apply.
+    match: [k8s.rolebindings.*, k8s.clusterrolebindings.*]
+    effect: write
+    status: 201
