@@ -3,7 +3,9 @@
 #include <ctype.h>
 #include <errno.h>
 #include <openssl/evp.h>
+#include <stdio.h>
 #include <strings.h>
+#include <time.h>
 
 enum {
     LONGEST_COMPARED = 128
@@ -157,4 +159,16 @@ bool base64_decode(struct buffer *out, const char *text)
         out->length += (size_t)decoded - padding;
     out->data[out->length] = '\0';
     return decoded >= 0;
+}
+
+char *text_from_time(int64_t microseconds, int digits, char out[TIME_TEXT_SIZE])
+{
+    int fraction = (int)((microseconds % 1000000 + 1000000) % 1000000);
+    struct tm parts;
+    gmtime_r(&(time_t){(microseconds - fraction) / 1000000}, &parts);
+    int length = snprintf(out, TIME_TEXT_SIZE, "%04d-%02d-%02dT%02d:%02d:%02d.%06d",
+                          parts.tm_year + 1900, parts.tm_mon + 1, parts.tm_mday, parts.tm_hour,
+                          parts.tm_min, parts.tm_sec, fraction);
+    memcpy(out + length - (6 - digits) - (digits == 0), "Z", sizeof("Z"));
+    return out;
 }

@@ -1,7 +1,5 @@
 #include "apis/k8s/object.h"
 
-#include <time.h>
-
 #include "base/text.h"
 
 static json_t *copy_or_empty(json_t *object)
@@ -88,11 +86,8 @@ bool values_match(const json_t *value, const json_t *other)
 
 json_t *timestamp_new(int64_t milliseconds)
 {
-    char text[32];
-    time_t seconds = (time_t)(milliseconds / 1000);
-    struct tm parts;
-    size_t length = strftime(text, sizeof(text), "%Y-%m-%dT%H:%M:%SZ", gmtime_r(&seconds, &parts));
-    return json_stringn_nocheck(text, length);
+    char text[TIME_TEXT_SIZE];
+    return json_string_nocheck(text_from_time(milliseconds * 1000, 0, text));
 }
 
 json_t *base64_new(const json_t *string)

@@ -58,11 +58,12 @@ static void add_access(json_t *binding, const struct osb_plan *plan, const char 
 /* Renewal is due with a fifth of the lifetime left. */
 static void add_expiry(json_t *binding, int64_t now_ms, int64_t lifetime_ms)
 {
-    char text[OSB_TIME_SIZE];
+    char text[TIME_TEXT_SIZE];
     json_object_set_new(binding, "expires_at",
-                        json_string(osb_format_time(now_ms + lifetime_ms, text)));
-    json_object_set_new(binding, "renew_before",
-                        json_string(osb_format_time(now_ms + lifetime_ms - lifetime_ms / 5, text)));
+                        json_string(text_from_time((now_ms + lifetime_ms) * 1000, 1, text)));
+    json_object_set_new(
+        binding, "renew_before",
+        json_string(text_from_time((now_ms + lifetime_ms - lifetime_ms / 5) * 1000, 1, text)));
 }
 
 /* The binding that is to be succeeded, or NULL with the response set. */
@@ -72,8 +73,8 @@ static const json_t *find_predecessor(struct call *call, const struct osb_plan *
                                   value_text(call->params, PREDECESSOR));
     const json_t *predecessor = osb_find(call, TARGET_BINDING, name);
     free(name);
-    char now[OSB_TIME_SIZE];
-    osb_format_time(clock_now_ms(&call->world->clock), now);
+    char now[TIME_TEXT_SIZE];
+    text_from_time(clock_now_ms(&call->world->clock) * 1000, 1, now);
     const char *expiry = value_text(predecessor, "expires_at"), *wrong = NULL;
     if (!osb_plan_allows(plan, "binding_rotatable"))
         wrong = "the bindings of this plan cannot be rotated";

@@ -1,7 +1,5 @@
 #include "apis/osb/resource.h"
 
-#include <time.h>
-
 #include "apis/osb/schema.h"
 
 json_t *osb_stored(const struct call *call)
@@ -104,14 +102,4 @@ void osb_reply_text(struct call *call, const struct buffer *text)
     call->response.status = 200;
     http_add_header(&call->response, "Content-Type", "application/json");
     buffer_append(&call->response.body, text->data, text->length);
-}
-
-char *osb_format_time(int64_t milliseconds, char out[OSB_TIME_SIZE])
-{
-    struct tm fields;
-    gmtime_r(&(time_t){milliseconds / 1000}, &fields);
-    if (strftime(out, OSB_TIME_SIZE, "%Y-%m-%dT%H:%M:%S.0Z", &fields) == 0)
-        return memcpy(out, "9999-12-31T23:59:59.9Z", OSB_TIME_SIZE);
-    out[OSB_TIME_SIZE - 3] = (char)('0' + milliseconds % 1000 / 100);
-    return out;
 }

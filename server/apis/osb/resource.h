@@ -19,10 +19,6 @@
 #define OSB_SUCCEEDED "succeeded"
 #define OSB_FAILED "failed"
 
-enum {
-    OSB_TIME_SIZE = sizeof("2030-01-01T00:00:00.0Z")
-};
-
 /* The truth about the call's object, or NULL. */
 json_t *osb_stored(const struct call *call);
 
@@ -54,6 +50,3 @@ void osb_reply_text(struct call *call, const struct buffer *text);
 /* Answers 200 with what `render` makes of the record, from memory if it has made that before. */
 void osb_reply_fetched(struct call *call, const struct record *record,
                        json_t *(*render)(const struct call *call, const json_t *resource));
-
-/* As the specification writes it, so that later times sort later. Fills `out` and returns it. */
-char *osb_format_time(int64_t milliseconds, char out[OSB_TIME_SIZE]);

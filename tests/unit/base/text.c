@@ -103,3 +103,11 @@ TEST(reals_keep_their_value_and_gain_no_digits)
         buffer_free(&out);
     }
 }
+
+TEST(times)
+{
+    char text[TIME_TEXT_SIZE];
+    CHECK_TEXT(text_from_time(1893456000987654, 0, text), "2030-01-01T00:00:00Z");
+    CHECK_TEXT(text_from_time(1893456000087654, 3, text), "2030-01-01T00:00:00.087Z");
+    CHECK_TEXT(text_from_time(-1, 6, text), "1969-12-31T23:59:59.999999Z");
+}

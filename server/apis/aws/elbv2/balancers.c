@@ -1,6 +1,5 @@
 /* Load balancers. */
 #include <inttypes.h>
-#include <time.h>
 
 #include "apis/aws/elbv2/attributes.h"
 #include "apis/aws/elbv2/elbv2.h"
@@ -18,11 +17,8 @@ enum {
 
 static json_t *timestamp(int64_t milliseconds)
 {
-    struct tm parts;
-    char text[sizeof("YYYY-MM-DDThh:mm:ss")] = "";
-    gmtime_r(&(time_t){milliseconds / 1000}, &parts);
-    strftime(text, sizeof(text), "%Y-%m-%dT%H:%M:%S", &parts);
-    return json_sprintf("%s.%03dZ", text, (int)(milliseconds % 1000));
+    char text[TIME_TEXT_SIZE];
+    return json_string(text_from_time(milliseconds * 1000, 3, text));
 }
 
 static json_t *dns_name(const struct aws_region *region, json_t *balancer, uint64_t id)

@@ -5,6 +5,7 @@
 #include <time.h>
 
 #include "apis/k8s/status.h"
+#include "base/text.h"
 
 #define YEAR_0 (-62167219200)
 #define YEAR_1 (-62135596800)
@@ -136,12 +137,7 @@ json_t *instant_to_json(struct instant instant, bool micro)
         return NULL;
     if (instant.seconds == YEAR_1 && instant.micros == 0)
         return json_null();
-    struct tm calendar;
-    gmtime_r(&(time_t){instant.seconds}, &calendar);
-    char text[64];
-    /* With a precision of 0, the number 0 prints as nothing. */
-    snprintf(text, sizeof text, "%04d-%02d-%02dT%02d:%02d:%02d%s%.*dZ", calendar.tm_year + 1900,
-             calendar.tm_mon + 1, calendar.tm_mday, calendar.tm_hour, calendar.tm_min,
-             calendar.tm_sec, micro ? "." : "", micro ? 6 : 0, micro ? instant.micros : 0);
-    return json_string_nocheck(text);
+    char text[TIME_TEXT_SIZE];
+    return json_string_nocheck(
+        text_from_time(instant.seconds * 1000000 + instant.micros, micro ? 6 : 0, text));
 }

@@ -141,12 +141,12 @@ static void check_new_id(const struct hearing *hearing)
 
 static void check_predecessor(const struct hearing *hearing, const char *id)
 {
-    char *name = osb_binding_name(given(hearing, "instance_id"), id), now[OSB_TIME_SIZE];
+    char *name = osb_binding_name(given(hearing, "instance_id"), id), now[TIME_TEXT_SIZE];
     const struct belief *old = osb_belief_about(hearing->conformance, TARGET_BINDING, name);
     free(name);
     const struct osb_plan *plan = believed_plan(hearing);
     const char *expiry = value_text(old->facts, "expires_at");
-    osb_format_time(clock_now_ms(&hearing->call->world->clock), now);
+    text_from_time(clock_now_ms(&hearing->call->world->clock) * 1000, 1, now);
     if (plan != NULL && !osb_plan_allows(plan, "binding_rotatable"))
         report(hearing, DUTY_ROTATION, "rotated a binding whose plan is not binding_rotatable");
     else if (old->standing == STANDING_GONE || old->standing == STANDING_FAILED ||
