@@ -54,6 +54,7 @@ struct collection *store_collection(struct store *store, const char *kind)
         collection->store = store;
         collection->kind = slot->key;
         collection->deletions = json_object();
+        collection->sizes = json_object();
     }
     return slot->value;
 }
@@ -73,6 +74,23 @@ const struct record *store_get(const struct collection *collection, const char *
     return entry != NULL ? entry->current : NULL;
 }
 
+static void resize(struct collection *collection, const char *name, int amount)
+{
+    value_count(collection->sizes, "", amount);
+    const char *slash = strchr(name, '/');
+    if (slash == NULL)
+        return;
+    char *prefix = xstrndup(name, (size_t)(slash + 1 - name));
+    if (value_count(collection->sizes, prefix, amount) == 0)
+        json_object_del(collection->sizes, prefix);
+    free(prefix);
+}
+
+int64_t store_size(const struct collection *collection, const char *prefix)
+{
+    return value_integer(collection->sizes, prefix);
+}
+
 static const struct record *write_version(struct collection *collection, const char *name,
                                           json_t *value)
 {
@@ -81,6 +99,8 @@ static const struct record *write_version(struct collection *collection, const c
     struct entry *entry = change->entry = entry_acquire(collection, name);
     change->revision = entry->revision = collection->revision = ++store->revision;
     change->before = entry->current;
+    if (change->before == NULL || value == NULL)
+        resize(collection, name, value != NULL ? 1 : -1);
     if (value != NULL) {
         change->after = NEW(struct record);
         change->after->value = value;
@@ -166,6 +186,7 @@ static void free_collection(void *value)
     forget_history(collection, 0, UINT64_MAX);
     map_clear(&collection->entries, free_entry);
     json_decref(collection->deletions);
+    json_decref(collection->sizes);
     free(collection);
 }
 

@@ -39,6 +39,7 @@ struct collection {
 
     struct map entries;
     json_t *deletions; /* name to count */
+    json_t *sizes;     /* "" and each "NAMESPACE/" to count */
     struct list history, feeds;
     struct collection *next_unpublished;
     bool unpublished;
@@ -67,6 +68,9 @@ const struct record *store_put(struct collection *collection, const char *name, 
 
 /* Does nothing if there is no such object. */
 void store_delete(struct collection *collection, const char *name);
+
+/* How many objects there are: all of them for "", or those of a "NAMESPACE/". */
+int64_t store_size(const struct collection *collection, const char *prefix);
 
 /* How many objects of this name have been deleted: what tells a new one from its namesakes. */
 uint64_t store_generation(const struct collection *collection, const char *name);

@@ -155,6 +155,11 @@ TEST(a_scan_keeps_to_its_prefix_and_can_resume)
     static const char *const stored[] = {"b/2", "a/1", "b/1", "b0", "b/3"};
     for (size_t i = 0; i < COUNT(stored); i++)
         store_put(things, stored[i], json_null());
+    store_put(things, "b/1", json_true());
+    store_delete(things, "a/1");
+    CHECK_INT(store_size(things, ""), 4);
+    CHECK_INT(store_size(things, "a/"), 0);
+    CHECK_INT(store_size(things, "b/"), 3);
     static const char *const cases[][2] = {
         {"", "b/1 b/2 b/3 "}, {"b/1", "b/2 b/3 "}, {"b/25", "b/3 "}, {"c", ""}};
     for (size_t i = 0; i < COUNT(cases); i++) {

@@ -110,7 +110,9 @@ static void select_page(struct call *call, const struct filter *filter, struct p
         return;
     /* Counted for the first page, and carried along from there. */
     struct view snapshot = {.as_of = page->revision};
-    if (page->after.length == 0)
+    if (page->after.length == 0 && page->revision >= collection->revision)
+        page->remaining = store_size(collection, filter->prefix);
+    else if (page->after.length == 0)
         for (struct scan scan = view_scan(&snapshot, collection, filter->prefix); scan_next(&scan);)
             page->remaining++;
     page->remaining -= (int64_t)selection->count;
