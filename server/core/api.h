@@ -51,9 +51,10 @@ struct api {
     void (*list_findings)(json_t *ids);             /* optional */
 
     /* Builds the request that an all-powerful client would send for `given` and `interleave`.
-     * `operation` is as listed; `with` is an object, borrowed. Returns NULL, or a message for the
-     * caller to free if `with` cannot make such a request. */
-    char *(*compose)(void *state, const char *operation, json_t *with,
+     * `operation` is as listed; `with` is an object, borrowed. `beside` is the client's call that
+     * an interleaved one goes with, or NULL. Returns NULL, or a message for the caller to free if
+     * `with` cannot make such a request. */
+    char *(*compose)(void *state, const char *operation, json_t *with, const struct call *beside,
                      struct http_request *request);
 
     /* Sets, as strings, the variables that point a client here, and the contents of the files it

@@ -70,6 +70,13 @@ void timer_start(struct clock *clock, struct timer *timer, int64_t delay_ms, tim
         timer_start_wall(clock, timer, delay_ms, fire, context);
 }
 
+void timer_start_last(struct clock *clock, struct timer *timer, timer_fn *fire, void *context)
+{
+    timer_start(clock, timer, 0, fire, context);
+    timer->sequence |= UINT64_C(1) << 63;
+    sift(timer->queue, timer, timer->position);
+}
+
 void clock_init(struct clock *clock, bool manual, int64_t wall_us)
 {
     *clock = (struct clock){.manual = manual, .wall_us = wall_us};

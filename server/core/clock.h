@@ -56,7 +56,11 @@ int64_t clock_next_wall_us(const struct clock *clock);
 void timer_start(struct clock *clock, struct timer *timer, int64_t delay_ms, timer_fn *fire,
                  void *context);
 
-/* The same in wall time, for limits that must run out even if a manual clock stands still. */
+/* Fires once all else that is due now has, including what that starts without a delay. */
+void timer_start_last(struct clock *clock, struct timer *timer, timer_fn *fire, void *context);
+
+/* Like timer_start in wall time, for limits that must run out even if a manual clock stands still.
+ */
 void timer_start_wall(struct clock *clock, struct timer *timer, int64_t delay_ms, timer_fn *fire,
                       void *context);
 

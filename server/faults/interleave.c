@@ -27,9 +27,9 @@ static void make_call(struct match *match)
     struct passage *passage = match->passage;
     if (passage->stage != settings->stage)
         return;
-    struct staged_failure failure =
-        staged_run(&settings->staged, passage->faults, account_name(match->accounts[0]),
-                   json_pack("{ss ss}", "origin", "interleave", "fault", match->rule->name));
+    struct staged_failure failure = staged_run(
+        &settings->staged, passage->faults, &passage->call, account_name(match->accounts[0]),
+        json_pack("{ss ss}", "origin", "interleave", "fault", match->rule->name));
     if (failure.summary == NULL) {
         match_fire(match, passage);
         return;

@@ -36,6 +36,15 @@ static void renounce_effect(struct passage *passage)
             match_waive(&passage->matches[i], "was refused by a rule before it could take effect");
 }
 
+static void resume(void *context);
+
+/* Lets work that takes no time end first, as it would between two requests. */
+static void yield(struct passage *passage)
+{
+    passage->parked = true;
+    timer_start_last(&passage->call.world->clock, &passage->pause, resume, passage);
+}
+
 /* Runs the stage's hooks from where they stopped; false if one has parked the passage. */
 static bool run_hooks(struct passage *passage)
 {
@@ -44,8 +53,12 @@ static bool run_hooks(struct passage *passage)
         const struct action *action = match->rule->action;
         void (*hook)(struct match *) =
             passage->stage == STAGE_BEFORE ? action->before : action->after;
-        if (hook != NULL && !match->rule->removed)
-            hook(match);
+        uint64_t work_before = passage->call.world->last_work;
+        if (hook == NULL || match->rule->removed)
+            continue;
+        hook(match);
+        if (!passage->parked && passage->call.world->last_work != work_before)
+            yield(passage);
         if (passage->parked)
             return false;
     }
@@ -108,9 +121,16 @@ static void proceed(struct passage *passage)
             return;
         }
     }
-    if (passage->stage == STAGE_HANDLE && !passage->skips_handler)
-        handle(passage);
-    passage->stage = STAGE_AFTER;
+    if (passage->stage == STAGE_HANDLE) {
+        uint64_t work_before = passage->call.world->last_work;
+        passage->stage = STAGE_AFTER;
+        if (!passage->skips_handler)
+            handle(passage);
+        if (passage->call.world->last_work != work_before && passage->match_count > 0) {
+            yield(passage);
+            return;
+        }
+    }
     if (!run_hooks(passage))
         return;
     if (!passage->delivered)
@@ -118,18 +138,23 @@ static void proceed(struct passage *passage)
     passage->finish(passage);
 }
 
-static void resume(struct window *window)
+static void resume(void *context)
 {
-    struct passage *passage = CONTAINER(window, struct passage, parking);
+    struct passage *passage = context;
     passage->parked = false;
     proceed(passage);
+}
+
+static void on_parking_over(struct window *window)
+{
+    resume(CONTAINER(window, struct passage, parking));
 }
 
 void passage_park(struct match *match)
 {
     struct passage *passage = match->passage;
     passage->parked = true;
-    window_begin(&passage->parking, &match->rule->window, &passage->call, resume);
+    window_begin(&passage->parking, &match->rule->window, &passage->call, on_parking_over);
 }
 
 void passage_start(struct passage *passage)

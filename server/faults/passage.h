@@ -43,6 +43,7 @@ struct passage {
     enum stage stage;
     bool parked, delivered;
     struct window parking;
+    struct timer pause;
 };
 
 /* Reads an action's `at`: before, the default, or after. */

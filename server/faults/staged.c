@@ -97,13 +97,14 @@ static json_t *fill_with(const struct staged_call *staged, const struct services
 }
 
 struct staged_failure staged_run(const struct staged_call *staged, const struct faults *faults,
-                                 const char *object_name, json_t *extra)
+                                 const struct call *beside, const char *object_name, json_t *extra)
 {
     const struct service *service = staged->service;
     struct staged_failure failure = {0};
     struct http_request request = {0};
     json_t *with = fill_with(staged, faults->services, object_name);
-    failure.detail = service->api->compose(service->state, staged->operation, with, &request);
+    failure.detail =
+        service->api->compose(service->state, staged->operation, with, beside, &request);
     json_decref(with);
     if (failure.detail != NULL) {
         failure.summary = xasprintf("%s cannot be made", staged->operation);

@@ -22,9 +22,10 @@ struct staged_failure {
 void staged_read(struct staged_call *staged, const struct node *node, bool has_object,
                  struct reading *reading);
 
-/* Makes the call, and journals it with the `extra` fields, which it takes over. */
+/* Makes the call, beside a client's call on an object or else with NULL and "", and journals it
+ * with the `extra` fields, which it takes over. */
 struct staged_failure staged_run(const struct staged_call *staged, const struct faults *faults,
-                                 const char *object_name, json_t *extra);
+                                 const struct call *beside, const char *object_name, json_t *extra);
 
 void staged_free(struct staged_call *staged);
 void staged_failure_free(struct staged_failure *failure);

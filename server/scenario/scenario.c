@@ -35,8 +35,8 @@ static void run_given(struct scenario *scenario, const struct node *given, struc
         if (problem->message == NULL && read_keys(step, WORDS(STAGED_KEYS), problem))
             staged_read(&staged, step, false, &reading);
         if (problem->message == NULL) {
-            struct staged_failure failure =
-                staged_run(&staged, &scenario->faults, "", json_pack("{ss}", "origin", "given"));
+            struct staged_failure failure = staged_run(&staged, &scenario->faults, NULL, "",
+                                                       json_pack("{ss}", "origin", "given"));
             if (failure.summary != NULL)
                 problem_at(problem, step, "%s: %s", failure.summary, failure.detail);
             staged_failure_free(&failure);

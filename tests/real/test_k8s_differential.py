@@ -15,13 +15,6 @@ from support.raceway import ROOT, Server
 CASES = load_cases()
 USERS = [ADMIN, *(case.user for case in CASES)]
 
-# A real server without its controller manager does no background work but for accepting CRDs.
-NO_CONTROLLERS = {
-    "match": [f"k8s.clusterroles.{verb}" for verb in ("create", "update", "patch")],
-    "times": "always",
-    "settle": {"until": {"signal": "never", "limit": "1h"}},
-}
-
 
 @pytest.fixture(scope="module")
 def servers(tmp_path_factory):
@@ -31,7 +24,7 @@ def servers(tmp_path_factory):
         @functools.cache
         def pair(controllers):
             settings = {"users": USERS, "controllers": controllers}
-            scenario = {"k8s": settings, "faults": [] if controllers else [NO_CONTROLLERS]}
+            scenario = {"k8s": settings}
             server = Server(tmp_path_factory.mktemp("raceway"), json.dumps(scenario), [])
             stack.callback(server.stop)
             ours = Client(server.port, server.dir / "ca.pem")

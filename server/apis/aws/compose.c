@@ -105,7 +105,6 @@ static json_t *take_region(struct composer *composer, struct aws *aws, json_t *w
 {
     json_t *rest = json_object(), *value;
     const char *key;
-    composer->region = aws->home;
     json_object_foreach (with, key, value) {
         if (strcasecmp(key, REGION_KEY) != 0)
             json_object_set(rest, key, value);
@@ -118,14 +117,17 @@ static json_t *take_region(struct composer *composer, struct aws *aws, json_t *w
     return rest;
 }
 
-char *aws_compose(void *state, const char *operation, json_t *with, struct http_request *request)
+char *aws_compose(void *state, const char *operation, json_t *with, const struct call *beside,
+                  struct http_request *request)
 {
     const struct aws_service *const *service = aws_services;
     const char *action;
     while ((action = text_after(text_after(operation, (*service)->prefix), ".")) == NULL)
         service++;
-    struct composer composer = {*service};
-    json_t *members = take_region(&composer, state, with);
+    struct aws *aws = state;
+    bool follows_client = beside != NULL && beside->state == aws;
+    struct composer composer = {*service, follows_client ? aws_detail(beside)->region : aws->home};
+    json_t *members = take_region(&composer, aws, with);
     json_t *params = spell_members(&composer, aws_find_operation(*service, action)->input, members);
 
     char *signature = xasprintf("AWS4-HMAC-SHA256 Credential=scenario/20300101/%s/%s/aws4_request",

@@ -82,7 +82,7 @@ static void compose_body(const struct resource *resource, const struct verb *ver
 }
 
 char *operations_compose(void *state, const char *operation, json_t *with,
-                         struct http_request *request)
+                         const struct call *beside UNUSED, struct http_request *request)
 {
     const char *rest = text_after(operation, "k8s."), *dot = strrchr(rest, '.');
     const struct verb *verb = dot != NULL ? verb_named(dot + 1) : NULL;

@@ -103,7 +103,8 @@ static void add_input(const struct osb_route *route, const struct osb_plan *plan
     buffer_add_json(body, fields);
 }
 
-char *osb_compose(void *state, const char *operation, json_t *with, struct http_request *request)
+char *osb_compose(void *state, const char *operation, json_t *with,
+                  const struct call *beside UNUSED, struct http_request *request)
 {
     const struct osb_route *route = find_route(operation);
     struct problem problem = {0};

@@ -178,6 +178,12 @@ TEST(interleave)
         {"{match: toy.get, interleave: {at: after, call: toy.create, with: {name: b,"
          " note: '${object.namespace} ${object.name} ${TOY_URL} ${HOME} ${'}}}",
          {"GET /ns/a -> 404", "GET /b -> 200 {note: 'ns a http://127.0.0.1:7223 ${HOME} ${'}"}},
+        /* Work that takes no time is over for the next call, whoever makes it. */
+        {"{match: toy.get, interleave: {call: toy.create, with: {name: a}}}",
+         {"GET /a -> 200 {state: ready}"}},
+        {"{match: toy.create, interleave: {at: after, call: toy.update, with: {name: a, state: "
+         "x}}}",
+         {"POST /a", "GET /a -> 200 {state: x}"}},
         /* The other actor sees the truth, and no rule applies to it. */
         {"{match: toy.create, lag: {calls: 1}},"
          "{match: toy.update, optional: true, cut: before},"

@@ -215,7 +215,7 @@ static void audit(void *state, json_t *findings)
 }
 
 static char *compose(void *state UNUSED, const char *name, json_t *with,
-                     struct http_request *request)
+                     const struct call *beside UNUSED, struct http_request *request)
 {
     if (value_text(with, "name") == NULL)
         return xstrdup("with needs a name");

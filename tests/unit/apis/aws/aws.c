@@ -126,3 +126,13 @@ TEST(another_actor_can_use_the_name_of_the_object)
     elb_check(bench, (struct step){"DescribeTargetGroups", "{Names: tcp}",
                                    "TargetGroupNotFound: One or more"});
 }
+
+TEST(another_actor_acts_in_the_region_of_the_client)
+{
+    struct bench *bench = bench_start("faults:\n- match: elbv2.CreateTargetGroup\n"
+                                      "  interleave: {at: after, call: elbv2.DeleteTargetGroup,"
+                                      " with: {TargetGroupArn: '${object.name}'}}\n"
+                                      "expect: [{leftover: elbv2.targetgroups}]");
+    elb_ask(bench, "CreateTargetGroup", "{Region: eu-west-1, Name: a, " TCP_GROUP "}");
+    CHECK_FITS(bench_verdict(bench), "{passed: true, faults: [{fired: 1}]}");
+}

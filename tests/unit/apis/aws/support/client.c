@@ -9,8 +9,8 @@ struct answer *elb_send(struct bench *bench, const char *action, const char *wit
     while (service->api != &aws_api)
         service++;
     struct http_request request = {0};
-    char *message =
-        aws_api.compose(service->state, test_text("elbv2.%s", action), test_json(with), &request);
+    char *message = aws_api.compose(service->state, test_text("elbv2.%s", action), test_json(with),
+                                    NULL, &request);
     check_that(HERE, message == NULL, "%s cannot be composed: %s", action, message ? message : "");
     free(message);
     return bench_submit(bench, &request);
