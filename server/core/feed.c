@@ -2,7 +2,6 @@
 
 #include "base/text.h"
 #include "core/store_private.h"
-#include "core/veil.h"
 
 void feed_open(struct feed *feed, struct collection *collection)
 {
@@ -30,9 +29,14 @@ uint64_t feed_progress(const struct feed *feed)
 static bool is_veiled(const struct feed *feed, const struct change *change)
 {
     const struct view view = {.observer = OBSERVER_WATCH, .cached = feed->cached};
-    LIST_EACH (struct cover, cover, &change->entry->covers)
-        if (cover->revision == change->revision && cover->veil->hides(cover->veil, &view))
+    if (!entry_is_veiled_for(change->entry, &view))
+        return false;
+    LIST_EACH (struct cover, cover, &change->entry->covers) {
+        if (cover->revision > change->revision)
+            break;
+        if (cover->revision == change->revision && cover_hides(cover, &view))
             return true;
+    }
     return false;
 }
 

@@ -1,7 +1,7 @@
 /* What the store shares with its views, veils and feeds. */
 #pragma once
 
-#include "core/store.h"
+#include "core/veil.h"
 
 /* A name in a collection. It outlives its object while a change or a cover refers to it. */
 struct entry {
@@ -11,6 +11,7 @@ struct entry {
     uint64_t revision;      /* of its last change */
     struct list covers;     /* oldest first */
     size_t counting_covers;
+    const struct audience *audience; /* that all covers share, or NULL */
     unsigned references;
 };
 
@@ -39,6 +40,10 @@ void entry_release(struct entry *entry);
 /* Both accept NULL. */
 struct record *record_acquire(struct record *record);
 void record_release(struct record *record);
+
+/* False if no cover on the entry is for this view. */
+bool entry_is_veiled_for(const struct entry *entry, const struct view *view);
+bool cover_hides(const struct cover *cover, const struct view *view);
 
 /* Has the next store_publish visit the collection. */
 void collection_touch(struct collection *collection);

@@ -9,6 +9,8 @@ static void cover(struct veil *veil, struct entry *entry, struct record *before,
     cover->entry = entry;
     cover->before = record_acquire(before);
     veil->covers = cover;
+    if (entry->covers.count == 0 || entry->audience != veil->audience)
+        entry->audience = entry->covers.count == 0 ? veil->audience : NULL;
     list_append(&entry->covers, &cover->link);
     entry->references++;
     entry->counting_covers += veil->counts_readers;
@@ -52,4 +54,19 @@ void veil_lift(struct veil *veil)
         entry_release(entry);
         free(cover);
     }
+}
+
+static bool is_for(const struct audience *audience, const struct view *view)
+{
+    return audience == NULL || audience->includes(audience, view);
+}
+
+bool entry_is_veiled_for(const struct entry *entry, const struct view *view)
+{
+    return entry->covers.count > 0 && view->observer != NULL && is_for(entry->audience, view);
+}
+
+bool cover_hides(const struct cover *cover, const struct view *view)
+{
+    return is_for(cover->veil->audience, view) && cover->veil->hides(cover->veil, view);
 }

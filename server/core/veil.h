@@ -4,10 +4,17 @@
 
 #include "core/view.h"
 
+/* Whom some veils are for. Many veils on one object cost others nothing if they share this. */
+struct audience {
+    bool (*includes)(const struct audience *audience, const struct view *view);
+};
+
 struct veil {
-    /* Asked whenever a view consults a covered object. It must not touch the store. */
+    const struct audience *audience; /* NULL for everyone */
+    /* Asked whenever one of them consults a covered object. It must not touch the store. */
     bool (*hides)(struct veil *veil, const struct view *view);
-    /* Ask even if an older veil has already hidden the object. Set before covering anything. */
+    /* Ask even if an older veil has already hidden the object. All three are set before covering.
+     */
     bool counts_readers;
     struct cover *covers;
 };

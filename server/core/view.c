@@ -1,7 +1,6 @@
 #include "core/view.h"
 
 #include "core/store_private.h"
-#include "core/veil.h"
 
 static const struct record *version_at(const struct entry *entry, uint64_t revision)
 {
@@ -24,7 +23,7 @@ static const struct cover *oldest_hiding(const struct view *view, const struct e
     LIST_EACH (struct cover, cover, &entry->covers) {
         if (hiding != NULL && entry->counting_covers == 0)
             break;
-        if (cover->veil->hides(cover->veil, view) && hiding == NULL)
+        if (cover_hides(cover, view) && hiding == NULL)
             hiding = cover;
     }
     return hiding;
@@ -36,7 +35,8 @@ static const struct record *consult(struct view *view, const struct entry *entry
         return entry->current;
     if (view->as_of != 0)
         return version_at(entry, view->as_of);
-    const struct cover *hiding = view->observer != NULL ? oldest_hiding(view, entry) : NULL;
+    const struct cover *hiding =
+        entry_is_veiled_for(entry, view) ? oldest_hiding(view, entry) : NULL;
     if (hiding == NULL)
         return entry->current;
     if (view->oldest_hidden == 0 || hiding->revision < view->oldest_hidden)

@@ -4,6 +4,7 @@
 #include "faults/passage.h"
 
 struct lag_settings {
+    struct audience audience;
     json_t *observers; /* NULL for whoever the real service can serve stale */
     int64_t fresh_calls;
 };
@@ -17,10 +18,17 @@ struct lag {
     bool held_a_watch;
 };
 
+static bool includes(const struct audience *audience, const struct view *view)
+{
+    json_t *observers = CONTAINER(audience, struct lag_settings, audience)->observers;
+    return observers != NULL ? globs_admit_name(observers, view->observer) : view->cached;
+}
+
 static void read_lag(struct rule *rule, const struct node *node, struct reading *reading)
 {
     struct lag_settings *settings = rule->settings;
     struct problem *problem = reading->problem;
+    settings->audience.includes = includes;
     if (node->type != NODE_SCALAR)
         read_keys(node, WORDS("from", "after", WINDOW_KEYS), problem);
     json_t *known =
@@ -47,11 +55,6 @@ static void release_lag(void *settings)
 static bool hides(struct veil *veil, const struct view *view)
 {
     struct lag *lag = CONTAINER(veil, struct lag, veil);
-    const struct lag_settings *settings = lag->match.rule->settings;
-    if (settings->observers ? !globs_admit_name(settings->observers, view->observer)
-                            : !view->cached)
-        return false;
-
     struct call *reader = view->reader;
     if (reader == NULL) {
         if (lag->fresh_calls_left > 0)
@@ -88,6 +91,7 @@ static void cover_writes(struct match *match)
     const struct call *call = &match->passage->call;
     struct window_plan *plan = &match->rule->window;
     struct lag *lag = NEW(struct lag);
+    lag->veil.audience = &settings->audience;
     lag->veil.hides = hides;
     lag->veil.counts_readers = plan->type == WINDOW_CALLS || settings->fresh_calls > 0;
     if (!veil_cover_fresh(&lag->veil, &call->world->store)) {

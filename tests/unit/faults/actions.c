@@ -35,6 +35,9 @@ TEST(lag)
           "GET /a -> 200 {v: 2}"}},
         {"{match: toy.create, lag: {after: 1, for: 1s}}",
          {"POST /a", "wait 5000", "GET /a -> 200", "GET /a -> 404", "wait 1000", "GET /a -> 200"}},
+        {"{match: toy.create, lag: {from: toy.peek, calls: 1}},"
+         "{match: toy.update, lag: {from: toy.get, calls: 1}}",
+         {"POST /a {\"v\":1}", "PUT /a {\"v\":2}", "GET /a -> 200 {v: 1}", "GET /a?peek -> 404"}},
         /* Uniqueness goes by the truth. */
         {"{match: toy.create, lag: {calls: 1}}", {"POST /a", "POST /a -> 409", "GET /a -> 404"}},
         {"{match: toy.delete, object: lb, lag: {from: references, calls: 1}}",
