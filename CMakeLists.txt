@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.18)
 project(raceway VERSION 0.1.0 LANGUAGES C)
 
 option(RACEWAY_TESTS "Build the tests and the example clients (needs CUnit and libcurl)" OFF)
+option(RACEWAY_WERROR "Treat warnings as errors" OFF)
 option(RACEWAY_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 
 if(NOT CMAKE_BUILD_TYPE)
@@ -26,7 +27,7 @@ include(cmake/protobuf.cmake)
 include(cmake/scenarios.cmake)
 
 # From here on the code is the project's own. Designated initializers leave fields out on purpose.
-add_compile_options(-Wall -Wextra -Werror -Wno-missing-field-initializers)
+add_compile_options(-Wall -Wextra -Wno-missing-field-initializers $<$<BOOL:${RACEWAY_WERROR}>:-Werror>)
 
 file(GLOB_RECURSE server_sources CONFIGURE_DEPENDS server/*.c)
 list(FILTER server_sources EXCLUDE REGEX "/server/cli/main\\.c$")
