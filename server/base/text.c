@@ -30,6 +30,21 @@ bool text_ends_with(const char *text, const char *suffix)
     return length >= suffix_length && strcmp(text + length - suffix_length, suffix) == 0;
 }
 
+bool text_is_among(const char *text, const char *const *words)
+{
+    while (*words != NULL && !text_is(*words, text))
+        words++;
+    return *words != NULL;
+}
+
+size_t text_characters(const char *text)
+{
+    size_t count = 0;
+    for (; *text != '\0'; text++)
+        count += (*text & 0xc0) != 0x80;
+    return count;
+}
+
 char *text_lower(const char *text)
 {
     char *lower = xstrdup(text);

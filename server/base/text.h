@@ -21,6 +21,12 @@ static inline const char *text_after(const char *text, const char *prefix)
 
 bool text_ends_with(const char *text, const char *suffix);
 
+/* Whether `text` is one of `words`, which end in NULL. */
+bool text_is_among(const char *text, const char *const *words);
+
+/* The length of UTF-8 text in code points. */
+size_t text_characters(const char *text);
+
 /* A copy in lower case, for the caller to free. */
 char *text_lower(const char *text);
 

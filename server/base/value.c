@@ -33,6 +33,16 @@ json_t *value_ensure(json_t *object, const char *key, json_t *(*make)(void))
     return json_object_set_new_nocheck(object, key, member) == 0 ? member : NULL;
 }
 
+json_t *value_copy_members(json_t *to, const json_t *from, const char *const *keys)
+{
+    for (; *keys != NULL; keys++) {
+        json_t *member = json_object_get(from, *keys);
+        if (member != NULL)
+            json_object_set_nocheck(to, *keys, member);
+    }
+    return to;
+}
+
 json_int_t value_count(json_t *object, const char *key, json_int_t amount)
 {
     json_t *counter = json_object_get(object, key);

@@ -46,6 +46,9 @@ bool value_has_text(const json_t *array, const char *text);
 /* The member under `key`, first set to make() if there is none. */
 json_t *value_ensure(json_t *object, const char *key, json_t *(*make)(void));
 
+/* Sets those of the NULL-ended `keys` that `from` has, and returns `to`. */
+json_t *value_copy_members(json_t *to, const json_t *from, const char *const *keys);
+
 /* Adds to the integer under `key`, which starts at 0, and returns the sum. */
 json_int_t value_count(json_t *object, const char *key, json_int_t amount);
 

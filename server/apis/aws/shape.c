@@ -58,13 +58,6 @@ static bool is_within(const struct place *place, const json_t *value, const char
     return size >= min && size <= max;
 }
 
-bool shape_is_choice(const char *const *choices, const char *text)
-{
-    while (*choices != NULL && !text_is(*choices, text))
-        choices++;
-    return *choices != NULL;
-}
-
 static json_t *refuse_choice(const struct place *place, const json_t *value)
 {
     struct buffer set = {0};
@@ -80,13 +73,10 @@ static json_t *check_text(const struct place *place, json_t *value)
 {
     const struct field *field = place->field;
     const char *text = json_string_value(value);
-    long long length = 0;
-    for (const char *at = text; *at != '\0'; at++)
-        length += (*at & 0xc0) != 0x80;
-    if (!is_within(place, value, "length", length, field->min,
+    if (!is_within(place, value, "length", (long long)text_characters(text), field->min,
                    field->max > 0 ? field->max : FIELD_MAX_LENGTH))
         return NULL;
-    if (field->choices != NULL && !shape_is_choice(field->choices, text))
+    if (field->choices != NULL && !text_is_among(text, field->choices))
         return refuse_choice(place, value);
     if (field->pattern != NULL && !field->pattern->fits(text))
         return violate(place, value, "satisfy regular expression pattern: %s",

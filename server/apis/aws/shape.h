@@ -48,6 +48,3 @@ char *shape_check(const struct field *fields, json_t *params);
 typedef bool shape_visitor(void *context, const struct field *field, const char *text, bool nested);
 bool shape_each_resource(const struct field *fields, json_t *params, shape_visitor *visit,
                          void *context);
-
-/* Whether `text` is among `choices`, which end in NULL. */
-bool shape_is_choice(const char *const *choices, const char *text);

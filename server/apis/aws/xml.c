@@ -30,7 +30,7 @@ static const char *escape(const unsigned char *text, size_t *length)
     }
 }
 
-void xml_add_text(struct buffer *out, const char *text)
+static void add_text(struct buffer *out, const char *text)
 {
     const char *plain = text;
     for (size_t length; *text != '\0'; text += length) {
@@ -54,7 +54,7 @@ static inline void add_tag(struct buffer *out, const char *opening, const char *
 void xml_add_element(struct buffer *out, const char *name, const char *text)
 {
     add_tag(out, "<", name, strlen(name));
-    xml_add_text(out, text);
+    add_text(out, text);
     add_tag(out, "</", name, strlen(name));
 }
 
@@ -89,7 +89,7 @@ void xml_add_value(struct buffer *out, json_t *value)
         add_items(out, "member", value);
         break;
     case JSON_STRING:
-        xml_add_text(out, json_string_value(value));
+        add_text(out, json_string_value(value));
         break;
     case JSON_INTEGER:
         buffer_add_number(out, json_integer_value(value));

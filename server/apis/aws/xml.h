@@ -3,9 +3,7 @@
 
 #include "base/buffer.h"
 
-/* Appends UTF-8 text, escaped. What XML cannot carry at all becomes U+FFFD. */
-void xml_add_text(struct buffer *out, const char *text);
-
+/* `text` is UTF-8, and gets escaped. What XML cannot carry at all becomes U+FFFD. */
 void xml_add_element(struct buffer *out, const char *name, const char *text);
 
 /* Appends the content of the element that stands for `value`. Keys become element names as they

@@ -13,14 +13,14 @@ static const char *const attributes[] = {"service_id", "plan_id",    "app_guid",
 static json_t *binding_body(const struct call *call, const json_t *binding)
 {
     int version = osb_request_of(call)->version;
-    json_t *body = osb_copy_fields(
+    json_t *body = value_copy_members(
         json_object(), binding,
         WORDS("credentials", "syslog_drain_url", "route_service_url", "volume_mounts"));
     if (version >= SINCE_ENDPOINTS)
-        osb_copy_fields(body, binding, WORDS("endpoints"));
+        value_copy_members(body, binding, WORDS("endpoints"));
     if (version >= SINCE_EXPIRY && value_text(binding, "expires_at") != NULL)
-        osb_copy_fields(value_ensure(body, "metadata", json_object), binding,
-                        WORDS("expires_at", version >= SINCE_RENEWAL ? "renew_before" : NULL));
+        value_copy_members(value_ensure(body, "metadata", json_object), binding,
+                           WORDS("expires_at", version >= SINCE_RENEWAL ? "renew_before" : NULL));
     return body;
 }
 
@@ -131,8 +131,8 @@ void osb_bind(struct call *call)
     if (source == NULL)
         return;
 
-    json_t *binding = osb_copy_fields(json_object(), source, attributes);
-    osb_copy_fields(binding, call->params, WORDS(PREDECESSOR));
+    json_t *binding = value_copy_members(json_object(), source, attributes);
+    value_copy_members(binding, call->params, WORDS(PREDECESSOR));
     add_access(binding, plan, value_text(instance, "resource_id"),
                id_of(call->world, call->objects[0].collection, call->objects[0].name));
     if (plan->binding_lifetime_ms > 0)
@@ -143,7 +143,7 @@ void osb_bind(struct call *call)
 
 static json_t *fetched_binding(const struct call *call, const json_t *binding)
 {
-    return osb_copy_fields(binding_body(call, binding), binding, WORDS("parameters"));
+    return value_copy_members(binding_body(call, binding), binding, WORDS("parameters"));
 }
 
 void osb_fetch_binding(struct call *call)

@@ -11,7 +11,7 @@ static json_t *instance_body(const struct call *call, const json_t *instance)
 {
     const struct osb_plan *plan = osb_plan_of(call, instance);
     int version = osb_request_of(call)->version;
-    json_t *body = osb_copy_fields(json_object(), instance, WORDS("dashboard_url"));
+    json_t *body = value_copy_members(json_object(), instance, WORDS("dashboard_url"));
     if (version < SINCE_LABELS)
         return body;
     json_t *metadata = value_ensure(body, "metadata", json_object);
@@ -19,10 +19,10 @@ static json_t *instance_body(const struct call *call, const json_t *instance)
                         plan->labels ? json_incref(plan->labels)
                                      : json_pack("{ss}", "plan", plan->name));
     if (version >= SINCE_ATTRIBUTES)
-        json_object_set_new(metadata, "attributes",
-                            plan->attributes
-                                ? json_incref(plan->attributes)
-                                : osb_copy_fields(json_object(), instance, WORDS("resource_id")));
+        json_object_set_new(
+            metadata, "attributes",
+            plan->attributes ? json_incref(plan->attributes)
+                             : value_copy_members(json_object(), instance, WORDS("resource_id")));
     return body;
 }
 
@@ -62,7 +62,7 @@ void osb_provision(struct call *call)
 
     char id[ID_UUID_SIZE];
     id_uuid(id_of(call->world, call->objects[0].collection, call->objects[0].name), id);
-    json_t *instance = osb_copy_fields(json_object(), call->params, attributes);
+    json_t *instance = value_copy_members(json_object(), call->params, attributes);
     json_object_set_new(instance, "maintenance_info", maintenance_for(call, plan));
     json_object_set_new(instance, "resource_id", json_string(id));
     json_object_set_new(instance, "dashboard_url",
@@ -88,7 +88,7 @@ static json_t *changes_of(const struct call *call, const json_t *instance,
     }
     if (json_object_size(changes) > 0 || (osb_request_of(call)->version >= SINCE_CONTEXT_UPDATES &&
                                           osb_plan_allows(plan, "allow_context_updates")))
-        osb_copy_fields(changes, call->params, WORDS("context"));
+        value_copy_members(changes, call->params, WORDS("context"));
     return changes;
 }
 
@@ -135,9 +135,9 @@ void osb_update(struct call *call)
 static json_t *fetched_instance(const struct call *call, const json_t *instance)
 {
     json_t *body =
-        osb_copy_fields(json_object(), instance, WORDS("service_id", "plan_id", "parameters"));
+        value_copy_members(json_object(), instance, WORDS("service_id", "plan_id", "parameters"));
     if (osb_request_of(call)->version >= SINCE_MAINTENANCE_INFO && maintenance_version(instance))
-        osb_copy_fields(body, instance, WORDS("maintenance_info"));
+        value_copy_members(body, instance, WORDS("maintenance_info"));
     json_object_update_new(body, instance_body(call, instance));
     return body;
 }

@@ -179,8 +179,8 @@ void osb_reply_running(struct call *call, const json_t *resource, osb_body_fn *b
     }
     bool may_describe = osb_request_of(call)->route->target == TARGET_INSTANCE;
     osb_reply(call, 202,
-              osb_copy_fields(may_describe ? body(call, resource) : json_object(),
-                              json_object_get(resource, "last_operation"), WORDS("operation")));
+              value_copy_members(may_describe ? body(call, resource) : json_object(),
+                                 json_object_get(resource, "last_operation"), WORDS("operation")));
 }
 
 bool osb_reply_existing(struct call *call, const json_t *resource, bool same, osb_body_fn *body)
@@ -245,7 +245,7 @@ static json_t *progress_body(const struct call *call, const json_t *last)
 {
     const struct osb_settings *settings = &((struct osb_broker *)call->state)->settings;
     const struct osb_request *request = osb_request_of(call);
-    json_t *body = osb_copy_fields(json_object(), last, WORDS("state", "description"));
+    json_t *body = value_copy_members(json_object(), last, WORDS("state", "description"));
     const char *type = value_text(last, "type");
     if (!text_is(value_text(last, "state"), OSB_FAILED))
         return body;
@@ -265,7 +265,7 @@ static void reply_progress(struct call *call, json_t *body)
 {
     const struct osb_broker *broker = call->state;
     bool running = text_is(value_text(body, "state"), OSB_IN_PROGRESS);
-    call->noted = osb_copy_fields(json_object(), body, WORDS("state"));
+    call->noted = value_copy_members(json_object(), body, WORDS("state"));
     osb_reply(call, 200, body);
     if (running && osb_request_of(call)->version >= SINCE_RETRY_AFTER) {
         struct buffer seconds = {0};

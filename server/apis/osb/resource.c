@@ -26,16 +26,6 @@ bool osb_is_running(const json_t *resource, const char *type)
            (type == NULL || text_is(value_text(last, "type"), type));
 }
 
-json_t *osb_copy_fields(json_t *to, const json_t *from, const char *const *keys)
-{
-    for (; *keys != NULL; keys++) {
-        json_t *member = json_object_get(from, *keys);
-        if (member != NULL)
-            json_object_set_nocheck(to, *keys, member);
-    }
-    return to;
-}
-
 static json_t *unless_empty(json_t *value)
 {
     return json_is_object(value) && json_object_size(value) == 0 ? NULL : value;

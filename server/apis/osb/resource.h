@@ -30,9 +30,6 @@ const struct osb_plan *osb_plan_of(const struct call *call, const json_t *resour
 /* Whether its last operation is in progress and, unless `type` is NULL, of that type. */
 bool osb_is_running(const json_t *resource, const char *type);
 
-/* Sets those of the NULL-ended `keys` that `from` has, and returns `to`. */
-json_t *osb_copy_fields(json_t *to, const json_t *from, const char *const *keys);
-
 /* An absent field equals an empty object. */
 bool osb_same_fields(const json_t *value, const json_t *other, const char *const *keys);
 

@@ -134,8 +134,7 @@ static char *check_size(const struct trial *trial)
     const char *unit = trial->keyword + strlen("min"), *text = json_string_value(trial->value);
     size_t size = 0;
     if (text != NULL && text_is(unit, "Length"))
-        for (; *text != '\0'; text++)
-            size += (*text & 0xc0) != 0x80;
+        size = text_characters(text);
     else if (json_is_array(trial->value) && text_is(unit, "Items"))
         size = json_array_size(trial->value);
     else if (json_is_object(trial->value) && text_is(unit, "Properties"))

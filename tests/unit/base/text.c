@@ -111,3 +111,9 @@ TEST(times)
     CHECK_TEXT(text_from_time(1893456000087654, 3, text), "2030-01-01T00:00:00.087Z");
     CHECK_TEXT(text_from_time(-1, 6, text), "1969-12-31T23:59:59.999999Z");
 }
+
+TEST(characters_are_counted_by_code_point)
+{
+    CHECK_INT(text_characters(""), 0);
+    CHECK_INT(text_characters("aé€😀"), 4);
+}

@@ -55,7 +55,7 @@ static bool is_compatible(const char *listener, const char *group)
 {
     for (size_t i = 0; i < COUNT(compatible); i++)
         if (text_is(compatible[i].listener, listener))
-            return shape_is_choice(compatible[i].groups, group);
+            return text_is_among(group, compatible[i].groups);
     return false;
 }
 

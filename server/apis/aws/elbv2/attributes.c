@@ -54,7 +54,7 @@ static bool check_value(struct call *call, const struct attribute *row, const ch
 {
     int64_t number;
     if ((row->words == NULL && row->max == 0) ||
-        (row->words != NULL && shape_is_choice(row->words, value)) ||
+        (row->words != NULL && text_is_among(value, row->words)) ||
         (row->max > 0 && text_to_integer(value, &number) && number >= row->min &&
          number <= row->max))
         return true;

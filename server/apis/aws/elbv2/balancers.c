@@ -44,7 +44,7 @@ static json_t *draft(struct call *call, const struct resource *balancer, const c
                   arn_for_balancer(call, arn_type, name, id), "LoadBalancerName", name, "Type",
                   type, "CreatedTime", timestamp(clock_now_ms(&call->world->clock)), "VpcId",
                   json_sprintf("vpc-0%016" PRIx64, region_id), "State", "Code", "provisioning");
-    members_copy(description, call->params, WORDS("Scheme", "CustomerOwnedIpv4Pool"));
+    value_copy_members(description, call->params, WORDS("Scheme", "CustomerOwnedIpv4Pool"));
     if (gateway)
         return description;
     member_default(description, "Scheme", json_string("internet-facing"));

@@ -62,8 +62,8 @@ static json_t *draft(struct call *call, const struct resource *group, const char
         json_pack("{so ss ss s[]}", "TargetGroupArn",
                   arn_for_group(call, name, id_of(call->world, group->collection, name)),
                   "TargetGroupName", name, "TargetType", type, "LoadBalancerArns");
-    members_copy(description, call->params,
-                 WORDS("Protocol", "Port", "VpcId", "IpAddressType", "TargetControlPort"));
+    value_copy_members(description, call->params,
+                       WORDS("Protocol", "Port", "VpcId", "IpAddressType", "TargetControlPort"));
     if (text_after(value_text(description, "Protocol"), "HTTP") != NULL)
         json_object_set_new(description, "ProtocolVersion",
                             json_string(value_text_or(call->params, "ProtocolVersion", "HTTP1")));

@@ -27,7 +27,7 @@ enum {
 static const struct defaults *defaults_for(json_t *group)
 {
     const struct defaults *row = all_defaults;
-    while (row->protocols && !shape_is_choice(row->protocols, value_text_or(group, "Protocol", "")))
+    while (row->protocols && !text_is_among(value_text_or(group, "Protocol", ""), row->protocols))
         row++;
     return row;
 }
@@ -146,10 +146,11 @@ static bool check_settings(struct call *call, json_t *group)
 bool health_check_apply(struct call *call, json_t *group)
 {
     const struct defaults *defaults = defaults_for(group);
-    members_copy(group, call->params,
-                 WORDS("HealthCheckEnabled", "HealthCheckProtocol", "HealthCheckPort",
-                       "HealthCheckPath", "HealthCheckIntervalSeconds", "HealthCheckTimeoutSeconds",
-                       "HealthyThresholdCount", "UnhealthyThresholdCount", "Matcher"));
+    value_copy_members(group, call->params,
+                       WORDS("HealthCheckEnabled", "HealthCheckProtocol", "HealthCheckPort",
+                             "HealthCheckPath", "HealthCheckIntervalSeconds",
+                             "HealthCheckTimeoutSeconds", "HealthyThresholdCount",
+                             "UnhealthyThresholdCount", "Matcher"));
     fill_in(group, defaults);
     return check_protocol(call, group) && check_settings(call, group) &&
            check_matcher(call, group, defaults);

@@ -49,7 +49,7 @@ static bool accept_plain(struct call *call, json_t *listener, const char *protoc
 /* There is no ACM or IAM to ask, so any certificate's ARN will do. */
 static bool accept_secure(struct call *call, json_t *listener, const char *protocol)
 {
-    members_copy(listener, call->params, SECURE_SETTINGS);
+    value_copy_members(listener, call->params, SECURE_SETTINGS);
     if (!is_given(json_object_get(listener, "SslPolicy")))
         json_object_set_new(listener, "SslPolicy", json_string(DEFAULT_SSL_POLICY));
     if (text_is(protocol, "HTTPS"))
@@ -68,14 +68,14 @@ static bool accept_secure(struct call *call, json_t *listener, const char *proto
     if (alpn != NULL && !text_is(protocol, "TLS"))
         return aws_invalid(call, "'AlpnPolicy' cannot be specified for %s listeners", protocol);
     return alpn == NULL ||
-           shape_is_choice(
-               WORDS("HTTP1Only", "HTTP2Only", "HTTP2Optional", "HTTP2Preferred", "None"), alpn) ||
+           text_is_among(
+               alpn, WORDS("HTTP1Only", "HTTP2Only", "HTTP2Optional", "HTTP2Preferred", "None")) ||
            aws_refuse(call, "ALPNPolicyNotFound", "ALPN policy '%s' not found", alpn);
 }
 
 bool listener_settings_apply(struct call *call, json_t *listener)
 {
-    members_copy(listener, call->params, WORDS("Port", "Protocol"));
+    value_copy_members(listener, call->params, WORDS("Port", "Protocol"));
     const char *protocol = value_text(listener, "Protocol");
     bool secure = text_is(protocol, "HTTPS") || text_is(protocol, "TLS");
     if (!check_protocol(call, listener) ||

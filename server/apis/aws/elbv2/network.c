@@ -66,8 +66,8 @@ static json_t *zones_for(const struct call *call, const struct map *subnets, jso
         json_t *name =
             json_sprintf("%s%c", aws_detail(call)->region->name, letter != '\0' ? letter : next++);
         json_t *address = json_object(), *addresses = json_array();
-        members_copy(address, slot->value,
-                     WORDS("AllocationId", "PrivateIPv4Address", "IPv6Address"));
+        value_copy_members(address, slot->value,
+                           WORDS("AllocationId", "PrivateIPv4Address", "IPv6Address"));
         if (json_object_size(address) > 0)
             json_array_append(addresses, address);
         json_decref(address);
@@ -79,7 +79,7 @@ static json_t *zones_for(const struct call *call, const struct map *subnets, jso
 
 static bool apply_address_type(struct call *call, json_t *balancer)
 {
-    members_copy(balancer, call->params, WORDS("IpAddressType"));
+    value_copy_members(balancer, call->params, WORDS("IpAddressType"));
     const char *type = value_text(balancer, "IpAddressType");
     return !text_is(type, "dualstack-without-public-ipv4") || has_type(balancer, "application") ||
            aws_invalid(call, "The IP address type '%s' is only for application load balancers",
@@ -100,7 +100,7 @@ static bool apply_subnets(struct call *call, json_t *balancer)
             balancer, "AvailabilityZones",
             zones_for(call, &subnets, json_object_get(balancer, "AvailabilityZones")));
     map_clear(&subnets, NULL);
-    members_copy(balancer, call->params, WORDS("EnablePrefixForIpv6SourceNat"));
+    value_copy_members(balancer, call->params, WORDS("EnablePrefixForIpv6SourceNat"));
     return accepted && apply_address_type(call, balancer);
 }
 
@@ -142,7 +142,7 @@ static bool replace_security_groups(struct call *call, json_t *balancer)
                           "created without any");
     if (json_array_size(json_object_get(call->params, "SecurityGroups")) == 0)
         return aws_invalid(call, "At least one security group must be specified");
-    members_copy(balancer, call->params, WORDS(ENFORCE_RULES));
+    value_copy_members(balancer, call->params, WORDS(ENFORCE_RULES));
     return apply_security_groups(call, balancer);
 }
 
@@ -160,7 +160,7 @@ static void reply_with_members(struct call *call, json_t *balancer, const char *
     if (balancer == NULL)
         return;
     json_t *result = json_object();
-    members_copy(result, balancer, keys);
+    value_copy_members(result, balancer, keys);
     aws_reply(call, result);
 }
 

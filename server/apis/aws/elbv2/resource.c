@@ -102,7 +102,7 @@ static bool has_members_of(json_t *object, json_t *other, const char *const *ign
     const char *key;
     json_t *value;
     json_object_foreach (other, key, value)
-        if (!shape_is_choice(ignored, key) && !json_equal(value, json_object_get(object, key)))
+        if (!text_is_among(key, ignored) && !json_equal(value, json_object_get(object, key)))
             return false;
     return true;
 }
@@ -211,13 +211,6 @@ bool resource_refuse_in_use(struct call *call, const char *group_arn)
 {
     return aws_refuse(call, "ResourceInUse",
                       "Target group '%s' is currently in use by a listener or a rule", group_arn);
-}
-
-void members_copy(json_t *to, json_t *from, const char *const *keys)
-{
-    for (; *keys != NULL; keys++)
-        if (json_object_get(from, *keys) != NULL)
-            json_object_set(to, *keys, json_object_get(from, *keys));
 }
 
 void member_default(json_t *object, const char *key, json_t *value)

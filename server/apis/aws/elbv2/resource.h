@@ -102,8 +102,5 @@ bool resource_refuse_missing(struct call *call, const struct aws_kind *kind, con
 bool resource_refuse_duplicate(struct call *call, const struct aws_kind *kind, const char *name);
 bool resource_refuse_in_use(struct call *call, const char *group_arn);
 
-/* Copies the members of these names that `from` has. */
-void members_copy(json_t *to, json_t *from, const char *const *keys);
-
 /* Sets a member unless there is one. Takes over `value`. */
 void member_default(json_t *object, const char *key, json_t *value);

@@ -70,7 +70,7 @@ TEST(every_default_is_allowed_and_no_two_rows_overlap)
     for (const struct attribute *row = attribute_table; row->key != NULL; row++) {
         test_context("%s", row->key);
         int64_t number;
-        if (row->words == NULL || !shape_is_choice(row->words, row->initial))
+        if (row->words == NULL || !text_is_among(row->initial, row->words))
             CHECK(row->max > 0 ? text_to_integer(row->initial, &number) && number >= row->min &&
                                      number <= row->max
                                : row->words == NULL);
