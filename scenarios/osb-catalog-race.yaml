@@ -4,8 +4,9 @@ source: https://github.com/kubernetes-retired/service-catalog/issues/1639
 k8s:
   # The warnings stay on the instance for this long, though it is ready within seconds.
   event_ttl: 1h
-  # What the service catalog's own API server added to a cluster. The controller needs an object's
-  # selfLink to record Events about it.
+  # The controller of 2018 needs selfLink to record Events, and cannot parse managedFields.
+  legacy_metadata: true
+  # What the service catalog's own API server added to a cluster.
   resources:
     - group: servicecatalog.k8s.io
       version: v1beta1
@@ -13,33 +14,28 @@ k8s:
       plural: clusterservicebrokers
       namespaced: false
       subresources: [status]
-      self_links: true
     - group: servicecatalog.k8s.io
       version: v1beta1
       kind: ClusterServiceClass
       plural: clusterserviceclasses
       namespaced: false
       subresources: [status]
-      self_links: true
     - group: servicecatalog.k8s.io
       version: v1beta1
       kind: ClusterServicePlan
       plural: clusterserviceplans
       namespaced: false
       subresources: [status]
-      self_links: true
     - group: servicecatalog.k8s.io
       version: v1beta1
       kind: ServiceInstance
       plural: serviceinstances
       subresources: [status, reference]
-      self_links: true
     - group: servicecatalog.k8s.io
       version: v1beta1
       kind: ServiceBinding
       plural: servicebindings
       subresources: [status]
-      self_links: true
 
 # Each object is written as that API server would have stored it, defaults included.
 given:

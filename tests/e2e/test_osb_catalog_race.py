@@ -183,3 +183,4 @@ def test_the_lists_that_the_real_controller_makes(serve, plural, selector, names
     for item in items:
         assert get(server, item["metadata"]["selfLink"]) == item
         assert item["metadata"]["generation"] == 1
+        assert "managedFields" not in item["metadata"]

@@ -31,6 +31,7 @@ struct cluster {
     struct map tasks;        /* see controllers/task.c */
     struct map expiries;     /* see kinds/event.c */
     bool runs_controllers;
+    bool has_legacy_metadata; /* objects have a selfLink, and no managedFields */
     int64_t event_ttl_ms;
 };
 

@@ -16,12 +16,14 @@ enum {
 
 static void *start(struct world *world, const struct node *settings, struct problem *problem)
 {
-    read_keys(settings, WORDS("users", "resources", "controllers", "event_ttl"), problem);
+    read_keys(settings, WORDS("users", "resources", "controllers", "event_ttl", "legacy_metadata"),
+              problem);
     struct cluster *cluster = NEW(struct cluster);
     cluster->world = world;
     cluster->generated_names = json_object();
     cluster->allocations = json_object();
     cluster->runs_controllers = read_bool(node_get(settings, "controllers"), true, problem);
+    cluster->has_legacy_metadata = read_bool(node_get(settings, "legacy_metadata"), false, problem);
     cluster->event_ttl_ms = read_duration(node_get(settings, "event_ttl"), HOUR_MS, problem);
 
     kinds_add(cluster);

@@ -4,6 +4,17 @@
 #include "apis/k8s/object.h"
 #include "core/ids.h"
 
+static void use_legacy_metadata(const struct resource *resource, json_t *object)
+{
+    const struct kind *kind = resource->kind;
+    json_object_del(object_metadata(object), "managedFields");
+    json_object_set_new(object_metadata(object), "selfLink",
+                        json_sprintf("/%s/%s%s%s/%s/%s", *kind->group == '\0' ? "api" : "apis",
+                                     resource->api_version, kind->namespaced ? "/namespaces/" : "",
+                                     object_text(object, "namespace"), kind->plural,
+                                     object_text(object, "name")));
+}
+
 void storage_identify(const struct cluster *cluster, const struct resource *resource,
                       json_t *object)
 {
@@ -19,6 +30,8 @@ void storage_identify(const struct cluster *cluster, const struct resource *reso
                                     timestamp_new(clock_now_ms(&cluster->world->clock)));
     if (resource->kind->counts_generations && json_object_get(metadata, "generation") == NULL)
         json_object_set_new_nocheck(metadata, "generation", json_integer(1));
+    if (cluster->has_legacy_metadata)
+        use_legacy_metadata(resource, object);
 }
 
 /* A new object with the members in the real server's order, on which lists rely as well. */

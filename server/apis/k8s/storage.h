@@ -14,7 +14,7 @@ const struct record *storage_put(struct cluster *cluster, const struct resource 
 /* Takes the object out of the store whatever its finalizers say, and runs the kind's `changed`. */
 void storage_remove(struct cluster *cluster, const struct resource *resource, json_t *object);
 
-/* Gives an object that is about to be created what it lacks of uid, creationTimestamp and
- * generation. storage_put does this too. */
+/* Gives an object that is about to be stored what it lacks of uid, creationTimestamp and
+ * generation, and applies `legacy_metadata`. storage_put does this too. */
 void storage_identify(const struct cluster *cluster, const struct resource *resource,
                       json_t *object);

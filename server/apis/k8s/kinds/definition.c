@@ -46,15 +46,6 @@ static json_t *admit(const struct write *write)
                             "create not allowed while custom resource definition is terminating");
 }
 
-static void set_self_link(const struct write *write)
-{
-    const struct resource *resource = write->resource;
-    json_object_set_new(object_metadata(write->object), "selfLink",
-                        json_sprintf("/apis/%s%s%s/%s/%s", resource->api_version,
-                                     resource->kind->namespaced ? "/namespaces/" : "",
-                                     write->namespace, resource->kind->plural, write->name));
-}
-
 /* A new object has just lost its status, for which the schema may have a default. */
 static void prepare(const struct write *write)
 {
@@ -62,8 +53,6 @@ static void prepare(const struct write *write)
     if (write->old == NULL)
         custom_tidy(write->resource->definition->schema, write->object, &remarks);
     json_decref(remarks);
-    if (write->resource->definition->has_self_links)
-        set_self_link(write);
 }
 
 static void clear(struct definition *definition)
@@ -231,24 +220,18 @@ void definitions_read(struct cluster *cluster, const struct node *list, struct p
     NODE_EACH (entry, read_list(list, problem)) {
         if (!read_keys(entry,
                        WORDS("group", "version", "kind", "plural", "namespaced", "short_names",
-                             "subresources", "self_links", "crd"),
+                             "subresources", "crd"),
                        problem))
             return;
         bool is_declared = !read_bool(node_get(entry, "crd"), false, problem);
-        bool has_self_links = read_bool(node_get(entry, "self_links"), false, problem);
-        if (has_self_links && !is_declared)
-            problem_at(problem, entry, "self_links does not go with crd");
         json_t *crd = read_entry(entry, problem);
         const struct resource *other = problem->message ? NULL : definitions_find(cluster, crd);
         if (other != NULL)
             problem_at(problem, entry, "%s of %s exist already", other->kind->plural,
                        other->api_version);
-        if (problem->message == NULL) {
-            struct resource *resource = define(
-                cluster, crd, json_array_get(value_at(crd, "spec.versions"), 0), is_declared);
-            resource->served = is_declared;
-            resource->definition->has_self_links = has_self_links;
-        }
+        if (problem->message == NULL)
+            define(cluster, crd, json_array_get(value_at(crd, "spec.versions"), 0), is_declared)
+                ->served = is_declared;
         json_decref(crd);
     }
 }

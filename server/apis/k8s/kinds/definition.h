@@ -11,7 +11,6 @@ struct definition {
     json_t *schema, *columns, *scale; /* as in a CRD's version, or NULL */
     json_t *crd;                      /* holds all the strings and values above */
     bool is_declared;                 /* served by the scenario, whatever CRDs come and go */
-    bool has_self_links;              /* its objects have metadata.selfLink */
 
     const char **short_names, **categories, **selectable_fields;
     struct subresource *subresources;

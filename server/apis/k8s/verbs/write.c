@@ -274,6 +274,7 @@ json_t *write_update(struct write *write)
         return refusal;
     confine_to_endpoint(write);
     inherit_metadata(write);
+    storage_identify(write->cluster, write->resource, write->object);
     if (kind->prepare != NULL)
         kind->prepare(write);
     count_generation(write);

@@ -31,9 +31,6 @@ TEST(mistakes_in_a_scenario_are_named)
         {"k8s: {resource: []}", "resources"},
         {"k8s: {event_ttl: 5}", "1: "},
         {"k8s: {resources: [{group: a.b, version: v1, kind: A}]}", "plural"},
-        {"k8s: {resources: [{group: a.b, version: v1, kind: A, plural: as, crd: true, self_links: "
-         "true}]}",
-         "does not go with crd"},
         {"k8s: {resources: [{group: a.b, version: v1, kind: A, plural: As}]}",
          "\"As\" will not do"},
         {"k8s: {resources: [{group: a.b, version: v1, kind: A, plural: as, subresources: [a/b]}]}",

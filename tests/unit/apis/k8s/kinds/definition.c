@@ -48,24 +48,6 @@ TEST(declared_subresources_check_versions_and_keep_to_their_parts)
                "instances/reference}]}"});
 }
 
-TEST(a_declared_kind_has_self_links_if_it_asks)
-{
-    struct bench *bench = bench_start(
-        "k8s: {resources: [{group: catalog.example.com, version: v1beta1, kind: Instance, plural: "
-        "instances, subresources: [status], self_links: true}, {group: example.com, version: v1, "
-        "kind: Widget, plural: widgets, namespaced: false, self_links: true}]}");
-    const char *linked = "{metadata: {selfLink: " INSTANCES "/a}}";
-    K8S_STEPS(bench,
-              {"POST " INSTANCES, INSTANCE "metadata: {name: a, selfLink: /x}}", 201, linked},
-              {"PATCH " INSTANCES "/a/status", "{metadata: {selfLink: null}, status: {x: 1}}", 200,
-               linked},
-              {"POST " WIDGETS, WIDGET "metadata: {name: w}}", 201,
-               "{metadata: {selfLink: " WIDGETS "/w}}"});
-    K8S_STEPS(bench_start(DECLARED),
-              {"POST " INSTANCES, INSTANCE "metadata: {name: a, selfLink: /x}}", 201,
-               "{metadata: {selfLink: null}}"});
-}
-
 TEST(a_rule_picks_one_status_write_by_its_body)
 {
     struct bench *bench =

@@ -1,0 +1,25 @@
+#include "support/k8s.h"
+
+#define MAPS "/api/v1/namespaces/default/configmaps"
+#define ROLES "/apis/rbac.authorization.k8s.io/v1/clusterroles"
+#define LEGACY(link) "{metadata: {selfLink: " link ", managedFields: null}}"
+
+TEST(legacy_metadata_has_a_self_link_and_no_managed_fields)
+{
+    struct bench *bench = bench_start("k8s: {legacy_metadata: true}");
+    K8S_STEPS(
+        bench,
+        {"POST " MAPS, "{metadata: {name: a, selfLink: /x}, data: {k: v}}", 201, LEGACY(MAPS "/a")},
+        {"PUT " MAPS "/a", "{metadata: {name: a}, data: {k: w}}", 200, LEGACY(MAPS "/a")},
+        {"PATCH " MAPS "/a?dryRun=All", "{data: {k: x}}", 200, LEGACY(MAPS "/a")},
+        {"POST " ROLES, "{metadata: {name: r, labels: {k: v}}}", 201, LEGACY(ROLES "/r")},
+        {"GET /api/v1/namespaces/default", NULL, 200, LEGACY("/api/v1/namespaces/default")});
+}
+
+TEST(legacy_metadata_does_not_turn_a_repeated_write_into_a_change)
+{
+    struct bench *bench = bench_start("k8s: {legacy_metadata: true}");
+    const char *map = "{metadata: {name: a}, data: {k: v}}";
+    json_t *created = k8s_must(bench, "POST " MAPS, map);
+    CHECK(json_equal(created, k8s_must(bench, "PUT " MAPS "/a", map)));
+}
