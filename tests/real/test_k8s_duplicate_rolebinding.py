@@ -2,23 +2,30 @@
 
 import json
 import os
-import re
 import shlex
 import shutil
 from dataclasses import dataclass
 from pathlib import Path
 
 import pytest
-from support.k8s import HELM_3, HELM_4, at_home, helm_program
-from support.raceway import ROOT, raceway, repeats
-from support.real import terraform, terraform_init
+from support.k8s import (
+    BUG_FOLDER,
+    HELM_3,
+    HELM_4,
+    HELM_PROVIDERS,
+    at_home,
+    helm_program,
+    initialise,
+)
+from support.raceway import raceway, repeats
+from support.real import terraform
 
-BUG = "k8s-duplicate-rolebinding"
+BUG = BUG_FOLDER.name
 BINDING = "demo-operator-kube-system"
 TWICE = "No binding is created twice."
 RUNS = repeats(2)
 
-BUGGY = [*(("helm", version) for version in HELM_3), ("provider", "2.2.0"), ("provider", "3.1.2")]
+BUGGY = [("helm", each) for each in HELM_3] + [("provider", each) for each in HELM_PROVIDERS]
 
 
 def clients(*which):
@@ -87,13 +94,10 @@ def kind(request):
 @pytest.fixture
 def client(request, kind, tmp_path):
     tool, version = request.param
-    folder = shutil.copytree(ROOT / "clients" / BUG, tmp_path / BUG)
+    folder = shutil.copytree(BUG_FOLDER, tmp_path / BUG)
     if tool == "helm":
         return Client(folder, kind, helm_program(version))
-    main = folder / "terraform" / "main.tf"
-    main.write_text(re.sub(r'version = "[\d.]+"', f'version = "{version}"', main.read_text()))
-    terraform_init(main.parent, helm=version)
-    return Client(main.parent, kind, None)
+    return Client(initialise(folder / "terraform", helm=version), kind, None)
 
 
 def revisions(journal):
@@ -146,14 +150,14 @@ def test_the_fixed_chart_passes_an_upgrade_an_uninstall_and_a_new_install(client
 
 @clients(("helm", HELM_4))
 def test_helm_4_applies_both_copies_and_passes(client):
-    _, journals = client.run(
-        client.deploy("install"),
-        client.deploy("upgrade", operator="false"),
-        client.deploy("upgrade"),
+    upgrade = client.deploy("upgrade")
+    output, journals = client.run(
+        client.deploy("install"), client.deploy("upgrade", operator="false"), upgrade, upgrade
     )
+    assert output.count("resource exists on cluster but not in original release") == RUNS
     for journal in journals:
-        writes = client.binding_writes(journal)
-        assert writes[:2] == writes[-2:] == ["patch 201", "patch 200"]
+        applies = [write for write in client.binding_writes(journal) if write.startswith("patch")]
+        assert applies == ["patch 201", "patch 200"] * 2 + ["patch 200"] * 2
 
 
 @clients(("helm", HELM_4))

@@ -1,12 +1,19 @@
 """What the tests of kubectl, Helm and Terraform's Kubernetes providers share."""
 
+import contextlib
 import json
+import re
 import subprocess
+import time
 
 from support import real
+from support.raceway import ROOT
 
 HELM_3 = ["3.9.0", "3.19.0"]
 HELM_4 = "4.2.0"
+HELM_PROVIDERS = ["2.2.0", "3.1.2"]
+FIXTURES = ROOT / "tests" / "real" / "k8s"
+BUG_FOLDER = ROOT / "clients" / "k8s-duplicate-rolebinding"
 
 
 def kubectl_program():
@@ -15,6 +22,15 @@ def kubectl_program():
 
 def helm_program(version):
     return real.program("kubernetes-helm", version, "helm")
+
+
+def initialise(folder, **provider):
+    """Puts a Terraform configuration on this version of its one provider, as in helm="2.2.0"."""
+    (version,) = provider.values()
+    main = folder / "main.tf"
+    main.write_text(re.sub(r'version = "[\d.]+"', f'version = "{version}"', main.read_text()))
+    real.terraform_init(folder, **provider)
+    return folder
 
 
 def at_home(environment, home):
@@ -32,9 +48,18 @@ class Cluster:
         self.server, self.folder = server, folder
         self.env = at_home(server.env, folder / "home")
 
+    def load(self, scenario):
+        self.server.control("PUT", "scenario", scenario)
+
+    @contextlib.contextmanager
     def start(self, *command):
+        """A client in the background, which is ended with the block."""
         pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
-        return subprocess.Popen(command, cwd=self.folder, env=self.env, text=True, **pipes)
+        with subprocess.Popen(command, cwd=self.folder, env=self.env, text=True, **pipes) as client:
+            try:
+                yield client
+            finally:
+                client.kill()
 
     def run(self, *command, given=None, status=0, complaint=None):
         """Returns the output. Standard error must hold `complaint`, or else be empty."""
@@ -48,7 +73,10 @@ class Cluster:
             timeout=300,
         )
         assert done.returncode == status, done.stdout + done.stderr
-        assert complaint in done.stderr if complaint else done.stderr == "", done.stderr
+        if complaint:
+            assert complaint in " ".join(done.stderr.split()), done.stderr
+        else:
+            assert done.stderr == "", done.stderr
         return done.stdout
 
     def kubectl(self, *arguments, **options):
@@ -57,12 +85,23 @@ class Cluster:
     def helm(self, version, *arguments, **options):
         return self.run(helm_program(version), *arguments, **options)
 
+    def terraform(self, folder, *arguments, **options):
+        output = self.run(real.terraform(), f"-chdir={folder}", *arguments, "-no-color", **options)
+        assert "Warning" not in output
+        return output
+
     def objects(self, plural):
         """The truth, by NAMESPACE/NAME or NAME."""
         return self.server.state().get(f"k8s.{plural}", {})
 
     def statuses(self, call, name="*"):
         return [line["status"] for line in self.server.journal(call=call, object=name)]
+
+    def await_call(self, call):
+        deadline = time.monotonic() + 120
+        while not self.statuses(call):
+            assert time.monotonic() < deadline, f"no {call} came"
+            time.sleep(0.01)
 
     def leftovers(self):
         return [(each["kind"], each["object"]) for each in self.server.verdict()["leftovers"]]
