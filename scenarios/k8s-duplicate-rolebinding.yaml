@@ -2,10 +2,10 @@ description: A chart renders one binding twice, so Helm 3 fails, and passes when
 source: https://github.com/1Password/connect-helm-charts
 
 # No fault is injected. A create that is atomic, and a cluster that keeps what a failed attempt
-# left behind, are all that this bug needs.
+# left behind, are all that this bug needs. docs/helm-duplicate-binding.md walks through it.
 expect:
-  # Helm 3's install sends both copies, and one is refused. Its upgrade sends only the first, finds
-  # that when it comes to the second, and raises an error of its own: this holds, and Helm fails.
+  # Helm 3's install sends both copies, and one is refused. Its upgrade sends only the first and
+  # then raises an error of its own, so there the run fails by Helm's exit status alone.
   # Helm 4 applies both with PATCH, which is harmless. So is creating a binding after deleting it.
   - description: No binding is created twice.
     match: [k8s.rolebindings.create, k8s.clusterrolebindings.create]
