@@ -15,6 +15,9 @@ HELM_PROVIDERS = ["2.2.0", "3.1.2"]
 FIXTURES = ROOT / "tests" / "real" / "k8s"
 BUG_FOLDER = ROOT / "clients" / "k8s-duplicate-rolebinding"
 
+# Helm 3.19 may log this when it finds a hook finished at first sight, and cancels its own watch.
+CANCELLED_WATCH = re.compile(r'^E.* "Failed to watch" err=".*context canceled" .*$', re.M)
+
 
 def kubectl_program():
     return real.program("kubernetes-client", "1.34.3", "kubectl")
@@ -73,10 +76,11 @@ class Cluster:
             timeout=300,
         )
         assert done.returncode == status, done.stdout + done.stderr
+        errors = " ".join(CANCELLED_WATCH.sub("", done.stderr).split())
         if complaint:
-            assert complaint in " ".join(done.stderr.split()), done.stderr
+            assert complaint in errors, errors
         else:
-            assert done.stderr == "", done.stderr
+            assert not errors, errors
         return done.stdout
 
     def kubectl(self, *arguments, **options):
