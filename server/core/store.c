@@ -97,6 +97,9 @@ static const struct record *write_version(struct collection *collection, const c
     struct store *store = collection->store;
     struct change *change = NEW(struct change);
     struct entry *entry = change->entry = entry_acquire(collection, name);
+    change->earlier = entry->latest;
+    change->earlier_revision = entry->revision;
+    entry->latest = change;
     change->revision = entry->revision = collection->revision = ++store->revision;
     change->before = entry->current;
     if (change->before == NULL || value == NULL)

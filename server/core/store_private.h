@@ -9,6 +9,7 @@ struct entry {
     const char *name;
     struct record *current; /* NULL if absent */
     uint64_t revision;      /* of its last change */
+    struct change *latest;  /* that change, unless it is forgotten */
     struct list covers;     /* oldest first */
     size_t counting_covers;
     const struct audience *audience; /* that all covers share, or NULL */
@@ -20,6 +21,8 @@ struct change {
     struct entry *entry;
     struct record *before, *after;
     uint64_t revision;
+    struct change *earlier; /* of the same entry, unless that one is forgotten */
+    uint64_t earlier_revision;
     struct change *next_fresh;
 };
 

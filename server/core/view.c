@@ -4,17 +4,14 @@
 
 static const struct record *version_at(const struct entry *entry, uint64_t revision)
 {
-    const struct record *record = entry->current;
+    if (revision < entry->collection->forgotten)
+        revision = entry->collection->forgotten;
     if (entry->revision <= revision)
-        return record;
-    for (struct link *link = entry->collection->history.last; link != NULL; link = link->previous) {
-        const struct change *change = LIST_ITEM(link, struct change);
-        if (change->revision <= revision)
-            break;
-        if (change->entry == entry)
-            record = change->before;
-    }
-    return record;
+        return entry->current;
+    const struct change *change = entry->latest;
+    while (change->earlier_revision > revision)
+        change = change->earlier;
+    return change->before;
 }
 
 static const struct cover *oldest_hiding(const struct view *view, const struct entry *entry)
