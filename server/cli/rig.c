@@ -169,7 +169,9 @@ bool rig_open(struct rig *rig, const struct workshop *workshop, const struct opt
         return false;
     struct simulator *simulator = &rig->simulator;
     simulator->setup =
-        (struct setup){all_apis, {rig->url, rig->https_url, rig->dir}, options->overrides};
+        (struct setup){all_apis,
+                       {rig->url, rig->https_url, rig->dir, authority_pem(workshop->authority)},
+                       options->overrides};
     simulator->token = rig->token;
     simulator->on_load = on_load;
 

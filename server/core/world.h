@@ -9,6 +9,7 @@ struct endpoint {
     const char *url;       /* http://127.0.0.1:PORT */
     const char *https_url; /* https://127.0.0.1:PORT */
     const char *dir;       /* absolute; holds ca.pem and the files that APIs ask for */
+    const char *ca_pem;    /* what ca.pem holds at first */
 };
 
 struct world {

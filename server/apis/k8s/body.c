@@ -5,6 +5,7 @@
 #include "apis/k8s/object.h"
 #include "apis/k8s/reply.h"
 #include "apis/k8s/schema/failure.h"
+#include "apis/k8s/schema/syntax.h"
 #include "apis/k8s/verbs/verbs.h"
 #include "base/text.h"
 
@@ -44,11 +45,16 @@ static json_t *decode_as(struct call *call, const struct kind *kind)
                               &call->request.body);
 }
 
-/* For matchers alone: the body as JSON, or else as text. */
+/* For matchers alone: the body as JSON or YAML, or else as text. */
 static json_t *decode_loosely(const struct buffer *body)
 {
-    json_t *value = json_loadb(buffer_text(body), body->length, 0, NULL);
-    if (value != NULL && !value_is_too_deep(value))
+    json_t *remarks = NULL;
+    struct buffer error = {0};
+    json_t *value = *body->data == '[' ? syntax_parse_json(body, &remarks, &error)
+                                       : syntax_parse_yaml(body, &remarks, &error);
+    json_decref(remarks);
+    buffer_free(&error);
+    if (json_is_object(value) || json_is_array(value))
         return value;
     json_decref(value);
     return json_pack("{so}", "text", value_from_bytes(buffer_text(body)));
@@ -99,7 +105,7 @@ json_t *body_finish(struct call *call, const struct kind *kind, json_t *decoded,
         return json_incref(decoding->failure);
     /* Only hooks change an object below its metadata, and a deep copy is slow. */
     bool has_hooks = kind->set_defaults != NULL || kind->prepare != NULL || kind->answer != NULL;
-    *object = has_hooks || kind->plural == NULL ? json_deep_copy(decoded) : object_edit(decoded);
+    *object = has_hooks || kind->plural == NULL ? object_clone(decoded) : object_edit(decoded);
     json_decref(decoded);
     if (kind->set_defaults != NULL)
         kind->set_defaults(*object);

@@ -4,6 +4,7 @@
 #include <openssl/sha.h>
 
 #include "apis/k8s/kinds/definition.h"
+#include "apis/k8s/object.h"
 #include "apis/k8s/verbs/verbs.h"
 #include "base/text.h"
 #include "base/value.h"
@@ -85,10 +86,7 @@ static json_t *storage_version_hash(const struct resource *resource)
         resource->definition ? resource->definition->storage_version : kind->version;
     char *name = xasprintf("%s/%s/%s", kind->group, version, kind->name);
     unsigned char digest[SHA256_DIGEST_LENGTH];
-    struct buffer text = {0};
-    base64_encode(&text, SHA256((const unsigned char *)name, strlen(name), digest), 8);
-    json_t *hash = json_string(text.data);
-    buffer_free(&text);
+    json_t *hash = base64_new(SHA256((const unsigned char *)name, strlen(name), digest), 8);
     free(name);
     return hash;
 }

@@ -5,6 +5,7 @@
 #include "apis/k8s/kinds/kinds.h"
 #include "apis/k8s/operations.h"
 #include "apis/k8s/paths.h"
+#include "apis/k8s/rbac/rbac.h"
 #include "apis/k8s/verbs/verbs.h"
 #include "base/read.h"
 #include "base/text.h"
@@ -32,7 +33,8 @@ static void *start(struct world *world, const struct node *settings, struct prob
     definitions_read(cluster, node_get(settings, "resources"), problem);
     namespaces_add_first(cluster);
     services_add_first(cluster);
-    cluster->auth = auth_start(cluster, node_get(settings, "users"), problem);
+    rbac_start(cluster);
+    cluster->auth = auth_start(node_get(settings, "users"), problem);
     return cluster;
 }
 
@@ -40,6 +42,7 @@ static void stop(void *state)
 {
     struct cluster *cluster = state;
     auth_stop(cluster->auth);
+    rbac_stop(cluster->rbac);
     tasks_free(cluster);
     events_free_expiries(cluster);
     definitions_free(cluster);

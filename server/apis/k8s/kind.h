@@ -6,18 +6,20 @@
 #include "apis/k8s/status.h"
 
 struct cluster;
+struct record;
 struct resource;
 struct task_run;
 
 /* A create or an update on its way to the store. */
 struct write {
     struct cluster *cluster;
-    struct call *call; /* NULL when the server itself writes */
+    struct call *call;
     const struct resource *resource;
     const struct subresource *subresource; /* NULL for the object itself */
     const char *namespace, *name;          /* the namespace is "" for a cluster-wide kind */
     json_t *object;                        /* typed, pruned, and free to change at any depth */
     json_t *old;                           /* the truth, immutable; NULL for a create */
+    const struct record *stored;           /* what the write has made, once it has */
     bool dry_run;
 };
 

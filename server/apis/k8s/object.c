@@ -14,6 +14,24 @@ json_t *object_edit(json_t *object)
     return copy;
 }
 
+static json_t *clone_members(json_t *object, const char *spared)
+{
+    json_t *clone = json_object(), *member;
+    const char *key;
+    json_object_foreach (object, key, member)
+        json_object_set_new_nocheck(
+            clone, key, strcmp(key, spared) == 0 ? json_incref(member) : json_deep_copy(member));
+    return clone;
+}
+
+json_t *object_clone(json_t *object)
+{
+    json_t *clone = clone_members(object, "metadata");
+    json_object_set_new_nocheck(clone, "metadata",
+                                clone_members(object_metadata(object), "managedFields"));
+    return clone;
+}
+
 void object_set_at(json_t *object, const char *path, json_t *value)
 {
     if (value == NULL && value_at(object, path) == NULL)
@@ -43,19 +61,25 @@ void object_add_at(json_t *object, const char *path, const char *key, json_t *va
     object_set_new_at(object, path, members);
 }
 
-void object_set_finalizer(json_t *object, const char *finalizer, bool present)
+void object_set_listed(json_t *object, const char *path, const char *text, bool present)
 {
-    if (object_has_finalizer(object, finalizer) == present)
+    json_t *list = value_at(object, path);
+    if (value_has_text(list, text) == present)
         return;
     json_t *kept = json_array(), *other;
     size_t index;
-    json_array_foreach (object_meta(object, "finalizers"), index, other)
-        if (!text_is(json_string_value(other), finalizer))
+    json_array_foreach (list, index, other)
+        if (!text_is(json_string_value(other), text))
             json_array_append(kept, other);
     if (present)
-        json_array_append_new(kept, json_string(finalizer));
-    object_set_at(object_metadata(object), "finalizers", json_array_size(kept) > 0 ? kept : NULL);
+        json_array_append_new(kept, json_string(text));
+    object_set_at(object, path, json_array_size(kept) > 0 ? kept : NULL);
     json_decref(kept);
+}
+
+void object_set_finalizer(json_t *object, const char *finalizer, bool present)
+{
+    object_set_listed(object_metadata(object), "finalizers", finalizer, present);
 }
 
 void object_count_generation(json_t *object, int change)
@@ -90,10 +114,10 @@ json_t *timestamp_new(int64_t milliseconds)
     return json_string_nocheck(text_from_time(milliseconds * 1000, 0, text));
 }
 
-json_t *base64_new(const json_t *string)
+json_t *base64_new(const void *bytes, size_t length)
 {
     struct buffer encoded = {0};
-    base64_encode(&encoded, json_string_value(string), json_string_length(string));
+    base64_encode(&encoded, bytes, length);
     json_t *result = json_string_nocheck(buffer_text(&encoded));
     buffer_free(&encoded);
     return result;

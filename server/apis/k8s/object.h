@@ -5,6 +5,10 @@
 
 #include "base/value.h"
 
+enum {
+    MOST_ANNOTATION_BYTES = 256 << 10
+};
+
 static inline json_t *object_metadata(const json_t *object)
 {
     return json_object_get(object, "metadata");
@@ -30,6 +34,9 @@ static inline bool object_is_terminating(const json_t *object)
 /* A new object whose own members and those of its metadata may be set. The rest is shared. */
 json_t *object_edit(json_t *object);
 
+/* A new object that may be changed at any depth, but for the entries of its managedFields. */
+json_t *object_clone(json_t *object);
+
 /* Sets the value at a dotted path of `object`, or removes it for NULL, copying the objects on the
  * way so that shared ones stay as they are. Borrows `value`. */
 void object_set_at(json_t *object, const char *path, json_t *value);
@@ -42,6 +49,9 @@ void object_add_at(json_t *object, const char *path, const char *key, json_t *va
 
 /* Adds or removes a finalizer in a result of object_edit. */
 void object_set_finalizer(json_t *object, const char *finalizer, bool present);
+
+/* The same for a text in the list at any dotted path. An emptied list goes. */
+void object_set_listed(json_t *object, const char *path, const char *text, bool present);
 
 static inline bool object_has_finalizer(const json_t *object, const char *finalizer)
 {
@@ -60,8 +70,8 @@ bool version_parse(const char *text, uint64_t *revision);
 /* Like json_equal, but two NULLs are equal. */
 bool values_match(const json_t *value, const json_t *other);
 
-/* A new string: the bytes of a string in base64. */
-json_t *base64_new(const json_t *string);
+/* A new string: the bytes in base64. */
+json_t *base64_new(const void *bytes, size_t length);
 
 /* A new string such as "2030-01-01T00:00:00Z". */
 json_t *timestamp_new(int64_t milliseconds);

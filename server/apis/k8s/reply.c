@@ -83,9 +83,9 @@ void reply_object(struct call *call, int status, json_t *object)
     reply_with(call, status, object, NULL);
 }
 
-void reply_record(struct call *call, const struct record *record)
+void reply_record(struct call *call, int status, const struct record *record)
 {
-    reply_with(call, 200, record->value, record);
+    reply_with(call, status, record->value, record);
 }
 
 static void reply_presented_list(struct call *call, json_t *metadata,

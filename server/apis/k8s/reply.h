@@ -12,7 +12,7 @@ void reply_warn(struct call *call, const char *text);
 /* Answers with an object of the request's resource, as a Table or metadata if that was asked for.
  */
 void reply_object(struct call *call, int status, json_t *object);
-void reply_record(struct call *call, const struct record *record);
+void reply_record(struct call *call, int status, const struct record *record);
 
 /* Starts a JSON answer, whose body the caller then writes. */
 struct buffer *reply_begin(struct call *call, int status);

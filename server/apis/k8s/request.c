@@ -175,6 +175,13 @@ static void name_object(struct call *call)
     free(address);
 }
 
+/* Reviews and token requests are created, and leave nothing behind. */
+static bool stores(const struct request *request)
+{
+    return request->resource == NULL ||
+           (request->resource->kind->answer == NULL && request->body_kind != &token_request_kind);
+}
+
 static void decode_resource_request(struct call *call, bool watches)
 {
     struct request *request = request_of(call);
@@ -192,8 +199,7 @@ static void decode_resource_request(struct call *call, bool watches)
         request->dry_run = has_options
                                ? json_array_size(json_object_get(call->params, "dryRun")) > 0
                                : json_object_get(request->query, "dryRun") != NULL;
-        bool stores = request->resource == NULL || request->resource->kind->answer == NULL;
-        call->effect = stores && !request->dry_run ? verb->effect : EFFECT_READ;
+        call->effect = stores(request) && !request->dry_run ? verb->effect : EFFECT_READ;
         call->noted = request->dry_run ? json_pack("{sb}", "dry_run", true) : NULL;
     } else {
         read_selected_name(request);

@@ -1,6 +1,7 @@
 /* Matching against requirements, and the syntax of field selectors. */
 #include "apis/k8s/selector.h"
 
+#include "base/map.h"
 #include "base/text.h"
 #include "base/value.h"
 
@@ -71,35 +72,41 @@ bool label_selector_admits(json_t *selector, json_t *labels)
     return selector_admits_labels(json_object_get(selector, "matchExpressions"), labels);
 }
 
-static void add_requirement_text(struct buffer *out, json_t *requirement)
+/* For the caller to free. */
+static char *requirement_text(json_t *requirement)
 {
     const char *operation = value_text(requirement, "operator");
     json_t *values = json_object_get(requirement, "values"), *value;
-    buffer_printf(out, ",%s%s", text_is(operation, "DoesNotExist") ? "!" : "",
-                  value_text_or(requirement, "key", ""));
-    if (json_array_size(values) == 0)
-        return;
-    buffer_add(out, text_is(operation, "In") ? " in " : " notin ");
+    struct buffer text = {0};
+    buffer_add(&text, text_is(operation, "DoesNotExist") ? "!" : "");
+    buffer_add(&text, value_text_or(requirement, "key", ""));
     size_t index;
-    json_array_foreach (values, index, value)
-        buffer_printf(out, "%s%s", index == 0 ? "(" : ",",
-                      json_is_string(value) ? json_string_value(value) : "");
-    buffer_add(out, ")");
+    json_array_foreach (values, index, value) {
+        buffer_add(&text, index > 0 ? "," : text_is(operation, "In") ? " in (" : " notin (");
+        buffer_add(&text, json_is_string(value) ? json_string_value(value) : "");
+    }
+    buffer_add(&text, index > 0 ? ")" : "");
+    return buffer_take(&text);
 }
 
-json_t *label_selector_text(json_t *selector)
+void label_selector_add_text(struct buffer *out, json_t *selector)
 {
-    struct buffer text = {0};
+    struct map terms = {0};
     json_t *labels = json_object_get(selector, "matchLabels"), *member;
     const char *key;
     size_t index;
     json_object_foreach (labels, key, member)
-        buffer_printf(&text, ",%s=%s", key, value_text_or(labels, key, ""));
-    json_array_foreach (json_object_get(selector, "matchExpressions"), index, member)
-        add_requirement_text(&text, member);
-    json_t *string = json_string(buffer_text(&text) + (text.length > 0));
-    buffer_free(&text);
-    return string;
+        map_slot(&terms, key)->value = xasprintf("%s=%s", key, value_text_or(labels, key, ""));
+    json_array_foreach (json_object_get(selector, "matchExpressions"), index, member) {
+        char *place = xasprintf("%s %09zu", value_text_or(member, "key", ""), index);
+        struct slot *term = map_slot(&terms, place);
+        free(term->value);
+        term->value = requirement_text(member);
+        free(place);
+    }
+    for (const struct slot *term = map_seek(&terms, ""); term != NULL; term = term->next[0])
+        buffer_printf(out, "%s%s", (const char *)term->value, term->next[0] != NULL ? "," : "");
+    map_clear(&terms, free);
 }
 
 static char *unescape(const char *text, struct buffer *value)

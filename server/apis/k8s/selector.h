@@ -5,6 +5,8 @@
 #include <jansson.h>
 #include <stdbool.h>
 
+#include "base/buffer.h"
+
 /* Each appends to `requirements`, and returns NULL or a message for the caller to free. */
 char *selector_parse_labels(const char *text, json_t *requirements);
 char *selector_parse_fields(const char *text, json_t *requirements);
@@ -16,8 +18,8 @@ bool selector_admits_fields(json_t *requirements, json_t *object);
 /* The one value that the requirements allow for `key`, or NULL. */
 const char *selector_exact_value(json_t *requirements, const char *key);
 
-/* A new string in the syntax of a labelSelector parameter, from a LabelSelector object. */
-json_t *label_selector_text(json_t *selector);
+/* Appends a LabelSelector object in the syntax of a labelSelector parameter, in key order. */
+void label_selector_add_text(struct buffer *out, json_t *selector);
 
 /* For a LabelSelector object. An empty one admits everything. */
 bool label_selector_admits(json_t *selector, json_t *labels);

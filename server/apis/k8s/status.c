@@ -183,13 +183,18 @@ json_t *status_general(int code)
     return status_about(status_new(code, reason->name, "%s", reason->message), (struct subject){0});
 }
 
+const char *status_reason(const json_t *status)
+{
+    return find_reason(value_text(status, "reason"), (int)value_integer(status, "code"))->name;
+}
+
 bool status_send(struct call *call, json_t *status)
 {
     if (status == NULL)
         return false;
     struct http_response *response = &call->response;
     response->status = (int)value_integer(status, "code");
-    call->error = find_reason(value_text(status, "reason"), response->status)->name;
+    call->error = status_reason(status);
     http_add_header(response, "Content-Type", "application/json");
     if (value_at(status, "details.retryAfterSeconds") != NULL)
         http_add_header(response, "Retry-After", "1");

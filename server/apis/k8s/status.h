@@ -41,6 +41,9 @@ json_t *status_invalid(struct subject subject, json_t *causes);
 /* The server's general wording for 404, 405, 406 and 422, with empty details. */
 json_t *status_general(int code);
 
+/* A static name for the journal: the status's reason, or the usual one for its code. */
+const char *status_reason(const json_t *status);
+
 /* Takes over the status and makes it the call's answer. With NULL it does nothing and is false. */
 bool status_send(struct call *call, json_t *status);
 

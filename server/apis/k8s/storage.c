@@ -49,11 +49,11 @@ static json_t *arrange(const struct resource *resource, json_t *object, uint64_t
                                              "labels",
                                              "annotations",
                                              "ownerReferences",
-                                             "finalizers"};
+                                             "finalizers",
+                                             NULL};
     json_t *arranged = json_object(), *metadata = json_object(), *given = object_metadata(object);
     json_object_set_new_nocheck(given, "resourceVersion", version_new(revision));
-    for (size_t i = 0; i < COUNT(first_keys); i++)
-        json_object_set_nocheck(metadata, first_keys[i], json_object_get(given, first_keys[i]));
+    value_copy_members(metadata, given, first_keys);
     json_object_update_missing(metadata, given);
     json_object_set_new_nocheck(arranged, "kind", json_string_nocheck(resource->kind->name));
     json_object_set_new_nocheck(arranged, "apiVersion", json_string_nocheck(resource->api_version));

@@ -33,7 +33,7 @@ struct bench *bench_try(const char *scenario, const struct api *const *apis,
     bench->simulator.wall_us = FIRST_WALL_US;
     bench->simulator.setup = (struct setup){
         apis != NULL ? apis : all_apis,
-        {"http://127.0.0.1:7223", "https://127.0.0.1:7223", "/raceway"},
+        {"http://127.0.0.1:7223", "https://127.0.0.1:7223", "/raceway", "a certificate"},
         overrides,
     };
     struct problem problem = {0};

@@ -22,20 +22,20 @@ const struct kind *const auth_kinds[] = {
     NULL,
 };
 
-struct auth *auth_start(struct cluster *cluster, const struct node *users, struct problem *problem)
+struct auth *auth_start(const struct node *users, struct problem *problem)
 {
     struct auth *auth = NEW(struct auth);
     auth->anonymous = user_new(USER_ANONYMOUS, NULL, NULL);
     auth->issued = json_object();
     auth->issued_counts = json_object();
     users_read(auth, users, problem);
-    auth->rbac = rbac_start(cluster);
+
     return auth;
 }
 
 void auth_stop(struct auth *auth)
 {
-    rbac_stop(auth->rbac);
+
     json_decref(auth->admin);
     json_decref(auth->anonymous);
     json_decref(auth->users);

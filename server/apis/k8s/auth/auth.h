@@ -20,9 +20,8 @@ void auth_request_token(struct call *call);
 void auth_notice_secret(struct cluster *cluster, const struct resource *resource, json_t *before,
                         json_t *after);
 
-/* Reads `k8s.users`, which may be NULL, and stores the default roles. By now the cluster has its
- * kinds and namespaces. The result becomes the cluster's `auth`. */
-struct auth *auth_start(struct cluster *cluster, const struct node *users, struct problem *problem);
+/* Reads `k8s.users`, which may be NULL. The result becomes the cluster's `auth`. */
+struct auth *auth_start(const struct node *users, struct problem *problem);
 void auth_stop(struct auth *auth);
 
 /* The last step of decoding: sets the request's user and the call's caller. A staged call is the

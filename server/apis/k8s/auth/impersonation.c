@@ -18,9 +18,7 @@ struct guise {
 
 static void add_extra(struct guise *guise, const char *encoded_key, const char *value)
 {
-    char *lower = xstrdup(encoded_key);
-    for (char *at = lower; *at != '\0'; at++)
-        *at = (char)tolower((unsigned char)*at);
+    char *lower = text_lower(encoded_key);
     json_t *key = url_decode(lower, strlen(lower), false);
     if (key == NULL)
         key = value_from_bytes(lower);

@@ -4,6 +4,7 @@
 #include "apis/k8s/object.h"
 #include "apis/k8s/reply.h"
 #include "apis/k8s/verbs/write.h"
+#include "base/read.h"
 #include "base/text.h"
 
 #define SHORTEST_SECONDS 600
@@ -95,9 +96,7 @@ static json_t *fill_in(struct call *call, json_t *token_request)
 
     int64_t now = clock_now_ms(&call->world->clock);
     json_t *metadata = object_metadata(token_request);
-    json_object_set(metadata, "name", object_meta(order.account, "name"));
-    json_object_set(metadata, "namespace", object_meta(order.account, "namespace"));
-    json_object_set(metadata, "uid", object_meta(order.account, "uid"));
+    value_copy_members(metadata, object_metadata(order.account), WORDS("name", "namespace", "uid"));
     json_object_set_new(metadata, "creationTimestamp", timestamp_new(now));
     json_object_set_new(token_request, "status",
                         json_pack("{soso}", "token", token_issue(cluster_of(call), &order),

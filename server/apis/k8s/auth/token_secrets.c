@@ -2,26 +2,23 @@
 #include "apis/k8s/auth/tokens.h"
 #include "apis/k8s/controllers/task.h"
 #include "apis/k8s/deletion.h"
+#include "apis/k8s/kinds/kinds.h"
 #include "apis/k8s/object.h"
 #include "apis/k8s/patch/patch.h"
 #include "apis/k8s/storage.h"
 #include "base/text.h"
 
-#define ACCOUNT_NAME "kubernetes.io/service-account.name"
 #define ACCOUNT_UID "kubernetes.io/service-account.uid"
 
 static bool lacks_token(const json_t *secret)
 {
-    return text_is(value_text(secret, "type"), "kubernetes.io/service-account-token") &&
+    return text_is(value_text(secret, "type"), SECRET_TYPE_TOKEN) &&
            json_string_length(value_at(secret, "data.token")) == 0;
 }
 
 static void set_data(json_t *secret, const char *key, const char *text)
 {
-    struct buffer encoded = {0};
-    base64_encode(&encoded, text, strlen(text));
-    json_object_set_new(value_ensure(secret, "data", json_object), key, json_string(encoded.data));
-    buffer_free(&encoded);
+    object_add_at(secret, "data", key, base64_new(text, strlen(text)));
 }
 
 static void store_token(const struct task_run *run, json_t *account)
@@ -34,7 +31,8 @@ static void store_token(const struct task_run *run, json_t *account)
                                                   .holder_resource = run->resource,
                                                   .holder = run->object,
                                               });
-    json_t *secret = json_deep_copy(run->object);
+    json_t *secret = object_clone(run->object);
+    set_data(secret, "ca.crt", run->cluster->world->endpoint.ca_pem);
     set_data(secret, "namespace", object_text(secret, "namespace"));
     set_data(secret, "token", json_string_value(token));
     json_object_set(object_meta(secret, "annotations"), ACCOUNT_UID, object_meta(account, "uid"));
@@ -55,7 +53,7 @@ static void fill(const struct task_run *run)
     const json_t *annotations = object_meta(run->object, "annotations");
     json_t *account = resource_get(cluster_find(run->cluster, "", "v1", "serviceaccounts"), NULL,
                                    object_text(run->object, "namespace"),
-                                   value_text_or(annotations, ACCOUNT_NAME, ""));
+                                   value_text_or(annotations, ANNOTATION_ACCOUNT_NAME, ""));
     const char *uid = value_text_or(annotations, ACCOUNT_UID, "");
     if (account != NULL && (uid[0] == '\0' || text_is(uid, object_text(account, "uid"))))
         store_token(run, account);

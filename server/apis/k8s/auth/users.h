@@ -9,7 +9,7 @@
 #define ADMIN_NAME "admin"
 
 struct auth {
-    struct rbac *rbac;
+
     json_t *admin, *anonymous; /* UserInfos */
     json_t *users;         /* the token of the admin and of each of `k8s.users`, to a UserInfo */
     json_t *issued;        /* each ServiceAccount token, to what it stands for */

@@ -1,5 +1,6 @@
-/* The garbage collector. The cluster's `dependents` maps "OWNER-UID KIND ADDRESS" to the resource
- * of the dependent at that address, so that no deletion has to look at unrelated objects. */
+/* The garbage collector. The cluster's `dependents` maps "OWNER-UID MARK KIND ADDRESS" to the
+ * resource of the dependent at that address, so that no deletion has to look at unrelated objects.
+ * The mark puts those first that block their owner's deletion. */
 #include "apis/k8s/controllers/controllers.h"
 
 #include "apis/k8s/deletion.h"
@@ -8,6 +9,9 @@
 #include "base/hash.h"
 #include "base/text.h"
 #include "core/ids.h"
+
+#define BLOCKS '0'
+#define LETS_GO '1'
 
 /* Of a fixed length, whatever a client has written as a uid. */
 static char *uid_key(const char *uid, char out[ID_HEX_SIZE])
@@ -22,7 +26,8 @@ static void index_owners(struct cluster *cluster, const struct resource *resourc
     json_t *reference;
     json_array_foreach (object_meta(object, "ownerReferences"), index, reference) {
         char uid[ID_HEX_SIZE], *address = object_address(object);
-        char *key = xasprintf("%s %s %s", uid_key(value_text_or(reference, "uid", ""), uid),
+        char *key = xasprintf("%s %c %s %s", uid_key(value_text_or(reference, "uid", ""), uid),
+                              value_is_true(reference, "blockOwnerDeletion") ? BLOCKS : LETS_GO,
                               resource->collection->kind, address);
         if (present)
             map_slot(&cluster->dependents, key)->value = (void *)resource;
@@ -47,20 +52,15 @@ bool dependents_next(struct dependents *each)
     if (slot != NULL && text_is(slot->key, each->key.data))
         slot = slot->next[0];
     if (slot == NULL || strncmp(slot->key, each->key.data, ID_HEX_SIZE - 1) != 0) {
-        dependents_end(each);
+        buffer_free(&each->key);
         return false;
     }
     buffer_truncate(&each->key, 0);
     buffer_add(&each->key, slot->key);
     each->resource = slot->value;
-    const char *address = slot->key + ID_HEX_SIZE + strlen(each->resource->collection->kind) + 1;
+    const char *address = strchr(slot->key + ID_HEX_SIZE + 2, ' ') + 1;
     each->object = record_value(store_get(each->resource->collection, address));
     return true;
-}
-
-void dependents_end(struct dependents *each)
-{
-    buffer_free(&each->key);
 }
 
 static bool has_dependents(const struct cluster *cluster, json_t *owner)
@@ -69,7 +69,7 @@ static bool has_dependents(const struct cluster *cluster, json_t *owner)
         return false;
     struct dependents each = dependents_of(cluster, owner);
     bool any = dependents_next(&each);
-    dependents_end(&each);
+    buffer_free(&each.key);
     return any;
 }
 
@@ -168,26 +168,13 @@ static void drop_finalizer(const struct task_run *run, const char *finalizer)
     deletion_put(run->cluster, run->resource, edited);
 }
 
-static bool blocks(json_t *dependent, json_t *owner)
-{
-    size_t index;
-    json_t *reference;
-    json_array_foreach (object_meta(dependent, "ownerReferences"), index, reference)
-        if (refers_to(reference, owner) && value_is_true(reference, "blockOwnerDeletion"))
-            return true;
-    return false;
-}
-
 static void release_if_unblocked(const struct task_run *run)
 {
-    for (struct dependents each = dependents_of(run->cluster, run->object);
-         dependents_next(&each);) {
-        if (blocks(each.object, run->object)) {
-            dependents_end(&each);
-            return;
-        }
-    }
-    drop_finalizer(run, FINALIZER_FOREGROUND);
+    struct dependents first = dependents_of(run->cluster, run->object);
+    bool is_blocked = dependents_next(&first) && first.key.data[ID_HEX_SIZE] == BLOCKS;
+    buffer_free(&first.key);
+    if (!is_blocked)
+        drop_finalizer(run, FINALIZER_FOREGROUND);
 }
 
 static void delete_in_foreground(const struct task_run *run)

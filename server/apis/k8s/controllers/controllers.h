@@ -14,11 +14,11 @@ void namespaces_notice(struct cluster *cluster, const struct resource *resource,
 void readiness_notice(struct cluster *cluster, const struct resource *resource, json_t *before,
                       json_t *after);
 
-/* Visits the objects that name one uid as an owner. Writing on the way is safe.
+/* Visits the objects that name one uid as an owner. Writing on the way is safe. The loop must
+ * run to its end.
  *
  *     for (struct dependents each = dependents_of(cluster, owner); dependents_next(&each);)
- *
- * Leaving the loop early needs dependents_end. */
+ */
 struct dependents {
     const struct resource *resource;
     json_t *object;
@@ -29,4 +29,3 @@ struct dependents {
 
 struct dependents dependents_of(const struct cluster *cluster, json_t *owner);
 bool dependents_next(struct dependents *each);
-void dependents_end(struct dependents *each);

@@ -18,7 +18,8 @@ static void add_default_account(const struct task_run *run)
                     json_pack("{s{ss ss}}", "metadata", "name", "default", "namespace", namespace));
 }
 
-/* Returns whether anything is left. Nothing new can arrive, so one sweep is enough. */
+/* Returns whether anything is left. Nothing new can arrive, so one sweep is enough. What is no
+ * longer served does not count, since no client could take its finalizers off. */
 static bool empty_out(struct cluster *cluster, json_t *namespace)
 {
     bool swept = condition_find(json_object_get(namespace, "status"), CONTENT_REMAINING) != NULL;
@@ -30,7 +31,7 @@ static bool empty_out(struct cluster *cluster, json_t *namespace)
         if (!swept)
             deletion_sweep(cluster, resource, prefix);
         struct scan scan = view_scan(NULL, resource->collection, prefix);
-        remains |= scan_next(&scan);
+        remains |= resource->served && scan_next(&scan);
     }
     free(prefix);
     return remains;
@@ -44,13 +45,7 @@ static void terminate(const struct task_run *run)
                       (struct condition){CONTENT_REMAINING, true, "SomeResourcesRemain",
                                          "Some resources are remaining: they have finalizers"});
     } else {
-        json_t *others = json_array(), *finalizer;
-        size_t index;
-        json_array_foreach (value_at(edited, "spec.finalizers"), index, finalizer)
-            if (!text_is(json_string_value(finalizer), "kubernetes"))
-                json_array_append(others, finalizer);
-        object_set_at(edited, "spec.finalizers", json_array_size(others) > 0 ? others : NULL);
-        json_decref(others);
+        object_set_listed(edited, "spec.finalizers", "kubernetes", false);
     }
     deletion_put(run->cluster, run->resource, edited);
 }
@@ -65,6 +60,11 @@ void namespaces_notice(struct cluster *cluster, const struct resource *resource,
     } else if (resource == cluster->namespaces) {
         if (object_is_terminating(after) && !object_is_terminating(before))
             task_start(cluster, &termination, resource, after);
+    } else if (resource == cluster->crds && after == NULL) {
+        for (struct scan scan = view_scan(NULL, cluster->namespaces->collection, "");
+             scan_next(&scan);)
+            if (object_is_terminating(scan.record->value))
+                task_start(cluster, &termination, cluster->namespaces, scan.record->value);
     } else if (after == NULL && resource->kind->namespaced) {
         json_t *namespace =
             resource_get(cluster->namespaces, NULL, "", object_text(before, "namespace"));

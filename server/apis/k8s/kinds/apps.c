@@ -17,6 +17,7 @@ static const struct default_value template_defaults[] = {{"spec", "{}"},
 static void set_defaults(json_t *object, const struct default_value *defaults, const char *path,
                          const struct default_value *rolling)
 {
+    drop_blanks(json_object_get(object, "spec"));
     defaults_apply(object, template_defaults);
     defaults_apply(object, defaults);
     pod_spec_set_defaults(value_at(object, "spec.template.spec"));
@@ -54,6 +55,10 @@ static void set_stateful_set_defaults(json_t *object)
         {"spec.persistentVolumeClaimRetentionPolicy", "{}"},
         {"spec.persistentVolumeClaimRetentionPolicy.whenDeleted", "\"Retain\""},
         {"spec.persistentVolumeClaimRetentionPolicy.whenScaled", "\"Retain\""},
+        {"spec.volumeClaimTemplates.*.apiVersion", "\"v1\""},
+        {"spec.volumeClaimTemplates.*.kind", "\"PersistentVolumeClaim\""},
+        {"spec.volumeClaimTemplates.*.spec.volumeMode", "\"Filesystem\""},
+        {"spec.volumeClaimTemplates.*.status", STATUS_PENDING},
         {0},
     };
     static const struct default_value rolling[] = {{"partition", "0"}, {0}};
@@ -104,7 +109,7 @@ static void validate_stateful_set(const struct write *write, json_t *causes)
 {
     validate(write, causes);
     const char *const *path =
-        TEXTS("spec.serviceName", "spec.podManagementPolicy", "spec.volumeClaimTemplates");
+        WORDS("spec.serviceName", "spec.podManagementPolicy", "spec.volumeClaimTemplates");
     while (*path && values_match(value_at(write->object, *path), value_at(write->old, *path)))
         path++;
     if (write->old != NULL && *path != NULL)
@@ -142,15 +147,15 @@ static json_int_t replicas_of(json_t *object)
 
 json_t *replica_set_status(const struct task_run *run)
 {
-    return counted_status(run, replicas_of(run->object), TEXTS("replicas", "fullyLabeledReplicas"),
-                          TEXTS("readyReplicas", "availableReplicas"));
+    return counted_status(run, replicas_of(run->object), WORDS("replicas", "fullyLabeledReplicas"),
+                          WORDS("readyReplicas", "availableReplicas"));
 }
 
 static json_t *deployment_status(const struct task_run *run)
 {
     json_t *status =
-        counted_status(run, replicas_of(run->object), TEXTS("replicas", "updatedReplicas"),
-                       TEXTS("readyReplicas", "availableReplicas"));
+        counted_status(run, replicas_of(run->object), WORDS("replicas", "updatedReplicas"),
+                       WORDS("readyReplicas", "availableReplicas"));
     json_object_set_new(status, "conditions", rollout_run(run));
     return status;
 }
@@ -158,8 +163,8 @@ static json_t *deployment_status(const struct task_run *run)
 static json_t *stateful_set_status(const struct task_run *run)
 {
     json_t *status = counted_status(run, replicas_of(run->object),
-                                    TEXTS("replicas", "currentReplicas", "updatedReplicas"),
-                                    TEXTS("readyReplicas", "availableReplicas"));
+                                    WORDS("replicas", "currentReplicas", "updatedReplicas"),
+                                    WORDS("readyReplicas", "availableReplicas"));
     json_t *revision = rollout_revision_name(run->object);
     json_object_set(status, "currentRevision", revision);
     json_object_set_new(status, "updateRevision", revision);
@@ -170,12 +175,12 @@ static json_t *stateful_set_status(const struct task_run *run)
 static json_t *daemon_set_status(const struct task_run *run)
 {
     json_t *status = counted_status(
-        run, 1, TEXTS("currentNumberScheduled", "desiredNumberScheduled", "updatedNumberScheduled"),
-        TEXTS("numberReady", "numberAvailable"));
-    return with_counts(status, 0, TEXTS("numberMisscheduled"));
+        run, 1, WORDS("currentNumberScheduled", "desiredNumberScheduled", "updatedNumberScheduled"),
+        WORDS("numberReady", "numberAvailable"));
+    return with_counts(status, 0, WORDS("numberMisscheduled"));
 }
 
-#define WORKLOAD .categories = TEXTS("all"), .namespaced = true, .counts_generations = true
+#define WORKLOAD .categories = WORDS("all"), .namespaced = true, .counts_generations = true
 #define SCALABLE .subresources = SUBRESOURCES(SUBRESOURCE_SCALE, SUBRESOURCE_STATUS)
 
 const struct kind deployment_kind = {
@@ -183,7 +188,7 @@ const struct kind deployment_kind = {
     "v1",
     "Deployment",
     "deployments",
-    .short_names = TEXTS("deploy"),
+    .short_names = WORDS("deploy"),
     WORKLOAD,
     SCALABLE,
     .set_defaults = set_deployment_defaults,
@@ -197,7 +202,7 @@ const struct kind replica_set_kind = {
     "v1",
     "ReplicaSet",
     "replicasets",
-    .short_names = TEXTS("rs"),
+    .short_names = WORDS("rs"),
     WORKLOAD,
     SCALABLE,
     .first_status = STATUS_NO_REPLICAS,
@@ -211,7 +216,7 @@ const struct kind stateful_set_kind = {
     "v1",
     "StatefulSet",
     "statefulsets",
-    .short_names = TEXTS("sts"),
+    .short_names = WORDS("sts"),
     WORKLOAD,
     SCALABLE,
     .name_rule = NAME_DNS_LABEL,
@@ -227,7 +232,7 @@ const struct kind daemon_set_kind = {
     "v1",
     "DaemonSet",
     "daemonsets",
-    .short_names = TEXTS("ds"),
+    .short_names = WORDS("ds"),
     WORKLOAD,
     .subresources = SUBRESOURCES(SUBRESOURCE_STATUS),
     .first_status = "{\"currentNumberScheduled\":0,\"numberMisscheduled\":0,"

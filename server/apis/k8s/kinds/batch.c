@@ -18,6 +18,7 @@ static void set_job_defaults(json_t *job)
         {"spec.podReplacementPolicy", "\"TerminatingOrFailed\""},
         {0},
     };
+    drop_blanks(json_object_get(job, "spec"));
     if (value_at(job, "spec.parallelism") == NULL)
         defaults_apply(job, (const struct default_value[]){{"spec.completions", "1"}, {0}});
     defaults_apply(job, defaults);
@@ -93,10 +94,10 @@ const struct kind job_kind = {
     "v1",
     "Job",
     "jobs",
-    .categories = TEXTS("all"),
+    .categories = WORDS("all"),
     .namespaced = true,
     .subresources = SUBRESOURCES(SUBRESOURCE_STATUS),
-    .selectable_fields = TEXTS("status.successful=status.succeeded"),
+    .selectable_fields = WORDS("status.successful=status.succeeded"),
     .counts_generations = true,
     .orphans_by_default = true,
     .set_defaults = set_job_defaults,
@@ -116,6 +117,7 @@ static void set_cron_job_defaults(json_t *cron_job)
         {"spec.failedJobsHistoryLimit", "1"},
         {0},
     };
+    drop_blanks(json_object_get(cron_job, "spec"));
     defaults_apply(cron_job, defaults);
     pod_spec_set_defaults(value_at(cron_job, "spec.jobTemplate.spec.template.spec"));
 }
@@ -132,8 +134,8 @@ const struct kind cron_job_kind = {
     "v1",
     "CronJob",
     "cronjobs",
-    .short_names = TEXTS("cj"),
-    .categories = TEXTS("all"),
+    .short_names = WORDS("cj"),
+    .categories = WORDS("all"),
     .namespaced = true,
     .subresources = SUBRESOURCES(SUBRESOURCE_STATUS),
     .counts_generations = true,

@@ -36,7 +36,7 @@ static void check_frozen(const struct write *write, json_t *causes)
 {
     if (!value_is_true(write->old, "immutable"))
         return;
-    for (const char *const *key = TEXTS("immutable", "data", "binaryData"); *key != NULL; key++)
+    for (const char *const *key = WORDS("immutable", "data", "binaryData"); *key != NULL; key++)
         if (!values_match(json_object_get(write->old, *key), json_object_get(write->object, *key)))
             cause_forbidden(causes, "field is immutable when `immutable` is set", "%s", *key);
 }
@@ -54,7 +54,7 @@ const struct kind config_map_kind = {
     "v1",
     "ConfigMap",
     "configmaps",
-    .short_names = TEXTS("cm"),
+    .short_names = WORDS("cm"),
     .namespaced = true,
     .validate = validate_config_map,
 };
@@ -64,7 +64,8 @@ static void set_secret_defaults(json_t *secret)
     const char *key;
     json_t *value;
     json_object_foreach (json_object_get(secret, "stringData"), key, value)
-        json_object_set_new(value_ensure(secret, "data", json_object), key, base64_new(value));
+        json_object_set_new(value_ensure(secret, "data", json_object), key,
+                            base64_new(json_string_value(value), json_string_length(value)));
     json_object_del(secret, "stringData");
     defaults_apply(secret, (const struct default_value[]){{"type", "\"Opaque\""}, {0}});
 }
@@ -128,7 +129,7 @@ const struct kind secret_kind = {
     "Secret",
     "secrets",
     .namespaced = true,
-    .selectable_fields = TEXTS("type"),
+    .selectable_fields = WORDS("type"),
     .set_defaults = set_secret_defaults,
     .validate = validate_secret,
     .changed = auth_notice_secret,

@@ -93,7 +93,7 @@ static void check_versions(json_t *versions, json_t *causes)
 
 static void check_names(json_t *names, json_t *causes)
 {
-    const char *const *keys = TEXTS("plural", "singular", "kind", "listKind");
+    const char *const *keys = WORDS("plural", "singular", "kind", "listKind");
     for (size_t i = 0; keys[i] != NULL; i++) {
         const char *name = value_text_or(names, keys[i], "");
         char *lower = text_lower(name), *field = xasprintf("spec.names.%s", keys[i]);
@@ -114,7 +114,7 @@ static void validate(const struct write *write, json_t *causes)
     if (*scope == '\0')
         cause_required(causes, NULL, "spec.scope");
     else if (!text_is(scope, "Cluster") && !text_is(scope, "Namespaced"))
-        cause_unsupported(causes, scope, TEXTS("Cluster", "Namespaced"), "spec.scope");
+        cause_unsupported(causes, scope, WORDS("Cluster", "Namespaced"), "spec.scope");
     check_versions(json_object_get(spec, "versions"), causes);
     check_names(json_object_get(spec, "names"), causes);
     check_immutable(write, "spec.scope", causes);
@@ -199,8 +199,8 @@ const struct kind crd_kind = {
     "v1",
     "CustomResourceDefinition",
     "customresourcedefinitions",
-    .short_names = TEXTS("crd", "crds"),
-    .categories = TEXTS("api-extensions"),
+    .short_names = WORDS("crd", "crds"),
+    .categories = WORDS("api-extensions"),
     .subresources = SUBRESOURCES(SUBRESOURCE_STATUS),
     .needs_version = true,
     .counts_generations = true,

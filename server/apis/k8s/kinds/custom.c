@@ -96,10 +96,27 @@ static void tidy(struct walk *walk, json_t *schema, json_t *value)
     }
 }
 
+/* The real server stores 1.0 as 1, so writing the one over the other changes nothing. Returns a new
+ * reference; containers are changed in place. */
+static json_t *with_whole_numbers(json_t *value)
+{
+    double real = json_real_value(value);
+    if (json_is_real(value) && real > -9e18 && real < 9e18 && real == (double)(json_int_t)real)
+        return json_integer((json_int_t)real);
+    size_t index;
+    json_t *member;
+    json_array_foreach (value, index, member)
+        json_array_set_new(value, index, with_whole_numbers(member));
+    for (void *at = json_object_iter(value); at != NULL; at = json_object_iter_next(value, at))
+        json_object_iter_set_new(value, at, with_whole_numbers(json_object_iter_value(at)));
+    return json_incref(value);
+}
+
 bool custom_tidy(json_t *schema, json_t *object, json_t **remarks)
 {
     struct walk walk = {.remarks = remarks};
     tidy(&walk, schema, object);
+    json_decref(with_whole_numbers(object));
     buffer_free(&walk.path);
     return take_steps(&walk, 0) && !value_is_too_deep(object);
 }
@@ -153,9 +170,7 @@ static void check_enum(struct walk *walk, json_t *choices, json_t *value)
 
 static double size_of(const json_t *value)
 {
-    size_t characters = 0;
-    for (const char *text = json_string_value(value); text != NULL && *text != '\0'; text++)
-        characters += ((unsigned char)*text & 0xc0) != 0x80;
+    size_t characters = json_is_string(value) ? text_characters(json_string_value(value)) : 0;
     return json_number_value(value) + (double)(characters + json_array_size(value));
 }
 

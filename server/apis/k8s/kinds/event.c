@@ -59,7 +59,7 @@ static void validate(const struct write *write, json_t *causes)
                            "involvedObject.namespace");
     if (!is_newer)
         return;
-    const char *const *key = TEXTS("reportingComponent", "reportingInstance", "action", "reason");
+    const char *const *key = WORDS("reportingComponent", "reportingInstance", "action", "reason");
     for (size_t i = 0; key[i] != NULL; i++) {
         const char *value = value_text_or(event, key[i], "");
         if (*value == '\0')
@@ -74,11 +74,11 @@ const struct kind event_kind = {
     "v1",
     "Event",
     "events",
-    .short_names = TEXTS("ev"),
+    .short_names = WORDS("ev"),
     .namespaced = true,
     .name_rule = NAME_PATH_SEGMENT,
     .selectable_fields =
-        TEXTS("involvedObject.kind", "involvedObject.namespace", "involvedObject.name",
+        WORDS("involvedObject.kind", "involvedObject.namespace", "involvedObject.name",
               "involvedObject.uid", "involvedObject.apiVersion", "involvedObject.resourceVersion",
               "involvedObject.fieldPath", "reason", "reportingComponent", "source=source.component",
               "type"),

@@ -7,6 +7,16 @@
 
 #define WITH_STATUS .subresources = SUBRESOURCES(SUBRESOURCE_STATUS)
 
+/* Of a reference to a Secret, only the name is kept. */
+static void prepare_account(const struct write *write)
+{
+    json_t *secrets = json_object_get(write->object, "secrets"), *secret;
+    size_t index;
+    json_array_foreach (secrets, index, secret)
+        json_array_set_new(secrets, index,
+                           json_pack("{sO*}", "name", json_object_get(secret, "name")));
+}
+
 static void set_claim_defaults(json_t *claim)
 {
     defaults_apply(claim,
@@ -44,36 +54,36 @@ static json_t *observed_budget(const struct task_run *run)
 
 static const struct kind *const kinds[] = {
     &config_map_kind,
-    KIND("", "v1", "Endpoints", "endpoints", .short_names = TEXTS("ep"), .namespaced = true,
+    KIND("", "v1", "Endpoints", "endpoints", .short_names = WORDS("ep"), .namespaced = true,
          .create_on_update = true),
     &event_kind,
-    KIND("", "v1", "LimitRange", "limitranges", .short_names = TEXTS("limits"), .namespaced = true,
+    KIND("", "v1", "LimitRange", "limitranges", .short_names = WORDS("limits"), .namespaced = true,
          .create_on_update = true),
     &namespace_kind,
-    KIND("", "v1", "Node", "nodes", .short_names = TEXTS("no"), WITH_STATUS,
-         .selectable_fields = TEXTS("spec.unschedulable")),
-    KIND("", "v1", "PersistentVolumeClaim", "persistentvolumeclaims", .short_names = TEXTS("pvc"),
+    KIND("", "v1", "Node", "nodes", .short_names = WORDS("no"), WITH_STATUS,
+         .selectable_fields = WORDS("spec.unschedulable")),
+    KIND("", "v1", "PersistentVolumeClaim", "persistentvolumeclaims", .short_names = WORDS("pvc"),
          .namespaced = true, WITH_STATUS, .delete_returns_object = true,
          .set_defaults = set_claim_defaults, .first_status = STATUS_PENDING,
          .settled_status = bound_claim),
-    KIND("", "v1", "PersistentVolume", "persistentvolumes", .short_names = TEXTS("pv"), WITH_STATUS,
+    KIND("", "v1", "PersistentVolume", "persistentvolumes", .short_names = WORDS("pv"), WITH_STATUS,
          .delete_returns_object = true, .set_defaults = set_claim_defaults,
          .first_status = STATUS_PENDING, .settled_status = available_volume),
     &pod_kind,
     KIND("", "v1", "PodTemplate", "podtemplates", .namespaced = true, .counts_generations = true,
          .delete_returns_object = true),
-    KIND("", "v1", "ReplicationController", "replicationcontrollers", .short_names = TEXTS("rc"),
-         .categories = TEXTS("all"), .namespaced = true, WITH_STATUS, .counts_generations = true,
+    KIND("", "v1", "ReplicationController", "replicationcontrollers", .short_names = WORDS("rc"),
+         .categories = WORDS("all"), .namespaced = true, WITH_STATUS, .counts_generations = true,
          .orphans_by_default = true, .first_status = STATUS_NO_REPLICAS,
          .settled_status = replica_set_status),
-    KIND("", "v1", "ResourceQuota", "resourcequotas", .short_names = TEXTS("quota"),
+    KIND("", "v1", "ResourceQuota", "resourcequotas", .short_names = WORDS("quota"),
          .namespaced = true, WITH_STATUS, .delete_returns_object = true,
          .settled_status = noted_quota),
     &secret_kind,
-    KIND("", "v1", "ServiceAccount", "serviceaccounts", .short_names = TEXTS("sa"),
-         .namespaced = true, .delete_returns_object = true,
+    KIND("", "v1", "ServiceAccount", "serviceaccounts", .short_names = WORDS("sa"),
+         .namespaced = true, .delete_returns_object = true, .prepare = prepare_account,
          .subresources =
-             SUBRESOURCES({"token", &token_request_kind, TEXTS("create"), auth_request_token})),
+             SUBRESOURCES({"token", &token_request_kind, WORDS("create"), auth_request_token})),
     &service_kind,
 
     KIND("apps", "v1", "ControllerRevision", "controllerrevisions", .namespaced = true),
@@ -83,37 +93,37 @@ static const struct kind *const kinds[] = {
     &stateful_set_kind,
 
     KIND("autoscaling", "v2", "HorizontalPodAutoscaler", "horizontalpodautoscalers",
-         .short_names = TEXTS("hpa"), .categories = TEXTS("all"), .namespaced = true, WITH_STATUS),
+         .short_names = WORDS("hpa"), .categories = WORDS("all"), .namespaced = true, WITH_STATUS),
     &cron_job_kind,
     &job_kind,
     KIND("networking.k8s.io", "v1", "IngressClass", "ingressclasses", .counts_generations = true),
     &ingress_kind,
     &network_policy_kind,
-    KIND("policy", "v1", "PodDisruptionBudget", "poddisruptionbudgets", .short_names = TEXTS("pdb"),
+    KIND("policy", "v1", "PodDisruptionBudget", "poddisruptionbudgets", .short_names = WORDS("pdb"),
          .namespaced = true, WITH_STATUS, .needs_version = true, .counts_generations = true,
          .first_status = "{\"disruptionsAllowed\":0,\"currentHealthy\":0,\"desiredHealthy\":0,"
                          "\"expectedPods\":0}",
          .settled_status = observed_budget),
     KIND("storage.k8s.io", "v1", "CSIDriver", "csidrivers", .delete_returns_object = true),
-    KIND("storage.k8s.io", "v1", "StorageClass", "storageclasses", .short_names = TEXTS("sc"),
+    KIND("storage.k8s.io", "v1", "StorageClass", "storageclasses", .short_names = WORDS("sc"),
          .delete_returns_object = true),
     KIND("admissionregistration.k8s.io", "v1", "MutatingWebhookConfiguration",
-         "mutatingwebhookconfigurations", .categories = TEXTS("api-extensions"),
+         "mutatingwebhookconfigurations", .categories = WORDS("api-extensions"),
          .needs_version = true, .counts_generations = true),
     KIND("admissionregistration.k8s.io", "v1", "ValidatingAdmissionPolicy",
-         "validatingadmissionpolicies", .categories = TEXTS("api-extensions"), WITH_STATUS,
+         "validatingadmissionpolicies", .categories = WORDS("api-extensions"), WITH_STATUS,
          .needs_version = true, .counts_generations = true),
     KIND("admissionregistration.k8s.io", "v1", "ValidatingAdmissionPolicyBinding",
-         "validatingadmissionpolicybindings", .categories = TEXTS("api-extensions"),
+         "validatingadmissionpolicybindings", .categories = WORDS("api-extensions"),
          .needs_version = true, .counts_generations = true),
     KIND("admissionregistration.k8s.io", "v1", "ValidatingWebhookConfiguration",
-         "validatingwebhookconfigurations", .categories = TEXTS("api-extensions"),
+         "validatingwebhookconfigurations", .categories = WORDS("api-extensions"),
          .needs_version = true, .counts_generations = true),
     &crd_kind,
     KIND("apiregistration.k8s.io", "v1", "APIService", "apiservices",
-         .categories = TEXTS("api-extensions"), .name_rule = NAME_PATH_SEGMENT, WITH_STATUS,
+         .categories = WORDS("api-extensions"), .name_rule = NAME_PATH_SEGMENT, WITH_STATUS,
          .needs_version = true),
-    KIND("scheduling.k8s.io", "v1", "PriorityClass", "priorityclasses", .short_names = TEXTS("pc"),
+    KIND("scheduling.k8s.io", "v1", "PriorityClass", "priorityclasses", .short_names = WORDS("pc"),
          .counts_generations = true),
     &lease_kind,
     KIND("discovery.k8s.io", "v1", "EndpointSlice", "endpointslices", .namespaced = true,

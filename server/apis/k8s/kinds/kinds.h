@@ -2,9 +2,7 @@
 #pragma once
 
 #include "apis/k8s/cluster.h"
-
-/* For lists in static rows. */
-#define TEXTS(...) ((const char *const[]){__VA_ARGS__, NULL})
+#include "base/read.h"
 
 #define SECRET_TYPE_TOKEN "kubernetes.io/service-account-token"
 #define ANNOTATION_ACCOUNT_NAME "kubernetes.io/service-account.name"
@@ -47,6 +45,11 @@ struct default_value {
 };
 
 void defaults_apply(json_t *object, const struct default_value *defaults);
+
+/* Drops nulls, empty lists and empty maps of labels at any depth, as Go's types do. Templates are
+ * full of them, and a typed client that writes an object back without them must not seem to change
+ * it. */
+void drop_blanks(json_t *value);
 
 /* For the spec of a Pod or of a template, which may be NULL; `field` is its path. */
 void pod_spec_set_defaults(json_t *spec);

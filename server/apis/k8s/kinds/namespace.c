@@ -19,12 +19,8 @@ static void set_defaults(json_t *namespace)
 static void prepare(const struct write *write)
 {
     set_defaults(write->object);
-    if (write->old != NULL)
-        return;
-    json_t *finalizers =
-        value_ensure(json_object_get(write->object, "spec"), "finalizers", json_array);
-    if (!value_has_text(finalizers, "kubernetes"))
-        json_array_append_new(finalizers, json_string("kubernetes"));
+    if (write->old == NULL)
+        object_set_listed(write->object, "spec.finalizers", "kubernetes", true);
 }
 
 static void validate(const struct write *write, json_t *causes)
@@ -66,13 +62,13 @@ const struct kind namespace_kind = {
     "v1",
     "Namespace",
     "namespaces",
-    .short_names = TEXTS("ns"),
+    .short_names = WORDS("ns"),
     .name_rule = NAME_DNS_LABEL,
-    .verbs = TEXTS("create", "delete", "get", "list", "patch", "update", "watch"),
+    .verbs = WORDS("create", "delete", "get", "list", "patch", "update", "watch"),
     .subresources =
-        SUBRESOURCES({.name = "finalize", .verbs = TEXTS("update"), .field = "spec.finalizers"},
+        SUBRESOURCES({.name = "finalize", .verbs = WORDS("update"), .field = "spec.finalizers"},
                      SUBRESOURCE_STATUS),
-    .selectable_fields = TEXTS("status.phase"),
+    .selectable_fields = WORDS("status.phase"),
     .delete_returns_object = true,
     .set_defaults = set_defaults,
     .prepare = prepare,
@@ -83,7 +79,7 @@ const struct kind namespace_kind = {
 
 void namespaces_add_first(struct cluster *cluster)
 {
-    const char *const *name = TEXTS("default", "kube-node-lease", "kube-public", "kube-system");
+    const char *const *name = WORDS("default", "kube-node-lease", "kube-public", "kube-system");
     for (; *name != NULL; name++) {
         json_t *namespace = json_pack("{s{ss}}", "metadata", "name", *name);
         prepare(&(struct write){.object = namespace});

@@ -38,6 +38,7 @@ static void set_service_defaults(json_t *service)
                                                     {"spec.sessionAffinity", "\"None\""},
                                                     {"spec.ports.*.protocol", "\"TCP\""},
                                                     {0}};
+    drop_blanks(json_object_get(service, "spec"));
     defaults_apply(service, defaults);
     json_t *spec = json_object_get(service, "spec"), *port;
     size_t index;
@@ -168,7 +169,7 @@ static void validate_service(const struct write *write, json_t *causes)
     check_ports(write, ports, causes);
     if (!has_node_ports(spec) && !is_external_name(spec) && !text_is(type, "ClusterIP"))
         cause_unsupported(causes, type,
-                          TEXTS("ClusterIP", "ExternalName", "LoadBalancer", "NodePort"),
+                          WORDS("ClusterIP", "ExternalName", "LoadBalancer", "NodePort"),
                           "spec.type");
     if (is_taken(write, ip)) {
         char *detail = xasprintf("failed to allocate IP %s: provided IP is already allocated", ip);
@@ -227,12 +228,12 @@ const struct kind service_kind = {
     "v1",
     "Service",
     "services",
-    .short_names = TEXTS("svc"),
-    .categories = TEXTS("all"),
+    .short_names = WORDS("svc"),
+    .categories = WORDS("all"),
     .namespaced = true,
     .name_rule = NAME_DNS_1035_LABEL,
     .subresources = SUBRESOURCES(SUBRESOURCE_STATUS),
-    .selectable_fields = TEXTS("spec.clusterIP", "spec.type"),
+    .selectable_fields = WORDS("spec.clusterIP", "spec.type"),
     .first_status = STATUS_NO_BALANCER,
     .create_on_update = true,
     .delete_returns_object = true,
@@ -260,7 +261,7 @@ const struct kind ingress_kind = {
     "v1",
     "Ingress",
     "ingresses",
-    .short_names = TEXTS("ing"),
+    .short_names = WORDS("ing"),
     .namespaced = true,
     .subresources = SUBRESOURCES(SUBRESOURCE_STATUS),
     .counts_generations = true,
@@ -270,6 +271,7 @@ const struct kind ingress_kind = {
 
 static void set_policy_defaults(json_t *policy)
 {
+    drop_blanks(json_object_get(policy, "spec"));
     bool has_egress = json_array_size(value_at(policy, "spec.egress")) > 0;
     const struct default_value defaults[] = {
         {"spec", "{}"},
@@ -287,7 +289,7 @@ const struct kind network_policy_kind = {
     "v1",
     "NetworkPolicy",
     "networkpolicies",
-    .short_names = TEXTS("netpol"),
+    .short_names = WORDS("netpol"),
     .namespaced = true,
     .counts_generations = true,
     .set_defaults = set_policy_defaults,

@@ -47,7 +47,7 @@ static void set_container_defaults(json_t *container)
     defaults_apply(container,
                    (const struct default_value[]){
                        {"imagePullPolicy", floats ? "\"Always\"" : "\"IfNotPresent\""}, {0}});
-    for (const char *const *key = TEXTS("livenessProbe", "readinessProbe", "startupProbe");
+    for (const char *const *key = WORDS("livenessProbe", "readinessProbe", "startupProbe");
          *key != NULL; key++)
         defaults_apply(json_object_get(container, *key), probe_defaults);
 }
@@ -91,6 +91,7 @@ void pod_spec_validate(json_t *spec, const char *field, json_t *causes)
 
 static void set_defaults(json_t *pod)
 {
+    drop_blanks(json_object_get(pod, "spec"));
     pod_spec_set_defaults(json_object_get(pod, "spec"));
     defaults_apply(pod, (const struct default_value[]){{"spec.enableServiceLinks", "true"}, {0}});
 }
@@ -153,7 +154,7 @@ static json_t *settled_status(const struct task_run *run)
     bool failed = run->outcome->failed;
     bool runs = !failed && text_is(value_text_at(run->object, "spec.restartPolicy"), "Always");
     json_t *old = json_object_get(run->object, "status"), *conditions = json_array();
-    const char *const *type = TEXTS("PodScheduled", "Initialized", "ContainersReady", "Ready");
+    const char *const *type = WORDS("PodScheduled", "Initialized", "ContainersReady", "Ready");
     for (size_t i = 0; type[i] != NULL; i++)
         json_array_append_new(
             conditions, condition_new(old, run->now, (struct condition){type[i], runs || i < 2}));
@@ -180,12 +181,12 @@ const struct kind pod_kind = {
     "v1",
     "Pod",
     "pods",
-    .short_names = TEXTS("po"),
-    .categories = TEXTS("all"),
+    .short_names = WORDS("po"),
+    .categories = WORDS("all"),
     .namespaced = true,
-    .subresources = SUBRESOURCES({.name = "log", .verbs = TEXTS("get"), .handle = reply_log},
+    .subresources = SUBRESOURCES({.name = "log", .verbs = WORDS("get"), .handle = reply_log},
                                  SUBRESOURCE_STATUS),
-    .selectable_fields = TEXTS("spec.nodeName", "spec.restartPolicy", "spec.schedulerName",
+    .selectable_fields = WORDS("spec.nodeName", "spec.restartPolicy", "spec.schedulerName",
                                "spec.serviceAccountName", "status.phase", "status.podIP"),
     .first_status = STATUS_PENDING,
     .counts_generations = true,

@@ -10,10 +10,6 @@
 
 #define LAST_APPLIED "kubectl.kubernetes.io/last-applied-configuration"
 
-enum {
-    MOST_ANNOTATION_BYTES = 256 << 10
-};
-
 struct application {
     struct decoding *decoding;
     struct claim claim;

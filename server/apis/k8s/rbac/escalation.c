@@ -193,8 +193,7 @@ static bool changes_only_bookkeeping(const struct write *write)
 
 static bool is_exempt(const struct write *write)
 {
-    return write->call == NULL || user_is_master(writer_of(write)) ||
-           changes_only_bookkeeping(write);
+    return user_is_master(writer_of(write)) || changes_only_bookkeeping(write);
 }
 
 static bool aggregates(const json_t *role)

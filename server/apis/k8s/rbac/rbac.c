@@ -7,7 +7,7 @@ static const struct resource *resource_of(const struct cluster *cluster, const s
     return cluster_find(cluster, kind->group, kind->version, kind->plural);
 }
 
-struct rbac *rbac_start(struct cluster *cluster)
+void rbac_start(struct cluster *cluster)
 {
     cluster->rbac = NEW(struct rbac);
     *cluster->rbac = (struct rbac){
@@ -19,7 +19,6 @@ struct rbac *rbac_start(struct cluster *cluster)
         .aggregates = json_object(),
     };
     rbac_store_defaults(cluster);
-    return cluster->rbac;
 }
 
 void rbac_stop(struct rbac *rbac)

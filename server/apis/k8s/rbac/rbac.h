@@ -27,6 +27,6 @@ static inline int rbac_validation_passes(const struct write *write)
     return write->old != NULL ? 2 : 1;
 }
 
-/* Stores the default roles and bindings. The result is also set as the cluster's `rbac`. */
-struct rbac *rbac_start(struct cluster *cluster);
+/* Sets the cluster's `rbac`, and stores the default roles and bindings. */
+void rbac_start(struct cluster *cluster);
 void rbac_stop(struct rbac *rbac);

@@ -2,6 +2,7 @@
 
 #include "apis/k8s/schema/go.h"
 #include "apis/k8s/schema/times.h"
+#include "apis/k8s/selector.h"
 #include "base/text.h"
 #include "base/value.h"
 
@@ -87,51 +88,16 @@ json_t *cell_flag(struct cell *cell)
     return NULL;
 }
 
-/* Appends the members of an object of strings, in the order of their keys. */
-static void add_sorted(struct cell *cell, json_t *parts)
-{
-    const char **keys = sorted_keys(parts);
-    for (size_t i = 0; keys[i] != NULL; i++)
-        cell_add_item(cell, ",", value_text(parts, keys[i]));
-    free(keys);
-    json_decref(parts);
-}
-
-/* A new object from each label's key to "key=value". */
-static json_t *equalities(json_t *labels)
-{
-    json_t *parts = json_object(), *value;
-    const char *key;
-    json_object_foreach (labels, key, value)
-        json_object_set_new(parts, key, json_sprintf("%s=%s", key, value_text_or(labels, key, "")));
-    return parts;
-}
-
 json_t *cell_labels(struct cell *cell)
 {
-    add_sorted(cell, equalities(cell->value));
+    json_t *selector = json_pack("{sO*}", "matchLabels", cell->value);
+    label_selector_add_text(&cell->text, selector);
+    json_decref(selector);
     return NULL;
 }
 
 json_t *cell_selector(struct cell *cell)
 {
-    json_t *parts = equalities(json_object_get(cell->value, "matchLabels")), *expression, *value;
-    size_t index, at;
-    json_array_foreach (json_object_get(cell->value, "matchExpressions"), index, expression) {
-        const char *key = value_text_or(expression, "key", "");
-        const char *test = value_text(expression, "operator");
-        struct cell values = {0};
-        json_array_foreach (json_object_get(expression, "values"), at, value)
-            cell_add_item(&values, ",", json_string_value(value));
-        json_t *part = text_is(test, "In") || text_is(test, "NotIn")
-                           ? json_sprintf("%s %s (%s)", key, text_is(test, "In") ? "in" : "notin",
-                                          buffer_text(&values.text))
-                           : json_sprintf("%s%s", text_is(test, "Exists") ? "" : "!", key);
-        char *place = xasprintf("%s %09zu", key, index);
-        json_object_set_new(parts, place, part);
-        free(place);
-        buffer_free(&values.text);
-    }
-    add_sorted(cell, parts);
+    label_selector_add_text(&cell->text, cell->value);
     return NULL;
 }

@@ -1,6 +1,6 @@
 /* The cells that belong to one kind or a few. */
-#include <ctype.h>
 
+#include "apis/k8s/conditions.h"
 #include "apis/k8s/object.h"
 #include "apis/k8s/schema/times.h"
 #include "apis/k8s/table/cells.h"
@@ -25,12 +25,8 @@ static json_t *add_each(struct cell *cell, json_t *list, const char *key)
 
 static bool has_condition(const struct cell *cell, const char *type)
 {
-    size_t index;
-    json_t *conditions = value_at(cell->object, "status.conditions"), *condition;
-    json_array_foreach (conditions, index, condition)
-        if (text_is(value_text(condition, "type"), type))
-            return text_is(value_text(condition, "status"), "True");
-    return false;
+    json_t *condition = condition_find(json_object_get(cell->object, "status"), type);
+    return text_is(value_text(condition, "status"), "True");
 }
 
 json_t *cell_map_entries(struct cell *cell)
@@ -91,8 +87,9 @@ json_t *cell_last_seen(struct cell *cell)
 
 json_t *cell_event_object(struct cell *cell)
 {
-    for (const char *at = value_text_or(cell->value, "kind", ""); *at != '\0'; at++)
-        buffer_append(&cell->text, &(char){(char)tolower((unsigned char)*at)}, 1);
+    char *kind = text_lower(value_text_or(cell->value, "kind", ""));
+    buffer_add(&cell->text, kind);
+    free(kind);
     cell_add_item(cell, "/", value_text(cell->value, "name"));
     return NULL;
 }

@@ -6,10 +6,6 @@
 #include "base/read.h"
 #include "base/text.h"
 
-enum {
-    MOST_ANNOTATION_BYTES = 256 << 10
-};
-
 static void check_names(const struct write *write, json_t *causes)
 {
     enum name_rule rule = write->resource->kind->name_rule;

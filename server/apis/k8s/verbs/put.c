@@ -10,8 +10,11 @@
 /* Answers with the result unless there is a refusal, which it passes on. */
 static json_t *finish(struct write *write, json_t *refusal)
 {
-    if (refusal == NULL)
-        reply_object(write->call, write->old == NULL ? 201 : 200, write->object);
+    int status = write->old == NULL ? 201 : 200;
+    if (refusal == NULL && write->stored != NULL)
+        reply_record(write->call, status, write->stored);
+    else if (refusal == NULL)
+        reply_object(write->call, status, write->object);
     write_free(write);
     return refusal;
 }

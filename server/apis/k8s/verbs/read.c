@@ -26,7 +26,7 @@ json_t *verb_get(struct call *call)
         view_get(&call->view, request->resource->collection, call->objects[0].name);
     if (record == NULL)
         return status_not_found(resource_subject(request->resource, request->name));
-    reply_record(call, record);
+    reply_record(call, 200, record);
     return NULL;
 }
 

@@ -21,9 +21,14 @@ static const char *path_of(const struct resource *resource, const char *key, con
 
 static json_t *selector_of(const struct resource *resource, json_t *parent)
 {
-    if (resource->definition == NULL)
-        return label_selector_text(value_at(parent, "spec.selector"));
-    return json_incref(value_at(parent, path_of(resource, "labelSelectorPath", "status.selector")));
+    if (resource->definition != NULL)
+        return json_incref(
+            value_at(parent, path_of(resource, "labelSelectorPath", "status.selector")));
+    struct buffer text = {0};
+    label_selector_add_text(&text, value_at(parent, "spec.selector"));
+    json_t *selector = json_string(buffer_text(&text));
+    buffer_free(&text);
+    return selector;
 }
 
 static json_t *scale_of(const struct resource *resource, json_t *parent)
@@ -34,10 +39,8 @@ static json_t *scale_of(const struct resource *resource, json_t *parent)
         "{ss ss s{} s{sO*} s{sI so*}}", "kind", "Scale", "apiVersion", "autoscaling/v1", "metadata",
         "spec", "replicas", json_integer_value(wanted) != 0 ? wanted : NULL, "status", "replicas",
         json_integer_value(actual), "selector", selector_of(resource, parent));
-    for (const char *const *key =
-             WORDS("name", "namespace", "uid", "resourceVersion", "creationTimestamp");
-         *key != NULL; key++)
-        object_set_at(object_metadata(scale), *key, object_meta(parent, *key));
+    value_copy_members(object_metadata(scale), object_metadata(parent),
+                       WORDS("name", "namespace", "uid", "resourceVersion", "creationTimestamp"));
     return scale;
 }
 
@@ -65,7 +68,7 @@ static json_t *rescale(struct write *write, json_t *scale)
     json_t *refusal = status_invalid((struct subject){"autoscaling", "Scale", write->name}, causes);
     if (refusal != NULL)
         return refusal;
-    write->object = json_deep_copy(write->old);
+    write->object = object_clone(write->old);
     object_set_new_at(write->object, path_of(write->resource, "specReplicasPath", "spec.replicas"),
                       json_integer(count));
     if (*object_text(scale, "resourceVersion") != '\0')

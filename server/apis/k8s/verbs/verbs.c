@@ -64,10 +64,7 @@ static bool verb_fits(const struct request *request, const struct subresource *s
 {
     const struct verb *verb = request->handler;
     const struct kind *kind = request->resource->kind;
-    const char *const *allowed = verbs_of(kind, subresource);
-    while (*allowed != NULL && !text_is(*allowed, request->verb))
-        allowed++;
-    if (*allowed == NULL)
+    if (!text_is_among(request->verb, verbs_of(kind, subresource)))
         return false;
     if (subresource != NULL || verb->handle == verb_watch)
         return true;

@@ -30,7 +30,7 @@ json_t *verb_patch(struct call *call);
 json_t *verb_delete(struct call *call);
 json_t *verb_delete_collection(struct call *call);
 
-/* Answers a watch with one ERROR event. Takes over the status, an Expired. */
+/* Answers a watch with one ERROR event. Takes over the status. */
 void watch_refuse(struct call *call, json_t *status);
 
 /* Ends, once this step is over, the watches on a resource that is no longer served. */

@@ -33,9 +33,9 @@ static void add_event(struct call *call, const char *type, json_t *object,
 
 void watch_refuse(struct call *call, json_t *status)
 {
+    call->error = status_reason(status);
     json_t *event = json_pack("{ss so}", "type", "ERROR", "object", status);
     reply_value(call, 200, event);
-    call->error = "Expired";
     json_decref(event);
 }
 
@@ -155,7 +155,11 @@ json_t *verb_watch(struct call *call)
     uint64_t revision, forgotten = request->resource->collection->forgotten;
     if (!version_parse(request_option(request, "resourceVersion"), &revision))
         return read_version_option(call, &revision);
-    if (revision != 0 && revision < forgotten && !request_flag(request, "sendInitialEvents"))
+    /* A client that outlives a reset comes back with a version from the future, and must list
+     * again. */
+    if ((refusal = read_version_option(call, &revision)) != NULL)
+        watch_refuse(call, refusal);
+    else if (revision != 0 && revision < forgotten && !request_flag(request, "sendInitialEvents"))
         watch_refuse(call, status_new(410, "Expired",
                                       "too old resource version: %" PRIu64 " (%" PRIu64 ")",
                                       revision, forgotten));

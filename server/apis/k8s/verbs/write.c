@@ -148,6 +148,14 @@ static void set_result(struct write *write, json_t *result)
     write->object = result;
 }
 
+static void store(struct write *write)
+{
+    if (!write->dry_run)
+        write->stored = deletion_put(write->cluster, write->resource, json_incref(write->object));
+    if (write->stored != NULL)
+        set_result(write, write->stored->value);
+}
+
 static json_t *check_is_new(const struct write *write)
 {
     struct subject subject = resource_subject(write->resource, write->name);
@@ -195,9 +203,7 @@ json_t *write_create(struct write *write)
         kind->prepare(write);
     if ((refusal = validate(write)) != NULL || (refusal = check_is_new(write)) != NULL)
         return refusal;
-    if (!write->dry_run)
-        set_result(write,
-                   storage_put(write->cluster, write->resource, json_incref(write->object))->value);
+    store(write);
     return NULL;
 }
 
@@ -229,7 +235,7 @@ static void confine_to_endpoint(struct write *write)
                                   json_deep_copy(value_at(write->old, other->field)));
         return;
     }
-    json_t *confined = json_deep_copy(write->old);
+    json_t *confined = object_clone(write->old);
     const char *from_metadata =
         write->resource->kind->guards_metadata ? "metadata.managedFields" : "metadata";
     object_set_at(confined, from_metadata, value_at(write->object, from_metadata));
@@ -280,12 +286,9 @@ json_t *write_update(struct write *write)
     count_generation(write);
     if ((refusal = validate(write)) != NULL)
         return refusal;
-    if (managed_fields_is_noop(write->old, write->object)) {
+    if (managed_fields_is_noop(write->old, write->object))
         set_result(write, write->old);
-    } else if (!write->dry_run) {
-        const struct record *record =
-            deletion_put(write->cluster, write->resource, json_incref(write->object));
-        set_result(write, record != NULL ? record->value : write->object);
-    }
+    else
+        store(write);
     return NULL;
 }

@@ -13,10 +13,7 @@ cases:
       - *secret
       - get: $core/secrets/s
         until: {body.metadata.managedFields.1.manager: kube-controller-manager}
-        mask: body.data.token
-        differs:
-          at: [body.data.ca\.crt, body.metadata.managedFields.1.fieldsV1.f:data.f:ca\.crt]
-          why: A token Secret gets no `ca.crt`
+        mask: [body.data.token, body.data.ca\.crt]
   - name: without its account it is deleted
     steps:
       - *secret

@@ -48,3 +48,10 @@ cases:
     steps: [{watch: "$maps?watch=true&resourceVersion=None", status: 500}]
   - name: a match without initial events
     steps: [{watch: "$maps?watch=true&resourceVersion=1&resourceVersionMatch=NotOlderThan", status: 422}]
+  - name: a bookmark comes before the timeout
+    steps:
+      - *a
+      - *b
+      - watch: $maps?watch=true&resourceVersion=$then&allowWatchBookmarks=true&timeoutSeconds=5
+        events: 2
+        until: {body.1.type: BOOKMARK}

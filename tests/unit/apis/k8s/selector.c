@@ -72,7 +72,10 @@ TEST(a_selector_means_the_same_as_its_text)
         json_t *selector = test_keep(
             json_pack("{s{so} s[oo]}", "matchLabels", "k0", json_sprintf("v%d", round % 5 == 0),
                       "matchExpressions", random_requirement(&seed), random_requirement(&seed)));
-        const char *text = json_string_value(test_keep(label_selector_text(selector)));
+        struct buffer written = {0};
+        label_selector_add_text(&written, selector);
+        const char *text = test_text("%s", buffer_text(&written));
+        buffer_free(&written);
         json_t *requirements = test_keep(json_array());
         test_context("%s", text);
         CHECK(selector_parse_labels(text, requirements) == NULL);

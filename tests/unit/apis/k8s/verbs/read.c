@@ -52,7 +52,9 @@ TEST(a_forgotten_version_is_gone)
               {test_text("GET " K8S_MAPS "?resourceVersion=%s&resourceVersionMatch=Exact", version),
                NULL, 410},
               {test_text("GET " K8S_MAPS "?resourceVersion=%s&watch=true", version), NULL, 200,
-               "{type: ERROR, object: {code: 410, reason: Expired}}"},
+               test_text("{type: ERROR, object: {kind: Status, status: Failure, code: 410, reason: "
+                         "Expired, message: 'too old resource version: %s (%d)'}}",
+                         version, (int)k8s_revision(bench) - 999)},
               {"GET " K8S_MAPS "?resourceVersion=999999", NULL, 504},
               {"GET " K8S_MAPS "?continue=junk", NULL, 400});
 }

@@ -87,3 +87,16 @@ TEST(an_injected_expiry_is_an_event)
         bench_start("faults: [{match: k8s.configmaps.watch, reply: {error: Expired}}]");
     K8S_STEPS(bench, {WATCH, NULL, 200, "{type: ERROR, object: {kind: Status, code: 410}}"});
 }
+
+TEST(a_client_that_outlives_a_reset_is_told_to_list_again)
+{
+    struct bench *bench = bench_start("");
+    create(bench, "a");
+    struct answer *watch = k8s_send(bench, WATCH, NULL);
+    const char *resume = test_text(WATCH "&resourceVersion=%d", (int)k8s_revision(bench));
+    CHECK(bench_send(bench, "POST", "/_raceway/reset", NULL, NULL)->status < 300);
+    CHECK(!watch->streaming || watch->delivery != DELIVER_WHOLE);
+    K8S_STEPS(bench, {resume, NULL, 200,
+                      "{type: ERROR, object: {code: 504, details: {causes: [{reason: "
+                      "ResourceVersionTooLarge}]}}}"});
+}
