@@ -118,6 +118,17 @@ faults:
     times: 3
     reply: {error: NotFound}
 
+  # Keeps other races out. While one of these writes waits for its answer, its watch event arrives
+  # and the retry timers of the Secret's errors run out, so exactly one pass follows it.
+  - name: slow-status
+    match: k8s.serviceinstances/status.update
+    where:
+      status.asyncOpInProgress: false
+      status.conditions: [{type: Ready, status: "False"}]
+    times: always
+    optional: true
+    hold: {at: after, for: 100ms}
+
   # The controller's cache gets "provision started", but not yet "the broker has accepted it".
   # The limit is for a controller that sends no duplicate. It must stay under the real one's first
   # poll, at 1 s, which would find the stale copy too.

@@ -51,10 +51,10 @@ def statuses(server, call):
     return [line["status"] for line in server.journal() if line["call"] == call]
 
 
-def serve_changed(serve, without=None, extra=None):
-    server = serve(SCENARIO)
-    if without:
-        server.control("DELETE", f"faults/{without}")
+def serve_changed(serve, settings="", without=(), extra=None):
+    server = serve(SCENARIO + settings)
+    for rule in without:
+        server.control("DELETE", f"faults/{rule}")
     if extra:
         server.control("POST", "faults", extra)
     return server
@@ -97,7 +97,7 @@ def test_the_duplicate_needs_the_stale_cache(serve):
     """Left to itself the race can go either way, so one clean run is the proof."""
 
     def provisions():
-        server = serve_changed(serve, without="stale-cache")
+        server = serve_changed(serve, without=["stale-cache", "slow-status"])
         run_controller(server, "naive")
         return statuses(server, "osb.provision")
 
@@ -105,7 +105,7 @@ def test_the_duplicate_needs_the_stale_cache(serve):
 
 
 def test_a_broker_that_follows_the_specification_causes_no_warning(serve):
-    server = serve_changed(serve, without="conflict-on-duplicate")
+    server = serve_changed(serve, without=["conflict-on-duplicate"])
     run_controller(server, "naive")
     assert statuses(server, "osb.provision") == [202, 202]
     assert events(server) == EVENTS["fixed"]
@@ -125,7 +125,7 @@ def test_a_controller_that_stalls_past_the_limit_ends_the_same(serve, form):
 
 
 def test_events_outlive_the_problem_until_their_lifetime_ends(serve):
-    server = serve_changed(lambda text: serve(text + "clock: manual\n"), without="slow-answer")
+    server = serve_changed(serve, "clock: manual\n", without=["slow-status", "slow-answer"])
     run_controller(server, "naive")
     server.control("POST", "clock", '{"advance": "59m59s"}')
     assert events(server) == EVENTS["naive"]
