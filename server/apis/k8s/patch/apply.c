@@ -210,22 +210,28 @@ static json_t *carry_out(struct application *application)
     return object;
 }
 
-json_t *patch_apply(struct decoding *decoding, const struct field_manager *manager, json_t *live,
-                    const struct buffer *body)
+json_t *patch_apply_value(struct decoding *decoding, const struct field_manager *manager,
+                          json_t *live, json_t *applied)
 {
     struct application application = {
         .decoding = decoding,
         .claim = {decoding, manager, .applies = true},
         .layout = layout_of(decoding),
         .live = live,
-        .applied = parse(decoding, body),
+        .applied = applied,
         .owners = owners_of(live),
     };
-    json_t *object = application.applied != NULL && check_and_claim(&application)
-                         ? carry_out(&application)
-                         : NULL;
-    json_decref(application.applied);
+    json_t *object = check_and_claim(&application) ? carry_out(&application) : NULL;
     json_decref(application.claimed);
     json_decref(application.owners);
+    return object;
+}
+
+json_t *patch_apply(struct decoding *decoding, const struct field_manager *manager, json_t *live,
+                    const struct buffer *body)
+{
+    json_t *applied = parse(decoding, body);
+    json_t *object = applied != NULL ? patch_apply_value(decoding, manager, live, applied) : NULL;
+    json_decref(applied);
     return object;
 }

@@ -43,6 +43,10 @@ json_t *patch_object(struct decoding *decoding, enum patch_type type, json_t *li
 json_t *patch_apply(struct decoding *decoding, const struct field_manager *manager, json_t *live,
                     const struct buffer *body);
 
+/* The same for an object of the right kind, with which the result shares its parts. */
+json_t *patch_apply_value(struct decoding *decoding, const struct field_manager *manager,
+                          json_t *live, json_t *applied);
+
 /* Sets the managedFields of `object`, which is about to replace `live` (NULL on create), so that
  * the manager owns what it changed. The top level and `metadata` of `object` are changed in place.
  * As on the real server, valid managedFields in `object` win over those of `live`, `[{}]` clears

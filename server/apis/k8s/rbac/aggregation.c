@@ -4,7 +4,9 @@
 #include "apis/k8s/patch/patch.h"
 #include "apis/k8s/selector.h"
 #include "apis/k8s/storage.h"
+#include "base/hash.h"
 #include "base/text.h"
+#include "core/ids.h"
 #include "core/work.h"
 
 static json_t *selectors_of(const json_t *role)
@@ -19,16 +21,12 @@ static json_t *cluster_role(const struct rbac *rbac, const char *name)
 
 static void add_new_rules(json_t *rules, json_t *seen, const json_t *source)
 {
-    struct buffer text = {0};
+    char key[ID_HEX_SIZE];
     json_t *rule;
     size_t index;
-    json_array_foreach (json_object_get(source, "rules"), index, rule) {
-        buffer_truncate(&text, 0);
-        buffer_add_json(&text, rule);
-        if (value_count(seen, text.data, 1) == 1)
+    json_array_foreach (json_object_get(source, "rules"), index, rule)
+        if (value_count(seen, id_hex(hash_json(0, rule), key), 1) == 1)
             json_array_append(rules, rule);
-    }
-    buffer_free(&text);
 }
 
 /* A new array: by selector, then by the sources' names, without repeats. */
@@ -60,13 +58,11 @@ static void apply_rules(struct cluster *cluster, json_t *aggregate, json_t *rule
     json_t *wanted = json_pack("{sssss{sO}sO*}", "apiVersion", decoding.api_version, "kind",
                                decoding.kind, "metadata", "name", object_meta(aggregate, "name"),
                                "rules", json_array_size(rules) > 0 ? rules : NULL);
-    struct buffer body = {0};
-    buffer_add_json(&body, wanted);
-    json_t *result = patch_apply(&decoding, &manager, aggregate, &body);
+    json_t *result = patch_apply_value(&decoding, &manager, aggregate, wanted);
     if (result != NULL && !managed_fields_is_noop(aggregate, result))
         storage_put(cluster, cluster->rbac->cluster_roles, json_incref(result));
     json_decref(result);
-    buffer_free(&body);
+
     json_decref(wanted);
     decoding_free(&decoding);
 }
