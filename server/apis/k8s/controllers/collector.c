@@ -19,6 +19,35 @@ static char *uid_key(const char *uid, char out[ID_HEX_SIZE])
     return id_hex(hash_text(0, uid), out);
 }
 
+static bool refers_to(json_t *reference, json_t *owner)
+{
+    return json_equal(json_object_get(reference, "uid"), object_meta(owner, "uid"));
+}
+
+struct owner {
+    const struct resource *resource; /* NULL if there is no telling whether the owner exists */
+    json_t *object;
+};
+
+static struct owner find_owner(const struct cluster *cluster, json_t *dependent, json_t *reference)
+{
+    const char *namespace = object_text(dependent, "namespace");
+    const struct resource *resource = cluster_find_kind(
+        cluster, value_text_or(reference, "apiVersion", ""), value_text_or(reference, "kind", ""));
+    if (resource == NULL || (resource->kind->namespaced && *namespace == '\0'))
+        return (struct owner){0};
+    json_t *object = resource_get(resource, NULL, namespace, value_text_or(reference, "name", ""));
+    return (struct owner){resource, refers_to(reference, object) ? object : NULL};
+}
+
+/* Not by a reference that leads nowhere, as to another namespace: its going would wake nobody. */
+static bool blocks(const struct cluster *cluster, json_t *dependent, json_t *reference)
+{
+    return value_is_true(reference, "blockOwnerDeletion") &&
+           find_owner(cluster, dependent, reference).object != NULL;
+}
+
+/* Taking out tries both marks, since the owner may have gone meanwhile. */
 static void index_owners(struct cluster *cluster, const struct resource *resource, json_t *object,
                          bool present)
 {
@@ -27,8 +56,11 @@ static void index_owners(struct cluster *cluster, const struct resource *resourc
     json_array_foreach (object_meta(object, "ownerReferences"), index, reference) {
         char uid[ID_HEX_SIZE], *address = object_address(object);
         char *key = xasprintf("%s %c %s %s", uid_key(value_text_or(reference, "uid", ""), uid),
-                              value_is_true(reference, "blockOwnerDeletion") ? BLOCKS : LETS_GO,
-                              resource->collection->kind, address);
+                              BLOCKS, resource->collection->kind, address);
+        if (!present)
+            map_remove(&cluster->dependents, key);
+        if (!present || !blocks(cluster, object, reference))
+            key[ID_HEX_SIZE] = LETS_GO;
         if (present)
             map_slot(&cluster->dependents, key)->value = (void *)resource;
         else
@@ -85,27 +117,6 @@ static bool can_await_dependents(const struct cluster *cluster, json_t *owner)
     for (struct dependents each = dependents_of(cluster, owner); dependents_next(&each); any = true)
         circular |= awaits_dependents(each.object);
     return any && !circular;
-}
-
-static bool refers_to(json_t *reference, json_t *owner)
-{
-    return json_equal(json_object_get(reference, "uid"), object_meta(owner, "uid"));
-}
-
-struct owner {
-    const struct resource *resource; /* NULL if there is no telling whether the owner exists */
-    json_t *object;
-};
-
-static struct owner find_owner(const struct cluster *cluster, json_t *dependent, json_t *reference)
-{
-    const char *namespace = object_text(dependent, "namespace");
-    const struct resource *resource = cluster_find_kind(
-        cluster, value_text_or(reference, "apiVersion", ""), value_text_or(reference, "kind", ""));
-    if (resource == NULL || (resource->kind->namespaced && *namespace == '\0'))
-        return (struct owner){0};
-    json_t *object = resource_get(resource, NULL, namespace, value_text_or(reference, "name", ""));
-    return (struct owner){resource, refers_to(reference, object) ? object : NULL};
 }
 
 /* Takes over `references`. */

@@ -55,12 +55,25 @@ TEST(only_a_blocking_dependent_holds_its_owner)
 {
     struct bench *bench = bench_start("");
     create(bench, "a", "", "");
-    create(bench, "b", "A", "a.b/hold");
-    create(bench, "c", "a", "a.b/hold");
+    create(bench, "b", "a", "a.b/hold");
+    create(bench, "c", "A", "a.b/hold");
     k8s_must(bench, "DELETE " K8S_MAPS "/a?propagationPolicy=Foreground", NULL);
     CHECK_TEXT(names(bench), "a b c");
-    k8s_must(bench, "PATCH " K8S_MAPS "/b", "{metadata: {finalizers: null}}");
-    CHECK_TEXT(names(bench), "c");
+    k8s_must(bench, "PATCH " K8S_MAPS "/c", "{metadata: {finalizers: null}}");
+    CHECK_TEXT(names(bench), "b");
+}
+
+TEST(a_dependent_in_another_namespace_holds_nothing)
+{
+    struct bench *bench = bench_start("");
+    json_t *owner = k8s_must(bench, "POST " K8S_MAPS, "{metadata: {name: a}}");
+    k8s_must(
+        bench, "POST " K8S_NAMESPACES "/kube-system/configmaps",
+        test_text("{metadata: {name: b, finalizers: [a.b/hold], ownerReferences: [{apiVersion: v1, "
+                  "kind: ConfigMap, name: a, uid: %s, blockOwnerDeletion: true}]}}",
+                  value_text_at(owner, "metadata.uid")));
+    k8s_must(bench, "DELETE " K8S_MAPS "/a?propagationPolicy=Foreground", NULL);
+    CHECK_TEXT(names(bench), "");
 }
 
 TEST(owners_in_a_circle_go_in_the_foreground)
