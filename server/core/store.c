@@ -18,11 +18,21 @@ void record_release(struct record *record)
     free(record);
 }
 
+struct buffer *record_rendering(const struct record *record, int form)
+{
+    struct record *keeper = (struct record *)record;
+    if (keeper->text_form != form)
+        buffer_free(&keeper->text);
+    keeper->text_form = form;
+    return &keeper->text;
+}
+
 const struct buffer *record_text(const struct record *record)
 {
-    if (record->text.length == 0)
-        buffer_add_json((struct buffer *)&record->text, record->value);
-    return &record->text;
+    struct buffer *text = record_rendering(record, 0);
+    if (text->length == 0)
+        buffer_add_json(text, record->value);
+    return text;
 }
 
 struct entry *entry_acquire(struct collection *collection, const char *name)

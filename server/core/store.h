@@ -22,6 +22,7 @@ struct record {
     uint64_t revision; /* of the write that made this version */
     uint64_t born;     /* the revision that created the object */
     struct buffer text;
+    int text_form;
     unsigned references;
 };
 
@@ -83,6 +84,10 @@ json_t *store_dump(const struct store *store);
 
 /* The value as compact JSON, made once and kept with the record. */
 const struct buffer *record_text(const struct record *record);
+
+/* Room for an API's own rendering of the value, under a number other than 0. It is empty unless
+ * that form was the last to be asked for. */
+struct buffer *record_rendering(const struct record *record, int form);
 
 static inline json_t *record_value(const struct record *record)
 {

@@ -11,21 +11,10 @@ enum osb_target {
     TARGET_CATALOG,
 };
 
-enum {
-    OSB_FETCHES_KEPT = 256
-};
-
 /* Where the instances, or the bindings, are stored. */
 struct osb_shelf {
     struct collection *live;
     struct collection *deleted; /* only `last_operation`, for late polls */
-};
-
-/* The body of a fetch, which holds for as long as the record that it was made from. */
-struct osb_fetch {
-    uint64_t revision;
-    int version;
-    struct buffer text;
 };
 
 struct osb_broker {
@@ -34,6 +23,5 @@ struct osb_broker {
     struct osb_catalog catalog;
     struct osb_shelf shelves[TARGET_CATALOG];
     json_t *running; /* by `operation`: its work, and how often each kind of call has met it */
-    struct osb_fetch fetches[OSB_FETCHES_KEPT];
     struct osb_conformance *conformance;
 };

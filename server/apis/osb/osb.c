@@ -28,8 +28,6 @@ static void *start(struct world *world, const struct node *settings, struct prob
 static void stop(void *state)
 {
     struct osb_broker *broker = state;
-    for (size_t i = 0; i < COUNT(broker->fetches); i++)
-        buffer_free(&broker->fetches[i].text);
     osb_conformance_free(broker->conformance);
     osb_catalog_free(&broker->catalog);
     osb_settings_free(&broker->settings);

@@ -74,17 +74,13 @@ void osb_reply(struct call *call, int status, json_t *body)
 void osb_reply_fetched(struct call *call, const struct record *record,
                        json_t *(*render)(const struct call *call, const json_t *resource))
 {
-    struct osb_broker *broker = call->state;
-    struct osb_fetch *fetch = &broker->fetches[record->revision % OSB_FETCHES_KEPT];
-    int version = osb_request_of(call)->version;
-    if (fetch->revision != record->revision || fetch->version != version) {
+    struct buffer *text = record_rendering(record, osb_request_of(call)->version);
+    if (text->length == 0) {
         json_t *body = render(call, record->value);
-        buffer_free(&fetch->text);
-        *fetch = (struct osb_fetch){record->revision, version};
-        buffer_add_json(&fetch->text, body);
+        buffer_add_json(text, body);
         json_decref(body);
     }
-    osb_reply_text(call, &fetch->text);
+    osb_reply_text(call, text);
 }
 
 void osb_reply_text(struct call *call, const struct buffer *text)
