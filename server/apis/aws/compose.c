@@ -52,6 +52,9 @@ static json_t *spell_item(struct composer *composer, const struct field *field, 
 {
     if (field->type == FIELD_ARN)
         return spell_arn(composer, field, value);
+    for (const char *const *choice = field->choices; choice != NULL && *choice != NULL; choice++)
+        if (json_is_string(value) && strcasecmp(*choice, json_string_value(value)) == 0)
+            return json_string(*choice);
     if (field->members == NULL || !json_is_object(value))
         return json_incref(value);
     if (text_is(field->members[0].name, FORM_MAP_ENTRIES))
@@ -59,11 +62,22 @@ static json_t *spell_item(struct composer *composer, const struct field *field, 
     return spell_members(composer, field->members, value);
 }
 
+/* {Key: a} and {key: a, value: b} are one pair, but {key: a} is a tag named "key". */
+static bool is_one_pair(json_t *object)
+{
+    size_t named = 0;
+    const char *key;
+    json_t *value;
+    json_object_foreach (object, key, value)
+        named += strcasecmp(key, "Key") == 0 || strcasecmp(key, "Value") == 0;
+    return json_object_get(object, "Key") != NULL || (named == 2 && json_object_size(object) == 2);
+}
+
 /* One item may stand for a list of it, and a mapping for a list of keys and values. */
 static json_t *spell_list(struct composer *composer, const struct field *field, json_t *value)
 {
     bool mapping = json_is_object(value) && field->members != NULL &&
-                   text_is(field->members[0].name, "Key") && !json_object_get(value, "Key");
+                   text_is(field->members[0].name, "Key") && !is_one_pair(value);
     json_t *items = mapping                ? pairs_from(field->members, value)
                     : json_is_array(value) ? json_copy(value)
                                            : json_pack("[O]", value);

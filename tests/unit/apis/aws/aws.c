@@ -28,6 +28,13 @@ TEST(parameters_can_be_written_in_several_ways)
     static const struct step steps[] = {
         {"AddTags", "{resourcearns: [tcp, nlb/80], TAGS: {a: 1, b: true}}", "{}"},
         {"AddTags", "{ResourceArns: targetgroup/tcp, Tags: {Key: c, Value: null}}", "{}"},
+        {"CreateTargetGroup",
+         "{name: ip, protocol: tcp, port: '80', vpcid: vpc-1, targettype: IP,"
+         " tags: {key: team, value: a}}",
+         "{TargetGroups: [{Protocol: TCP, TargetType: ip}]}"},
+        {"AddTags", "{ResourceArns: ip, Tags: {key: b}}", "{}"},
+        {"DescribeTags", "{ResourceArns: ip}",
+         "{TagDescriptions: [{Tags: [{Key: team, Value: a}, {Key: key, Value: b}]}]}"},
         {"DescribeTags", "{ResourceArns: tcp}",
          "{TagDescriptions: [{Tags: [{Key: a, Value: 1}, {Key: b, Value: true}, {Key: c}]}]}"},
     };
