@@ -137,7 +137,7 @@ void osb_bind(struct call *call)
                id_of(call->world, call->objects[0].collection, call->objects[0].name));
     if (plan->binding_lifetime_ms > 0)
         add_expiry(binding, clock_now_ms(&call->world->clock), plan->binding_lifetime_ms);
-    osb_operate(call, osb_mode_of(call, plan), binding, NULL, binding_body);
+    osb_operate(call, osb_mode_of(call), binding, NULL, binding_body);
     json_decref(binding);
 }
 

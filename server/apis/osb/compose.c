@@ -23,12 +23,16 @@ static json_t *read_with(const struct osb_route *route, json_t *with, struct pro
         const char *nearest = text_nearest(key, known);
         if (text_distance(key, nearest) > 0)
             problem_unknown(problem, NULL, "key", key, known);
+        if (json_is_null(value))
+            continue;
         json_object_set_new(fields, nearest,
                             json_is_integer(value)
                                 ? json_sprintf("%" JSON_INTEGER_FORMAT, json_integer_value(value))
                                 : json_incref(value));
     }
-    for (const char *const *name = WORDS("service", "service_id", "plan", "plan_id"); *name; name++)
+    for (const char *const *name =
+             WORDS("instance_id", "binding_id", "service", "service_id", "plan", "plan_id");
+         *name; name++)
         if (json_object_get(fields, *name) != NULL && value_text(fields, *name) == NULL)
             problem_at(problem, NULL, "%s must be text", *name);
     value = json_object_get(fields, "accepts_incomplete");

@@ -128,9 +128,13 @@ static bool accepts_incomplete(const struct call *call)
            (request->route->target == TARGET_INSTANCE || request->version >= SINCE_ASYNC_BINDINGS);
 }
 
-enum osb_mode osb_mode_of(const struct call *call, const struct osb_plan *plan)
+enum osb_mode osb_mode_of(const struct call *call)
 {
+    const struct osb_broker *broker = call->state;
     const struct osb_request *request = osb_request_of(call);
+    const struct osb_plan *plan =
+        osb_plan_of(call, record_value(store_get(broker->shelves[TARGET_INSTANCE].live,
+                                                 value_text(call->params, "instance_id"))));
     if (request->route->target == TARGET_INSTANCE)
         return plan->mode;
     return request->version >= SINCE_ASYNC_BINDINGS ? plan->binding_mode : MODE_SYNC;
@@ -228,8 +232,7 @@ void osb_delete(struct call *call)
     else if (osb_is_running(resource, "delete"))
         osb_reply_running(call, resource, empty_body);
     else if (aborts || osb_check_idle(call, resource))
-        osb_operate(call, osb_mode_of(call, osb_plan_of(call, resource)), resource, NULL,
-                    empty_body);
+        osb_operate(call, osb_mode_of(call), resource, NULL, empty_body);
 }
 
 /* A poll is about the last operation, whichever it names, unless it names one that was aborted.
@@ -239,6 +242,19 @@ static bool asks_after_aborted(const struct call *call, const json_t *last)
     const char *aborted = value_text(last, "aborted");
     return aborted != NULL && (value_text(last, "operation") == NULL ||
                                text_is(value_text(call->params, "operation"), aborted));
+}
+
+/* A stale view can show an operation before the one that the poll names. That one's end must not
+ * be passed off as this one's: the client would stop polling, and the work would never end. */
+static bool asks_after_unseen(const struct call *call, const json_t *seen)
+{
+    const struct osb_broker *broker = call->state;
+    const char *asked = value_text(call->params, "operation");
+    if (asked == NULL || text_is(asked, operation_of(seen)))
+        return false;
+    const struct collection *deleted = broker->shelves[osb_request_of(call)->route->target].deleted;
+    return text_is(asked, operation_of(osb_stored(call))) ||
+           text_is(asked, operation_of(record_value(store_get(deleted, call->objects[0].name))));
 }
 
 static json_t *progress_body(const struct call *call, const json_t *last)
@@ -287,6 +303,8 @@ void osb_poll(struct call *call)
     enum osb_finished_delete finished = broker->settings.finished_delete;
     if (resource == NULL) {
         osb_refuse(call, request->version >= SINCE_POLL_404 ? OSB_NOT_FOUND : OSB_GONE, NULL);
+    } else if (asks_after_unseen(call, resource)) {
+        reply_progress(call, json_pack("{ss}", "state", OSB_IN_PROGRESS));
     } else if (asks_after_aborted(call, last)) {
         reply_progress(call, json_pack("{ss ss}", "state", OSB_FAILED, "description",
                                        "A delete has stopped the creation."));

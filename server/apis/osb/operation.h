@@ -24,5 +24,5 @@ bool osb_check_idle(struct call *call, const json_t *resource);
 /* The 404 for a fetch of what is absent (NULL), or has not been created yet. */
 void osb_refuse_unready(struct call *call, const json_t *resource);
 
-/* How operations on the call's kind of object run under this plan. */
-enum osb_mode osb_mode_of(const struct call *call, const struct osb_plan *plan);
+/* How operations on the call's object run, under the plan of its instance, which exists. */
+enum osb_mode osb_mode_of(const struct call *call);

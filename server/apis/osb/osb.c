@@ -42,7 +42,8 @@ static bool claims(const struct http_request *request)
 
 static void handle(struct call *call)
 {
-    osb_handle(call);
+    osb_request_of(call)->route->handle(call);
+    osb_finish_response(call);
     if (call->staged)
         osb_observe_staged(call);
 }

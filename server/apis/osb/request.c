@@ -144,6 +144,17 @@ static void read_headers(struct call *call)
         request->login = header != NULL ? LOGIN_WRONG : LOGIN_MISSING;
 }
 
+/* Why a body that may well be good JSON cannot be held, or NULL. */
+static const char *limit_passed(json_t *body, const json_error_t *error)
+{
+    enum json_error_code code = body == NULL ? json_error_code(error) : json_error_unknown;
+    if (code == json_error_stack_overflow || value_is_too_deep(body))
+        return "is nested too deeply";
+    if (code == json_error_null_character || code == json_error_null_byte_in_key)
+        return "has a NUL character in a string";
+    return code == json_error_numeric_overflow ? "has a number that does not fit in 64 bits" : NULL;
+}
+
 /* A new object, or NULL and a flaw. Jansson's own messages quote the input, so they stay out. */
 static json_t *read_body(struct call *call)
 {
@@ -151,10 +162,12 @@ static json_t *read_body(struct call *call)
     const struct buffer *text = &call->request.body;
     json_error_t error;
     json_t *body = json_loadb(buffer_text(text), text->length, JSON_DECODE_ANY, &error);
-    if (json_is_object(body) && !value_is_too_deep(body))
+    const char *limit = limit_passed(body, &error);
+    if (json_is_object(body) && limit == NULL)
         return body;
-    if (json_is_object(body))
-        set_flaw(request, "the body is nested more than %d levels deep", VALUE_MAX_DEPTH);
+    request->passes_limit |= limit != NULL;
+    if (limit != NULL)
+        set_flaw(request, "the body %s", limit);
     else if (body != NULL || text->length == 0)
         set_flaw(request, "the body must be a JSON object");
     else
@@ -207,8 +220,7 @@ static void read_accepts_incomplete(struct call *call, json_t *query)
                                 json_boolean(request->accepts_incomplete));
 }
 
-/* False if there is nothing that could be checked field by field. */
-static bool read_params(struct call *call)
+static void read_params(struct call *call)
 {
     struct osb_request *request = osb_request_of(call);
     json_t *query = http_query(&call->request);
@@ -219,17 +231,15 @@ static bool read_params(struct call *call)
     else
         call->params = json_incref(query);
 
-    bool readable = call->params != NULL;
-    if (!readable)
+    if (call->params == NULL)
         call->params = json_object();
     check_fields(request, call->params, request->route->fields, "");
     if (call->effect != EFFECT_READ)
         read_accepts_incomplete(call, query);
     json_decref(query);
-    return readable;
 }
 
-static bool read_ids(struct call *call, const struct place *place)
+static void read_ids(struct call *call, const struct place *place)
 {
     static const char *const keys[] = {"instance_id", "binding_id"};
     struct osb_request *request = osb_request_of(call);
@@ -245,16 +255,15 @@ static bool read_ids(struct call *call, const struct place *place)
         if (id == NULL || request->has_empty_id) {
             set_flaw(request, "the path's %s is %s", keys[i],
                      id != NULL ? "empty" : "not percent-encoded UTF-8");
-            return false;
+            return;
         }
     }
     if (ids[0] == NULL)
-        return true;
+        return;
     const struct osb_broker *broker = call->state;
     char *binding = ids[1] != NULL ? osb_binding_name(ids[0], ids[1]) : NULL;
     call_concerns(call, broker->shelves[place->target].live, binding != NULL ? binding : ids[0]);
     free(binding);
-    return true;
 }
 
 /* False, with the response set, unless the credentials and the version will do. */
@@ -281,11 +290,6 @@ static bool admit(struct call *call)
     return call->response.status == 0;
 }
 
-static void refuse_flaw(struct call *call)
-{
-    osb_refusef(call, OSB_BAD_REQUEST, "Invalid request: %s.", osb_request_of(call)->flaw);
-}
-
 static void refuse_method(struct call *call, const struct place *place)
 {
     struct buffer allowed = {0};
@@ -309,7 +313,7 @@ static void note_plan(struct call *call)
                                 osb_request_of(call)->accepts_incomplete);
 }
 
-static bool read_input(struct call *call, const struct place *place)
+static void read_input(struct call *call, const struct place *place)
 {
     static const enum effect effects[ACTION_POLL + 1] = {[ACTION_CREATE] = EFFECT_CREATE,
                                                          [ACTION_UPDATE] = EFFECT_UPDATE,
@@ -318,10 +322,10 @@ static bool read_input(struct call *call, const struct place *place)
     call_name(call, "osb", route->operation, NULL);
     call->effect = effects[route->action];
     call->cached = call->effect == EFFECT_READ;
-    bool readable = read_params(call);
+    read_params(call);
     if (call->effect != EFFECT_READ)
         note_plan(call);
-    return read_ids(call, place) && readable;
+    read_ids(call, place);
 }
 
 void osb_decode(struct call *call)
@@ -333,8 +337,9 @@ void osb_decode(struct call *call)
     for (const struct osb_route *route = osb_routes; placed && route->operation != NULL; route++)
         if (serves(route, &place) && text_is(route->method, call->request.method))
             request->route = route;
-    if (request->route != NULL && read_input(call, &place) && !call->request.oversized)
-        return;
+    request->passes_limit = call->request.oversized;
+    if (request->route != NULL)
+        read_input(call, &place);
 
     if (!admit(call)) {
         /* That refusal comes before any other. */
@@ -344,18 +349,11 @@ void osb_decode(struct call *call)
         refuse_method(call, &place);
     } else if (call->request.oversized) {
         osb_refuse(call, OSB_PAYLOAD_TOO_LARGE, NULL);
-    } else {
-        refuse_flaw(call);
+    } else if (request->flaw != NULL) {
+        osb_refusef(call, OSB_BAD_REQUEST, "Invalid request: %s.", request->flaw);
     }
-    osb_finish_response(call);
-}
-
-void osb_handle(struct call *call)
-{
-    const struct osb_request *request = osb_request_of(call);
-    if (admit(call))
-        (request->flaw != NULL ? refuse_flaw : request->route->handle)(call);
-    osb_finish_response(call);
+    if (call->response.status != 0)
+        osb_finish_response(call);
 }
 
 void osb_finish_response(struct call *call)

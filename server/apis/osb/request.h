@@ -50,7 +50,8 @@ struct osb_request {
     enum osb_login login;
     bool accepts_incomplete;
     bool has_empty_id;
-    char *flaw; /* what is malformed or missing, or NULL; it quotes no value */
+    bool passes_limit; /* one of Raceway's own, which is no fault of the client's */
+    char *flaw;        /* what is malformed or missing, or NULL; it quotes no value */
 
     /* Of a write, for the report on the client. */
     uint64_t hash;
@@ -63,10 +64,8 @@ static inline struct osb_request *osb_request_of(const struct call *call)
     return call->detail;
 }
 
+/* Refuses a request for its credentials, version or flaw, so that no rule is spent on it. */
 void osb_decode(struct call *call);
-
-/* Refuses a request for its credentials, version or flaw, or else runs its route's handler. */
-void osb_handle(struct call *call);
 
 /* Adds the headers that go with every answer. */
 void osb_finish_response(struct call *call);

@@ -329,7 +329,7 @@ void osb_judge(const struct call *call)
     check_headers(&hearing);
     if (osb_is_followed(call))
         check_resource(&hearing);
-    else if (hearing.request->flaw != NULL && !call->request.oversized)
+    else if (hearing.request->flaw != NULL && !hearing.request->passes_limit)
         report_with(&hearing, hearing.request->has_empty_id ? DUTY_UNIQUE_ID : DUTY_WELL_FORMED,
                     "was invalid:", hearing.request->flaw);
 }

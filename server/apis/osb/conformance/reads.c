@@ -20,6 +20,7 @@ static void learn_end(const struct lesson *lesson, bool succeeded)
     }
     if (!succeeded && action == ACTION_CREATE) {
         belief->standing = STANDING_FAILED;
+        belief->was_held = false;
         belief->cleanup_reason = "a poll said that its creation had failed";
         json_object_clear(belief->facts);
     } else if (!succeeded && action == ACTION_DELETE) {

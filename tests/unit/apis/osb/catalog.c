@@ -40,6 +40,7 @@ static const struct {
     {SERVICE("", PLAN("schemas: {service_binding: {update: {}}}")), "unknown key \"update\""},
     {GIVEN("provision", "{instance_id: db, plan: [sync]}"), "plan must be text"},
     {GIVEN("provision", "{instance_id: db, accepts_incomplete: 1}"), "true or false"},
+    {GIVEN("provision", "{instance_id: 1.5}"), "instance_id must be text"},
     {GIVEN("provision", "{}"), "instance_id is missing"},
     {GIVEN("bind", "{instance_id: db}"), "binding_id is missing"},
     {GIVEN("bind", "{instance_id: db, binding_id: key}"), "404"},
@@ -107,7 +108,7 @@ TEST(given_calls_need_only_ids_and_end_at_once_unless_told_otherwise)
         "- {call: osb.unbind, with: {instance_id: 7, binding_id: a b}}\n"
         "- {call: osb.provision, with: {instance_id: slow, plan_id: async-plan-id, "
         "accepts_incomplete: true}}\n"
-        "- {call: osb.provision, with: {instance_id: gone, service: demo}}\n"
+        "- {call: osb.provision, with: {instance_id: gone, service: demo, plan: null}}\n"
         "- {call: osb.deprovision, with: {instance_id: gone}}\n"
         "osb: {password: other, max_version: 2.16, authenticate: false}",
         WORDS("get 7 2.16 -> 200 {plan_id: async-plan-id, parameters: {a: 1, b: 2}}",

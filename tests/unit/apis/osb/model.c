@@ -133,8 +133,9 @@ static struct prediction predict_put(struct model *model, const struct step *ste
                             : (struct prediction){404};
 }
 
-static struct prediction predict_change(struct thing *thing, const struct step *step)
+static struct prediction predict_change(struct model *model, const struct step *step)
 {
+    struct thing *thing = thing_of(model, step);
     bool deletes = step->verb == DELETE;
     if (!exists(thing))
         return (struct prediction){deletes ? 410 : 404};
@@ -145,7 +146,7 @@ static struct prediction predict_change(struct thing *thing, const struct step *
     if (is_busy(thing))
         return turn_away(thing, step, 422, "ConcurrencyError");
     if (deletes)
-        return begin(thing, step, DELETING, thing->plan);
+        return begin(thing, step, DELETING, model->instances[step->instance].plan);
     return begin(thing, step, UPDATING, step->plan > thing->plan ? step->plan : thing->plan);
 }
 
@@ -241,7 +242,7 @@ static bool take_step(struct model *model, struct platform *platform, const stru
         return CHECK_INT(answer->status, 0);
     struct thing *thing = thing_of(model, step);
     struct prediction predicted = step->verb == PUT      ? predict_put(model, step)
-                                  : step->verb <= DELETE ? predict_change(thing, step)
+                                  : step->verb <= DELETE ? predict_change(model, step)
                                                          : predict_read(thing, step);
     if (text_is(lose, "answer"))
         return CHECK_INT(answer->status, 0);

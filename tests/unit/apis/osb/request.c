@@ -23,8 +23,6 @@ static const struct {
     {"PATCH", INSTANCE, "null", 400, "must be a JSON object"},
     {"PUT", INSTANCE, "{\"service_id\":", 400, "not valid JSON, at byte 14"},
     {"PUT", INSTANCE, "{\"a\":\"\xff\"}", 400, "not valid JSON"},
-    {"PUT", INSTANCE, "{\"a\":\"\\u0000\"}", 400, "not valid JSON"},
-    {"PUT", INSTANCE, "{\"a\":1e999}", 400, "not valid JSON"},
     {"PUT", INSTANCE "?accepts_incomplete=perhaps", PROVISION, 400, "true or false"},
     {"PUT", INSTANCE "?a=%ff", PROVISION, 400, "query is not percent-encoded UTF-8"},
     {"PUT", INSTANCE "%00", PROVISION, 400, "instance_id is not percent-encoded UTF-8"},
@@ -56,19 +54,33 @@ TEST(a_malformed_request_is_told_why)
     CHECK(json_object_get(bench_state(bench), "osb.instances") == NULL);
 }
 
-TEST(input_past_the_limits_is_refused)
+TEST(input_past_the_limits_is_refused_but_breaks_no_duty)
 {
     struct bench *bench = bench_start("");
     const char *nested = "1";
     for (int i = 0; i <= VALUE_MAX_DEPTH; i++)
         nested = test_text("{\"a\":%s}", nested);
-    CHECK_CONTAINS(answer_text(send_raw(bench, "PUT", INSTANCE, nested)), "nested more than");
+    char deep[5000] = {0};
+    const char *const rows[][2] = {
+        {nested, "nested too deeply"},
+        {memset(deep, '[', sizeof(deep) - 1), "nested too deeply"},
+        {"{\"a\":\"\\u0000\"}", "NUL character"},
+        {"{\"\\u0000\":1}", "NUL character"},
+        {"{\"a\":1e999}", "64 bits"},
+        {"{\"a\":18446744073709551615}", "64 bits"},
+    };
+    for (size_t i = 0; i < COUNT(rows); i++) {
+        struct answer *answer = send_raw(bench, "PUT", INSTANCE, rows[i][0]);
+        CHECK_INT(answer->status, 400);
+        CHECK_CONTAINS(answer_text(answer), rows[i][1]);
+    }
 
     struct http_request request = {.method = "PUT", .oversized = true};
     http_set_target(&request, INSTANCE);
     http_add_request_header(&request, "Authorization", strchr(GOOD_LOGIN, ' ') + 1);
     http_add_request_header(&request, "X-Broker-API-Version", "2.17");
     CHECK_INT(bench_submit(bench, &request)->status, 413);
+    CHECK_TEXT(finding_ids(bench), "");
 }
 
 static const struct story logins[] = {
@@ -80,6 +92,13 @@ static const struct story logins[] = {
            "put db {headers: {Authorization: Basic YTpi}} -> 401", "get db -> 404")},
     {"other credentials", "osb: {username: a, password: b}",
      WORDS("catalog -> 401", "catalog {headers: {Authorization: Basic YTpi}} -> 200")},
+    {"a request that is turned away spends no rule and gets no fault",
+     "faults: [{match: osb.provision, reply: {error: BadGateway}}]",
+     WORDS("put db {headers: {Authorization: null}} -> 401", "put db 2.18 -> 412",
+           "put db {space_guid: null} -> 400", "put db -> 502")},
+    {"nor is it a duplicate",
+     "faults: [{match: osb.provision, duplicate: true, reply: {error: duplicate}}]",
+     WORDS("put db -> 201", "put db {headers: {Authorization: null}} -> 401", "put db -> 409")},
     {"none", "osb: {authenticate: false}",
      WORDS("catalog {headers: {Authorization: null}} -> 200")},
 };

@@ -19,6 +19,8 @@ static const char *const mishaps[] = {
     "match: osb.*, effect: write, hold: {at: after, for: 5s}",
     "match: osb.*, effect: write, settle: {outcome: failed}",
     "match: osb.*, effect: write, settle: {calls: 4}",
+    "match: osb.*, effect: write, lag: {calls: 2}",
+    "match: osb.*, effect: write, lag: {for: 5s, after: 1}",
     "match: '*last_operation', hold: {for: 5s}",
 };
 
