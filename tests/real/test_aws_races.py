@@ -58,3 +58,36 @@ def test_a_scenario_file_makes_a_current_provider_see_a_group_and_then_miss_it(t
     journal = [json.loads(line) for line in (report / "journal.jsonl").read_text().splitlines()]
     looks = [line["status"] for line in journal if line["call"] == "elbv2.DescribeTargetGroups"]
     assert looks == [400, 200, 400]  # before the create, seen, missing again
+
+
+def hidden_from(operation):
+    return [{"lag": {"from": f"elbv2.{operation}", "calls": 1}}]
+
+
+FAILED_ANSWER = {"reply": {"error": "InternalFailure", "commit": True}}
+CONFLICT = {"duplicate": True, "reply": {"error": "duplicate"}}
+
+
+@pytest.mark.parametrize(
+    ("rules", "symptom", "in_state"),
+    [
+        (
+            hidden_from("ModifyTargetGroupAttributes"),
+            "Error modifying Target Group Attr",
+            "tainted",
+        ),
+        (hidden_from("DescribeTargetGroups"), "Provider produced inconsistent result", None),
+        ([FAILED_ANSWER], None, "sound"),
+        ([FAILED_ANSWER, CONFLICT], "DuplicateTargetGroupName", None),
+    ],
+)
+def test_other_faults_on_a_new_group_taint_or_orphan_it(tmp_path, rules, symptom, in_state):
+    folder = prepare(tmp_path, ONE_GROUP, "3.28.0")
+    faults = [{"match": "elbv2.CreateTargetGroup", **rule} for rule in rules]
+    (folder / "scenario.yaml").write_text(json.dumps({"faults": faults}))
+    pin = ["--expect-failure", symptom] if symptom else []
+    done = raceway("run", "scenario.yaml", *pin, "--", terraform(), *APPLY, cwd=folder)
+    assert done.returncode == 0, done.stdout + done.stderr
+    resources = json.loads((folder / "terraform.tfstate").read_text())["resources"]
+    kept = [each.get("status", "sound") for resource in resources for each in resource["instances"]]
+    assert kept == ([in_state] if in_state else [])

@@ -63,8 +63,8 @@ static void remove_resource(struct osb_broker *broker, enum osb_target target, c
     for (struct scan scan = view_scan(NULL, bindings, prefix); scan_next(&scan);) {
         bool unborn = osb_is_running(scan.record->value, "create");
         remove_resource(broker, TARGET_BINDING, scan.name,
-                        json_pack("{ss ss}", "type", unborn ? "create" : "delete", "state",
-                                  unborn ? OSB_FAILED : OSB_SUCCEEDED));
+                        json_pack("{ss ss sb}", "type", unborn ? "create" : "delete", "state",
+                                  unborn ? OSB_FAILED : OSB_SUCCEEDED, "with_instance", true));
     }
     free(prefix);
 }

@@ -6,7 +6,7 @@
  *     operations      how many it has had
  *     last_operation  {type, state}, and while or after running in the background `operation`,
  *                     `changes` (what an update will set), `aborted` (the creation that a delete
- *                     stopped) and `description`
+ *                     stopped) and `description`; `with_instance` if a deprovision removed it
  */
 #pragma once
 

@@ -80,9 +80,11 @@ void osb_observe_staged(const struct call *call)
     osb_drop_pending(belief);
 }
 
-static void audit_belief(const struct osb_broker *broker, const struct belief *belief,
-                         const char *name, const json_t *truth, struct osb_findings *findings)
+static void audit_belief(const struct osb_broker *broker, const struct osb_shelf *shelf,
+                         const struct belief *belief, const char *name,
+                         struct osb_findings *findings)
 {
+    const json_t *truth = record_value(store_get(shelf->live, name));
     const char *reason = belief->cleanup_reason;
     if (belief->pending.action == ACTION_CREATE && osb_is_overdue(&belief->pending, broker->world))
         reason = "its creation outlasted maximum_polling_duration";
@@ -92,6 +94,11 @@ static void audit_belief(const struct osb_broker *broker, const struct belief *b
     if (osb_owes_catalog_fetch(broker->conformance, belief))
         osb_findings_add(findings, ADVICE_REFETCH_CATALOG, name,
                          "the catalog was not fetched again after MaintenanceInfoConflict");
+    if (reason != NULL &&
+        value_at(record_value(store_get(shelf->deleted, name)), "last_operation.with_instance"))
+        osb_findings_add(findings, ORPHAN_NEGLECTED, name,
+                         "the broker had it until its instance was deprovisioned, though %s",
+                         reason);
     if (truth == NULL || belief->pending.action == ACTION_DELETE)
         return;
     if (reason != NULL)
@@ -111,8 +118,7 @@ void osb_audit(void *state, json_t *findings)
     struct osb_findings all = osb_findings_copy(&conformance->findings);
     for (size_t i = 0; i < COUNT(conformance->beliefs); i++)
         for (struct slot *slot = conformance->beliefs[i].heads[0]; slot; slot = slot->next[0])
-            audit_belief(broker, slot->value, slot->key,
-                         record_value(store_get(broker->shelves[i].live, slot->key)), &all);
+            audit_belief(broker, &broker->shelves[i], slot->value, slot->key, &all);
     osb_findings_publish(&all, findings);
     osb_findings_free(&all);
 }

@@ -18,17 +18,20 @@ struct hearing {
     const struct belief *belief, *instance; /* the same for a call about an instance */
 };
 
-static void report(const struct hearing *hearing, enum osb_finding kind, const char *complaint)
-{
-    osb_findings_add(&hearing->conformance->findings, kind, hearing->call->objects[0].name, "%s %s",
-                     hearing->call->operation, complaint);
-}
-
+/* A call that has no object is listed under its path. */
 static void report_with(const struct hearing *hearing, enum osb_finding kind, const char *lead,
                         const char *detail)
 {
-    osb_findings_add(&hearing->conformance->findings, kind, hearing->call->objects[0].name,
-                     "%s %s %s", hearing->call->operation, lead, detail);
+    const struct call *call = hearing->call;
+    const char *name = call->objects[0].name;
+    osb_findings_add(&hearing->conformance->findings, kind,
+                     *name != '\0' ? name : call->request.path, "%s %s%s%s", call->operation, lead,
+                     *detail != '\0' ? " " : "", detail);
+}
+
+static void report(const struct hearing *hearing, enum osb_finding kind, const char *complaint)
+{
+    report_with(hearing, kind, complaint, "");
 }
 
 static const char *given(const struct hearing *hearing, const char *path)

@@ -52,8 +52,12 @@ void osb_learn_deletion(const struct lesson *lesson)
     char *prefix = osb_binding_name(call->objects[0].name, "");
     for (struct slot *slot = map_seek(&osb_conformance_of(call)->beliefs[TARGET_BINDING], prefix);
          slot != NULL && text_after(slot->key, prefix) != NULL; slot = slot->next[0]) {
-        take_as_gone(slot->value, call->number);
-        ((struct belief *)slot->value)->last_write = 0;
+        /* The deprovision does not stand in for a cleanup that was owed. */
+        struct belief *binding = slot->value;
+        const char *owed = binding->cleanup_reason;
+        take_as_gone(binding, call->number);
+        binding->cleanup_reason = owed;
+        binding->last_write = 0;
     }
     free(prefix);
 }

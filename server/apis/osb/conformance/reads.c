@@ -102,6 +102,8 @@ static void learn_fetched(struct lesson *lesson)
     struct belief *belief = lesson->belief;
     const struct buffer *text = &lesson->call->response.body;
     uint64_t hash = hash_bytes(0, text->data, text->length);
+    if (text_is(belief->failed_call, "fetch"))
+        belief->failed_call = NULL;
     if (belief->standing == STANDING_UNTOLD && belief->own)
         osb_take_as_held(belief);
     if (belief->pending.action == ACTION_CREATE)

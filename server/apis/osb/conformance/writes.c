@@ -135,7 +135,7 @@ static void learn_update(const struct lesson *lesson, enum reading reading)
 static void learn_delete(const struct lesson *lesson, enum reading reading)
 {
     struct belief *belief = lesson->belief;
-    if (belief->standing == STANDING_GONE)
+    if (belief->standing == STANDING_GONE && belief->cleanup_reason == NULL)
         return;
     if (reading == READING_ACCEPTED)
         belief->deleted_by = lesson->call->number;

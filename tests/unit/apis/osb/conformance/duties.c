@@ -114,6 +114,9 @@ static const struct duty {
      WORDS("delete db/key", "delete db")},
     {"duty.remember", FAULT("fetch_instance", "reply: {status: 500}"), WORDS("put db", "get db"),
      WORDS("put db {parameters: {a: 1}}"), WORDS("get db", "patch db {parameters: {a: 1}}")},
+    {"duty.unbind_first", FAULT("fetch_binding", "reply: {status: 500}"),
+     WORDS("put db", "put db/key", "get db/key -> 500", "get db/key -> 200"), WORDS("delete db"),
+     WORDS("delete db/key", "delete db")},
 
     {"advice.retry_after", "osb: {retry_after: 5s}", WORDS("put db @async incomplete", "poll db"),
      WORDS("wait 4s", "poll db"), WORDS("wait 5s", "poll db")},
@@ -153,6 +156,10 @@ static const struct duty {
      WORDS("catalog"),
      WORDS("delete db incomplete -> 422", "wait 1s", "delete db incomplete", "delete db incomplete",
            "delete db incomplete -> 202")},
+    {"advice.mitigate orphan", FAULT("bind", "cut: after"), WORDS("put db", "put db/key -> 0"),
+     WORDS("delete db -> 200"), WORDS("delete db/key -> 200", "delete db")},
+    {"advice.mitigate", FAULT("bind", "cut: before"), WORDS("put db", "put db/key -> 0"),
+     WORDS("delete db -> 200"), WORDS("delete db", "delete db/key -> 410")},
     {"duplicate", "", WORDS("put db @async incomplete"), WORDS("put db incomplete -> 202"),
      WORDS("poll db")},
 };
@@ -262,6 +269,13 @@ TEST(findings_have_levels_that_expectations_can_fail_on)
     CHECK_FITS(bench_verdict(platform->bench),
                "{passed: false, findings: [{id: osb.duty.operation, level: breach, object: db,"
                " message: osb.last_operation lacked the operation that the 202 gave}, {}, {}]}");
+}
+
+TEST(a_finding_without_an_object_names_the_path)
+{
+    struct platform *platform =
+        platform_play("", WORDS("catalog {headers: {Authorization: null}}"));
+    CHECK_FITS(bench_verdict(platform->bench), "{findings: [{object: /v2/catalog}]}");
 }
 
 TEST(a_flood_of_findings_is_bounded_and_hides_no_other)
