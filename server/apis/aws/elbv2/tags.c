@@ -1,6 +1,7 @@
 #include "apis/aws/elbv2/tags.h"
 
 #include <ctype.h>
+#include <strings.h>
 
 #include "apis/aws/elbv2/elbv2.h"
 #include "apis/aws/elbv2/resource.h"
@@ -64,7 +65,7 @@ bool tags_check(struct call *call)
     size_t index;
     json_array_foreach (tags, index, tag) {
         const char *key = value_text(tag, "Key");
-        if (text_after(key, "aws:") != NULL)
+        if (strncasecmp(key, "aws:", strlen("aws:")) == 0)
             return aws_invalid(call, "Tag keys cannot start with the reserved prefix 'aws:'");
         if (tags_index(tags, key) < index)
             return aws_refuse(call, "DuplicateTagKeys", "The tag key '%s' is given more than once",

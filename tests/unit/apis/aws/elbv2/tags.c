@@ -35,6 +35,7 @@ TEST(a_refusal_for_one_resource_tags_none)
         {"DescribeTags", "{ResourceArns: '" NO_LISTENER "'}", "ListenerNotFound: none"},
         {"AddTags", "{ResourceArns: tcp, Tags: [{Key: a}, {Key: a}]}", "DuplicateTagKeys: 'a'"},
         {"AddTags", "{ResourceArns: tcp, Tags: {'aws:a': b}}", "ValidationError: reserved"},
+        {"AddTags", "{ResourceArns: tcp, Tags: {'AWS:a': b}}", "ValidationError: reserved"},
         {"AddTags", "{ResourceArns: tcp, Tags: {a: 'b,c'}}", "ValidationError: regular expression"},
         {"AddTags", test_text("{ResourceArns: tcp, Tags: {k%0128d: b}}", 0),
          "ValidationError: less than or equal to 128"},
