@@ -5,9 +5,7 @@
 
 #include "object.h"
 
-enum {
-    RELIST_DELAY_MS = 100
-};
+enum { RELIST_DELAY_MS = 100 };
 
 static void store(struct informer *informer, json_t *object, bool deleted)
 {

@@ -3,9 +3,7 @@
 #include <string.h>
 #include <time.h>
 
-enum {
-    IDLE_MS = 60 * 1000
-};
+enum { IDLE_MS = 60 * 1000 };
 
 int64_t monotonic_ms(void)
 {

@@ -3,9 +3,7 @@
 #include <float.h>
 #include <stdio.h>
 
-enum {
-    FIRST_CAPACITY = 256
-};
+enum { FIRST_CAPACITY = 256 };
 
 char *buffer_reserve(struct buffer *buffer, size_t extra)
 {

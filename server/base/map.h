@@ -4,9 +4,7 @@
 
 #include <stddef.h>
 
-enum {
-    MAP_LEVELS = 12
-};
+enum { MAP_LEVELS = 12 };
 
 struct slot {
     const char *key;

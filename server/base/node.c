@@ -9,9 +9,7 @@
 #include "base/value.h"
 
 /* What aliases may add to a document, so that a few lines cannot unfold into gigabytes. */
-enum {
-    MAX_ALIASED_BYTES = 16 << 20
-};
+enum { MAX_ALIASED_BYTES = 16 << 20 };
 
 struct parser {
     yaml_parser_t yaml;

@@ -7,9 +7,7 @@
 #include <strings.h>
 #include <time.h>
 
-enum {
-    LONGEST_COMPARED = 128
-};
+enum { LONGEST_COMPARED = 128 };
 
 #define LONGEST_DURATION_MS (100 * 365 * 86400e3)
 

@@ -50,9 +50,7 @@ void base64_encode(struct buffer *out, const void *data, size_t length);
 /* False, with `out` as it was, unless `text` is padded standard base64. */
 bool base64_decode(struct buffer *out, const char *text);
 
-enum {
-    TIME_TEXT_SIZE = 48
-};
+enum { TIME_TEXT_SIZE = 48 };
 
 /* Writes RFC 3339 in UTC, with 0 to 6 `digits` of the second's fraction, and returns `out`. */
 char *text_from_time(int64_t microseconds, int digits, char out[TIME_TEXT_SIZE]);

@@ -6,9 +6,7 @@
 #include <stdbool.h>
 
 /* Input nested deeper than this is refused, since Jansson copies and prints by recursion. */
-enum {
-    VALUE_MAX_DEPTH = 100
-};
+enum { VALUE_MAX_DEPTH = 100 };
 
 /* The string under `key`, or NULL. */
 static inline const char *value_text(const json_t *object, const char *key)

@@ -12,9 +12,7 @@
 #include "cli/terminal.h"
 
 /* How long a process may take to end by itself once it has been asked to. */
-enum {
-    GRACE_SECONDS = 3
-};
+enum { GRACE_SECONDS = 3 };
 
 struct child {
     const struct child_plan *plan;

@@ -11,9 +11,7 @@
 #include "cli/files.h"
 #include "cli/source.h"
 
-enum {
-    MOST_SCRIPT_SIZE = 1 << 20
-};
+enum { MOST_SCRIPT_SIZE = 1 << 20 };
 
 /* Each client connection takes a descriptor, and the usual soft limit is only 1024. */
 static void raise_descriptor_limit(struct rlimit *usual)

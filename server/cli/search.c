@@ -4,9 +4,7 @@
 
 #define BAR "\xe2\x94\x82" /* U+2502 */
 
-enum {
-    ESCAPE = 0x1b
-};
+enum { ESCAPE = 0x1b };
 
 /* Steps over one byte of an ECMA-48 sequence; false if the byte is text. */
 static bool skip_escape(struct search *search, char byte)

@@ -9,12 +9,7 @@
 /* A zeroed search, once it has been started. */
 struct search {
     struct buffer wanted, recent;
-    enum {
-        SEARCH_TEXT,
-        SEARCH_ESCAPE,
-        SEARCH_CONTROL_SEQUENCE,
-        SEARCH_STRING
-    } state;
+    enum { SEARCH_TEXT, SEARCH_ESCAPE, SEARCH_CONTROL_SEQUENCE, SEARCH_STRING } state;
     bool found;
 };
 

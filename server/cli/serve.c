@@ -5,9 +5,7 @@
 #include "cli/rig.h"
 
 /* RACE on a telephone's keypad. */
-enum {
-    DEFAULT_PORT = 7223
-};
+enum { DEFAULT_PORT = 7223 };
 
 static int serve_until_interrupted(const struct workshop *workshop, const struct options *options)
 {

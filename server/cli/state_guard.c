@@ -11,9 +11,7 @@
 #include "cli/files.h"
 #include "cli/tfstate.h"
 
-enum {
-    MOST_CONFIGURATION_SIZE = 4 << 20
-};
+enum { MOST_CONFIGURATION_SIZE = 4 << 20 };
 
 /* Each is a set of paths: an object whose keys matter. */
 struct suspects {

@@ -15,12 +15,7 @@
 #include "report/verdict.h"
 
 /* Where the text of --expect-failure is looked for; the first two follow the streams' numbers. */
-enum {
-    IN_OUTPUT,
-    IN_ERRORS,
-    IN_VERDICT,
-    PLACES
-};
+enum { IN_OUTPUT, IN_ERRORS, IN_VERDICT, PLACES };
 
 struct trial {
     const struct workshop *workshop;

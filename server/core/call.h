@@ -15,9 +15,7 @@ enum effect {
     EFFECT_DELETE,
 };
 
-enum {
-    CALL_OPERATION_SIZE = 160
-};
+enum { CALL_OPERATION_SIZE = 160 };
 
 /* What a call concerns. For a stored object, this is its address in the store. */
 struct object {

@@ -5,9 +5,7 @@
 #include "core/call.h"
 
 /* A write is compared with this many earlier, different writes on its object. */
-enum {
-    LEDGER_WRITES_REMEMBERED = 64
-};
+enum { LEDGER_WRITES_REMEMBERED = 64 };
 
 enum repetition {
     REPEATS_NOTHING,

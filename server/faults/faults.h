@@ -4,9 +4,7 @@
 #include "core/journal.h"
 #include "faults/rule.h"
 
-enum {
-    FAULTS_MAX_RULES = 1000
-};
+enum { FAULTS_MAX_RULES = 1000 };
 
 /* The owner sets the three pointers, which are borrowed. */
 struct faults {

@@ -63,9 +63,7 @@ bool matcher_reaches(const struct matcher *matcher, const struct service *servic
 
 static unsigned read_effects(const struct node *node, struct problem *problem)
 {
-    enum {
-        WRITES = 1 << EFFECT_CREATE | 1 << EFFECT_UPDATE | 1 << EFFECT_DELETE
-    };
+    enum { WRITES = 1 << EFFECT_CREATE | 1 << EFFECT_UPDATE | 1 << EFFECT_DELETE };
     if (node_is_null(node))
         return 0;
     if (node->type != NODE_SEQUENCE) {

@@ -4,9 +4,7 @@
 #include "base/text.h"
 #include "base/value.h"
 
-enum {
-    LONGEST_DETAIL = 600
-};
+enum { LONGEST_DETAIL = 600 };
 
 static void check_placeholders(const struct node *node, bool has_object, struct problem *problem)
 {

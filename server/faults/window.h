@@ -7,9 +7,7 @@
 #define WINDOW_KEYS "calls", "for", "until", "limit"
 
 /* In wall time, so that nothing hangs for ever. */
-enum {
-    WINDOW_DEFAULT_LIMIT_MS = 5 * 60 * 1000
-};
+enum { WINDOW_DEFAULT_LIMIT_MS = 5 * 60 * 1000 };
 
 enum window_type {
     WINDOW_NONE,

@@ -3,9 +3,7 @@
 #include <strings.h>
 
 /* Saves growing the buffer for the headers that most clients send. */
-enum {
-    USUAL_HEADERS_SIZE = 900
-};
+enum { USUAL_HEADERS_SIZE = 900 };
 
 static int fail(struct reader *reader, int status, const char *reason)
 {

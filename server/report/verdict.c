@@ -5,9 +5,7 @@
 #include "core/ids.h"
 #include "scenario/expectation.h"
 
-enum {
-    MOST_SIMILAR = 3
-};
+enum { MOST_SIMILAR = 3 };
 
 /* For a rule whose operation was never called: the called operations with the nearest names. */
 static json_t *similar_operations(const struct rule *rule, json_t *seen)

@@ -2,9 +2,7 @@
 #include "base/value.h"
 #include "report/verdict.h"
 
-enum {
-    MOST_FINDINGS_SHOWN = 30
-};
+enum { MOST_FINDINGS_SHOWN = 30 };
 
 static void line(struct buffer *out, const char *format, ...) PRINTF_LIKE(2, 3);
 

@@ -6,9 +6,7 @@
 #include "base/value.h"
 #include "core/journal.h"
 
-enum {
-    MOST_FAILURES = 5
-};
+enum { MOST_FAILURES = 5 };
 
 struct bounds {
     bool given;

@@ -3,9 +3,7 @@
 
 #include "faults/faults.h"
 
-enum {
-    SCENARIO_MAX_SIZE = 8 << 20
-};
+enum { SCENARIO_MAX_SIZE = 8 << 20 };
 
 /* What the command line adds to any scenario. */
 struct overrides {

@@ -5,9 +5,7 @@
 #include "apis/aws/form.h"
 #include "apis/aws/reply.h"
 
-enum {
-    LONGEST_WORD = 64
-};
+enum { LONGEST_WORD = 64 };
 
 /* The text if it is safe to name an operation by, and to quote; else "unknown". */
 static const char *word_or_unknown(const char *text)

@@ -2,9 +2,7 @@
 
 #include "base/text.h"
 
-enum {
-    MOST_DIGITS = 17
-};
+enum { MOST_DIGITS = 17 };
 
 bool ec2_id_is_well_formed(const char *id, const char *prefix)
 {

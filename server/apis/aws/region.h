@@ -5,9 +5,7 @@
 
 #define AWS_DEFAULT_REGION "us-east-1"
 
-enum {
-    REGION_NAME_SIZE = 32
-};
+enum { REGION_NAME_SIZE = 32 };
 
 struct aws_region {
     const char *name, *partition, *domain;

@@ -10,9 +10,7 @@
 
 #define AWS_ACCOUNT "000000000000"
 
-enum {
-    AWS_MAX_PAGE_SIZE = 400
-};
+enum { AWS_MAX_PAGE_SIZE = 400 };
 
 /* The API's state. */
 struct aws {

@@ -4,9 +4,7 @@
 
 #include "base/text.h"
 
-enum {
-    LONGEST_QUOTED_VALUE = 256
-};
+enum { LONGEST_QUOTED_VALUE = 256 };
 
 /* Where a value stands. It is spelt out only for a violation. */
 struct place {

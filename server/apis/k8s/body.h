@@ -3,9 +3,7 @@
 
 #include "apis/k8s/request.h"
 
-enum {
-    BODY_MOST_BYTES = 3 << 20
-};
+enum { BODY_MOST_BYTES = 3 << 20 };
 
 /* Sets `*object` to a new object of that kind from the call's body: typed, pruned and defaulted,
  * with unknown fields dealt with as fieldValidation asks. Otherwise returns the refusal;

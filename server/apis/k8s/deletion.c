@@ -4,9 +4,7 @@
 #include "apis/k8s/object.h"
 #include "apis/k8s/storage.h"
 
-enum {
-    GRACE_SECONDS = 30
-};
+enum { GRACE_SECONDS = 30 };
 
 static bool is_held(const struct cluster *cluster, const struct resource *resource, json_t *object)
 {

@@ -11,9 +11,7 @@
 #include "base/text.h"
 #include "core/ids.h"
 
-enum {
-    HOUR_MS = 60 * 60 * 1000
-};
+enum { HOUR_MS = 60 * 60 * 1000 };
 
 static void *start(struct world *world, const struct node *settings, struct problem *problem)
 {

@@ -52,9 +52,7 @@ void status_list_reasons(json_t *names);
 json_t *status_for_reason(const char *name, struct subject subject, const char *message);
 
 /* Further causes are left out, so that a refusal stays small. */
-enum {
-    MOST_CAUSES = 100
-};
+enum { MOST_CAUSES = 100 };
 
 /* Each appends to the array `causes` an error for the field whose path the format gives. `detail`
  * may be NULL, and values are borrowed. */

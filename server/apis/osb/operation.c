@@ -9,9 +9,7 @@
 
 /* A client that was refused may wait by trying again, with no poll. So that it gets through, an
  * operation also ends once it has turned away one kind of call this often. */
-enum {
-    MOST_REFUSALS = 3
-};
+enum { MOST_REFUSALS = 3 };
 
 static const char *const types[] = {
     [ACTION_CREATE] = "create", [ACTION_UPDATE] = "update", [ACTION_DELETE] = "delete"};

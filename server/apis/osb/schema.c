@@ -10,9 +10,7 @@
 #include "core/ids.h"
 
 /* An unanchored search is quadratic in the text. */
-enum {
-    LONGEST_MATCHED = 4096
-};
+enum { LONGEST_MATCHED = 4096 };
 
 /* A keyword at work on a value. */
 struct trial {

@@ -4,9 +4,7 @@
 #include "base/text.h"
 
 /* Leaves room for the rest of an operation's 10,000 characters. */
-enum {
-    LONGEST_PREFIX = 9900
-};
+enum { LONGEST_PREFIX = 9900 };
 
 static char *read_copy(const struct node *node, const char *absent, struct problem *problem)
 {

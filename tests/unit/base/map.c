@@ -1,9 +1,7 @@
 #include "base/map.h"
 #include "support/test.h"
 
-enum {
-    KEYS = 500
-};
+enum { KEYS = 500 };
 
 TEST(a_map_agrees_with_an_array)
 {

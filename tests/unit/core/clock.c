@@ -1,9 +1,7 @@
 #include "core/clock.h"
 #include "support/test.h"
 
-enum {
-    TIMERS = 200
-};
+enum { TIMERS = 200 };
 
 struct probe {
     struct timer timer;

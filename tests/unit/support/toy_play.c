@@ -1,9 +1,7 @@
 #include "base/text.h"
 #include "support/toy.h"
 
-enum {
-    MOST_STEPS = 40
-};
+enum { MOST_STEPS = 40 };
 
 struct bench *toy_start(const char *scenario)
 {

@@ -9,9 +9,7 @@
 
 #define ARN_START "arn:%s:elasticloadbalancing:%s:" AWS_ACCOUNT ":"
 
-enum {
-    ID_DIGITS = 16
-};
+enum { ID_DIGITS = 16 };
 
 const struct aws_kind balancer_kind = {
     .collection = "elbv2.loadbalancers",

@@ -65,9 +65,7 @@ unsigned attribute_sort(const struct aws_kind *kind, json_t *description)
 #define REQUEST_HEADER(name) "routing.http.request.x_amzn_" name ".header_name", HTTPS_LISTENER, ""
 #define RESPONSE_HEADER(name) "routing.http.response." name ".header_value", ALB_LISTENER, ""
 
-enum {
-    WEEK = 7 * 24 * 60 * 60
-};
+enum { WEEK = 7 * 24 * 60 * 60 };
 
 const struct attribute attribute_table[] = {
     {"deletion_protection.enabled", ALB | NLB | GWLB, "false", FLAG},

@@ -11,9 +11,7 @@
 #include "core/ids.h"
 #include "core/work.h"
 
-enum {
-    DAILY_CAPACITY_DECREASES = 2
-};
+enum { DAILY_CAPACITY_DECREASES = 2 };
 
 static json_t *timestamp(int64_t milliseconds)
 {

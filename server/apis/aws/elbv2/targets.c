@@ -7,9 +7,7 @@
 #include "apis/aws/elbv2/quotas.h"
 #include "core/work.h"
 
-enum {
-    MOST_TARGETS_A_CALL = 1000
-};
+enum { MOST_TARGETS_A_CALL = 1000 };
 
 struct health {
     const char *state, *reason, *description;

@@ -11,9 +11,7 @@
 
 #define REVISION "deployment.kubernetes.io/revision"
 
-enum {
-    HASH_LENGTH = 10
-};
+enum { HASH_LENGTH = 10 };
 
 json_t *rollout_revision_name(json_t *workload)
 {

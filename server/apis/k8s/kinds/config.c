@@ -5,9 +5,7 @@
 #include "apis/k8s/object.h"
 #include "base/text.h"
 
-enum {
-    MOST_DATA_BYTES = 1 << 20
-};
+enum { MOST_DATA_BYTES = 1 << 20 };
 
 static size_t decoded_length(json_t *base64)
 {

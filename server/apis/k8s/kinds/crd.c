@@ -12,9 +12,7 @@
 
 #define CLEANUP "customresourcecleanup.apiextensions.k8s.io"
 
-enum {
-    MOST_VERSIONS = 100
-};
+enum { MOST_VERSIONS = 100 };
 
 static void set_defaults(json_t *crd)
 {

@@ -7,9 +7,7 @@
 
 #define ANCIENT "ancient-changes"
 
-enum {
-    MOST_UPDATERS = 10
-};
+enum { MOST_UPDATERS = 10 };
 
 json_t *untracked_fields(void)
 {

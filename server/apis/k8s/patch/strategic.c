@@ -12,9 +12,7 @@
 #define DELETE_FROM "$deleteFromPrimitiveList"
 
 /* Only a patch that names one big item over and over comes near this. */
-enum {
-    MOST_ITEMS_VISITED = 1 << 18
-};
+enum { MOST_ITEMS_VISITED = 1 << 18 };
 
 struct merger {
     struct decoding *decoding;

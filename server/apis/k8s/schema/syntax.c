@@ -7,9 +7,7 @@
 #include "base/node.h"
 #include "base/value.h"
 
-enum {
-    LONGEST_PATH = 1024
-};
+enum { LONGEST_PATH = 1024 };
 
 /* A second pass over text that Jansson has refused. It words the error as Go does, and finds the
  * paths of repeated keys. */

@@ -6,9 +6,7 @@
 #include "apis/k8s/table/cells.h"
 #include "base/text.h"
 
-enum {
-    MOST_HOSTS = 3
-};
+enum { MOST_HOSTS = 3 };
 
 static long long number_at(const struct cell *cell, const char *path)
 {

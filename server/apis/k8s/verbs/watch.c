@@ -8,9 +8,7 @@
 #include "base/text.h"
 #include "core/feed.h"
 
-enum {
-    BOOKMARK_INTERVAL_MS = 60 * 1000
-};
+enum { BOOKMARK_INTERVAL_MS = 60 * 1000 };
 
 struct watch {
     struct feed feed;

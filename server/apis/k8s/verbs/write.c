@@ -9,9 +9,7 @@
 #include "base/read.h"
 #include "base/text.h"
 
-enum {
-    LONGEST_MANAGER = 128
-};
+enum { LONGEST_MANAGER = 128 };
 
 struct write write_begin(struct call *call)
 {

@@ -3,9 +3,7 @@
 #include "base/hash.h"
 
 /* The client's clock starts later than the broker's, and its last poll takes time to arrive. */
-enum {
-    DEADLINE_GRACE_MS = 1000
-};
+enum { DEADLINE_GRACE_MS = 1000 };
 
 bool osb_is_followed(const struct call *call)
 {

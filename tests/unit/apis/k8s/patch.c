@@ -100,9 +100,7 @@ TEST(strategic_patch_merges_by_the_layout)
 
 TEST(a_strategic_patch_merges_big_lists)
 {
-    enum {
-        ITEMS = 5000
-    };
+    enum { ITEMS = 5000 };
     json_t *original = test_json(VOLUMES("[]")), *patch = test_json(VOLUMES("[]"));
     for (int i = 0; i < ITEMS; i++) {
         json_array_append_new(value_at(original, "spec.volumes"), json_pack("{si}", "name", i));

@@ -90,9 +90,7 @@ TEST(text_is_neither_cut_at_a_nul_nor_taken_if_it_is_not_utf8)
 
 TEST(a_message_that_is_repeated_without_end_is_refused)
 {
-    enum {
-        REPEATS = 1 << 12
-    };
+    enum { REPEATS = 1 << 12 };
     struct buffer body = {0};
     buffer_append(&body, "k8s\0\x12\x80\x80\x01", 8);
     for (int i = 0; i < REPEATS; i++)

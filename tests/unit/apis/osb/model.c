@@ -16,29 +16,9 @@ enum {
     "- {match: osb.*, where: {lose: request}, times: always, cut: before}\n"                       \
     "- {match: osb.*, where: {lose: answer}, times: always, cut: after}\n"
 
-enum verb {
-    PUT,
-    PATCH,
-    DELETE,
-    GET,
-    POLL,
-    VERBS
-};
-enum plan {
-    SYNC,
-    OPTIONAL,
-    ASYNC,
-    PLANS
-};
-enum phase {
-    ABSENT,
-    CREATING,
-    READY,
-    UPDATING,
-    DELETING,
-    DELETED,
-    ABORTED
-};
+enum verb { PUT, PATCH, DELETE, GET, POLL, VERBS };
+enum plan { SYNC, OPTIONAL, ASYNC, PLANS };
+enum phase { ABSENT, CREATING, READY, UPDATING, DELETING, DELETED, ABORTED };
 
 static const char *const verbs[] = {"put", "patch", "delete", "get", "poll"};
 static const char *const plans[] = {"sync", "optional", "async"};

@@ -24,11 +24,7 @@ static const char *const mishaps[] = {
     "match: '*last_operation', hold: {for: 5s}",
 };
 
-enum result {
-    WORKED,
-    REFUSED,
-    UNKNOWN
-};
+enum result { WORKED, REFUSED, UNKNOWN };
 
 struct exemplar {
     struct platform *platform;
