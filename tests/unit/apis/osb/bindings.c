@@ -1,4 +1,4 @@
-#include "apis/osb/platform.h"
+#include "apis/osb/support/platform.h"
 
 #define ROTATE(id) "{service_id: null, plan_id: null, predecessor_binding_id: " id "}"
 

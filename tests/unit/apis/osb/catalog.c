@@ -1,5 +1,5 @@
 /* Settings, the catalog, and the scenario's own calls. */
-#include "apis/osb/platform.h"
+#include "apis/osb/support/platform.h"
 
 #define SERVICE(more, plans)                                                                       \
     "osb:\n  catalog:\n    services:\n    - {id: demo-service-id, name: demo, description: d, "    \

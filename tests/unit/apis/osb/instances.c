@@ -1,4 +1,4 @@
-#include "apis/osb/platform.h"
+#include "apis/osb/support/platform.h"
 
 #define PROVISIONED_ASYNC                                                                          \
     "put db @async incomplete -> 202", "poll db -> 200 {state: in progress}",                      \

@@ -1,6 +1,6 @@
 /* Random calls, with duplicates and lost answers, against a model of the specification's state
  * machine that shares no code with the broker. */
-#include "apis/osb/platform.h"
+#include "apis/osb/support/platform.h"
 #include "base/text.h"
 
 enum {

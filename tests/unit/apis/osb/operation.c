@@ -1,5 +1,5 @@
 /* Duplicates, polling, and how operations meet faults. */
-#include "apis/osb/platform.h"
+#include "apis/osb/support/platform.h"
 
 #define ASYNC_INSTANCE "put db @async incomplete", "poll db"
 #define ASYNC_BINDING ASYNC_INSTANCE, "put db/key incomplete", "poll db/key"

@@ -1,5 +1,5 @@
 #include "apis/osb/osb.h"
-#include "apis/osb/platform.h"
+#include "apis/osb/support/platform.h"
 #include "base/text.h"
 
 #define INSTANCE "/v2/service_instances/db"

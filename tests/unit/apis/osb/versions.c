@@ -1,4 +1,4 @@
-#include "apis/osb/platform.h"
+#include "apis/osb/support/platform.h"
 
 #include "base/text.h"
 

@@ -1,6 +1,6 @@
 #include "apis/osb/conformance/findings.h"
 #include "apis/osb/osb.h"
-#include "apis/osb/platform.h"
+#include "apis/osb/support/platform.h"
 #include "base/text.h"
 
 #define ASYNC_INSTANCE "put db @async incomplete", "poll db", "poll db"

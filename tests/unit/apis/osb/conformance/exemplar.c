@@ -1,5 +1,5 @@
 /* A platform that does all that the specification asks, under random faults. */
-#include "apis/osb/platform.h"
+#include "apis/osb/support/platform.h"
 #include "base/text.h"
 
 enum {
