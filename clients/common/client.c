@@ -5,6 +5,12 @@
 #include <stdlib.h>
 #include <time.h>
 
+/* Keeps progress and errors in order when both go to one pipe. */
+__attribute__((constructor)) static void write_each_line_at_once(void)
+{
+    setvbuf(stdout, NULL, _IOLBF, 0);
+}
+
 CURL *request_prepare(const struct request *request, struct curl_slist **headers)
 {
     CURL *curl = curl_easy_init();

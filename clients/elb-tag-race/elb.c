@@ -76,7 +76,6 @@ void refusal_free(struct refusal *refusal)
 
 void give_up(const char *doing, const struct refusal *refusal)
 {
-    fflush(stdout);
     fprintf(stderr, "error %s: %s: %s\n", doing, refusal->code, refusal->message);
     exit(1);
 }

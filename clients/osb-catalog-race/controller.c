@@ -69,7 +69,6 @@ static void work(struct controller *controller)
 
 int controller_run(provision_fn *provision)
 {
-    setvbuf(stdout, NULL, _IOLBF, 0);
     struct controller controller = {.provision = provision, .kube = kube_connect()};
     queue_init(&controller.queue);
     recorder_init(&controller.recorder, &controller.kube);

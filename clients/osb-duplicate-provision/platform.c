@@ -62,7 +62,6 @@ static bool await_success(const struct job *job)
 
 int platform_run(under_way_fn *is_under_way)
 {
-    setvbuf(stdout, NULL, _IOLBF, 0);
     struct job job = {broker_from_environment(), {.instance_id = "orders-db"}};
     struct broker_reply catalog = broker_catalog(&job.broker);
     bool well = broker_find_plan(catalog.body, "async", &job.instance) ||
