@@ -128,6 +128,10 @@ void match_fire(const struct match *match, struct passage *affected)
     struct rule *rule = match->rule;
     for (size_t i = 0; i < match->object_count; i++)
         account_add_fault(match->accounts[i], rule->name);
+    /* A lag also acts on what the stale call is about, which may be another object. */
+    for (size_t i = 0; affected != match->passage && i < affected->call.object_count; i++)
+        account_add_fault(ledger_account(affected->faults->ledger, &affected->call.objects[i]),
+                          rule->name);
     if (affected != NULL && value_has_text(affected->fault_names, rule->name))
         return;
     rule->fired++;

@@ -74,6 +74,6 @@ void match_waive(const struct match *match, const char *reason);
 /* Notes why the rule has not fired yet although it has acted. */
 void match_explain(const struct match *match, const char *reason);
 
-/* A copy that can outlive the call, for match_fire only. */
+/* A copy that can outlive the call, and so has no passage; for match_fire only. */
 struct match match_keep(const struct match *match);
 void match_free(struct match *match);

@@ -158,3 +158,10 @@ TEST(the_fingerprint_ignores_polling_and_bystanders_but_not_outcomes)
     CHECK(strcmp(fingerprint_after(WORDS("POST /a", "GET /a")), once) != 0);
     CHECK(strcmp(fingerprint_after(WORDS("POST /a", "wait 1000", "GET /a")), once) != 0);
 }
+
+TEST(the_fingerprint_covers_a_call_that_a_lag_on_another_object_misled)
+{
+    const char *deletion = "DELETE /b {\"user\":\"a\"}";
+    CHECK(strcmp(fingerprint_after(WORDS("POST /a", deletion)),
+                 fingerprint_after(WORDS("POST /a", deletion, "wait 1000", deletion))) != 0);
+}
