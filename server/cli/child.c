@@ -4,6 +4,7 @@
 #include <fcntl.h>
 #include <signal.h>
 #include <sys/prctl.h>
+#include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -19,7 +20,7 @@ struct child {
     struct event_base *base;
     struct interrupts *interrupts;
     struct terminal terminal;
-    struct event *changed, *suspended, *timeout, *grace, *retry;
+    struct event *changed, *timeout, *grace, *retry;
     struct relay relays[2]; /* of standard output and error */
     pid_t leader, keeper;
     int lifeline;
@@ -30,7 +31,7 @@ struct child {
 /* With signals blocked, so that none reaches the event loop's handlers in the new process. */
 static pid_t fork_with_default_signals(void)
 {
-    static const int changed[] = {SIGINT, SIGTERM, SIGQUIT, SIGTSTP, SIGCHLD, SIGPIPE};
+    static const int changed[] = {SIGINT, SIGTERM, SIGQUIT, SIGCHLD, SIGPIPE};
     sigset_t all, usual;
     sigfillset(&all);
     sigprocmask(SIG_BLOCK, &all, &usual);
@@ -41,12 +42,13 @@ static pid_t fork_with_default_signals(void)
     return pid;
 }
 
-/* `failure` is closed by a successful exec, and gets a byte otherwise. */
-static _Noreturn void become_command(struct child *child, int failure)
+/* Waits on `parent` for its group, keeper and terminal. A successful exec then closes that socket,
+ * and a failure sends a byte. */
+static _Noreturn void become_command(struct child *child, int parent)
 {
     const struct child_plan *plan = child->plan;
-    setpgid(0, 0);
-    terminal_offer(&child->terminal, getpid());
+    if (read(parent, &(char){0}, 1) != 1)
+        _exit(EXIT_OWN_ERROR);
     for (size_t i = 0; i < COUNT(child->relays); i++)
         relay_attach(&child->relays[i]);
     int status = EXIT_OWN_ERROR;
@@ -56,7 +58,7 @@ static _Noreturn void become_command(struct child *child, int failure)
         complain("%s: %s", plan->command[0],
                  errno == ENOENT ? "command not found" : strerror(errno));
     }
-    _exit(write(failure, "", 1) == 1 ? status : EXIT_OWN_ERROR);
+    _exit(write(parent, "", 1) == 1 ? status : EXIT_OWN_ERROR);
 }
 
 /* The keeper sits in the command's group. Dying of Ctrl-C, it reports a key press that the command
@@ -66,6 +68,8 @@ static void start_keeper(struct child *child)
     int lifeline[2];
     if (pipe2(lifeline, O_CLOEXEC) != 0)
         return;
+    /* Inherited, so that no Ctrl-Z can come before it. */
+    void (*usual)(int) = signal(SIGTSTP, SIG_IGN);
     child->keeper = fork_with_default_signals();
     if (child->keeper == 0) {
         dup2(lifeline[0], STDIN_FILENO);
@@ -75,6 +79,7 @@ static void start_keeper(struct child *child)
             kill(0, SIGKILL);
         _exit(0);
     }
+    signal(SIGTSTP, usual);
     if (child->keeper > 0)
         setpgid(child->keeper, child->leader);
     close(lifeline[0]);
@@ -94,11 +99,6 @@ static void ask_to_end(struct child *child, int signal_number)
 static void resume_group(evutil_socket_t socket UNUSED, short events UNUSED, void *context)
 {
     kill(-((struct child *)context)->leader, SIGCONT);
-}
-
-static void suspend_group(evutil_socket_t number UNUSED, short events UNUSED, void *context)
-{
-    terminal_share_stop(((struct child *)context)->leader);
 }
 
 static void follow_stop(struct child *child, int signal_number)
@@ -167,26 +167,28 @@ static void on_interrupt(void *context, int number)
 
 static bool start(struct child *child)
 {
-    int failure[2];
+    int ends[2];
     for (size_t i = 0; child->plan->searches != NULL && i < COUNT(child->relays); i++)
         if (!relay_open(&child->relays[i], child->base, STDOUT_FILENO + (int)i,
                         &child->plan->searches[i]))
             return false;
-    if (pipe2(failure, O_CLOEXEC) != 0)
+    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
         return false;
     /* Orphans of the command come to Raceway, which can then tell when the group is empty. */
     prctl(PR_SET_CHILD_SUBREAPER, 1);
     child->leader = fork_with_default_signals();
-    if (child->leader == 0)
-        become_command(child, failure[1]);
-    close(failure[1]);
+    if (child->leader == 0) {
+        close(ends[0]);
+        become_command(child, ends[1]);
+    }
+    close(ends[1]);
     if (child->leader > 0) {
         setpgid(child->leader, child->leader);
-        terminal_offer(&child->terminal, child->leader);
         start_keeper(child);
-        child->result.started = read(failure[0], &(char){0}, 1) <= 0;
+        terminal_share(&child->terminal, child->leader);
+        child->result.started = write(ends[0], "", 1) == 1 && read(ends[0], &(char){0}, 1) <= 0;
     }
-    close(failure[0]);
+    close(ends[0]);
     return child->leader > 0;
 }
 
@@ -198,9 +200,7 @@ struct child_result child_run(const struct child_plan *plan, struct event_base *
     child.timeout = allocated(evtimer_new(base, on_timeout, &child));
     child.grace = allocated(evtimer_new(base, on_grace_over, &child));
     child.retry = allocated(evtimer_new(base, resume_group, &child));
-    child.suspended = allocated(evsignal_new(base, SIGTSTP, suspend_group, &child));
     evsignal_add(child.changed, NULL);
-    evsignal_add(child.suspended, NULL);
     terminal_open(&child.terminal);
     if (start(&child)) {
         if (plan->timeout_ms > 0)
@@ -219,8 +219,7 @@ struct child_result child_run(const struct child_plan *plan, struct event_base *
         relay_close(&child.relays[i]);
     if (child.lifeline >= 0)
         close(child.lifeline);
-    struct event *events[] = {child.changed, child.suspended, child.timeout, child.grace,
-                              child.retry};
+    struct event *events[] = {child.changed, child.timeout, child.grace, child.retry};
     for (size_t i = 0; i < COUNT(events); i++)
         event_free(events[i]);
     return child.result;

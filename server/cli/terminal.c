@@ -1,12 +1,15 @@
 #include "cli/terminal.h"
 
+#include <errno.h>
 #include <fcntl.h>
-#include <signal.h>
 #include <unistd.h>
+
+static volatile sig_atomic_t sharing_group;
 
 void terminal_open(struct terminal *terminal)
 {
-    *terminal = (struct terminal){.descriptor = open("/dev/tty", O_RDWR | O_CLOEXEC)};
+    *terminal = (struct terminal){.descriptor = open("/dev/tty", O_RDWR | O_CLOEXEC),
+                                  .usual_on_stop = SIG_ERR};
     terminal->wanted = getpgrp() == getpid() && tcgetpgrp(terminal->descriptor) == getpid() &&
                        isatty(STDOUT_FILENO) &&
                        tcgetattr(terminal->descriptor, &terminal->modes) == 0;
@@ -25,7 +28,7 @@ static bool is_in_foreground(const struct terminal *terminal)
     return tcgetpgrp(terminal->descriptor) == getpgrp();
 }
 
-void terminal_offer(struct terminal *terminal, pid_t group)
+static void offer(struct terminal *terminal, pid_t group)
 {
     if (!terminal->wanted)
         return;
@@ -52,11 +55,25 @@ static void stop(pid_t target, int signal_number)
     sigaction(signal_number, &usual, NULL);
 }
 
-void terminal_share_stop(pid_t group)
+/* Not left to the event loop, which might get to it only after the job has been resumed. */
+static void on_stop(int signal_number)
 {
-    kill(-group, SIGTSTP);
-    stop(getpid(), SIGTSTP);
-    kill(-group, SIGCONT);
+    int error = errno;
+    kill(-sharing_group, signal_number);
+    stop(getpid(), signal_number);
+    kill(-sharing_group, SIGCONT);
+    errno = error;
+}
+
+void terminal_share(struct terminal *terminal, pid_t group)
+{
+    struct sigaction usual;
+    sharing_group = group;
+    sigaction(SIGTSTP,
+              &(struct sigaction){.sa_handler = on_stop, .sa_flags = SA_NODEFER | SA_RESTART},
+              &usual);
+    terminal->usual_on_stop = usual.sa_handler;
+    offer(terminal, group);
 }
 
 bool terminal_follow_stop(struct terminal *terminal, pid_t group, int signal_number)
@@ -69,12 +86,14 @@ bool terminal_follow_stop(struct terminal *terminal, pid_t group, int signal_num
     if (!is_in_foreground(terminal))
         return !needs_terminal;
     tcgetattr(terminal->descriptor, &terminal->modes);
-    terminal_offer(terminal, group);
+    offer(terminal, group);
     return true;
 }
 
 void terminal_close(struct terminal *terminal)
 {
+    if (terminal->usual_on_stop != SIG_ERR)
+        signal(SIGTSTP, terminal->usual_on_stop);
     if (take_back(terminal))
         tcsetattr(terminal->descriptor, TCSADRAIN, &terminal->modes);
     if (terminal->descriptor >= 0)

@@ -3,6 +3,7 @@
  * and its Ctrl-C too, so it waits until the command has been stopped for touching it. */
 #pragma once
 
+#include <signal.h>
 #include <stdbool.h>
 #include <sys/types.h>
 #include <termios.h>
@@ -12,16 +13,14 @@ struct terminal {
     pid_t borrower; /* the group that has been given it, or 0 */
     bool wanted;
     struct termios modes;
+    void (*usual_on_stop)(int); /* SIG_ERR until it is shared */
 };
 
 void terminal_open(struct terminal *terminal);
 
-/* Lends it, if that is to happen from the start. Both parent and child call this after the
- * fork, so that neither has to wait for the other. */
-void terminal_offer(struct terminal *terminal, pid_t group);
-
-/* Ctrl-Z has reached Raceway and not the group: stops both, until Raceway is resumed. */
-void terminal_share_stop(pid_t group);
+/* Lends it, if that is to happen from the start. From now on, a Ctrl-Z that reaches Raceway instead
+ * stops the group along with it. */
+void terminal_share(struct terminal *terminal, pid_t group);
 
 /* The group was stopped by Ctrl-Z or for touching the terminal. Unless lending it is enough, stops
  * Raceway's own job too. Returns whether the group can now go on. */

@@ -114,13 +114,14 @@ def shell(tmp_path, environment):
 @pytest.mark.parametrize("job", ["{}", "({}; true)"])
 @pytest.mark.parametrize("answered", [0, 1])
 def test_prompts_work_and_survive_ctrl_z(shell, job, answered):
-    script = "read a; " * answered + "echo ask$((1+1)) $PPID; read a; echo got-$a"
+    script = "read a; " * answered + "echo ask$((1+1)) $PPID $$; read a; echo got-$a"
     shell.type(job.format(f"{RACEWAY} run -- sh -c '{script}'") + "\n" + "first\n" * answered)
     shell.expect("ask2 ")
-    status = Path(f"/proc/{int(shell.expect(chr(10)))}/status")
+    statuses = [Path(f"/proc/{pid}/status") for pid in shell.expect("\n").split()]
     shell.type("\x1a").expect("Stopped")
-    # A subshell can be reported stopped before Raceway is.
-    assert any("(stopped)" in status.read_text() for _ in range(1000000))
+    # A subshell can be reported stopped before Raceway and the command are.
+    for status in statuses:
+        assert any("(stopped)" in status.read_text() for _ in range(1000000))
     shell.expect("prompt>")
     shell.type("fg\n").expect("echo got-")
     shell.type("second\n").expect("got-second")
