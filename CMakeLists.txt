@@ -1,7 +1,8 @@
 cmake_minimum_required(VERSION 3.18)
 project(raceway VERSION 0.1.0 LANGUAGES C)
 
-option(RACEWAY_TESTS "Build the tests and the example clients (needs CUnit and libcurl)" OFF)
+option(RACEWAY_EXAMPLES "Build the example clients (needs libcurl)" OFF)
+option(RACEWAY_TESTS "Build those and the tests (needs CUnit and pytest)" OFF)
 option(RACEWAY_WERROR "Treat warnings as errors" OFF)
 option(RACEWAY_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 
@@ -39,8 +40,10 @@ add_executable(raceway server/cli/main.c)
 target_link_libraries(raceway PRIVATE raceway_server)
 install(TARGETS raceway)
 
+if(RACEWAY_EXAMPLES OR RACEWAY_TESTS)
+  add_subdirectory(clients)
+endif()
 if(RACEWAY_TESTS)
   enable_testing()
-  add_subdirectory(clients)
   add_subdirectory(tests)
 endif()

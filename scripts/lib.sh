@@ -54,8 +54,9 @@ need_real_clients() {
     done < <(grep '^[a-z]' tests/real/clients.txt)
 }
 
-# Usage: build FOLDER [CMAKE_OPTION...]
+# Usage: build FOLDER [CMAKE_OPTION...]. Shows only warnings and errors.
 build() {
-    cmake -S . -B "$@" -DCMAKE_RULE_MESSAGES=OFF >/dev/null
-    cmake --build "$1" --parallel "$(nproc)"
+    echo "Building in $1" >&2
+    cmake -S . -B "$@" >/dev/null
+    cmake --build "$1" --parallel "$(nproc)" >/dev/null
 }
