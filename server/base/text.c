@@ -35,6 +35,14 @@ bool text_is_among(const char *text, const char *const *words)
     return *words != NULL;
 }
 
+size_t text_length_within(const char *text, size_t limit)
+{
+    size_t length = strnlen(text, limit);
+    while (length > 0 && ((unsigned char)text[length] & 0xc0) == 0x80)
+        length--;
+    return length;
+}
+
 size_t text_characters(const char *text)
 {
     size_t count = 0;

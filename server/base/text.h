@@ -27,6 +27,9 @@ bool text_is_among(const char *text, const char *const *words);
 /* The length of UTF-8 text in code points. */
 size_t text_characters(const char *text);
 
+/* The length in bytes of as many whole UTF-8 characters as fit in `limit` bytes. */
+size_t text_length_within(const char *text, size_t limit);
+
 /* A copy in lower case, for the caller to free. */
 char *text_lower(const char *text);
 

@@ -3,6 +3,7 @@
 #include <fnmatch.h>
 #include <inttypes.h>
 
+#include "base/text.h"
 #include "base/value.h"
 
 /* One allocation a call; JSON is only made for lines that someone reads. */
@@ -15,18 +16,9 @@ struct journal_line {
     char operation[];
 };
 
-/* The length of `text`, or of as many whole UTF-8 characters as fit the limit. */
-static size_t kept_length(const char *text)
-{
-    size_t length = strnlen(text, JOURNAL_MAX_TEXT);
-    while (length > 0 && ((unsigned char)text[length] & 0xc0) == 0x80)
-        length--;
-    return length;
-}
-
 json_t *journal_text(const char *text)
 {
-    char *kept = xstrndup(text, kept_length(text));
+    char *kept = xstrndup(text, text_length_within(text, JOURNAL_MAX_TEXT));
     json_t *string = value_from_bytes(kept);
     free(kept);
     return string;
@@ -57,7 +49,9 @@ uint64_t journal_add(struct journal *journal, const struct call *call, json_t *e
 {
     const char *texts[] = {call->operation, call->objects[0].name,
                            call->caller != NULL ? call->caller : ""};
-    size_t lengths[] = {kept_length(texts[0]), kept_length(texts[1]), kept_length(texts[2])};
+    size_t lengths[COUNT(texts)];
+    for (size_t i = 0; i < COUNT(texts); i++)
+        lengths[i] = text_length_within(texts[i], JOURNAL_MAX_TEXT);
     struct journal_line *line = xmalloc(sizeof(*line) + lengths[0] + lengths[1] + lengths[2] + 3);
     line->at_ms = clock_elapsed_ms(&call->world->clock);
     line->status = call->response.status;

@@ -119,9 +119,7 @@ static char *generate_name(struct call *call, const char *prefix)
 {
     static const char letters[] = "bcdfghjklmnpqrstvwxz2456789";
     const struct request *request = request_of(call);
-    int length = (int)strnlen(prefix, LONGEST_NAME_PREFIX);
-    while (length > 0 && ((unsigned char)prefix[length] & 0xc0) == 0x80)
-        length--;
+    int length = (int)text_length_within(prefix, LONGEST_NAME_PREFIX);
     char *key = xasprintf("%s %s/%.*s", request->plural, request->namespace, length, prefix);
     char *name = xasprintf("%.*s%*s", length, prefix, NAME_SUFFIX_LENGTH, "");
     do {

@@ -117,3 +117,10 @@ TEST(characters_are_counted_by_code_point)
     CHECK_INT(text_characters(""), 0);
     CHECK_INT(text_characters("aé€😀"), 4);
 }
+
+TEST(text_is_cut_between_characters)
+{
+    CHECK_INT(text_length_within("aé", 9), 3);
+    CHECK_INT(text_length_within("aé", 3), 3);
+    CHECK_INT(text_length_within("aé", 2), 1);
+}
