@@ -18,7 +18,8 @@ struct api {
     void *(*start)(struct world *world, const struct node *settings, struct problem *problem);
     void (*stop)(void *state);
 
-    /* APIs are asked in turn, and the first to claim a request gets it. Do not rely on the body. */
+    /* APIs are asked in turn, and the first to claim a request gets it. Do not rely on the body.
+     * The last API gets all the rest, and needs none. */
     bool (*claims)(const struct http_request *request);
 
     /* Fills in what call.h lists, and changes nothing. For a request that makes no sense, it also

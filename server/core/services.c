@@ -24,10 +24,10 @@ void services_stop(struct services *services)
 const struct service *services_route(const struct services *services,
                                      const struct http_request *request)
 {
-    for (size_t i = 0; i < services->count; i++)
-        if (services->all[i].api->claims(request))
-            return &services->all[i];
-    return NULL;
+    size_t i = 0;
+    while (i + 1 < services->count && !services->all[i].api->claims(request))
+        i++;
+    return &services->all[i];
 }
 
 json_t *service_operations(const struct service *service)

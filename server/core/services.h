@@ -20,7 +20,7 @@ void services_start(struct services *services, struct world *world, const struct
                     const struct node *scenario, struct problem *problem);
 void services_stop(struct services *services);
 
-/* The first that claims the request, or NULL. */
+/* The first that claims the request, or else the last. */
 const struct service *services_route(const struct services *services,
                                      const struct http_request *request);
 

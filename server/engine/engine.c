@@ -116,14 +116,6 @@ static void finish(struct passage *passage)
 void engine_submit(struct engine *engine, struct http_request *request, struct peer *peer)
 {
     const struct service *service = services_route(&engine->scenario.services, request);
-    if (service == NULL) {
-        struct http_response response = {0};
-        http_reply_text(&response, 404, "404 page not found\n");
-        peer->reply(peer, &response, DELIVER_WHOLE, false);
-        http_response_free(&response);
-        http_request_free(request);
-        return;
-    }
     struct exchange *exchange = peer->exchange = NEW(struct exchange);
     exchange->engine = engine;
     exchange->peer = peer;
@@ -176,17 +168,6 @@ struct engine *engine_new(const char *scenario, size_t length, const struct setu
     return NULL;
 }
 
-static bool release_parked(struct engine *engine)
-{
-    bool any = false;
-    LIST_EACH (struct exchange, exchange, &engine->exchanges) {
-        if (exchange->passage.parked)
-            window_close(&exchange->passage.parking);
-        any |= exchange->passage.parked;
-    }
-    return any;
-}
-
 size_t engine_parked(const struct engine *engine)
 {
     size_t parked = 0;
@@ -204,9 +185,13 @@ void engine_conclude(struct engine *engine)
         if (peer != NULL)
             peer->reply(peer, &(struct http_response){0}, DELIVER_NOTHING, false);
     }
-    do
+    world_run(&engine->scenario.world);
+    while (engine_parked(engine) > 0) {
+        LIST_EACH (struct exchange, exchange, &engine->exchanges)
+            if (exchange->passage.parked)
+                window_close(&exchange->passage.parking);
         world_run(&engine->scenario.world);
-    while (release_parked(engine));
+    }
 }
 
 void engine_free(struct engine *engine)

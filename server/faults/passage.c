@@ -105,6 +105,8 @@ static void handle(struct passage *passage)
             match->rule->action->committed(match);
     }
     store_publish(&world->store);
+    if (passage->match_count > 0 && world->last_work != passage->before_handler.last_work)
+        yield(passage);
 }
 
 static void proceed(struct passage *passage)
@@ -121,17 +123,10 @@ static void proceed(struct passage *passage)
             return;
         }
     }
-    if (passage->stage == STAGE_HANDLE) {
-        uint64_t work_before = passage->call.world->last_work;
-        passage->stage = STAGE_AFTER;
-        if (!passage->skips_handler)
-            handle(passage);
-        if (passage->call.world->last_work != work_before && passage->match_count > 0) {
-            yield(passage);
-            return;
-        }
-    }
-    if (!run_hooks(passage))
+    if (passage->stage == STAGE_HANDLE && !passage->skips_handler)
+        handle(passage);
+    passage->stage = STAGE_AFTER;
+    if (passage->parked || !run_hooks(passage))
         return;
     if (!passage->delivered)
         deliver(passage);

@@ -47,11 +47,6 @@ static void stop(void *state)
     cluster_free(cluster);
 }
 
-static bool claims(UNUSED const struct http_request *request)
-{
-    return true;
-}
-
 static void handle(struct call *call)
 {
     if (status_send(call, auth_authorize(call)))
@@ -101,7 +96,6 @@ const struct api k8s_api = {
     .detail_size = sizeof(struct request),
     .start = start,
     .stop = stop,
-    .claims = claims,
     .decode = request_decode,
     .handle = handle,
     .refuse = refuse,

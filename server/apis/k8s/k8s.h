@@ -1,4 +1,4 @@
-/* The Kubernetes API: one generic handler over a table of kinds. It claims every request. */
+/* The Kubernetes API: one generic handler over a table of kinds. It comes last among the APIs. */
 #pragma once
 
 #include "core/api.h"

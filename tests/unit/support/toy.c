@@ -180,11 +180,6 @@ static void *start(struct world *world, const struct node *settings, struct prob
     return toy;
 }
 
-static bool claims(const struct http_request *request UNUSED)
-{
-    return true;
-}
-
 static void list_operations(void *state UNUSED, json_t *names)
 {
     for (size_t i = 0; i < COUNT(operations); i++)
@@ -236,7 +231,6 @@ static const struct api toy_api = {
     .detail_size = sizeof(struct toy_call),
     .start = start,
     .stop = free,
-    .claims = claims,
     .decode = decode,
     .handle = handle,
     .refuse = refuse,
