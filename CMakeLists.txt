@@ -26,13 +26,14 @@ pkg_check_modules(SERVER_LIBRARIES REQUIRED IMPORTED_TARGET
 include(cmake/llhttp.cmake)
 include(cmake/protobuf.cmake)
 include(cmake/scenarios.cmake)
+include(cmake/embed.cmake)
 
 # From here on the code is the project's own. Designated initializers leave fields out on purpose.
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers $<$<BOOL:${RACEWAY_WERROR}>:-Werror>)
 
 file(GLOB_RECURSE server_sources CONFIGURE_DEPENDS server/*.c)
 list(FILTER server_sources EXCLUDE REGEX "/server/cli/main\\.c$")
-add_library(raceway_server STATIC ${server_sources} ${builtin_scenarios_source})
+add_library(raceway_server STATIC ${server_sources} ${builtin_scenarios_source} ${embedded_sources})
 target_include_directories(raceway_server PUBLIC server)
 target_link_libraries(raceway_server PUBLIC PkgConfig::SERVER_LIBRARIES llhttp k8s_messages)
 
