@@ -1,6 +1,7 @@
 #include "core/services.h"
 
 #include "base/read.h"
+#include "base/value.h"
 
 void services_start(struct services *services, struct world *world, const struct api *const *apis,
                     const struct node *scenario, struct problem *problem)
@@ -43,6 +44,27 @@ json_t *services_operations(const struct services *services)
     for (size_t i = 0; i < services->count; i++)
         services->all[i].api->list_operations(services->all[i].state, names);
     return names;
+}
+
+json_t *services_kinds(const struct services *services)
+{
+    json_t *kinds = json_array();
+    for (size_t i = 0; i < services->count; i++)
+        services->all[i].api->list_kinds(services->all[i].state, kinds);
+    return kinds;
+}
+
+json_t *services_state(const struct services *services)
+{
+    json_t *state = store_dump(&services->world->store), *kinds = services_kinds(services),
+           *objects;
+    const char *kind;
+    void *next;
+    json_object_foreach_safe (state, next, kind, objects)
+        if (!value_has_text(kinds, kind))
+            json_object_del(state, kind);
+    json_decref(kinds);
+    return state;
 }
 
 void services_describe(const struct services *services, json_t *variables, json_t *files)

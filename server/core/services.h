@@ -28,5 +28,11 @@ const struct service *services_route(const struct services *services,
 json_t *service_operations(const struct service *service);
 json_t *services_operations(const struct services *services);
 
+/* A new array of the kinds that clients create in. */
+json_t *services_kinds(const struct services *services);
+
+/* A new object like store_dump's, of those kinds alone. */
+json_t *services_state(const struct services *services);
+
 /* Sets the variables, and the files by name, that point clients at this world. */
 void services_describe(const struct services *services, json_t *variables, json_t *files);

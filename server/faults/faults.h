@@ -2,15 +2,17 @@
 #pragma once
 
 #include "core/journal.h"
+#include "core/trace.h"
 #include "faults/rule.h"
 
 enum { FAULTS_MAX_RULES = 1000 };
 
-/* The owner sets the three pointers, which are borrowed. */
+/* The owner sets the pointers, which are borrowed. */
 struct faults {
     const struct services *services;
     struct ledger *ledger;
     struct journal *journal;
+    struct trace *trace; /* or NULL */
     struct list rules;
     struct list removed; /* kept, since calls on their way may still refer to them */
     uint64_t rules_added;

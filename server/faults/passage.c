@@ -84,6 +84,8 @@ static void deliver(struct passage *passage)
     }
     call->lost |= passage->delivery != DELIVER_WHOLE;
     faults_see_call(passage->faults, call, passage->write.repetition, true);
+    if (passage->faults->trace != NULL)
+        trace_answer(passage->faults->trace, call, passage->write.repetition, passage->fault_names);
     passage->delivered = true;
     passage->deliver(passage);
 }
@@ -104,6 +106,8 @@ static void handle(struct passage *passage)
         if (match->rule->action->committed != NULL && !match->rule->removed)
             match->rule->action->committed(match);
     }
+    if (passage->faults->trace != NULL)
+        trace_effect(passage->faults->trace, call);
     store_publish(&world->store);
     if (passage->match_count > 0 && world->last_work != passage->before_handler.last_work)
         yield(passage);

@@ -5,6 +5,8 @@
 #include "base/read.h"
 #include "base/value.h"
 #include "core/journal.h"
+#include "faults/where.h"
+#include "scenario/stored.h"
 
 enum { MOST_FAILURES = 5 };
 
@@ -24,6 +26,16 @@ enum subject {
     SUBJECT_CALLS,
     SUBJECT_LEFTOVERS,
     SUBJECT_FINDINGS,
+    SUBJECT_STATE,
+};
+
+#define LISTED_KEYS "description", "object", "count", "total"
+
+/* The first key is the one that chooses the subject. */
+static const char *const *const listed_keys[] = {
+    [SUBJECT_LEFTOVERS] = WORDS("leftover", LISTED_KEYS),
+    [SUBJECT_FINDINGS] = WORDS("finding", "level", LISTED_KEYS),
+    [SUBJECT_STATE] = WORDS("state", "where", "checksums", LISTED_KEYS),
 };
 
 struct expectation {
@@ -32,8 +44,9 @@ struct expectation {
     char *description;
     enum subject subject;
     struct matcher matcher;
-    json_t *names; /* globs on the kinds of leftovers or the ids of findings */
-    json_t *levels;
+    json_t *names; /* globs on the kinds of objects or the ids of findings */
+    json_t *levels, *checksums;
+    const struct services *services;
     struct bounds count, total;
     struct order orders[2];
 
@@ -65,10 +78,11 @@ static void read_calls(struct expectation *expectation, const struct node *node,
 {
     read_keys(node,
               WORDS("description", MATCHER_KEYS, OUTCOME_KEYS, "count", "total", "after", "before",
-                    "leftover", "finding"),
+                    "leftover", "finding", "state"),
               reading->problem);
     if (node_is_null(node_get(node, "match"))) {
-        problem_at(reading->problem, node, "an expectation needs match, leftover or finding");
+        problem_at(reading->problem, node,
+                   "an expectation needs match, leftover, finding or state");
         return;
     }
     matcher_read(&expectation->matcher, node, false, reading);
@@ -88,33 +102,31 @@ static json_t *without_region(const char *kind)
     return json_stringn(kind, strcspn(kind, "@"));
 }
 
-/* Leftovers and findings are both lists of named things, complete only at the end. */
+/* Leftovers, findings and the state are all lists of named things, complete only at the end. */
 static void read_listed(struct expectation *expectation, const struct node *node,
                         struct reading *reading)
 {
     struct problem *problem = reading->problem;
     bool findings = expectation->subject == SUBJECT_FINDINGS;
-    read_keys(node,
-              findings ? WORDS("description", "finding", "level", "object", "count", "total")
-                       : WORDS("description", "leftover", "object", "count", "total"),
-              problem);
-    json_t *known = json_array(), *levels = value_from_texts(finding_levels);
-    for (size_t i = 0; i < reading->services->count; i++) {
-        const struct service *service = &reading->services->all[i];
-        if (!findings)
-            service->api->list_kinds(service->state, known);
-        else if (service->api->list_findings != NULL)
-            service->api->list_findings(known);
-    }
+    const char *const *keys = listed_keys[expectation->subject];
+    read_keys(node, keys, problem);
+    json_t *known = findings ? json_array() : services_kinds(reading->services);
+    json_t *levels = value_from_texts(finding_levels);
+    for (size_t i = 0; findings && i < reading->services->count; i++)
+        if (reading->services->all[i].api->list_findings != NULL)
+            reading->services->all[i].api->list_findings(known);
     for (size_t i = 0, count = json_array_size(known); i < count; i++) {
         const char *name = json_string_value(json_array_get(known, i));
         if (strchr(name, '@') != NULL)
             json_array_append_new(known, without_region(name));
     }
-    const struct node *names = read_required(node, findings ? "finding" : "leftover", problem);
+    const struct node *names = read_required(node, keys[0], problem);
     expectation->names = read_name_globs(names, findings ? "finding" : "kind", known, problem);
     expectation->levels = read_name_globs(node_get(node, "level"), "level", levels, problem);
     expectation->matcher.objects = read_globs(node_get(node, "object"), problem);
+    expectation->matcher.where = where_read(node_get(node, "where"), problem);
+    expectation->checksums = stored_read_checksums(node_get(node, "checksums"), problem);
+    expectation->services = reading->services;
     json_decref(known);
     json_decref(levels);
 }
@@ -145,10 +157,9 @@ static struct expectation *read_one(const struct node *node, struct reading *rea
     expectation->line = node->line;
     expectation->counts = json_object();
     expectation->disorders = json_array();
-    if (node_get(node, "finding") != NULL)
-        expectation->subject = SUBJECT_FINDINGS;
-    else if (node_get(node, "leftover") != NULL)
-        expectation->subject = SUBJECT_LEFTOVERS;
+    for (enum subject subject = SUBJECT_LEFTOVERS; subject <= SUBJECT_STATE; subject++)
+        if (node_get(node, listed_keys[subject][0]) != NULL)
+            expectation->subject = subject;
     (expectation->subject == SUBJECT_CALLS ? read_calls : read_listed)(expectation, node, reading);
 
     const char *description = read_text(node_get(node, "description"), problem);
@@ -160,7 +171,7 @@ static struct expectation *read_one(const struct node *node, struct reading *rea
     expectation->total = read_bounds(node_get(node, "total"), problem);
     if (expectation->count.given || expectation->total.given)
         return expectation;
-    if (expectation->subject != SUBJECT_CALLS)
+    if (expectation->subject == SUBJECT_LEFTOVERS || expectation->subject == SUBJECT_FINDINGS)
         expectation->total.max = 0;
     else if (!expectation->orders[0].given && !expectation->orders[1].given)
         expectation->total.min = 1;
@@ -239,7 +250,7 @@ static void check_bounds(const struct bounds *bounds, int64_t seen, const char *
                 seen < bounds->min ? bounds->min : bounds->max);
 }
 
-/* Fills `counts` from a list of leftovers or findings, and returns their total. */
+/* Fills `counts` from a list of objects or findings, and returns their total. */
 static int64_t count_listed(const struct expectation *expectation, json_t *items, json_t *counts)
 {
     int64_t total = 0;
@@ -299,10 +310,16 @@ json_t *expectations_judge(const struct list *expectations, json_t *leftovers, j
     LIST_EACH (struct expectation, expectation, expectations) {
         json_t *counts = json_copy(expectation->counts);
         int64_t total = expectation->matched;
-        if (expectation->subject != SUBJECT_CALLS)
+        if (expectation->subject == SUBJECT_STATE) {
+            json_t *stored = stored_list(expectation->services, expectation->matcher.where,
+                                         expectation->checksums);
+            total = count_listed(expectation, stored, counts);
+            json_decref(stored);
+        } else if (expectation->subject != SUBJECT_CALLS) {
             total = count_listed(expectation,
                                  expectation->subject == SUBJECT_FINDINGS ? findings : leftovers,
                                  counts);
+        }
         json_t *failures = find_failures(expectation, counts, total);
         json_array_append_new(results,
                               json_pack("{si ss sb so}", "line", expectation->line, "description",
@@ -323,6 +340,7 @@ void expectations_free(struct list *expectations)
         matcher_free(&expectation->matcher);
         json_decref(expectation->names);
         json_decref(expectation->levels);
+        json_decref(expectation->checksums);
         json_decref(expectation->counts);
         json_decref(expectation->disorders);
         free(expectation->description);

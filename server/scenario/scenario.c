@@ -106,7 +106,8 @@ bool scenario_load(struct scenario *scenario, const char *text, size_t length,
                read_word(node_get(root, "clock"), WORDS("wall", "manual"), 0, problem), wall_us);
     scenario->faults = (struct faults){.services = &scenario->services,
                                        .ledger = &scenario->ledger,
-                                       .journal = &scenario->journal};
+                                       .journal = &scenario->journal,
+                                       .trace = setup->overrides.traces ? trace_new() : NULL};
     services_start(&scenario->services, world, setup->apis, root, problem);
     world_run(world);
 
@@ -121,6 +122,7 @@ bool scenario_load(struct scenario *scenario, const char *text, size_t length,
 void scenario_free(struct scenario *scenario)
 {
     expectations_free(&scenario->expectations);
+    trace_free(scenario->faults.trace);
     faults_free(&scenario->faults);
     services_stop(&scenario->services);
     journal_free(&scenario->journal);

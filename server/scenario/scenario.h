@@ -11,6 +11,7 @@ struct overrides {
     int64_t seed;
     int64_t lag_ms; /* 0 for none */
     bool conflict_on_duplicate;
+    bool traces; /* keep a trace in the scenario's faults */
 };
 
 struct setup {

@@ -31,7 +31,7 @@ TEST(mistakes_are_located_and_named)
          "3: toy.create got 409 Exists"},
         {"given:\n- {call: toy.create, with: {name: '${object.name}'}}",
          "2: ${object...} is known only"},
-        {"expect:\n- count: 1", "2: an expectation needs match, leftover or finding"},
+        {"expect:\n- count: 1", "2: an expectation needs match, leftover, finding or state"},
         {"expect:\n- {match: toy.get, count: {min: 0}}", "2: count allows any number"},
         {"expect:\n- {match: toy.get, total: {min: 2, max: 1}}", "2: min is above max"},
         {"expect:\n- {match: toy.get, status: ok}", "2: status must be like 200 or 4xx"},
