@@ -1,5 +1,12 @@
 description: Tagging a new target group fails because AddTags cannot see it yet.
 source: https://github.com/hashicorp/terraform-provider-aws/issues/16860
+bug:
+  client: Terraform AWS provider
+  symptom: error tagging resource
+  affected: up to 3.28.0
+  fixed: 3.29.0
+  command: terraform apply
+  tested: 3.28.0 and 3.29.0
 
 faults:
   # The group is created, and every other operation finds it at once. Only the first AddTags on

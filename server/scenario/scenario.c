@@ -1,16 +1,22 @@
 #include "scenario/scenario.h"
 
 #include <inttypes.h>
+#include <strings.h>
 
+#include "base/hash.h"
 #include "base/read.h"
+#include "base/text.h"
 #include "faults/staged.h"
 #include "scenario/expectation.h"
+
+/* Short enough to type. */
+enum { RANDOM_SEED_BOUND = 1000000000 };
 
 static void check_top_level(const struct node *root, const struct api *const *apis,
                             struct problem *problem)
 {
-    static const char *const fixed[] = {"description", "source", "seed",  "clock",
-                                        "given",       "faults", "expect"};
+    static const char *const fixed[] = {"description", "source", "bug",    "seed",
+                                        "clock",       "given",  "faults", "expect"};
     size_t api_count = 0;
     while (apis[api_count] != NULL)
         api_count++;
@@ -25,6 +31,29 @@ static void check_top_level(const struct node *root, const struct api *const *ap
         problem_at(problem, root, "a scenario is a mapping, with keys such as faults and expect");
     read_keys(root, keys, problem);
     free(keys);
+}
+
+/* It changes nothing in a run: the library's table and its tests are made from it. */
+static void check_bug(const struct node *bug, struct problem *problem)
+{
+    if (node_is_null(bug))
+        return;
+    read_keys(bug, WORDS("client", "symptom", "affected", "fixed", "command", "tested", "stand_in"),
+              problem);
+    NODE_EACH (fact, bug)
+        read_text(fact, problem);
+}
+
+static int64_t read_seed(const struct node *node, int64_t wall_us, struct problem *problem)
+{
+    const char *text = read_text(node, problem);
+    int64_t seed = 0;
+    if (text != NULL && strcasecmp(text, "random") == 0)
+        return (int64_t)(hash_number(0, (uint64_t)wall_us) % RANDOM_SEED_BOUND);
+    if (text != NULL && (!text_to_integer(text, &seed) || seed < 0))
+        problem_at(problem, node, "seed must be a whole number from 0 or \"random\", not \"%s\"",
+                   text);
+    return seed;
 }
 
 static void run_given(struct scenario *scenario, const struct node *given, struct problem *problem)
@@ -97,9 +126,10 @@ bool scenario_load(struct scenario *scenario, const char *text, size_t length,
     const char *description = read_text(node_get(root, "description"), problem);
     scenario->description = description != NULL ? xstrdup(description) : NULL;
     json_decref(read_texts(node_get(root, "source"), problem));
+    check_bug(node_get(root, "bug"), problem);
 
     struct world *world = &scenario->world;
-    int64_t seed = read_integer(node_get(root, "seed"), 0, INT64_MAX, 0, problem);
+    int64_t seed = read_seed(node_get(root, "seed"), wall_us, problem);
     world->seed = (uint64_t)(setup->overrides.has_seed ? setup->overrides.seed : seed);
     world->endpoint = setup->endpoint;
     clock_init(&world->clock,
