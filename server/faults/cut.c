@@ -1,4 +1,4 @@
-/* cut: reset the connection, or end a watch. */
+/* cut: reset or close the connection, or end a watch. */
 #include "base/read.h"
 #include "faults/passage.h"
 
@@ -8,38 +8,48 @@ enum cut_point {
     CUT_MID_BODY,
 };
 
+struct cut_settings {
+    enum cut_point point;
+    bool closes; /* in good order; clients that give up on a reset may well retry after this */
+};
+
 static void read_cut(struct rule *rule, const struct node *node, struct reading *reading)
 {
-    int point = read_word(node, WORDS("before", "after", "mid-body"), -1, reading->problem);
+    struct cut_settings *settings = rule->settings;
+    struct problem *problem = reading->problem;
+    const struct node *at = node;
+    if (node->type == NODE_MAPPING) {
+        read_keys(node, WORDS("at", "how"), problem);
+        at = read_required(node, "at", problem);
+    }
+    int point = read_word(at, WORDS("before", "after", "mid-body"), -1, problem);
     if (point < 0)
-        problem_at(reading->problem, node, "cut must be before, after or mid-body");
+        problem_at(problem, node, "cut must be before, after or mid-body");
     else
-        *(enum cut_point *)rule->settings = (enum cut_point)point;
-}
-
-static enum cut_point point_of(const struct match *match)
-{
-    return *(const enum cut_point *)match->rule->settings;
+        settings->point = (enum cut_point)point;
+    settings->closes = read_word(node_get(node, "how"), WORDS("reset", "close"), 0, problem);
 }
 
 static void decide_commit(struct match *match)
 {
-    match->passage->skips_handler = point_of(match) == CUT_BEFORE;
+    const struct cut_settings *settings = match->rule->settings;
+    match->passage->skips_handler = settings->point == CUT_BEFORE;
 }
 
 static void answer(struct match *match)
 {
+    const struct cut_settings *settings = match->rule->settings;
     struct passage *passage = match->passage;
-    if (point_of(match) == CUT_MID_BODY)
-        passage->delivery = DELIVER_HALF_BODY;
+    if (settings->point == CUT_MID_BODY)
+        passage->delivery = settings->closes ? DELIVER_HALF_AND_CLOSE : DELIVER_HALF_BODY;
     else if (!passage->call.streaming)
-        passage->delivery = DELIVER_NOTHING;
+        passage->delivery = settings->closes ? DELIVER_NOTHING_AND_CLOSE : DELIVER_NOTHING;
     passage->call.streaming = false;
 }
 
 const struct action cut_action = {
     .name = "cut",
-    .settings_size = sizeof(enum cut_point),
+    .settings_size = sizeof(struct cut_settings),
     .read = read_cut,
     .claim = decide_commit,
     .answer = answer,

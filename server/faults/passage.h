@@ -11,6 +11,9 @@ enum delivery {
     DELIVER_WHOLE,
     DELIVER_NOTHING,   /* reset the connection */
     DELIVER_HALF_BODY, /* then reset it */
+    /* The same two, but the connection is closed in good order. */
+    DELIVER_NOTHING_AND_CLOSE,
+    DELIVER_HALF_AND_CLOSE,
 };
 
 enum stage {

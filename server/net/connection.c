@@ -61,15 +61,15 @@ static void on_reply(struct peer *peer, const struct http_response *response,
     struct buffer *output = &connection->transport.output;
     if (streaming && !connection->framing.accepts_chunks)
         connection->framing.keep_alive = false;
-    if (delivery != DELIVER_NOTHING)
+    if (delivery != DELIVER_NOTHING && delivery != DELIVER_NOTHING_AND_CLOSE)
         write_response(output, response, NULL, &connection->framing, streaming);
-    if (delivery == DELIVER_HALF_BODY) {
+    if (delivery == DELIVER_HALF_BODY || delivery == DELIVER_HALF_AND_CLOSE) {
         size_t sent = connection->framing.omits_body ? 0 : response->body.length;
         buffer_truncate(output, output->length - (sent > 0 ? sent - sent / 2 : strlen("\r\n")));
     }
-    if (delivery != DELIVER_WHOLE)
+    if (delivery == DELIVER_NOTHING || delivery == DELIVER_HALF_BODY)
         end_with(connection, PHASE_RESETTING);
-    else if (!streaming && !connection->framing.keep_alive)
+    else if (delivery != DELIVER_WHOLE || (!streaming && !connection->framing.keep_alive))
         end_with(connection, PHASE_CLOSING);
     queue(connection);
 }

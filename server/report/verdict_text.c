@@ -34,7 +34,7 @@ static void write_call(struct buffer *out, const char *lead, json_t *call)
     if (value_text(call, "error") != NULL)
         buffer_printf(&outcome, " %s", value_text(call, "error"));
     if (value_is_true(call, "lost"))
-        buffer_add(&outcome, " (connection reset)");
+        buffer_add(&outcome, " (connection cut)");
     const char *object = value_text(call, "object");
     line(out, "  %s%s%s%s%s", lead, value_text(call, "call"), *object != '\0' ? " on " : "", object,
          buffer_text(&outcome));

@@ -161,6 +161,20 @@ def test_cut_mid_body_sends_half(serve):
         wire.file.read(1)
 
 
+@pytest.mark.parametrize(
+    ("point", "created", "begun"),
+    [("before", False, False), ("after", True, False), ("mid-body", True, True)],
+)
+def test_cut_can_close_in_good_order(serve, point, created, begun):
+    server = serve(
+        f"faults: [{{match: elbv2.CreateTargetGroup, cut: {{at: {point}, how: close}}}}]"
+    )
+    received = Wire(server).send(on_the_wire(create_group("a"))).file.read()
+    assert received.startswith(b"HTTP/1.1 200") == begun
+    assert b"</CreateTargetGroupResponse>" not in received
+    assert bool(server.verdict()["leftovers"]) == created
+
+
 def holding(server):
     """A connection whose create is held: the answer before it shows that both have been read."""
     wire = Wire(server).send(HEALTH + on_the_wire(create_group("a")))
