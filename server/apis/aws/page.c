@@ -2,20 +2,31 @@
 
 #include "apis/aws/reply.h"
 
+static const struct dialect {
+    const char *size, *marker, *next_marker, *error;
+    bool only_if_asked;
+} dialects[] = {
+    [PROTOCOL_QUERY] = {"PageSize", "Marker", "NextMarker", "ValidationError"},
+    [PROTOCOL_EC2] = {"MaxResults", "NextToken", "NextToken", "InvalidPaginationToken", true},
+};
+
 bool page_open(struct page *page, struct call *call)
 {
+    const struct dialect *dialect = &dialects[aws_detail(call)->protocol];
     *page = (struct page){.after = "", .call = call, .size = aws_settings(call)->page_size};
-    size_t asked = (size_t)value_integer(call->params, "PageSize");
+    size_t asked = (size_t)value_integer(call->params, dialect->size);
     if (asked > 0 && asked < page->size)
         page->size = asked;
-    const char *marker = value_text_or(call->params, "Marker", "");
+    else if (asked == 0 && dialect->only_if_asked)
+        page->size = SIZE_MAX;
+    const char *marker = value_text_or(call->params, dialect->marker, "");
     if (*marker != '\0') {
         base64_decode(&page->marker, marker);
         page->after = text_after(text_after(buffer_text(&page->marker), call->operation), " ");
     }
     if (page->after == NULL) {
         buffer_free(&page->marker);
-        return aws_invalid(call, "The marker '%s' is not valid", marker);
+        return aws_refuse(call, dialect->error, "The marker '%s' is not valid", marker);
     }
     page->items = json_array();
     return true;
@@ -37,7 +48,8 @@ void page_reply(struct page *page, const char *key)
         char *position = xasprintf("%s %s", page->call->operation, page->last);
         buffer_truncate(&page->marker, 0);
         base64_encode(&page->marker, position, strlen(position));
-        json_object_set_new(result, "NextMarker", json_string(buffer_text(&page->marker)));
+        json_object_set_new(result, dialects[aws_detail(page->call)->protocol].next_marker,
+                            json_string(buffer_text(&page->marker)));
         free(position);
     }
     buffer_free(&page->marker);

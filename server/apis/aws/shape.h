@@ -37,6 +37,8 @@ struct field {
     const struct pattern *pattern;
     const struct field *members;
     const struct aws_kind *kind; /* of the resource that the text names */
+    /* Of an EC2 resource that the text is the id of, but that the call does not concern. */
+    const struct aws_kind *refers;
 };
 
 /* Gives numbers, booleans and empty lists their types, and drops the members that `fields` lacks,
