@@ -6,23 +6,9 @@
 #include "base/text.h"
 #include "base/value.h"
 
-enum option_type {
-    OPTION_FLAG,
-    OPTION_TEXT,
-    OPTION_TEXTS,
-    OPTION_NUMBER,
-    OPTION_DURATION,
-};
-
 #define FIELD(name) offsetof(struct options, name)
 
-static const struct option_row {
-    const char *name, *value;
-    enum option_type type;
-    size_t offset;
-    int64_t min, max;
-    const char *help;
-} table[] = {
+static const struct option_row table[] = {
     {"--scenario", "SCENARIO", OPTION_TEXT, FIELD(scenario), 0, 0,
      "a file, or the name of a built-in scenario"},
     {"--repeat", "N", OPTION_NUMBER, FIELD(repeat), 1, 1000000,
@@ -49,7 +35,7 @@ static const struct option_row {
      "a repeated create gets its API's conflict error"},
 };
 
-static const struct option_row *find_row(const char *name)
+const struct option_row *options_find(const char *name)
 {
     for (size_t i = 0; i < COUNT(table); i++)
         if (text_is(table[i].name, name))
@@ -87,7 +73,7 @@ static int parse_option(const struct command *command, char **arguments, struct 
     char *equals = strchr(arguments[0], '=');
     char *name = xstrndup(arguments[0], strcspn(arguments[0], "="));
     json_t *known = value_from_texts(command->options);
-    const struct option_row *row = value_has_text(known, name) ? find_row(name) : NULL;
+    const struct option_row *row = value_has_text(known, name) ? options_find(name) : NULL;
     bool separate = row != NULL && row->type != OPTION_FLAG && equals == NULL &&
                     arguments[1] != NULL && !text_is(arguments[1], "--");
     if (row == NULL)
@@ -143,7 +129,7 @@ void options_print_help(const struct command *command)
 {
     printf("usage: raceway %s %s\n\n%s\n", command->name, command->usage, command->summary);
     for (const char *const *name = command->options; *name != NULL; name++) {
-        const struct option_row *row = allocated((void *)find_row(*name));
+        const struct option_row *row = allocated((void *)options_find(*name));
         printf("%s  %s %-*s %s\n", name == command->options ? "\n" : "", row->name,
                24 - (int)strlen(row->name), row->value != NULL ? row->value : "", row->help);
     }
