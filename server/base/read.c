@@ -7,7 +7,7 @@
 #include "base/value.h"
 
 /* Up to this many valid names are spelt out in a message. */
-enum { MOST_LISTED = 10 };
+enum { MOST_LISTED = 40 };
 
 static const char *name_of(const struct node *node)
 {
