@@ -1,23 +1,20 @@
 #include <stdio.h>
 #include <time.h>
 
-#include "apis/apis.h"
 #include "base/text.h"
 #include "cli/cli.h"
 #include "cli/source.h"
 #include "engine/engine.h"
 
-/* Loading is the check: it makes the `given` calls too, in a world that nothing can reach. */
+/* Loading is the check: it makes the `given` calls too. */
 static bool check_one(const char *name)
 {
-    static const struct setup setup = {
-        .apis = all_apis, .endpoint = {"http://127.0.0.1:7223", "https://127.0.0.1:7223", "/"}};
     struct buffer text = {0}, line = {0};
     struct problem problem = {0};
     struct engine *engine = NULL;
     if (source_read(name, &text))
-        engine =
-            engine_new(buffer_text(&text), text.length, &setup, time(NULL) * 1000000, &problem);
+        engine = engine_new(buffer_text(&text), text.length, &unreachable_setup,
+                            time(NULL) * 1000000, &problem);
     if (problem.message != NULL)
         source_report(name, &problem);
     bool valid = engine != NULL;

@@ -3,10 +3,14 @@
 #include <errno.h>
 #include <strings.h>
 
+#include "apis/apis.h"
 #include "base/read.h"
 #include "cli/cli.h"
 #include "cli/files.h"
 #include "scenario/builtin.h"
+
+const struct setup unreachable_setup = {
+    .apis = all_apis, .endpoint = {"http://127.0.0.1:7223", "https://127.0.0.1:7223", "/"}};
 
 const char *source_builtin(const char *name, const char *what)
 {
@@ -22,6 +26,17 @@ const char *source_builtin(const char *name, const char *what)
     free(problem.message);
     json_decref(known);
     return NULL;
+}
+
+char *source_description(const char *text)
+{
+    struct problem problem = {0};
+    struct node *root = node_parse(text, strlen(text), &problem);
+    const char *description = read_text(node_get(root, "description"), &problem);
+    char *copy = xstrdup(description != NULL ? description : "");
+    node_free(root);
+    free(problem.message);
+    return copy;
 }
 
 bool source_read(const char *name, struct buffer *text)
