@@ -31,7 +31,8 @@ struct command {
     int (*run)(const struct options *options);
 };
 
-extern const struct command run_command, serve_command, scenarios_command, check_command;
+extern const struct command run_command, serve_command, scenarios_command, check_command,
+    schema_command;
 
 /* Prints "raceway: MESSAGE" to standard error, safe for a terminal. Returns EXIT_OWN_ERROR. */
 int complain(const char *format, ...) PRINTF_LIKE(1, 2);

@@ -3,10 +3,12 @@
 
 #include "base/read.h"
 #include "base/text.h"
+#include "cli/complete.h"
+#include "cli/manual.h"
 #include "cli/options.h"
 
 static const struct command *const commands[] = {&run_command, &serve_command, &scenarios_command,
-                                                 &check_command};
+                                                 &check_command, &schema_command};
 
 static void print_help(FILE *out)
 {
@@ -61,6 +63,10 @@ int main(int count, char **arguments)
         puts("raceway " RACEWAY_VERSION);
         return EXIT_SUCCESS;
     }
+    if (text_is(name, "--manual"))
+        return manual_print(commands, COUNT(commands));
+    if (text_is(name, "--complete"))
+        return complete_print(commands, COUNT(commands), arguments + 2);
     for (size_t i = 0; i < COUNT(commands); i++)
         if (text_is(name, commands[i]->name))
             return run(commands[i], arguments + 2);
