@@ -1,5 +1,6 @@
 cmake_minimum_required(VERSION 3.18)
-project(raceway VERSION 0.1.0 LANGUAGES C)
+project(raceway VERSION 0.1.0 LANGUAGES C
+  DESCRIPTION "make a race in a cloud API happen on every run")
 
 option(RACEWAY_EXAMPLES "Build the example clients (needs libcurl)" OFF)
 option(RACEWAY_TESTS "Build those and the tests (needs CUnit and pytest)" OFF)
@@ -39,7 +40,6 @@ target_link_libraries(raceway_server PUBLIC PkgConfig::SERVER_LIBRARIES llhttp k
 
 add_executable(raceway server/cli/main.c)
 target_link_libraries(raceway PRIVATE raceway_server)
-install(TARGETS raceway)
 
 if(RACEWAY_EXAMPLES OR RACEWAY_TESTS)
   add_subdirectory(clients)
@@ -48,3 +48,5 @@ if(RACEWAY_TESTS)
   enable_testing()
   add_subdirectory(tests)
 endif()
+include(cmake/install.cmake)
+include(cmake/package.cmake)
