@@ -4,6 +4,7 @@
 #include "apis/aws/form.h"
 
 enum {
+    MOST_ACTIONS = 5,
     MOST_GROUPS_AN_ACTION = 5,
     SESSION_SECONDS = 7 * 24 * 60 * 60,
 };
@@ -181,14 +182,36 @@ static bool accept_all(const struct listening *listening, json_t *actions)
                       "'fixed-response', and it must come last");
 }
 
-json_t *actions_accept(struct call *call, json_t *actions, const char *balancer_arn,
-                       const char *protocol)
+json_t *actions_of(json_t *description)
+{
+    json_t *actions = json_object_get(description, "Actions");
+    return actions != NULL ? actions : json_object_get(description, "DefaultActions");
+}
+
+static json_t *accept_copy(struct call *call, json_t *actions, json_t *listener)
 {
     json_t *accepted = json_deep_copy(actions);
-    if (accept_all(&(struct listening){call, balancer_arn, protocol ? protocol : ""}, accepted))
+    if (accept_all(&(struct listening){call, value_text(listener, "LoadBalancerArn"),
+                                       value_text_or(listener, "Protocol", "")},
+                   accepted))
         return accepted;
     json_decref(accepted);
     return NULL;
+}
+
+json_t *actions_accept(struct call *call, json_t *actions, json_t *listener)
+{
+    if (json_array_size(actions) <= MOST_ACTIONS)
+        return accept_copy(call, actions, listener);
+    aws_refuse_plainly(call, "TooManyActions");
+    return NULL;
+}
+
+bool actions_suit(struct call *call, json_t *actions, json_t *listener)
+{
+    json_t *accepted = accept_copy(call, actions, listener);
+    json_decref(accepted);
+    return accepted != NULL;
 }
 
 void actions_collect_groups(const struct call *call, json_t *actions, struct map *groups)

@@ -41,13 +41,41 @@ const struct aws_kind listener_kind = {
     .duplicate = "DuplicateListener",
 };
 
+const struct aws_kind rule_kind = {
+    .collection = "elbv2.rules",
+    .noun = "listener rule",
+    .arn_type = "listener-rule",
+    .arn_key = "RuleArn",
+    .list_key = "Rules",
+    .missing = "RuleNotFound",
+    .duplicate = "PriorityInUse",
+};
+
 const struct aws_kind any_kind = {.noun = "resource"};
 
-void listener_slot_name(struct listener_slot slot, const char *balancer, char name[ELB_NAME_SIZE])
+struct address address_parent(const struct address *address)
 {
-    int length = snprintf(name, ELB_NAME_SIZE, "%.*s/%u", ELB_LONGEST_NAME, balancer, slot.port);
-    if (slot.namesakes > 0)
-        snprintf(name + length, (size_t)(ELB_NAME_SIZE - length), "~%u", slot.namesakes + 1);
+    struct address parent = *address;
+    parent.kind = address->kind == &rule_kind ? &listener_kind : &balancer_kind;
+    *strrchr(parent.name, '/') = '\0';
+    return parent;
+}
+
+static void append_seat(struct seat seat, char name[ELB_NAME_SIZE])
+{
+    size_t length = strlen(name);
+    if (seat.number == DEFAULT_PRIORITY)
+        length += (size_t)snprintf(name + length, ELB_NAME_SIZE - length, "/" DEFAULT_RULE);
+    else
+        length += (size_t)snprintf(name + length, ELB_NAME_SIZE - length, "/%u", seat.number);
+    if (seat.namesakes > 0 && seat.number != DEFAULT_PRIORITY)
+        snprintf(name + length, ELB_NAME_SIZE - length, "~%u", seat.namesakes + 1);
+}
+
+void seat_name(struct seat seat, const char *parent, char name[ELB_NAME_SIZE])
+{
+    memcpy(name, parent, strlen(parent) + 1);
+    append_seat(seat, name);
 }
 
 static size_t name_length(const char *text)
@@ -81,16 +109,20 @@ static const char *after_balancer(const char *text, char name[ELB_NAME_SIZE])
     return typed ? after_name_and_id(text + strlen("app/"), name) : NULL;
 }
 
-/* A listener's id ends in its slot. */
-static const char *after_listener(const char *text, char name[ELB_NAME_SIZE])
+/* The id of a listener or a rule ends in its seat. */
+static const char *after_seat(const char *text, char name[ELB_NAME_SIZE])
 {
-    char balancer[ELB_NAME_SIZE];
-    const char *rest = after_id(after_balancer(text, balancer));
+    const char *rest = after_id(text);
     if (rest != NULL) {
         uint64_t id = strtoull(rest - ID_DIGITS, NULL, 16);
-        listener_slot_name((struct listener_slot){id & 0xffff, id >> 16 & 0xffff}, balancer, name);
+        append_seat((struct seat){id & 0xffff, id >> 16 & 0xffff}, name);
     }
     return rest;
+}
+
+static const char *after_listener(const char *text, char name[ELB_NAME_SIZE])
+{
+    return after_seat(after_balancer(text, name), name);
 }
 
 bool arn_parse(const struct aws_region *region, const char *arn, struct address *address)
@@ -104,6 +136,9 @@ bool arn_parse(const struct aws_region *region, const char *arn, struct address 
     } else if ((rest = text_after(resource, "loadbalancer/")) != NULL) {
         address->kind = &balancer_kind;
         rest = after_balancer(rest, address->name);
+    } else if ((rest = text_after(resource, "listener-rule/")) != NULL) {
+        address->kind = &rule_kind;
+        rest = after_seat(after_listener(rest, address->name), address->name);
     } else {
         address->kind = &listener_kind;
         rest = after_listener(text_after(resource, "listener/"), address->name);
@@ -154,10 +189,11 @@ json_t *arn_for_balancer(const struct call *call, const char *type, const char *
                         type, name, id);
 }
 
-json_t *arn_for_listener(const char *balancer_arn, struct listener_slot slot, uint64_t id)
+json_t *arn_for_seat(const struct aws_kind *kind, const char *parent_arn, struct seat seat,
+                     uint64_t id)
 {
-    const char *type = strstr(balancer_arn, ":loadbalancer/"), *rest = strchr(type, '/');
-    return json_sprintf("%.*s:listener%s/%08" PRIx32 "%04x%04x", (int)(type - balancer_arn),
-                        balancer_arn, rest, (uint32_t)hash_text(id, balancer_arn), slot.namesakes,
-                        slot.port);
+    const char *type = strrchr(parent_arn, ':'), *rest = strchr(type, '/');
+    return json_sprintf("%.*s:%s%s/%08" PRIx32 "%04x%04x", (int)(type - parent_arn), parent_arn,
+                        kind->arn_type, rest, (uint32_t)hash_text(id, parent_arn), seat.namesakes,
+                        seat.number);
 }

@@ -4,15 +4,19 @@
 
 #include "apis/aws/service.h"
 
-extern const struct aws_kind balancer_kind, group_kind, listener_kind;
+extern const struct aws_kind balancer_kind, group_kind, listener_kind, rule_kind;
 
 /* For a parameter that takes any of them. */
 extern const struct aws_kind any_kind;
 
 enum {
     ELB_LONGEST_NAME = 32,
-    ELB_NAME_SIZE = ELB_LONGEST_NAME + sizeof("/65535~65536"),
+    ELB_NAME_SIZE = ELB_LONGEST_NAME + sizeof("/65535~65536/65535~65536"),
+    DEFAULT_PRIORITY = 0,
 };
+
+/* What the default rule has for a priority, in its description and in its name. */
+#define DEFAULT_RULE "default"
 
 /* Where a resource is in the store. */
 struct address {
@@ -20,13 +24,23 @@ struct address {
     char name[ELB_NAME_SIZE];
 };
 
-/* A listener is named BALANCER/PORT for the port that it was created with. If a namesake has moved
- * to another port, the newcomer is BALANCER/PORT~2, and so on: `namesakes` counts the earlier. */
-struct listener_slot {
-    unsigned port, namesakes;
+/* The address of a listener's balancer, or of a rule's listener. */
+struct address address_parent(const struct address *address);
+
+/* A listener is named BALANCER/PORT and a rule BALANCER/PORT/PRIORITY, for the number that it was
+ * created with. If a namesake has moved to another number, the newcomer's name ends in ~2, and so
+ * on: `namesakes` counts the earlier. */
+struct seat {
+    unsigned number, namesakes;
 };
 
-void listener_slot_name(struct listener_slot slot, const char *balancer, char name[ELB_NAME_SIZE]);
+void seat_name(struct seat seat, const char *parent, char name[ELB_NAME_SIZE]);
+
+/* Whether resources of this kind are named by their seat, and not by the client. */
+static inline bool kind_is_seated(const struct aws_kind *kind)
+{
+    return kind == &listener_kind || kind == &rule_kind;
+}
 
 /* False unless it is an ARN of this account and region. */
 bool arn_parse(const struct aws_region *region, const char *arn, struct address *address);
@@ -39,4 +53,5 @@ bool name_check(struct call *call, const struct aws_kind *kind, const char *name
 /* New strings. `type` is a balancer's "app", "net" or "gwy". */
 json_t *arn_for_group(const struct call *call, const char *name, uint64_t id);
 json_t *arn_for_balancer(const struct call *call, const char *type, const char *name, uint64_t id);
-json_t *arn_for_listener(const char *balancer_arn, struct listener_slot slot, uint64_t id);
+json_t *arn_for_seat(const struct aws_kind *kind, const char *parent_arn, struct seat seat,
+                     uint64_t id);

@@ -54,6 +54,8 @@ unsigned attribute_sort(const struct aws_kind *kind, json_t *description)
         return balancer_sort(description);
     if (kind == &group_kind)
         return group_sort(description, protocol);
+    if (kind != &listener_kind)
+        return 0;
     if (text_after(protocol, "HTTP") != NULL)
         return text_is(protocol, "HTTP") ? HTTP_LISTENER : HTTPS_LISTENER;
     return protocol == NULL || text_after(protocol, "TCP") != NULL ? TCP_LISTENER : OTHER_LISTENER;

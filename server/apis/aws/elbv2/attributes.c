@@ -134,7 +134,6 @@ static const struct field attribute_fields[] = {
         "Attributes", FIELD_STRUCTURE, .required = true, .list = (most),                           \
                                        .members = attribute_fields                                 \
     }
-#define INPUT(...) ((const struct field[]){__VA_ARGS__, {0}})
 
 const struct aws_operation elb_attribute_operations[] = {
     {"DescribeLoadBalancerAttributes", EFFECT_READ, &balancer_kind, INPUT(BALANCER_FIELD),

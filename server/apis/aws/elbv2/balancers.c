@@ -80,7 +80,7 @@ static bool create_or_repeat(struct call *call, struct resource *balancer, json_
                resource_refuse_duplicate(call, &balancer_kind, balancer->address.name);
     if (!quota_admit_balancer(call, type))
         return false;
-    resource_create(call, balancer, json_incref(description));
+    resource_create(balancer, json_incref(description), json_object_get(call->params, "Tags"));
     work_start(call->world, finish_provisioning, balancer->collection, json_incref(description), 0);
     return true;
 }

@@ -24,10 +24,37 @@ json_t *children_first(const struct call *call, struct view *view, const char *k
     return first;
 }
 
+size_t children_count(const struct call *call, const char *kind, const char *parent)
+{
+    struct prefix prefix;
+    return (size_t)store_size(aws_collection(call, kind), children_prefix(parent, &prefix));
+}
+
+void children_fill_page(struct page *page, const char *kind, const char *parent)
+{
+    struct prefix prefix;
+    for (struct scan scan = view_scan_after(&page->call->view, aws_collection(page->call, kind),
+                                            children_prefix(parent, &prefix), page->after);
+         scan_next(&scan) && page_admit(page, scan.name);)
+        json_array_append(page->items, scan.record->value);
+}
+
 void children_delete(const struct call *call, const char *kind, const char *parent)
 {
     struct collection *collection = aws_collection(call, kind);
     struct prefix prefix;
     for (struct scan scan = children_scan(NULL, collection, parent, &prefix); scan_next(&scan);)
         store_delete(collection, scan.name);
+}
+
+void children_remove(const struct call *call, const struct aws_kind *kind, const char *parent,
+                     void (*remove)(const struct call *call, const struct resource *child))
+{
+    struct collection *collection = aws_collection(call, kind->collection);
+    struct prefix prefix;
+    for (struct scan scan = children_scan(NULL, collection, parent, &prefix); scan_next(&scan);) {
+        struct resource child;
+        resource_in(collection, kind, scan.name, &child);
+        remove(call, &child);
+    }
 }

@@ -6,10 +6,19 @@
 
 /* GROUP/ID:PORT, or GROUP/ID where there is no port: a registered target and its health. */
 #define TARGETS "elbv2.targets"
-/* GROUP/LISTENER: the ARN of the balancer whose listener forwards to the group. */
+/* LISTENER/ARN: a certificate beside the default one. */
+#define CERTIFICATES "elbv2.certificates"
+
+/* The indexes that holds.h keeps. A HOLDER is a listener or a rule. */
+
+/* GROUP/HOLDER: the ARN of the balancer whose listener or rule forwards to the group. */
 #define REFERENCES "elbv2.references"
+/* BALANCER/GROUP/HOLDER: the same from the other side, with the ARN of the group. */
+#define USES "elbv2.uses"
 /* BALANCER/PORT: the name of the listener that has the port now. */
 #define PORTS "elbv2.ports"
+/* LISTENER/PRIORITY: the name of the rule that has the priority now. */
+#define PRIORITIES "elbv2.priorities"
 
 struct prefix {
     char text[ELB_NAME_SIZE + 1];
@@ -26,4 +35,14 @@ struct scan children_scan(struct view *view, const struct collection *collection
 json_t *children_first(const struct call *call, struct view *view, const char *kind,
                        const char *parent);
 
+/* How many there truly are. `parent` has no slash in its name. */
+size_t children_count(const struct call *call, const char *kind, const char *parent);
+
+/* Appends the values of the children that belong on the page. */
+void children_fill_page(struct page *page, const char *kind, const char *parent);
+
 void children_delete(const struct call *call, const char *kind, const char *parent);
+
+/* For children that are resources: passes each to `remove`. */
+void children_remove(const struct call *call, const struct aws_kind *kind, const char *parent,
+                     void (*remove)(const struct call *call, const struct resource *child));

@@ -2,9 +2,11 @@
 
 #include "apis/aws/elbv2/resource.h"
 
-static const struct aws_kind *const kinds[] = {&balancer_kind, &group_kind, &listener_kind, NULL};
+static const struct aws_kind *const kinds[] = {&balancer_kind, &group_kind, &listener_kind,
+                                               &rule_kind, NULL};
 
-/* A call concerns what its top-level parameters name, not the groups that an action forwards to. */
+/* A call concerns what its top-level parameters name, and the resources of its own kind wherever
+ * they stand; not the groups that an action forwards to. */
 static bool concern_named(void *context, const struct field *field, const char *text, bool nested)
 {
     struct call *call = context;
@@ -12,7 +14,8 @@ static bool concern_named(void *context, const struct field *field, const char *
     if (field->type == FIELD_ARN ? !arn_check(call, field->kind, text, &address)
                                  : !name_check(call, field->kind, text))
         return false;
-    if (!nested && aws_detail(call)->operation->concern == NULL)
+    const struct aws_operation *operation = aws_detail(call)->operation;
+    if ((!nested || field->kind == operation->kind) && operation->concern == NULL)
         call_concerns(call, aws_collection(call, address.kind->collection),
                       field->type == FIELD_ARN ? address.name : text);
     return true;
@@ -49,10 +52,13 @@ static bool find_first(void *context, const struct field *field, const char *tex
 
 static bool refuse(struct call *call, const char *code)
 {
+    json_int_t priority = value_integer(call->params, "Priority");
+    if (text_is(code, rule_kind.duplicate) && priority > 0)
+        return !resource_refuse_priority(call, (unsigned)priority);
     for (const struct aws_kind *const *kind = kinds; *kind != NULL; kind++) {
         bool missing = text_is(code, (*kind)->missing);
         bool in_use = *kind == &group_kind && text_is(code, "ResourceInUse");
-        bool duplicate = *kind != &listener_kind && text_is(code, (*kind)->duplicate);
+        bool duplicate = !kind_is_seated(*kind) && text_is(code, (*kind)->duplicate);
         struct search search = {call, *kind};
         if (missing || in_use || duplicate)
             shape_each_resource(aws_detail(call)->operation->input, call->params, find_first,
@@ -79,7 +85,7 @@ static const char *arn_of(struct aws_region *region, const struct aws_kind *want
         if (wanted != *kind && wanted != &any_kind)
             continue;
         const char *bare =
-            *kind != &listener_kind ? text_after(text_after(name, (*kind)->arn_type), "/") : NULL;
+            !kind_is_seated(*kind) ? text_after(text_after(name, (*kind)->arn_type), "/") : NULL;
         json_t *value = record_value(
             store_get(region_collection(region, (*kind)->collection), bare != NULL ? bare : name));
         if (value != NULL && arn != NULL) {
@@ -105,6 +111,8 @@ const struct aws_service elbv2_service = {
             elb_group_operations,
             elb_balancer_operations,
             elb_listener_operations,
+            elb_rule_operations,
+            elb_certificate_operations,
             elb_target_operations,
             elb_tag_operations,
             elb_network_operations,

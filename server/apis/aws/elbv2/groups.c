@@ -1,6 +1,5 @@
 /* Target groups. */
 #include "apis/aws/ec2_id.h"
-#include "apis/aws/elbv2/actions.h"
 #include "apis/aws/elbv2/children.h"
 #include "apis/aws/elbv2/elbv2.h"
 #include "apis/aws/elbv2/health_check.h"
@@ -80,9 +79,9 @@ static bool create_or_repeat(struct call *call, struct resource *group, json_t *
     if (group->value != NULL)
         return resource_is_repeated(call, group, description, WORDS("TargetGroupArn")) ||
                resource_refuse_duplicate(call, &group_kind, group->address.name);
-    if (!quota_admit_group(call))
+    if (!quota_admit(call, QUOTA_GROUPS, (size_t)store_size(group->collection, "") + 1))
         return false;
-    resource_create(call, group, json_incref(description));
+    resource_create(group, json_incref(description), json_object_get(call->params, "Tags"));
     return true;
 }
 
@@ -128,23 +127,27 @@ static void describe_groups_of(struct call *call, const char *balancer_arn)
     struct page page;
     if (!resource_read(call, balancer_arn, &balancer) || !page_open(&page, call))
         return;
-    struct map used = {0};
+    /* A group is named once for each holder, and a page ends with the last of them. */
     struct prefix prefix;
-    const struct collection *listeners = aws_collection(call, listener_kind.collection);
-    for (struct scan scan = children_scan(&call->view, listeners, balancer.address.name, &prefix);
-         scan_next(&scan);)
-        actions_collect_groups(
-            call, value_at(scan.record->value, PART_DESCRIPTION ".DefaultActions"), &used);
-    for (struct slot *slot = map_seek(&used, page.after); slot != NULL; slot = slot->next[0]) {
-        if (text_is(slot->key, page.after) ||
-            !resource_by_arn(call, &call->view, slot->value, &group))
-            continue;
-        if (!page_admit(&page, slot->key))
-            break;
-        json_array_append_new(page.items, describe(call, &group));
+    const char *previous = NULL;
+    bool listed = false;
+    for (struct scan scan =
+             view_scan_after(&call->view, aws_collection(call, USES),
+                             children_prefix(balancer.address.name, &prefix), page.after);
+         scan_next(&scan);) {
+        const char *arn = json_string_value(scan.record->value);
+        if (!text_is(arn, previous)) {
+            previous = arn;
+            listed = resource_by_arn(call, &call->view, arn, &group);
+            if (listed && !page_admit(&page, scan.name))
+                break;
+            if (listed)
+                json_array_append_new(page.items, describe(call, &group));
+        }
+        if (listed)
+            page.last = scan.name;
     }
     page_reply(&page, group_kind.list_key);
-    map_clear(&used, NULL);
 }
 
 static void describe_target_groups(struct call *call)

@@ -3,8 +3,6 @@
 #define DEFAULT_SSL_POLICY "ELBSecurityPolicy-2016-08"
 #define SECURE_SETTINGS WORDS("Certificates", "SslPolicy", "AlpnPolicy", "MutualAuthentication")
 
-const struct field certificate_fields[] = {{"CertificateArn", .required = true}, {0}};
-
 const struct field mutual_authentication_fields[] = {
     {"Mode", .choices = WORDS("off", "passthrough", "verify")},
     {"TrustStoreArn"},
@@ -46,7 +44,6 @@ static bool accept_plain(struct call *call, json_t *listener, const char *protoc
     return true;
 }
 
-/* There is no ACM or IAM to ask, so any certificate's ARN will do. */
 static bool accept_secure(struct call *call, json_t *listener, const char *protocol)
 {
     value_copy_members(listener, call->params, SECURE_SETTINGS);
@@ -55,14 +52,17 @@ static bool accept_secure(struct call *call, json_t *listener, const char *proto
     if (text_is(protocol, "HTTPS"))
         member_default(listener, "MutualAuthentication", json_pack("{ss}", "Mode", "off"));
     const char *policy = value_text(listener, "SslPolicy");
-    const char *certificate =
-        value_text(json_array_get(json_object_get(listener, "Certificates"), 0), "CertificateArn");
+    size_t certificates = json_array_size(json_object_get(listener, "Certificates"));
     const char *alpn =
         json_string_value(json_array_get(json_object_get(listener, "AlpnPolicy"), 0));
-    if (certificate == NULL)
+    if (certificates == 0)
         return aws_invalid(call, "A certificate must be specified for %s listeners", protocol);
-    if (text_after(certificate, "arn:") == NULL || strstr(certificate, "certificate/") == NULL)
-        return aws_invalid(call, "Certificate ARN '%s' is not valid", certificate);
+    if (certificates > 1)
+        return aws_refuse(call, "TooManyCertificates",
+                          "Up to '1' certificate ARNs can be specified, but '%zu' were specified",
+                          certificates);
+    if (!certificates_check(call))
+        return false;
     if (text_after(policy, "ELBSecurityPolicy-") == NULL)
         return aws_refuse(call, "SSLPolicyNotFound", "SSL policy '%s' not found", policy);
     if (alpn != NULL && !text_is(protocol, "TLS"))
@@ -77,14 +77,14 @@ bool listener_settings_apply(struct call *call, json_t *listener)
 {
     value_copy_members(listener, call->params, WORDS("Port", "Protocol"));
     const char *protocol = value_text(listener, "Protocol");
-    bool secure = text_is(protocol, "HTTPS") || text_is(protocol, "TLS");
+    bool secure = certificates_are_served(listener);
     if (!check_protocol(call, listener) ||
         !(secure ? accept_secure : accept_plain)(call, listener, protocol ? protocol : "gateway"))
         return false;
     /* Actions that stay are checked again, since the protocol may have changed under them. */
     json_t *actions = json_object_get(call->params, "DefaultActions");
     if (json_array_size(actions) == 0)
-        actions = json_object_get(listener, "DefaultActions");
-    actions = actions_accept(call, actions, value_text(listener, "LoadBalancerArn"), protocol);
+        return actions_suit(call, actions_of(listener), listener);
+    actions = actions_accept(call, actions, listener);
     return json_object_set_new(listener, "DefaultActions", actions) == 0;
 }

@@ -2,15 +2,13 @@
 #pragma once
 
 #include "apis/aws/elbv2/actions.h"
+#include "apis/aws/elbv2/certificates.h"
 
-extern const struct field certificate_fields[], mutual_authentication_fields[];
+extern const struct field mutual_authentication_fields[];
 
-#define LISTENER_ACTIONS_FIELD                                                                     \
-    "DefaultActions", FIELD_STRUCTURE, .list = 5, .members = action_fields
 #define LISTENER_SETTING_FIELDS                                                                    \
     {"Protocol", .choices = PROTOCOLS}, {"Port", FIELD_INTEGER, PORT_RANGE}, {"SslPolicy"},        \
-        {"Certificates", FIELD_STRUCTURE, .list = 1, .members = certificate_fields},               \
-        {"AlpnPolicy", .list = 1},                                                                 \
+        {CERTIFICATES_FIELD}, {"AlpnPolicy", .list = 1},                                           \
     {                                                                                              \
         "MutualAuthentication", FIELD_STRUCTURE, .members = mutual_authentication_fields           \
     }

@@ -1,7 +1,7 @@
-/* Listeners, and the record of which ports and target groups they hold. */
+/* Listeners. */
 #pragma once
 
 #include "apis/aws/elbv2/resource.h"
 
-/* Deletes the listeners of the balancer of that name. */
+/* Deletes the listeners of the balancer of that name, with their rules. */
 void listeners_delete_all(const struct call *call, const char *balancer);

@@ -1,81 +1,53 @@
 #include "apis/aws/elbv2/quotas.h"
 
-#include "apis/aws/elbv2/children.h"
 #include "apis/aws/elbv2/elbv2.h"
+#include "apis/aws/elbv2/resource.h"
 
-/* In name order, for paging. */
-static const struct quota {
-    const char *name, *error;
-    const char *type; /* of the balancers that it applies to, or NULL */
+static const struct limit {
+    const char *name;
     size_t most;
-} quotas[] = {
-    {"application-load-balancers", "TooManyLoadBalancers", "application", 50},
-    {"gateway-load-balancers", "TooManyLoadBalancers", "gateway", 100},
-    {"listeners-per-application-load-balancer", "TooManyListeners", "application", 50},
-    {"listeners-per-network-load-balancer", "TooManyListeners", "network", 50},
-    {"network-load-balancers", "TooManyLoadBalancers", "network", 50},
-    {"target-groups", "TooManyTargetGroups", NULL, 3000},
-    {"targets-per-target-group", "TooManyTargets", NULL, 1000},
+    const char *error;
+    const char *of_a_rule; /* what is counted, where the error has no code of its own */
+} limits[] = {
+    [QUOTA_ALBS] = {"application-load-balancers", 50, "TooManyLoadBalancers"},
+    [QUOTA_CERTIFICATES_OF_ALB] = {"certificates-per-application-load-balancer", 25,
+                                   "TooManyCertificates"},
+    [QUOTA_CERTIFICATES_OF_NLB] = {"certificates-per-network-load-balancer", 25,
+                                   "TooManyCertificates"},
+    [QUOTA_CONDITION_VALUES] = {"condition-values-per-alb-rule", 5,
+                                .of_a_rule = "condition values"},
+    [QUOTA_CONDITION_WILDCARDS] = {"condition-wildcards-per-alb-rule", 6, .of_a_rule = "wildcards"},
+    [QUOTA_GATEWAYS] = {"gateway-load-balancers", 100, "TooManyLoadBalancers"},
+    [QUOTA_LISTENERS_OF_ALB] = {"listeners-per-application-load-balancer", 50, "TooManyListeners"},
+    [QUOTA_LISTENERS_OF_NLB] = {"listeners-per-network-load-balancer", 50, "TooManyListeners"},
+    [QUOTA_NLBS] = {"network-load-balancers", 50, "TooManyLoadBalancers"},
+    [QUOTA_RULES] = {"rules-per-application-load-balancer", 100, "TooManyRules"},
+    [QUOTA_GROUPS] = {"target-groups", 3000, "TooManyTargetGroups"},
+    [QUOTA_GROUPS_OF_ALB] = {"target-groups-per-application-load-balancer", 100,
+                             "TooManyUniqueTargetGroupsPerLoadBalancer"},
+    [QUOTA_TARGETS] = {"targets-per-target-group", 1000, "TooManyTargets"},
 };
 
-static const struct quota *find_quota(const char *error, const char *type)
+bool quota_admit(struct call *call, enum quota quota, size_t total)
 {
-    for (const struct quota *quota = quotas; quota < quotas + COUNT(quotas); quota++)
-        if (text_is(quota->error, error) && (quota->type == NULL || text_is(quota->type, type)))
-            return quota;
-    return NULL;
-}
-
-/* Counts what `scan` finds; with `by_type`, only the balancers of the quota's type. */
-static bool admit(struct call *call, const struct quota *quota, const struct collection *collection,
-                  struct scan scan, size_t added, bool by_type)
-{
-    /* Entries outnumber objects, if anything, so most creates need no count. */
-    if (quota == NULL || !aws_settings(call)->quotas ||
-        collection->entries.count + added <= quota->most)
+    const struct limit *limit = &limits[quota];
+    if (!aws_settings(call)->quotas || total <= limit->most)
         return true;
-    while (scan_next(&scan))
-        added += !by_type ||
-                 text_is(value_text_at(scan.record->value, PART_DESCRIPTION ".Type"), quota->type);
-    return added <= quota->most || aws_refuse_plainly(call, quota->error);
+    return limit->error != NULL
+               ? aws_refuse_plainly(call, limit->error)
+               : aws_invalid(call, "A rule can only have '%zu' %s", limit->most, limit->of_a_rule);
 }
 
-static bool admit_in_region(struct call *call, const struct quota *quota,
-                            const struct aws_kind *kind)
-{
-    const struct collection *collection = aws_collection(call, kind->collection);
-    return admit(call, quota, collection, view_scan(NULL, collection, ""), 1,
-                 kind == &balancer_kind);
-}
-
-static bool admit_children(struct call *call, const struct quota *quota, const char *kind,
-                           const char *parent, size_t added)
-{
-    const struct collection *collection = aws_collection(call, kind);
-    struct prefix prefix;
-    return admit(call, quota, collection, children_scan(NULL, collection, parent, &prefix), added,
-                 false);
-}
-
+/* The quotas themselves keep this scan short. */
 bool quota_admit_balancer(struct call *call, const char *type)
 {
-    return admit_in_region(call, find_quota("TooManyLoadBalancers", type), &balancer_kind);
-}
-
-bool quota_admit_group(struct call *call)
-{
-    return admit_in_region(call, find_quota("TooManyTargetGroups", NULL), &group_kind);
-}
-
-bool quota_admit_listener(struct call *call, const char *type, const char *balancer)
-{
-    return admit_children(call, find_quota("TooManyListeners", type), listener_kind.collection,
-                          balancer, 1);
-}
-
-bool quota_admit_targets(struct call *call, const char *group, size_t added)
-{
-    return admit_children(call, find_quota("TooManyTargets", NULL), TARGETS, group, added);
+    size_t total = 1;
+    for (struct scan scan = view_scan(NULL, aws_collection(call, balancer_kind.collection), "");
+         aws_settings(call)->quotas && scan_next(&scan);)
+        total += text_is(value_text_at(scan.record->value, PART_DESCRIPTION ".Type"), type);
+    if (text_is(type, "gateway"))
+        return quota_admit(call, QUOTA_GATEWAYS, total);
+    return quota_admit(call, text_is(type, "network") ? QUOTA_NLBS : QUOTA_ALBS, total);
 }
 
 static void describe_account_limits(struct call *call)
@@ -83,10 +55,10 @@ static void describe_account_limits(struct call *call)
     struct page page;
     if (!page_open(&page, call))
         return;
-    for (const struct quota *quota = quotas; quota < quotas + COUNT(quotas); quota++) {
-        size_t most = aws_settings(call)->quotas ? quota->most : INT32_MAX;
-        if (strcmp(quota->name, page.after) > 0 && page_admit(&page, quota->name))
-            json_array_append_new(page.items, json_pack("{ss so}", "Name", quota->name, "Max",
+    for (const struct limit *limit = limits; limit < limits + COUNT(limits); limit++) {
+        size_t most = aws_settings(call)->quotas ? limit->most : INT32_MAX;
+        if (strcmp(limit->name, page.after) > 0 && page_admit(&page, limit->name))
+            json_array_append_new(page.items, json_pack("{ss so}", "Name", limit->name, "Max",
                                                         json_sprintf("%zu", most)));
     }
     page_reply(&page, "Limits");

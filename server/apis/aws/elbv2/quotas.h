@@ -3,8 +3,25 @@
 
 #include "apis/aws/service.h"
 
-/* Each refuses the call if it would go past its quota. `type` is a balancer's Type. */
+/* In the order of their names in DescribeAccountLimits, for paging. */
+enum quota {
+    QUOTA_ALBS,
+    QUOTA_CERTIFICATES_OF_ALB,
+    QUOTA_CERTIFICATES_OF_NLB,
+    QUOTA_CONDITION_VALUES,
+    QUOTA_CONDITION_WILDCARDS,
+    QUOTA_GATEWAYS,
+    QUOTA_LISTENERS_OF_ALB,
+    QUOTA_LISTENERS_OF_NLB,
+    QUOTA_NLBS,
+    QUOTA_RULES,
+    QUOTA_GROUPS,
+    QUOTA_GROUPS_OF_ALB,
+    QUOTA_TARGETS,
+};
+
+/* Refuses the call if the `total` that it would bring about is past the quota. */
+bool quota_admit(struct call *call, enum quota quota, size_t total);
+
+/* The same for one more balancer of this Type. */
 bool quota_admit_balancer(struct call *call, const char *type);
-bool quota_admit_group(struct call *call);
-bool quota_admit_listener(struct call *call, const char *type, const char *balancer);
-bool quota_admit_targets(struct call *call, const char *group, size_t added);

@@ -1,5 +1,7 @@
 #include "apis/aws/elbv2/resource.h"
 
+#include <ctype.h>
+
 #include "apis/aws/elbv2/attributes.h"
 #include "apis/aws/elbv2/tags.h"
 
@@ -40,6 +42,15 @@ bool resource_in(struct collection *collection, const struct aws_kind *kind, con
                  struct resource *resource)
 {
     return load(NULL, collection, kind, name, resource);
+}
+
+void resource_ancestor(const struct call *call, const struct address *address,
+                       const struct aws_kind *kind, struct resource *ancestor)
+{
+    struct address parent = address_parent(address);
+    if (parent.kind != kind)
+        parent = address_parent(&parent);
+    resource_by_name(call, NULL, kind, parent.name, ancestor);
 }
 
 bool resource_read(struct call *call, const char *arn, struct resource *resource)
@@ -87,11 +98,11 @@ bool resource_redescribe(struct call *call, struct resource *resource,
     return accepted;
 }
 
-void resource_create(struct call *call, struct resource *resource, json_t *description)
+void resource_create(struct resource *resource, json_t *description, json_t *tags)
 {
     json_t *value = json_object();
     json_object_set_new(value, PART_DESCRIPTION, description);
-    json_object_set_new(value, PART_TAGS, tags_merge(NULL, json_object_get(call->params, "Tags")));
+    json_object_set_new(value, PART_TAGS, tags_merge(NULL, tags));
     json_object_set_new(value, PART_ATTRIBUTES,
                         attributes_initial(resource->address.kind, description));
     adopt(resource, store_put(resource->collection, resource->address.name, value));
@@ -194,10 +205,11 @@ bool resource_refuse_missing(struct call *call, const struct aws_kind *kind, con
         return aws_refuse(call, kind->missing, "Load balancers '[%s]' not found", identity);
     if (text_is(listed, kind->list_key))
         return aws_refuse_plainly(call, kind->missing);
-    const char *subject = kind == &group_kind      ? "Target groups"
-                          : kind == &balancer_kind ? "Load balancer"
-                                                   : "Listener";
-    return aws_refuse(call, kind->missing, "%s '%s' not found", subject, identity);
+    const char *noun = kind == &group_kind  ? "target groups"
+                       : kind == &rule_kind ? "rule"
+                                            : kind->noun;
+    return aws_refuse(call, kind->missing, "%c%s '%s' not found", toupper(*noun), noun + 1,
+                      identity);
 }
 
 bool resource_refuse_duplicate(struct call *call, const struct aws_kind *kind, const char *name)
@@ -211,6 +223,11 @@ bool resource_refuse_in_use(struct call *call, const char *group_arn)
 {
     return aws_refuse(call, "ResourceInUse",
                       "Target group '%s' is currently in use by a listener or a rule", group_arn);
+}
+
+bool resource_refuse_priority(struct call *call, unsigned priority)
+{
+    return aws_refuse(call, rule_kind.duplicate, "Priority '%u' is currently in use", priority);
 }
 
 void member_default(json_t *object, const char *key, json_t *value)

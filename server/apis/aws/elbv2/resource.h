@@ -1,4 +1,4 @@
-/* What balancers, groups and listeners share: how they are stored, found, listed and created. */
+/* What all resources share: how they are stored, found, listed and created. */
 #pragma once
 
 #include "apis/aws/elbv2/arn.h"
@@ -28,6 +28,7 @@ enum {
     {                                                                                              \
         "ListenerArn", FIELD_ARN, .required = true, .kind = &listener_kind                         \
     }
+#define INPUT(...) ((const struct field[]){__VA_ARGS__, {0}})
 #define PORT_RANGE .min = 1, .max = 65535
 #define PROTOCOLS                                                                                  \
     WORDS("HTTP", "HTTPS", "TCP", "TLS", "UDP", "TCP_UDP", "GENEVE", "QUIC", "TCP_QUIC")
@@ -51,6 +52,10 @@ bool resource_by_name(const struct call *call, struct view *view, const struct a
 bool resource_in(struct collection *collection, const struct aws_kind *kind, const char *name,
                  struct resource *resource);
 
+/* The truth about the balancer or the listener that a listener or a rule belongs to. */
+void resource_ancestor(const struct call *call, const struct address *address,
+                       const struct aws_kind *kind, struct resource *ancestor);
+
 /* The version that the call sees. Refuses the call if there is none. */
 bool resource_read(struct call *call, const char *arn, struct resource *resource);
 
@@ -71,9 +76,9 @@ void resource_update(struct resource *resource, const char *key, json_t *part);
 bool resource_redescribe(struct call *call, struct resource *resource,
                          bool (*apply)(struct call *call, json_t *description));
 
-/* Stores a new resource at the address of `resource`, with the call's tags and default attributes.
- * Takes over `description`. */
-void resource_create(struct call *call, struct resource *resource, json_t *description);
+/* Stores a new resource at the address of `resource`, with default attributes. Takes over
+ * `description`. `tags` may be NULL. */
+void resource_create(struct resource *resource, json_t *description, json_t *tags);
 
 /* Whether a create asks for what `existing` already is: tags that it has, and the same
  * description but for the members named in `ignored`. */
@@ -101,6 +106,7 @@ bool resource_check_one_filter(struct call *call, const char *const *keys, const
 bool resource_refuse_missing(struct call *call, const struct aws_kind *kind, const char *identity);
 bool resource_refuse_duplicate(struct call *call, const struct aws_kind *kind, const char *name);
 bool resource_refuse_in_use(struct call *call, const char *group_arn);
+bool resource_refuse_priority(struct call *call, unsigned priority);
 
 /* Sets a member unless there is one. Takes over `value`. */
 void member_default(json_t *object, const char *key, json_t *value);

@@ -144,11 +144,10 @@ static void register_targets(struct call *call)
         return;
     const struct collection *collection = aws_collection(call, TARGETS);
     const char *name;
-    size_t added = 0;
+    size_t total = children_count(call, TARGETS, group.address.name);
     json_object_foreach (targets, name, target)
-        added += store_get(collection, name) == NULL;
-    if (check_only_target(call, &group, targets) &&
-        quota_admit_targets(call, group.address.name, added)) {
+        total += store_get(collection, name) == NULL;
+    if (check_only_target(call, &group, targets) && quota_admit(call, QUOTA_TARGETS, total)) {
         json_object_foreach (targets, name, target) {
             json_t *stored = record_value(store_get(collection, name));
             if (stored == NULL || is_draining(stored))

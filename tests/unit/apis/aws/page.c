@@ -36,7 +36,8 @@ TEST(pages_add_up_to_the_whole_list)
         {"DescribeTargetGroups", "LoadBalancerArn: nlb,", 4},
         {"DescribeListeners", "LoadBalancerArn: nlb,", 4},
         {"DescribeLoadBalancers", "", 2},
-        {"DescribeAccountLimits", "", 7},
+        {"DescribeRules", "ListenerArn: nlb/80,", 1},
+        {"DescribeAccountLimits", "", 13},
     };
     struct bench *usual = start_with_three_more_listeners("");
     struct bench *small = start_with_three_more_listeners("page_size: 2");

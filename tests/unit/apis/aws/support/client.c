@@ -89,7 +89,8 @@ static void shorten_arns(json_t *value)
     json_array_foreach (value, index, member)
         shorten_arns(member);
     if (resource != NULL) {
-        size_t ids = text_after(resource, "listener/") != NULL ? 2 : 1;
+        size_t ids = 1 + (text_after(resource, "listener") != NULL) +
+                     (text_after(resource, "listener-rule") != NULL);
         json_string_setn(value, resource, strlen(resource) - ids * strlen("/0123456789abcdef"));
     }
 }

@@ -7,6 +7,8 @@
 #define NO_GROUP ARN_START "targetgroup/none/0000000000000000"
 #define NO_BALANCER ARN_START "loadbalancer/net/none/0000000000000000"
 #define NO_LISTENER ARN_START "listener/net/none/0000000000000000/0000000000000050"
+#define NO_RULE                                                                                    \
+    ARN_START "listener-rule/app/none/0000000000000000/0000000000000050/0000000000000001"
 
 /* Parameters, for use inside braces. */
 #define TCP_GROUP "Protocol: TCP, Port: 80, VpcId: vpc-1"

@@ -1,0 +1,130 @@
+#include "apis/aws/elbv2/certificates.h"
+
+#include "apis/aws/elbv2/children.h"
+#include "apis/aws/elbv2/elbv2.h"
+#include "apis/aws/elbv2/quotas.h"
+
+bool certificates_are_served(json_t *listener)
+{
+    const char *protocol = value_text(listener, "Protocol");
+    return text_is(protocol, "HTTPS") || text_is(protocol, "TLS");
+}
+
+const char *certificate_default(json_t *listener)
+{
+    return value_text(json_array_get(json_object_get(listener, "Certificates"), 0),
+                      "CertificateArn");
+}
+
+bool certificates_check(struct call *call)
+{
+    size_t index;
+    json_t *certificate;
+    json_array_foreach (json_object_get(call->params, "Certificates"), index, certificate) {
+        const char *arn = value_text(certificate, "CertificateArn");
+        if (text_after(arn, "arn:") == NULL || strstr(arn, "certificate/") == NULL)
+            return aws_invalid(call, "Certificate ARN '%s' is not valid", arn);
+    }
+    return true;
+}
+
+static json_t *describe(const char *arn, bool is_default)
+{
+    return json_pack("{ss sb}", "CertificateArn", arn, "IsDefault", is_default);
+}
+
+/* A new object of the call's certificates by their names in the store, or NULL if it is refused. */
+static json_t *open_certificates(struct call *call, struct resource *listener)
+{
+    if (!resource_open(call, resource_subject(call), listener) || !certificates_check(call))
+        return NULL;
+    if (!certificates_are_served(listener->description)) {
+        aws_invalid(call, "A certificate cannot be specified for %s listeners",
+                    value_text_or(listener->description, "Protocol", "gateway"));
+        return NULL;
+    }
+    json_t *certificates = json_object(), *given;
+    size_t index;
+    json_array_foreach (json_object_get(call->params, "Certificates"), index, given) {
+        const char *arn = value_text(given, "CertificateArn");
+        char *name = xasprintf("%s/%s", listener->address.name, arn);
+        json_object_set_new(certificates, name, describe(arn, false));
+        free(name);
+    }
+    return certificates;
+}
+
+static void add_listener_certificates(struct call *call)
+{
+    struct resource listener;
+    json_t *certificates = open_certificates(call, &listener), *certificate;
+    if (certificates == NULL)
+        return;
+    struct collection *collection = aws_collection(call, CERTIFICATES);
+    size_t total = children_count(call, CERTIFICATES, address_parent(&listener.address).name);
+    const char *name;
+    json_object_foreach (certificates, name, certificate)
+        total += store_get(collection, name) == NULL;
+    bool on_alb = text_is(value_text(listener.description, "Protocol"), "HTTPS");
+    if (quota_admit(call, on_alb ? QUOTA_CERTIFICATES_OF_ALB : QUOTA_CERTIFICATES_OF_NLB, total)) {
+        json_t *descriptions = json_array();
+        json_object_foreach (certificates, name, certificate) {
+            if (store_get(collection, name) == NULL)
+                store_put(collection, name, json_incref(certificate));
+            json_array_append(descriptions, certificate);
+        }
+        aws_reply_with(call, "Certificates", descriptions);
+    }
+    json_decref(certificates);
+}
+
+/* The default can be in the list as well, and only that copy can be removed. */
+static void remove_listener_certificates(struct call *call)
+{
+    struct resource listener;
+    json_t *certificates = open_certificates(call, &listener), *certificate;
+    struct collection *collection = aws_collection(call, CERTIFICATES);
+    const char *name;
+    bool permitted = true;
+    json_object_foreach (certificates, name, certificate) {
+        const char *arn = value_text(certificate, "CertificateArn");
+        if (text_is(arn, certificate_default(listener.description)) &&
+            store_get(collection, name) == NULL)
+            permitted = aws_refuse(call, "OperationNotPermitted",
+                                   "The default certificate '%s' cannot be removed", arn);
+    }
+    json_object_foreach (permitted ? certificates : NULL, name, certificate)
+        store_delete(collection, name);
+    json_decref(certificates);
+}
+
+static void describe_listener_certificates(struct call *call)
+{
+    struct resource listener;
+    struct page page;
+    if (!resource_read(call, resource_subject(call), &listener) || !page_open(&page, call))
+        return;
+    const char *name = listener.address.name, *arn = certificate_default(listener.description);
+    if (arn != NULL && *page.after == '\0' && page_admit(&page, name))
+        json_array_append_new(page.items, describe(arn, true));
+    children_fill_page(&page, CERTIFICATES, name);
+    page_reply(&page, "Certificates");
+}
+
+const struct field certificate_fields[] = {{"CertificateArn", .required = true}, {0}};
+
+static const struct field change_input[] = {
+    LISTENER_FIELD,
+    {CERTIFICATES_FIELD, .required = true, .filled = true},
+    {0},
+};
+
+const struct aws_operation elb_certificate_operations[] = {
+    {"DescribeListenerCertificates", EFFECT_READ, &listener_kind,
+     INPUT(LISTENER_FIELD, PAGE_FIELDS), describe_listener_certificates},
+    {"AddListenerCertificates", EFFECT_UPDATE, &listener_kind, change_input,
+     add_listener_certificates},
+    {"RemoveListenerCertificates", EFFECT_UPDATE, &listener_kind, change_input,
+     remove_listener_certificates},
+    {0},
+};

@@ -1,0 +1,12 @@
+/* Listener rules. Each listener has a default rule, which mirrors its default actions. */
+#pragma once
+
+#include "apis/aws/elbv2/resource.h"
+
+/* Creates the listener's default rule, or brings it up to date. */
+void rules_mirror_default(struct call *call, const struct resource *listener);
+
+/* Refuses the call unless the listener's rules suit this description of it. */
+bool rules_suit(struct call *call, const char *listener, json_t *description);
+
+void rules_delete_all(const struct call *call, const char *listener);
