@@ -46,6 +46,16 @@ static bool take(void *context, json_t *name, json_t *value)
     return reader->message == NULL;
 }
 
+static bool has_numbered_member(json_t *object)
+{
+    const char *key;
+    json_t *member;
+    json_object_foreach (object, key, member)
+        if (*key >= '0' && *key <= '9')
+            return true;
+    return false;
+}
+
 /* A new array of the members "1", "2" and so on, or NULL if there are others. */
 static json_t *numbered_items(json_t *object)
 {
@@ -80,7 +90,7 @@ static char *fold(json_t *object, const char *object_name)
         json_t *wrapped = json_object_iter_value(json_object_iter(member));
         if (json_object_size(member) == 1 && text_is(first, LIST_MEMBERS) && json_is_array(wrapped))
             json_object_iter_set(object, at, wrapped);
-        else if (*first >= '0' && *first <= '9' &&
+        else if (has_numbered_member(member) &&
                  json_object_iter_set_new(object, at, numbered_items(member)) != 0)
             return xasprintf("The items of '%s' must be numbered from 1, without gaps", name);
     }

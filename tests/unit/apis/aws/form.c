@@ -49,6 +49,7 @@ TEST(a_bad_form_is_told_what_is_wrong)
         {"A.member.0=x", "'A' must be numbered from 1"},
         {"A.member.1=x&A.member.01=y", "'A' must be numbered from 1"},
         {"A.member.1=x&A.member.b=y", "'A' must be numbered from 1"},
+        {"A.member.b=y&A.member.1=x", "'A' must be numbered from 1"},
         {"A.member.99999999999999999999=x", "'A' must be numbered from 1"},
         {"a.a.a.a.a.a.a.a.a.a.a.a.a.a.a.a.a=1", "more than 16 parts"},
         {test_text("%0257d=1", 0), "longer than 256 bytes"},
