@@ -14,6 +14,8 @@ foreach(source IN LISTS unit_sources)
   set_tests_properties(${name} PROPERTIES LABELS unit TIMEOUT 120)
 endforeach()
 
+add_subdirectory(fuzz)
+
 # The system's interpreter first, since that is where the distribution's pytest goes.
 find_program(PYTHON python3 HINTS /usr/bin REQUIRED)
 
