@@ -5,6 +5,46 @@
 
 #include "base/text.h"
 
+/* Clients can make up operations. */
+enum { MOST_SHORTLISTS = 1000 };
+
+static void free_shortlist(void *value)
+{
+    struct shortlist *shortlist = value;
+    free(shortlist->rules);
+    free(shortlist->plans);
+    free(shortlist);
+}
+
+static void shortlist_plan(struct shortlist *shortlist, struct window_plan *plan,
+                           const char *operation)
+{
+    if (plan->type == WINDOW_UNTIL_CALL && globs_admit_name(plan->until.operations, operation))
+        shortlist->plans[shortlist->plan_count++] = plan;
+}
+
+const struct shortlist *faults_shortlist(struct faults *faults, const char *operation)
+{
+    static const struct shortlist nothing;
+    if (faults->rules.count == 0)
+        return &nothing;
+    struct shortlist *shortlist = map_get(&faults->shortlists, operation);
+    if (shortlist != NULL)
+        return shortlist;
+    if (faults->shortlists.count == MOST_SHORTLISTS)
+        map_clear(&faults->shortlists, free_shortlist);
+    shortlist = map_slot(&faults->shortlists, operation)->value = NEW(struct shortlist);
+    shortlist->rules = xcalloc(faults->rules.count, sizeof(struct rule *));
+    shortlist->plans = xcalloc(faults->rules.count * 2, sizeof(struct window_plan *));
+    LIST_EACH (struct rule, rule, &faults->rules) {
+        if (globs_admit_name(rule->matcher.operations, operation))
+            shortlist->rules[shortlist->rule_count++] = rule;
+        shortlist_plan(shortlist, &rule->window, operation);
+        shortlist_plan(shortlist, &rule->spell, operation);
+    }
+    return shortlist;
+}
+
 static struct rule *find(const struct list *rules, const char *name)
 {
     LIST_EACH (struct rule, rule, rules)
@@ -48,7 +88,16 @@ bool faults_add(struct faults *faults, const struct node *node, struct reading *
         if (names != NULL)
             json_array_append_new(names, json_string(rule->name));
     }
+    map_clear(&faults->shortlists, free_shortlist);
     return valid;
+}
+
+/* Returns whether any was open. */
+static bool close_windows(struct rule *rule)
+{
+    window_plan_close_all(&rule->window);
+    window_plan_close_all(&rule->spell);
+    return rule->window.open.count + rule->spell.open.count > 0;
 }
 
 bool faults_remove(struct faults *faults, const char *name)
@@ -59,7 +108,8 @@ bool faults_remove(struct faults *faults, const char *name)
     list_remove(&faults->rules, &rule->link);
     list_append(&faults->removed, &rule->link);
     rule->removed = true;
-    window_plan_close_all(&rule->window);
+    close_windows(rule);
+    map_clear(&faults->shortlists, free_shortlist);
     return true;
 }
 
@@ -67,24 +117,33 @@ size_t faults_signal(struct faults *faults, const char *name)
 {
     size_t closed = 0;
     LIST_EACH (struct rule, rule, &faults->rules)
-        closed += window_plan_signal(&rule->window, name);
+        closed += window_plan_signal(&rule->window, name) + window_plan_signal(&rule->spell, name);
     return closed;
+}
+
+bool faults_draw(const struct faults *faults)
+{
+    bool draws = false;
+    LIST_EACH (struct rule, rule, &faults->rules)
+        draws |= rule->probability < 1;
+    LIST_EACH (struct rule, rule, &faults->removed)
+        draws |= rule->probability < 1;
+    return draws;
 }
 
 void faults_see_call(struct faults *faults, const struct call *call, enum repetition repetition,
                      bool answered)
 {
-    LIST_EACH (struct rule, rule, &faults->rules)
-        window_plan_see_call(&rule->window, call, repetition, answered);
+    const struct shortlist *shortlist = faults_shortlist(faults, call->operation);
+    for (size_t i = 0; i < shortlist->plan_count; i++)
+        window_plan_see_call(shortlist->plans[i], call, repetition, answered);
 }
 
 bool faults_close_windows(struct faults *faults)
 {
     bool any = false;
-    LIST_EACH (struct rule, rule, &faults->rules) {
-        any |= rule->window.open.count > 0;
-        window_plan_close_all(&rule->window);
-    }
+    LIST_EACH (struct rule, rule, &faults->rules)
+        any |= close_windows(rule);
     return any;
 }
 
@@ -94,4 +153,5 @@ void faults_free(struct faults *faults)
         rule_free(rule);
     LIST_EACH (struct rule, rule, &faults->removed)
         rule_free(rule);
+    map_clear(&faults->shortlists, free_shortlist);
 }

@@ -16,6 +16,14 @@ struct faults {
     struct list rules;
     struct list removed; /* kept, since calls on their way may still refer to them */
     uint64_t rules_added;
+    struct map shortlists; /* by operation, made as calls come */
+};
+
+/* What one operation can concern, so that other rules cost its calls nothing. */
+struct shortlist {
+    struct rule **rules;        /* in file order */
+    struct window_plan **plans; /* whose `until` it can meet */
+    size_t rule_count, plan_count;
 };
 
 /* Adds one rule, or a list of them: all, or none and a problem. Appends their names to `names`
@@ -28,6 +36,12 @@ bool faults_remove(struct faults *faults, const char *name);
 
 /* Returns how many windows the signal closed. */
 size_t faults_signal(struct faults *faults, const char *name);
+
+/* Valid until the next call of a function here. */
+const struct shortlist *faults_shortlist(struct faults *faults, const char *operation);
+
+/* Whether another seed could make other faults fire. */
+bool faults_draw(const struct faults *faults);
 
 void faults_see_call(struct faults *faults, const struct call *call, enum repetition repetition,
                      bool answered);

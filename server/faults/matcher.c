@@ -1,5 +1,6 @@
 #include "faults/matcher.h"
 
+#include <ctype.h>
 #include <fnmatch.h>
 
 #include "base/read.h"
@@ -7,12 +8,30 @@
 #include "base/value.h"
 #include "faults/where.h"
 
+/* Most globs are plain text, or part from the text within their plain start, and fnmatch is slow.
+ */
+static bool glob_admits(const char *glob, const char *text, int flags)
+{
+    while (*glob == *text && *glob != '\0' && *glob != '*' && *glob != '?' && *glob != '[' &&
+           *glob != '\\')
+        glob++, text++;
+    if (*glob == '*' || *glob == '?' || *glob == '[' || *glob == '\\')
+        return fnmatch(glob, text, flags) == 0;
+    if (*glob == *text)
+        return true;
+    return (flags & FNM_CASEFOLD) &&
+           tolower((unsigned char)*glob) == tolower((unsigned char)*text) &&
+           fnmatch(glob, text, flags) == 0;
+}
+
 static bool globs_admit(json_t *globs, const char *text, int flags)
 {
+    if (globs == NULL)
+        return true;
     for (size_t i = 0, count = json_array_size(globs); text != NULL && i < count; i++)
-        if (fnmatch(json_string_value(json_array_get(globs, i)), text, flags) == 0)
+        if (glob_admits(json_string_value(json_array_get(globs, i)), text, flags))
             return true;
-    return globs == NULL;
+    return false;
 }
 
 bool globs_admit_name(json_t *globs, const char *name)
@@ -40,8 +59,9 @@ json_t *read_name_globs(const struct node *node, const char *what, json_t *known
     const struct node *item = globs != NULL && node->first != NULL ? node->first : node;
     for (size_t i = 0; i < json_array_size(globs) && problem->message == NULL; i++) {
         size_t tried = 0, count = json_array_size(known);
-        while (tried < count &&
-               fnmatch(item->text, json_string_value(json_array_get(known, tried)), FNM_CASEFOLD))
+        while (
+            tried < count &&
+            !glob_admits(item->text, json_string_value(json_array_get(known, tried)), FNM_CASEFOLD))
             tried++;
         if (tried == count)
             problem_unknown(problem, item, what, item->text, known);
@@ -200,6 +220,12 @@ enum miss matcher_test(const struct matcher *matcher, const struct call *call,
 {
     if (!globs_admit_name(matcher->operations, call->operation))
         return MISS_OPERATION;
+    return matcher_test_rest(matcher, call, repetition, object);
+}
+
+enum miss matcher_test_rest(const struct matcher *matcher, const struct call *call,
+                            enum repetition repetition, const struct object *object)
+{
     if (matcher->effects != 0 && (matcher->effects & 1U << call->effect) == 0)
         return MISS_EFFECT;
     if (!globs_admit_text(matcher->objects, object->name))

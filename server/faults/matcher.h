@@ -62,6 +62,10 @@ bool matcher_tests_outcome(const struct matcher *matcher);
 enum miss matcher_test(const struct matcher *matcher, const struct call *call,
                        enum repetition repetition, const struct object *object);
 
+/* The same for a call whose operation is known to match. */
+enum miss matcher_test_rest(const struct matcher *matcher, const struct call *call,
+                            enum repetition repetition, const struct object *object);
+
 /* Whether the matcher can match any operation of the service. */
 bool matcher_reaches(const struct matcher *matcher, const struct service *service);
 

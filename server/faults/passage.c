@@ -10,7 +10,9 @@ enum stage read_stage(const struct node *node, struct problem *problem)
 static void select_rules(struct passage *passage)
 {
     size_t answering = SIZE_MAX;
-    LIST_EACH (struct rule, rule, &passage->faults->rules) {
+    const struct shortlist *shortlist = faults_shortlist(passage->faults, passage->call.operation);
+    for (size_t i = 0; i < shortlist->rule_count; i++) {
+        struct rule *rule = shortlist->rules[i];
         bool answers = rule->action->answer != NULL;
         struct match match;
         if (!rule_select(rule, passage, answers && answering != SIZE_MAX, &match))

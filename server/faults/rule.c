@@ -8,6 +8,8 @@
 enum {
     MOST_EXAMPLES = 10,
     MOST_CLOSEST = 3,
+    /* Telling a miss from those already noted is slow, and a client may repeat one for ever. */
+    MOST_MISSES_COMPARED = 50,
     /* How close a call came, continuing enum miss. */
     CLOSENESS_COUNTED = MISS_NONE,
     CLOSENESS_WAIVED,
@@ -16,6 +18,13 @@ enum {
 
 struct tally {
     int64_t seen, acted;
+    int64_t streak; /* how many of the latest matches were acted on, without a break */
+    enum { SPELL_AHEAD, SPELL_ON, SPELL_OVER } spell;
+};
+
+struct spell {
+    struct window window;
+    struct tally *tally;
 };
 
 static const char *const miss_reasons[] = {
@@ -34,11 +43,15 @@ static void note_miss(struct rule *rule, int closeness, const struct call *call,
 {
     if (rule->fired > 0 || closeness < rule->closeness)
         return;
-    if (closeness > rule->closeness)
+    if (closeness > rule->closeness) {
         json_array_clear(rule->closest);
+        rule->misses_compared = 0;
+    }
     rule->closeness = closeness;
-    if (json_array_size(rule->closest) == MOST_CLOSEST)
+    if (rule->misses_compared == MOST_MISSES_COMPARED ||
+        json_array_size(rule->closest) == MOST_CLOSEST)
         return;
+    rule->misses_compared++;
     json_t *miss = describe_call(call->operation, object->name);
     json_object_set_new(miss, "reason", journal_text(reason));
     bool known = false;
@@ -67,8 +80,10 @@ static const char *count(struct rule *rule, const struct call *call, const struc
     struct tally *tally = *counted = slot->value;
     if (++tally->seen <= rule->skip)
         return "was passed over by `skip`";
-    if (tally->acted >= rule->times)
+    if (tally->acted >= rule->times || tally->spell == SPELL_OVER)
         return "came after `times` was used up";
+    if (rule->in_a_row > 0 && tally->streak >= rule->in_a_row)
+        return "was spared by `in_a_row`";
     if (rule->probability >= 1)
         return NULL;
     uint64_t draw = hash_text(hash_text(call->world->seed, rule->name), slot->key);
@@ -77,15 +92,39 @@ static const char *count(struct rule *rule, const struct call *call, const struc
                                                               : "lost the draw of `probability`";
 }
 
+static void end_spell(struct window *window)
+{
+    struct spell *spell = CONTAINER(window, struct spell, window);
+    spell->tally->spell = SPELL_OVER;
+    free(spell);
+}
+
+static void take(struct match *match, const struct object *object, struct tally *tally)
+{
+    struct rule *rule = match->rule;
+    const struct call *call = &match->passage->call;
+    if (match->object_count == 0) {
+        match->tallies = xcalloc(call->object_count, sizeof(struct tally *));
+        match->accounts = xcalloc(call->object_count, sizeof(struct account *));
+    }
+    tally->acted++;
+    match->tallies[match->object_count] = tally;
+    match->accounts[match->object_count++] = ledger_account(match->passage->faults->ledger, object);
+    if (rule->spell.type == WINDOW_NONE || tally->spell != SPELL_AHEAD)
+        return;
+    struct spell *spell = NEW(struct spell);
+    spell->tally = tally;
+    tally->spell = SPELL_ON;
+    window_begin(&spell->window, &rule->spell, call, end_spell);
+}
+
 bool rule_select(struct rule *rule, struct passage *passage, bool outranked, struct match *match)
 {
     const struct call *call = &passage->call;
     *match = (struct match){.rule = rule, .passage = passage};
     for (size_t i = 0; i < call->object_count; i++) {
         const struct object *object = &call->objects[i];
-        enum miss miss = matcher_test(&rule->matcher, call, passage->write.repetition, object);
-        if (miss == MISS_OPERATION)
-            break;
+        enum miss miss = matcher_test_rest(&rule->matcher, call, passage->write.repetition, object);
         if (miss != MISS_NONE) {
             note_miss(rule, (int)miss, call, object, miss_reasons[miss]);
             continue;
@@ -94,19 +133,13 @@ bool rule_select(struct rule *rule, struct passage *passage, bool outranked, str
         const char *reason = count(rule, call, object, &tally);
         if (reason == NULL && outranked)
             reason = "was answered by an earlier rule";
-        if (reason != NULL) {
+        tally->streak = reason == NULL ? tally->streak + 1 : 0;
+        if (reason != NULL)
             note_miss(rule, CLOSENESS_COUNTED, call, object, reason);
-        } else {
-            if (match->object_count == 0) {
-                match->tallies = xcalloc(call->object_count, sizeof(struct tally *));
-                match->accounts = xcalloc(call->object_count, sizeof(struct account *));
-            }
-            tally->acted++;
-            match->tallies[match->object_count] = tally;
-            match->accounts[match->object_count++] =
-                ledger_account(passage->faults->ledger, object);
-        }
-        if (rule->counts_overall)
+        else
+            take(match, object, tally);
+        /* A call's objects must not take turns at a streak, or the call would never get through. */
+        if (rule->counts_overall || rule->in_a_row > 0)
             break;
     }
     return match->object_count > 0;

@@ -44,6 +44,8 @@ struct rule {
     bool removed; /* it does nothing more but give answers that it has promised */
     struct matcher matcher;
     int64_t skip, times;
+    int64_t in_a_row;         /* 0 for any number */
+    struct window_plan spell; /* `times` as a window, which opens when the rule first acts */
     bool counts_overall;
     double probability;
     const struct action *action;
@@ -54,15 +56,15 @@ struct rule {
     uint64_t fired;
     json_t *examples; /* the first calls that it fired on */
     json_t *closest;  /* until it fires: the calls that came closest, and why they missed */
-    int closeness;
+    int closeness, misses_compared;
 };
 
 /* Always returns a rule, to be freed if there was a problem. */
 struct rule *rule_read(const struct node *node, const char *default_name, struct reading *reading);
 void rule_free(struct rule *rule);
 
-/* Counts the call, and fills `match` if the rule is to act on it. `outranked` says that an earlier
- * rule answers the call. */
+/* Counts a call whose operation the rule matches, and fills `match` if the rule is to act on it.
+ * `outranked` says that an earlier rule answers the call. */
 bool rule_select(struct rule *rule, struct passage *passage, bool outranked, struct match *match);
 
 /* The action has had an effect: on the match's objects, and visibly to the `affected` call. */

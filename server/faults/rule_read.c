@@ -7,8 +7,21 @@
 static const struct action *const actions[] = {&lag_action, &reply_action,  &hold_action,
                                                &cut_action, &settle_action, &interleave_action};
 
-static int64_t read_times(const struct node *node, struct problem *problem)
+static int64_t read_spell(struct window_plan *spell, const struct node *node,
+                          struct reading *reading)
 {
+    read_keys(node, WORDS("for", "until", "limit"), reading->problem);
+    window_plan_read(spell, node, reading);
+    if (spell->type == WINDOW_NONE)
+        problem_at(reading->problem, node, "times as a window needs for or until");
+    return RULE_ALWAYS;
+}
+
+static int64_t read_times(struct rule *rule, const struct node *node, struct reading *reading)
+{
+    struct problem *problem = reading->problem;
+    if (node != NULL && node->type == NODE_MAPPING)
+        return read_spell(&rule->spell, node, reading);
     const char *text = read_text(node, problem);
     int64_t times = 1;
     if (text != NULL && strcasecmp(text, "always") == 0)
@@ -67,8 +80,8 @@ struct rule *rule_read(const struct node *node, const char *default_name, struct
             problem, status,
             "a rule is matched before there is a status; to answer with one, put it under reply");
     read_keys(node,
-              WORDS("name", "description", MATCHER_KEYS, "skip", "times", "per", "probability",
-                    "optional", ACTION_KEYS),
+              WORDS("name", "description", MATCHER_KEYS, "skip", "times", "in_a_row", "per",
+                    "probability", "optional", ACTION_KEYS),
               problem);
     const char *name = read_text(node_get(node, "name"), problem);
     rule->name = xstrdup(name != NULL ? name : default_name);
@@ -77,7 +90,8 @@ struct rule *rule_read(const struct node *node, const char *default_name, struct
     read_text(node_get(node, "description"), problem);
     matcher_read(&rule->matcher, node, false, reading);
     rule->skip = read_integer(node_get(node, "skip"), 0, INT32_MAX, 0, problem);
-    rule->times = read_times(node_get(node, "times"), problem);
+    rule->times = read_times(rule, node_get(node, "times"), reading);
+    rule->in_a_row = read_integer(node_get(node, "in_a_row"), 1, INT32_MAX, 0, problem);
     rule->counts_overall = read_word(node_get(node, "per"), WORDS("object", "rule"), 0, problem);
     rule->probability = read_probability(node_get(node, "probability"), problem);
     rule->optional = read_bool(node_get(node, "optional"), false, problem);
@@ -91,6 +105,7 @@ void rule_free(struct rule *rule)
         rule->action->release(rule->settings);
     free(rule->settings);
     window_plan_free(&rule->window);
+    window_plan_free(&rule->spell);
     matcher_free(&rule->matcher);
     map_clear(&rule->tallies, free);
     json_decref(rule->examples);

@@ -1,3 +1,5 @@
+#include <fnmatch.h>
+
 #include "faults/where.h"
 #include "support/toy.h"
 
@@ -22,6 +24,20 @@ static const struct {
       "GET /b -> 599"}},
     {"match: [toy.get, toy.peek]", {"GET /a -> 599", "GET /a?peek -> 599", "GET /a -> 404"}},
     {"match: toy.get, per: rule, skip: 1", {"GET /a,b -> 404", "GET /c -> 599", "GET /d -> 404"}},
+    {"match: toy.get, times: {for: 1s}",
+     {"wait 5000", "GET /a -> 599", "wait 999", "GET /a -> 599", "GET /b -> 599", "wait 1",
+      "GET /a -> 404", "GET /b -> 599"}},
+    {"match: toy.get, skip: 1, times: {until: toy.list}",
+     {"GET /a -> 404", "GET /", "GET /a -> 599", "GET /a -> 599", "GET /", "GET /a -> 404"}},
+    {"match: toy.get, times: {until: {match: toy.create, object: same}}",
+     {"GET /a -> 599", "GET /b -> 599", "POST /a", "GET /a -> 200", "GET /b -> 599"}},
+    {"match: toy.get, per: rule, times: {until: {signal: go}}",
+     {"GET /a -> 599", "GET /b -> 599", "POST /_raceway/signals/go -> 200 {released: 1}",
+      "GET /c -> 404"}},
+    {"match: toy.get, times: always, in_a_row: 2",
+     {"GET /a -> 599", "GET /a -> 599", "GET /b -> 599", "GET /a -> 404", "GET /a -> 599"}},
+    {"match: toy.get, times: always, in_a_row: 1",
+     {"GET /b -> 599", "GET /a,b -> 599", "GET /a,b -> 404"}},
     {"match: '*', duplicate: true, times: always",
      {"POST /a {\"x\":1,\"y\":2} -> 201", "GET /a -> 200", "GET /a -> 200",
       "POST /a {\"x\":2} -> 409", "POST /a {\"x\":2} -> 409", "POST /b {\"x\":1,\"y\":2} -> 201",
@@ -64,6 +80,43 @@ TEST(probability_is_honoured_and_follows_the_seed)
     }
     CHECK_TEXT(draws[0], draws[1]);
     CHECK(strcmp(draws[0], draws[2]) != 0);
+}
+
+TEST(a_spell_that_runs_into_its_limit_ends_and_is_reported)
+{
+    struct bench *bench = toy_start(
+        "faults: [{match: toy.get, times: {until: toy.list, limit: 1s}, reply: {status: 599}}]");
+    toy_play(bench, WORDS("GET /a -> 599", "wait 1000", "GET /a -> 404"));
+    CHECK_FITS(bench_verdict(bench), "{faults: [{fired: 1, limits_expired: 1}]}");
+}
+
+TEST(rules_that_come_and_go_reach_operations_that_were_called_before)
+{
+    toy_play(toy_start("faults: [{match: toy.list, cut: before}]"),
+             WORDS("GET /a -> 404",
+                   "POST /_raceway/faults {name: x, match: toy.get, times: always, cut: before}",
+                   "GET /a -> reset", "DELETE /_raceway/faults/x", "GET /a -> 404"));
+}
+
+static const char *random_text(uint64_t *random, const char *letters)
+{
+    char text[6] = "";
+    for (size_t i = test_random(random, sizeof(text)); i-- > 0;)
+        text[i] = letters[test_random(random, strlen(letters))];
+    return test_text("%s", text);
+}
+
+TEST(globs_agree_with_fnmatch)
+{
+    uint64_t random = 1;
+    for (int round = 0; round < 20000; round++) {
+        const char *glob = random_text(&random, "aaAb*?[]\\"),
+                   *text = random_text(&random, "aaaAb*[");
+        json_t *globs = test_keep(value_from_texts(WORDS(glob)));
+        test_context("%s on %s", glob, text);
+        CHECK_INT(globs_admit_text(globs, text), fnmatch(glob, text, 0) == 0);
+        CHECK_INT(globs_admit_name(globs, text), fnmatch(glob, text, FNM_CASEFOLD) == 0);
+    }
 }
 
 TEST(where)
