@@ -147,6 +147,18 @@ const char *text_nearest(const char *text, json_t *candidates)
     return nearest;
 }
 
+void text_add_quoted(struct buffer *out, const char *text)
+{
+    buffer_add(out, "'");
+    for (; *text != '\0'; text++) {
+        if (*text == '\'')
+            buffer_add(out, "'\\''");
+        else
+            buffer_append(out, text, 1);
+    }
+    buffer_add(out, "'");
+}
+
 void text_add_printable(struct buffer *out, const char *text, bool lines)
 {
     for (const unsigned char *at = (const unsigned char *)text; *at != '\0'; at++) {

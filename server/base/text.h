@@ -48,6 +48,9 @@ const char *text_nearest(const char *text, json_t *candidates);
 /* Appends text for a terminal: control characters become \xNN, except line feeds if `lines`. */
 void text_add_printable(struct buffer *out, const char *text, bool lines);
 
+/* Appends text as one word for a shell. */
+void text_add_quoted(struct buffer *out, const char *text);
+
 void base64_encode(struct buffer *out, const void *data, size_t length);
 
 /* False, with `out` as it was, unless `text` is padded standard base64. */

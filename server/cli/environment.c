@@ -67,18 +67,6 @@ void environment_apply(json_t *variables, const struct api *const *apis)
     json_decref(globs);
 }
 
-static void add_quoted(struct buffer *out, const char *text)
-{
-    buffer_add(out, "'");
-    for (; *text != '\0'; text++) {
-        if (*text == '\'')
-            buffer_add(out, "'\\''");
-        else
-            buffer_append(out, text, 1);
-    }
-    buffer_add(out, "'");
-}
-
 void environment_write_script(json_t *variables, const struct api *const *apis, struct buffer *out)
 {
     buffer_add(
@@ -95,7 +83,7 @@ void environment_write_script(json_t *variables, const struct api *const *apis, 
     const char *name;
     json_object_foreach (variables, name, value) {
         buffer_printf(out, "export %s=", name);
-        add_quoted(out, json_string_value(value));
+        text_add_quoted(out, json_string_value(value));
         buffer_add(out, "\n");
     }
 }

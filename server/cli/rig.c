@@ -134,6 +134,14 @@ static char *make_token(void)
     return buffer_take(&token);
 }
 
+static uint32_t draw_seed(void)
+{
+    uint32_t seed;
+    if (RAND_bytes((unsigned char *)&seed, sizeof(seed)) != 1)
+        abort();
+    return seed;
+}
+
 static bool start_listening(struct rig *rig, const char *address, int port)
 {
     if (address == NULL || text_is(address, "localhost"))
@@ -169,7 +177,8 @@ bool rig_open(struct rig *rig, const struct workshop *workshop, const struct opt
     simulator->setup =
         (struct setup){all_apis,
                        {rig->url, rig->https_url, rig->dir, authority_pem(workshop->authority)},
-                       options->overrides};
+                       options->overrides,
+                       draw_seed()};
     simulator->token = rig->token;
     simulator->on_load = on_load;
 

@@ -1,3 +1,4 @@
+#include <inttypes.h>
 #include <stdio.h>
 
 #include "base/read.h"
@@ -18,6 +19,9 @@ static int serve_until_interrupted(const struct workshop *workshop, const struct
         puts(rig.url);
         fflush(stdout);
         inform("to point a shell here, source %s/env", rig.dir);
+        const struct scenario *scenario = &rig.simulator.engine->scenario;
+        if (scenario->seed_is_random)
+            inform("to get the same faults again, pass --seed %" PRIu64, scenario->world.seed);
         event_base_dispatch(workshop->base);
     }
     rig_close(&rig);

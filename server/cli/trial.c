@@ -8,6 +8,7 @@
 #include "base/value.h"
 #include "cli/child.h"
 #include "cli/environment.h"
+#include "cli/replay.h"
 #include "cli/report.h"
 #include "cli/scratch.h"
 #include "cli/search.h"
@@ -56,6 +57,17 @@ static int judge_expected_failure(const struct trial *trial, bool failed)
     return failed && found ? EXIT_SUCCESS : EXIT_UNMET;
 }
 
+/* The words are the user's own, and are printed unchanged, so that they can be pasted. */
+static void offer_replay(const struct trial *trial, const struct scenario *scenario)
+{
+    if (!scenario->seed_is_random && !faults_draw(&scenario->faults))
+        return;
+    struct buffer line = {0};
+    replay_write(trial->options, trial->workshop->scenario_name, scenario->world.seed, &line);
+    fprintf(stderr, "raceway: to replay this run: %s\n", buffer_text(&line));
+    buffer_free(&line);
+}
+
 static struct trial_result judge(struct trial *trial, const struct child_result *child)
 {
     struct engine *engine = trial->rig.simulator.engine;
@@ -85,6 +97,8 @@ static struct trial_result judge(struct trial *trial, const struct child_result 
         search_feed(&trial->searches[IN_VERDICT], text.data, text.length);
         result.status = judge_expected_failure(trial, result.failed);
     }
+    if (result.status != 0)
+        offer_replay(trial, &engine->scenario);
     if (trial->options->report != NULL &&
         !report_write(trial->options->report, trial->number, verdict, &engine->scenario.journal))
         result = (struct trial_result){.status = EXIT_OWN_ERROR};

@@ -3,14 +3,10 @@
 #include <inttypes.h>
 #include <strings.h>
 
-#include "base/hash.h"
 #include "base/read.h"
 #include "base/text.h"
 #include "faults/staged.h"
 #include "scenario/expectation.h"
-
-/* Short enough to type. */
-enum { RANDOM_SEED_BOUND = 1000000000 };
 
 static void check_top_level(const struct node *root, const struct api *const *apis,
                             struct problem *problem)
@@ -44,16 +40,18 @@ static void check_bug(const struct node *bug, struct problem *problem)
         read_text(fact, problem);
 }
 
-static int64_t read_seed(const struct node *node, int64_t wall_us, struct problem *problem)
+static void read_seed(struct scenario *scenario, const struct node *node, const struct setup *setup,
+                      struct problem *problem)
 {
     const char *text = read_text(node, problem);
     int64_t seed = 0;
-    if (text != NULL && strcasecmp(text, "random") == 0)
-        return (int64_t)(hash_number(0, (uint64_t)wall_us) % RANDOM_SEED_BOUND);
-    if (text != NULL && (!text_to_integer(text, &seed) || seed < 0))
+    scenario->seed_is_random = text != NULL && strcasecmp(text, "random") == 0;
+    if (scenario->seed_is_random)
+        seed = setup->random_seed;
+    else if (text != NULL && (!text_to_integer(text, &seed) || seed < 0))
         problem_at(problem, node, "seed must be a whole number from 0 or \"random\", not \"%s\"",
                    text);
-    return seed;
+    scenario->world.seed = (uint64_t)(setup->overrides.has_seed ? setup->overrides.seed : seed);
 }
 
 static void run_given(struct scenario *scenario, const struct node *given, struct problem *problem)
@@ -129,8 +127,7 @@ bool scenario_load(struct scenario *scenario, const char *text, size_t length,
     check_bug(node_get(root, "bug"), problem);
 
     struct world *world = &scenario->world;
-    int64_t seed = read_seed(node_get(root, "seed"), wall_us, problem);
-    world->seed = (uint64_t)(setup->overrides.has_seed ? setup->overrides.seed : seed);
+    read_seed(scenario, node_get(root, "seed"), setup, problem);
     world->endpoint = setup->endpoint;
     clock_init(&world->clock,
                read_word(node_get(root, "clock"), WORDS("wall", "manual"), 0, problem), wall_us);

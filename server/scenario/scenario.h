@@ -18,11 +18,13 @@ struct setup {
     const struct api *const *apis; /* ends in NULL */
     struct endpoint endpoint;
     struct overrides overrides;
+    uint32_t random_seed; /* what `seed: random` stands for */
 };
 
 /* Its parts point at each other, so it cannot be moved. */
 struct scenario {
     char *description; /* or NULL */
+    bool seed_is_random;
     struct world world;
     struct services services;
     struct ledger ledger;

@@ -1,0 +1,9 @@
+/* The command line that repeats one run. */
+#pragma once
+
+#include "cli/cli.h"
+
+/* Appends it, quoted for a shell, with the seed pinned. It leaves out --repeat and the options that
+ * only write reports. */
+void replay_write(const struct options *options, const char *scenario_name, uint64_t seed,
+                  struct buffer *out);
