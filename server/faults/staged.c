@@ -4,13 +4,24 @@
 #include "base/text.h"
 #include "base/value.h"
 
+#define REQUEST_PREFIX "request."
+
 enum { LONGEST_DETAIL = 600 };
+
+/* What the placeholders in `with` stand for. */
+struct filling {
+    json_t *variables;
+    json_t *request; /* borrowed; NULL in `given` */
+    char *missing;   /* the first path that the request has nothing at */
+};
 
 static void check_placeholders(const struct node *node, bool has_object, struct problem *problem)
 {
     NODE_EACH (child, node)
         check_placeholders(child, has_object, problem);
     const char *text = node != NULL && node->text != NULL ? node->text : "";
+    if (!has_object && strstr(text, "${" REQUEST_PREFIX) != NULL)
+        problem_at(problem, node, "${request...} is known only in interleave");
     for (; (text = strstr(text, "${object")) != NULL; text++) {
         if (!has_object)
             problem_at(problem, node, "${object...} is known only in interleave");
@@ -47,17 +58,50 @@ void staged_read(struct staged_call *staged, const struct node *node, bool has_o
     staged->with = node_is_null(with) ? json_object() : node_to_json(with);
 }
 
-/* Other ${...} text stays as it is: a ConfigMap may well hold a shell script. */
-static json_t *fill_text(const char *text, json_t *variables)
+static json_t *value_along(json_t *value, const char *path)
 {
+    size_t length = strcspn(path, ".");
+    json_t *next = json_is_array(value) && length > 0 && strspn(path, "0123456789") == length
+                       ? json_array_get(value, strtoul(path, NULL, 10))
+                       : json_object_getn(value, path, length);
+    return next != NULL && path[length] == '.' ? value_along(next, path + length + 1) : next;
+}
+
+/* The value of the placeholder that starts `text`, and its length; NULL if there is none. */
+static json_t *look_up(struct filling *filling, const char *text, size_t *length)
+{
+    if (!text_after(text, "${"))
+        return NULL;
+    size_t name_length = strcspn(text + 2, "${}");
+    if (text[2 + name_length] != '}')
+        return NULL;
+    *length = name_length + strlen("${}");
+    char *name = xstrndup(text + 2, name_length);
+    const char *path = text_after(name, REQUEST_PREFIX);
+    json_t *value = path != NULL ? value_along(filling->request, path)
+                                 : json_object_get(filling->variables, name);
+    if (path != NULL && value == NULL && filling->missing == NULL)
+        filling->missing = xstrdup(path);
+    free(name);
+    return value;
+}
+
+/* Other ${...} text stays as it is: a ConfigMap may well hold a shell script. */
+static json_t *fill_text(const char *text, struct filling *filling)
+{
+    size_t length = 0;
+    json_t *whole = look_up(filling, text, &length);
+    if (whole != NULL && text[length] == '\0')
+        return json_deep_copy(whole);
     struct buffer filled = {0};
     for (const char *start; (start = strstr(text, "${")) != NULL;) {
-        size_t length = strcspn(start + 2, "${}");
-        json_t *value =
-            start[2 + length] == '}' ? json_object_getn(variables, start + 2, length) : NULL;
+        json_t *value = look_up(filling, start, &length);
         buffer_append(&filled, text, (size_t)(start - text));
-        buffer_add(&filled, value != NULL ? json_string_value(value) : "${");
-        text = start + (value != NULL ? length + 3 : 2);
+        if (value == NULL || json_is_string(value))
+            buffer_add(&filled, value != NULL ? json_string_value(value) : "${");
+        else
+            buffer_add_json(&filled, value);
+        text = start + (value != NULL ? length : 2);
     }
     buffer_add(&filled, text);
     json_t *string = value_from_bytes(buffer_text(&filled));
@@ -65,47 +109,61 @@ static json_t *fill_text(const char *text, json_t *variables)
     return string;
 }
 
-static json_t *fill(json_t *value, json_t *variables)
+static json_t *fill(json_t *value, struct filling *filling)
 {
     if (json_is_string(value))
-        return fill_text(json_string_value(value), variables);
+        return fill_text(json_string_value(value), filling);
     json_t *filled = json_copy(value), *member;
     const char *key;
     size_t index;
     json_object_foreach (value, key, member)
-        json_object_set_new(filled, key, fill(member, variables));
+        json_object_set_new(filled, key, fill(member, filling));
     json_array_foreach (value, index, member)
-        json_array_set_new(filled, index, fill(member, variables));
+        json_array_set_new(filled, index, fill(member, filling));
     return filled;
 }
 
-static json_t *fill_with(const struct staged_call *staged, const struct services *services,
-                         const char *object_name)
+static json_t *variables_for(const struct services *services, const char *object_name)
 {
     json_t *variables = json_object(), *files = json_object();
     services_describe(services, variables, files);
+    json_decref(files);
     size_t namespace_length = strchr(object_name, '/') != NULL ? strcspn(object_name, "/") : 0;
     json_object_set_new(variables, "object.namespace", json_stringn(object_name, namespace_length));
     json_object_set_new(variables, "object.name",
                         json_string(object_name + namespace_length + (namespace_length > 0)));
-    json_t *with = fill(staged->with, variables);
-    json_decref(variables);
-    json_decref(files);
-    return with;
+    return variables;
+}
+
+static struct staged_failure compose(const struct staged_call *staged,
+                                     const struct services *services, const struct call *beside,
+                                     const char *object_name, struct http_request *request)
+{
+    const struct service *service = staged->service;
+    struct filling filling = {variables_for(services, object_name),
+                              beside != NULL ? beside->params : NULL};
+    json_t *with = fill(staged->with, &filling);
+    struct staged_failure failure = {0};
+    if (filling.missing != NULL)
+        failure.summary =
+            xasprintf("%s needs %s, which the request lacks", staged->operation, filling.missing);
+    else if ((failure.detail = service->api->compose(service->state, staged->operation, with,
+                                                     beside, request)) != NULL)
+        failure.summary = xasprintf("%s cannot be made", staged->operation);
+    json_decref(with);
+    json_decref(filling.variables);
+    free(filling.missing);
+    return failure;
 }
 
 struct staged_failure staged_run(const struct staged_call *staged, const struct faults *faults,
                                  const struct call *beside, const char *object_name, json_t *extra)
 {
     const struct service *service = staged->service;
-    struct staged_failure failure = {0};
     struct http_request request = {0};
-    json_t *with = fill_with(staged, faults->services, object_name);
-    failure.detail =
-        service->api->compose(service->state, staged->operation, with, beside, &request);
-    json_decref(with);
-    if (failure.detail != NULL) {
-        failure.summary = xasprintf("%s cannot be made", staged->operation);
+    struct staged_failure failure =
+        compose(staged, faults->services, beside, object_name, &request);
+    if (failure.summary != NULL) {
         http_request_free(&request);
         json_decref(extra);
         return failure;

@@ -15,10 +15,10 @@ struct staged_call {
 /* Both are NULL if the call succeeded. */
 struct staged_failure {
     char *summary; /* fit to publish */
-    char *detail;  /* may quote the scenario's own input */
+    char *detail;  /* may quote the scenario's own input; always there for a `given` call */
 };
 
-/* Reads `call` and `with`. ${object.name} and ${object.namespace} need `has_object`. */
+/* Reads `call` and `with`. ${object...} and ${request...} need `has_object`. */
 void staged_read(struct staged_call *staged, const struct node *node, bool has_object,
                  struct reading *reading);
 

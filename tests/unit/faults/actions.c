@@ -187,6 +187,10 @@ TEST(interleave)
         {"{match: toy.create, interleave: {at: after, call: toy.update, with: {name: a, state: "
          "x}}}",
          {"POST /a", "GET /a -> 200 {state: x}"}},
+        {"{match: toy.update, interleave: {call: toy.create, with: {name: '${request.to.1}',"
+         " whole: '${request.to}', part: '${request.n}/${request.to.0}'}}}",
+         {"PUT /a {\"to\":[\"x\"],\"n\":2}", "GET / -> 200 []",
+          "PUT /a {\"to\":[\"x\",\"y\"],\"n\":2}", "GET /y -> 200 {whole: [x, y], part: 2/x}"}},
         /* The other actor sees the truth, and no rule applies to it. */
         {"{match: toy.create, lag: {calls: 1}},"
          "{match: toy.update, optional: true, cut: before},"
