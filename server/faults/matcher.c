@@ -133,6 +133,25 @@ static enum duplicate_test read_duplicate(const struct node *node, struct proble
     return word >= 0 ? tests[word] : DUPLICATE_IGNORED;
 }
 
+/* Each item of a list is a matcher of its own. */
+static void read_exceptions(struct matcher *matcher, const struct node *node,
+                            struct reading *reading)
+{
+    if (node_is_null(node))
+        return;
+    bool several = node->type == NODE_SEQUENCE && node->first != NULL;
+    for (node = several ? node->first : node; node != NULL; node = several ? node->next : NULL) {
+        bool tells_apart = node->type != NODE_MAPPING && !node_is_null(node);
+        NODE_EACH (member, node)
+            tells_apart |= !node_is_null(member);
+        if (!tells_apart)
+            problem_at(reading->problem, node, "except needs something to tell calls apart by");
+        struct matcher *exception = NEW(struct matcher);
+        list_append(&matcher->exceptions, &exception->link);
+        matcher_read_keyed(exception, node, WORDS(MATCHER_KEYS), false, reading);
+    }
+}
+
 void matcher_read(struct matcher *matcher, const struct node *node, bool relative,
                   struct reading *reading)
 {
@@ -160,16 +179,7 @@ void matcher_read(struct matcher *matcher, const struct node *node, bool relativ
     if (!matcher->same_object)
         matcher->objects = read_globs(object, problem);
 
-    const struct node *except = node_get(node, "except");
-    if (!node_is_null(except)) {
-        bool tells_apart = except->type != NODE_MAPPING;
-        NODE_EACH (member, except)
-            tells_apart |= !node_is_null(member);
-        if (!tells_apart)
-            problem_at(problem, except, "except needs something to tell calls apart by");
-        matcher->except = NEW(struct matcher);
-        matcher_read_keyed(matcher->except, except, WORDS(MATCHER_KEYS), false, reading);
-    }
+    read_exceptions(matcher, node_get(node, "except"), reading);
 }
 
 void matcher_read_keyed(struct matcher *matcher, const struct node *node, const char *const *keys,
@@ -188,9 +198,10 @@ void matcher_free(struct matcher *matcher)
     json_decref(matcher->statuses);
     json_decref(matcher->errors);
     json_decref(matcher->where);
-    if (matcher->except != NULL)
-        matcher_free(matcher->except);
-    free(matcher->except);
+    LIST_EACH (struct matcher, exception, &matcher->exceptions) {
+        matcher_free(exception);
+        free(exception);
+    }
 }
 
 static bool repetition_fits(enum duplicate_test test, enum repetition repetition)
@@ -236,7 +247,8 @@ enum miss matcher_test_rest(const struct matcher *matcher, const struct call *ca
         return MISS_WHERE;
     if (!repetition_fits(matcher->duplicate, repetition))
         return MISS_DUPLICATE;
-    if (matcher->except && matcher_test(matcher->except, call, repetition, object) == MISS_NONE)
-        return MISS_EXCEPT;
+    LIST_EACH (struct matcher, exception, &matcher->exceptions)
+        if (matcher_test(exception, call, repetition, object) == MISS_NONE)
+            return MISS_EXCEPT;
     return outcome_fits(matcher, call) ? MISS_NONE : MISS_OUTCOME;
 }

@@ -30,7 +30,8 @@ struct matcher {
     enum duplicate_test duplicate;
     bool tests_loss, lost;
     bool same_object; /* `object: same`, which the matcher's owner has to check */
-    struct matcher *except;
+    struct list exceptions;
+    struct link link; /* among those of another matcher */
 };
 
 /* The first test that a call failed. A later one means that the call came closer. */

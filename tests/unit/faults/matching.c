@@ -17,6 +17,8 @@ static const struct {
     {"match: toy.get, object: b", {"GET /a,b -> 599", "GET /b -> 404"}},
     {"match: '*', except: toy.get", {"GET /a -> 404", "POST /a -> 599"}},
     {"match: toy.get, except: {object: a}", {"GET /a -> 404", "GET /b -> 599"}},
+    {"match: '*', except: [toy.list, {object: a}, {effect: write}]",
+     {"GET / -> 200", "GET /a -> 404", "PUT /b -> 404", "GET /b -> 599"}},
     {"match: toy.create, caller: 'al*'", {"POST /a -> 201", "POST /b {\"as\":\"alice\"} -> 599"}},
     {"match: toy.create, where: {v: 2}", {"POST /a {\"v\":1} -> 201", "POST /b {\"v\":2} -> 599"}},
     {"match: toy.get, skip: 1, times: 2",

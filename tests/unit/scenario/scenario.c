@@ -57,7 +57,7 @@ TEST(mistakes_in_a_rule)
         {"cut: after, times: {calls: 2}", "unknown key \"calls\""},
         {"cut: after, times: {}", "times as a window needs for or until"},
         {"cut: after, in_a_row: 0", "in_a_row must be a whole number from 1"},
-        {"cut: {how: close}", "cut needs"},
+        {"cut: {how: close}", "at is missing"},
         {"cut: {at: after, how: shut}", "unknown value \"shut\""},
         {"cut: after, probability: 25", "probability must be from 0 to 1"},
         {"cut: after, probability: nan", "probability must be from 0 to 1"},
