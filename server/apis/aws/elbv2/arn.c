@@ -1,6 +1,5 @@
 #include "apis/aws/elbv2/arn.h"
 
-#include <ctype.h>
 #include <inttypes.h>
 #include <stdio.h>
 
@@ -78,14 +77,6 @@ void seat_name(struct seat seat, const char *parent, char name[ELB_NAME_SIZE])
     append_seat(seat, name);
 }
 
-static size_t name_length(const char *text)
-{
-    size_t length = 0;
-    while (isalnum((unsigned char)text[length]) || text[length] == '-')
-        length++;
-    return length;
-}
-
 /* Each after_ function returns the rest of the text, or NULL if that is NULL or does not fit. */
 static const char *after_id(const char *text)
 {
@@ -95,7 +86,7 @@ static const char *after_id(const char *text)
 
 static const char *after_name_and_id(const char *text, char name[ELB_NAME_SIZE])
 {
-    size_t length = text != NULL ? name_length(text) : 0;
+    size_t length = text != NULL ? balancing_name_length(text) : 0;
     if (length == 0 || length > ELB_LONGEST_NAME)
         return NULL;
     memcpy(name, text, length);
@@ -158,18 +149,7 @@ bool arn_check(struct call *call, const struct aws_kind *kind, const char *arn,
 
 bool name_check(struct call *call, const struct aws_kind *kind, const char *name)
 {
-    size_t length = name_length(name);
-    const char *fault = NULL;
-    if (name[length] != '\0')
-        fault = "can only contain characters that are alphanumeric characters or hyphens(-)";
-    else if (length == 0)
-        fault = "cannot be empty";
-    else if (length > ELB_LONGEST_NAME)
-        fault = "cannot be longer than '32' characters";
-    else if (name[0] == '-' || name[length - 1] == '-')
-        fault = "cannot begin or end with a hyphen(-)";
-    else if (kind == &balancer_kind && text_after(name, "internal-") != NULL)
-        fault = "cannot begin with 'internal-'";
+    const char *fault = balancing_name_fault(name, kind == &balancer_kind);
     return fault == NULL ||
            aws_invalid(call, "%s name '%s' %s",
                        kind == &group_kind ? "Target group" : "The load balancer", name, fault);

@@ -2,7 +2,7 @@
  * without any look-up, even one that is gone. */
 #pragma once
 
-#include "apis/aws/service.h"
+#include "apis/aws/balancing.h"
 
 extern const struct aws_kind balancer_kind, group_kind, listener_kind, rule_kind;
 
@@ -10,7 +10,6 @@ extern const struct aws_kind balancer_kind, group_kind, listener_kind, rule_kind
 extern const struct aws_kind any_kind;
 
 enum {
-    ELB_LONGEST_NAME = 32,
     ELB_NAME_SIZE = ELB_LONGEST_NAME + sizeof("/65535~65536/65535~65536"),
     DEFAULT_PRIORITY = 0,
 };

@@ -13,7 +13,7 @@ struct attribute {
     int64_t min, max;
 };
 
-/* The sort of the resource with this description, as one bit of an attribute's `sorts`. */
+/* The sort of the resource with this description, as one bit of an attribute's `sorts`; or 0. */
 unsigned attribute_sort(const struct aws_kind *kind, json_t *description);
 
 /* Ends in a row without a key. A key has at most one row for each sort. */

@@ -2,10 +2,12 @@
 
 #include <ctype.h>
 #include <inttypes.h>
+#include <limits.h>
+#include <strings.h>
 
 #include "apis/aws/elbv2/attribute_table.h"
 #include "apis/aws/elbv2/elbv2.h"
-#include "apis/aws/elbv2/tags.h"
+#include "apis/aws/tags.h"
 
 /* A flag that can be on only while another attribute is not empty. */
 static const struct {
@@ -34,9 +36,15 @@ static json_t *attributes_for(unsigned sort, json_t *earlier)
     return attributes;
 }
 
+/* Made once for each sort and shared, which spares a create most of its time and memory. */
 json_t *attributes_initial(const struct aws_kind *kind, json_t *description)
 {
-    return attributes_for(attribute_sort(kind, description), NULL);
+    static json_t *defaults[CHAR_BIT * sizeof(unsigned)];
+    unsigned sort = attribute_sort(kind, description);
+    json_t **shared = &defaults[ffs((int)sort)];
+    if (*shared == NULL)
+        *shared = attributes_for(sort, NULL);
+    return json_incref(*shared);
 }
 
 static json_t *attributes_of(const struct resource *resource)

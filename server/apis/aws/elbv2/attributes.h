@@ -3,7 +3,7 @@
 
 #include "apis/aws/elbv2/resource.h"
 
-/* A new list of the defaults for a resource with this description. */
+/* A new reference to the defaults for a resource with this description. */
 json_t *attributes_initial(const struct aws_kind *kind, json_t *description);
 
 /* After a change of description, adds and drops attributes to suit it. */

@@ -6,27 +6,20 @@
 #include "apis/aws/elbv2/listeners.h"
 #include "apis/aws/elbv2/network.h"
 #include "apis/aws/elbv2/quotas.h"
-#include "apis/aws/elbv2/tags.h"
+#include "apis/aws/tags.h"
 #include "base/hash.h"
 #include "core/ids.h"
 #include "core/work.h"
 
 enum { DAILY_CAPACITY_DECREASES = 2 };
 
-static json_t *timestamp(int64_t milliseconds)
-{
-    char text[TIME_TEXT_SIZE];
-    return json_string(text_from_time(milliseconds * 1000, 3, text));
-}
-
 static json_t *dns_name(const struct aws_region *region, json_t *balancer, uint64_t id)
 {
     const char *name = value_text(balancer, "LoadBalancerName");
     if (text_is(value_text(balancer, "Type"), "network"))
         return json_sprintf("%s-%016" PRIx64 ".elb.%s.%s", name, id, region->name, region->domain);
-    return json_sprintf("%s%s-%" PRIu32 ".%s.elb.%s",
-                        text_is(value_text(balancer, "Scheme"), "internal") ? "internal-" : "",
-                        name, (uint32_t)id >> 1, region->name, region->domain);
+    return balancing_dns_name(region, name, text_is(value_text(balancer, "Scheme"), "internal"),
+                              id);
 }
 
 static json_t *draft(struct call *call, const struct resource *balancer, const char *type)
@@ -37,18 +30,16 @@ static json_t *draft(struct call *call, const struct resource *balancer, const c
     const char *arn_type = gateway ? "gwy" : text_is(type, "network") ? "net" : "app";
     uint64_t id = id_of(call->world, balancer->collection, name);
     uint64_t region_id = hash_text(call->world->seed, region->name);
-    json_t *description =
-        json_pack("{so ss ss so so s{ss}}", "LoadBalancerArn",
-                  arn_for_balancer(call, arn_type, name, id), "LoadBalancerName", name, "Type",
-                  type, "CreatedTime", timestamp(clock_now_ms(&call->world->clock)), "VpcId",
-                  json_sprintf("vpc-0%016" PRIx64, region_id), "State", "Code", "provisioning");
+    json_t *description = json_pack(
+        "{so ss ss so so s{ss}}", "LoadBalancerArn", arn_for_balancer(call, arn_type, name, id),
+        "LoadBalancerName", name, "Type", type, "CreatedTime", balancing_timestamp(call), "VpcId",
+        json_sprintf("vpc-0%016" PRIx64, region_id), "State", "Code", "provisioning");
     value_copy_members(description, call->params, WORDS("Scheme", "CustomerOwnedIpv4Pool"));
     if (gateway)
         return description;
     member_default(description, "Scheme", json_string("internet-facing"));
     json_object_set_new(description, "DNSName", dns_name(region, description, id));
-    json_object_set_new(description, "CanonicalHostedZoneId",
-                        json_sprintf("Z%013" PRIX64, hash_text(region_id, type) >> 12));
+    json_object_set_new(description, "CanonicalHostedZoneId", balancing_hosted_zone(call, type));
     return description;
 }
 

@@ -4,7 +4,7 @@
 #include "apis/aws/elbv2/elbv2.h"
 #include "apis/aws/elbv2/health_check.h"
 #include "apis/aws/elbv2/quotas.h"
-#include "apis/aws/elbv2/tags.h"
+#include "apis/aws/tags.h"
 #include "core/ids.h"
 
 /* The stored description has no balancers: listeners' references tell which one uses the group. */

@@ -6,7 +6,7 @@
 #include "apis/aws/elbv2/listener_settings.h"
 #include "apis/aws/elbv2/quotas.h"
 #include "apis/aws/elbv2/rules.h"
-#include "apis/aws/elbv2/tags.h"
+#include "apis/aws/tags.h"
 #include "core/ids.h"
 
 static struct seat find_seat(const struct call *call, struct resource *listener)

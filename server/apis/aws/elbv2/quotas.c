@@ -3,20 +3,16 @@
 #include "apis/aws/elbv2/elbv2.h"
 #include "apis/aws/elbv2/resource.h"
 
-static const struct limit {
-    const char *name;
-    size_t most;
-    const char *error;
-    const char *of_a_rule; /* what is counted, where the error has no code of its own */
-} limits[] = {
+static const struct account_limit limits[] = {
     [QUOTA_ALBS] = {"application-load-balancers", 50, "TooManyLoadBalancers"},
     [QUOTA_CERTIFICATES_OF_ALB] = {"certificates-per-application-load-balancer", 25,
                                    "TooManyCertificates"},
     [QUOTA_CERTIFICATES_OF_NLB] = {"certificates-per-network-load-balancer", 25,
                                    "TooManyCertificates"},
-    [QUOTA_CONDITION_VALUES] = {"condition-values-per-alb-rule", 5,
-                                .of_a_rule = "condition values"},
-    [QUOTA_CONDITION_WILDCARDS] = {"condition-wildcards-per-alb-rule", 6, .of_a_rule = "wildcards"},
+    [QUOTA_CONDITION_VALUES] = {"condition-values-per-alb-rule", 5, "ValidationError",
+                                "A rule can only have '5' condition values"},
+    [QUOTA_CONDITION_WILDCARDS] = {"condition-wildcards-per-alb-rule", 6, "ValidationError",
+                                   "A rule can only have '6' wildcards"},
     [QUOTA_GATEWAYS] = {"gateway-load-balancers", 100, "TooManyLoadBalancers"},
     [QUOTA_LISTENERS_OF_ALB] = {"listeners-per-application-load-balancer", 50, "TooManyListeners"},
     [QUOTA_LISTENERS_OF_NLB] = {"listeners-per-network-load-balancer", 50, "TooManyListeners"},
@@ -30,12 +26,7 @@ static const struct limit {
 
 bool quota_admit(struct call *call, enum quota quota, size_t total)
 {
-    const struct limit *limit = &limits[quota];
-    if (!aws_settings(call)->quotas || total <= limit->most)
-        return true;
-    return limit->error != NULL
-               ? aws_refuse_plainly(call, limit->error)
-               : aws_invalid(call, "A rule can only have '%zu' %s", limit->most, limit->of_a_rule);
+    return balancing_admit(call, &limits[quota], total);
 }
 
 /* The quotas themselves keep this scan short. */
@@ -52,16 +43,7 @@ bool quota_admit_balancer(struct call *call, const char *type)
 
 static void describe_account_limits(struct call *call)
 {
-    struct page page;
-    if (!page_open(&page, call))
-        return;
-    for (const struct limit *limit = limits; limit < limits + COUNT(limits); limit++) {
-        size_t most = aws_settings(call)->quotas ? limit->most : INT32_MAX;
-        if (strcmp(limit->name, page.after) > 0 && page_admit(&page, limit->name))
-            json_array_append_new(page.items, json_pack("{ss so}", "Name", limit->name, "Max",
-                                                        json_sprintf("%zu", most)));
-    }
-    page_reply(&page, "Limits");
+    balancing_reply_limits(call, limits, COUNT(limits));
 }
 
 static const struct field describe_input[] = {PAGE_FIELDS, {0}};

@@ -3,7 +3,7 @@
 #include <ctype.h>
 
 #include "apis/aws/elbv2/attributes.h"
-#include "apis/aws/elbv2/tags.h"
+#include "apis/aws/tags.h"
 
 static bool adopt(struct resource *resource, const struct record *record)
 {

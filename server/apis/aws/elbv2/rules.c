@@ -5,8 +5,8 @@
 #include "apis/aws/elbv2/elbv2.h"
 #include "apis/aws/elbv2/holds.h"
 #include "apis/aws/elbv2/quotas.h"
-#include "apis/aws/elbv2/tags.h"
 #include "apis/aws/elbv2/transforms.h"
+#include "apis/aws/tags.h"
 #include "core/ids.h"
 
 static json_t *draft(const struct call *call, const struct resource *listener, struct seat seat,

@@ -1,78 +1,8 @@
-#include "apis/aws/elbv2/tags.h"
-
-#include <ctype.h>
-#include <strings.h>
+/* The operations on the tags of any resource. */
+#include "apis/aws/tags.h"
 
 #include "apis/aws/elbv2/elbv2.h"
 #include "apis/aws/elbv2/resource.h"
-
-/* Anything beyond ASCII is taken for a letter. */
-static bool is_tag_text(const char *text)
-{
-    for (const unsigned char *at = (const unsigned char *)text; *at != '\0'; at++)
-        if (*at < 0x80 && !isalnum(*at) && strchr(" _.:/=+-@", *at) == NULL)
-            return false;
-    return true;
-}
-
-static const struct pattern tag_pattern = {"^([\\p{L}\\p{Z}\\p{N}_.:/=+\\-@]*)$", is_tag_text};
-
-#define KEY_LIMITS .min = 1, .max = 128, .pattern = &tag_pattern
-
-const struct field tag_fields[] = {
-    {"Key", .required = true, KEY_LIMITS},
-    {"Value", .max = 256, .pattern = &tag_pattern},
-    {0},
-};
-
-size_t tags_index(json_t *pairs, const char *key)
-{
-    size_t index = 0;
-    while (index < json_array_size(pairs) &&
-           !text_is(value_text(json_array_get(pairs, index), "Key"), key))
-        index++;
-    return index;
-}
-
-json_t *tags_merge(json_t *pairs, json_t *changes)
-{
-    json_t *merged = pairs != NULL ? json_copy(pairs) : json_array(), *change;
-    size_t index;
-    json_array_foreach (changes, index, change) {
-        const char *key = value_text(change, "Key");
-        size_t position = tags_index(merged, key);
-        json_t *pair =
-            json_pack("{ss ss}", "Key", key, "Value", value_text_or(change, "Value", ""));
-        if (position < json_array_size(merged))
-            json_array_set_new(merged, position, pair);
-        else
-            json_array_append_new(merged, pair);
-    }
-    return merged;
-}
-
-static bool check_count(struct call *call, json_t *tags)
-{
-    return json_array_size(tags) <= MOST_TAGS ||
-           aws_refuse(call, "TooManyTags", "A resource cannot have more than '%d' tags", MOST_TAGS);
-}
-
-bool tags_check(struct call *call)
-{
-    json_t *tags = json_object_get(call->params, "Tags"), *tag;
-    if (!check_count(call, tags))
-        return false;
-    size_t index;
-    json_array_foreach (tags, index, tag) {
-        const char *key = value_text(tag, "Key");
-        if (strncasecmp(key, "aws:", strlen("aws:")) == 0)
-            return aws_invalid(call, "Tag keys cannot start with the reserved prefix 'aws:'");
-        if (tags_index(tags, key) < index)
-            return aws_refuse(call, "DuplicateTagKeys", "The tag key '%s' is given more than once",
-                              key);
-    }
-    return true;
-}
 
 /* Finds every resource or refuses. It looks at them all, so that each lag counts the call. */
 static size_t find_all(struct call *call, struct resource resources[MOST_RESOURCES_A_CALL])
@@ -104,7 +34,7 @@ static void add_tags(struct call *call)
     bool fit = true;
     for (size_t i = 0; fit && i < count; i++) {
         json_array_append_new(merged, tags_merge(tags_of(&resources[i]), tags));
-        fit = check_count(call, json_array_get(merged, i));
+        fit = tags_check_count(call, json_array_get(merged, i));
     }
     for (size_t i = 0; fit && i < count; i++)
         resource_update(&resources[i], PART_TAGS, json_incref(json_array_get(merged, i)));
@@ -114,13 +44,10 @@ static void add_tags(struct call *call)
 static void remove_tags(struct call *call)
 {
     struct resource resources[MOST_RESOURCES_A_CALL];
-    size_t count = find_all(call, resources), index;
-    for (size_t i = 0; i < count; i++) {
-        json_t *kept = json_copy(tags_of(&resources[i])), *key;
-        json_array_foreach (json_object_get(call->params, "TagKeys"), index, key)
-            json_array_remove(kept, tags_index(kept, json_string_value(key)));
-        resource_update(&resources[i], PART_TAGS, kept);
-    }
+    size_t count = find_all(call, resources);
+    json_t *keys = json_object_get(call->params, "TagKeys");
+    for (size_t i = 0; i < count; i++)
+        resource_update(&resources[i], PART_TAGS, tags_without(tags_of(&resources[i]), keys));
 }
 
 static void describe_tags(struct call *call)
@@ -152,7 +79,7 @@ static const struct field add_input[] = {
 
 static const struct field remove_input[] = {
     {RESOURCES_FIELD},
-    {"TagKeys", .required = true, .list = MOST_TAGS_SENT, KEY_LIMITS},
+    {"TagKeys", .required = true, .list = MOST_TAGS_SENT, TAG_KEY_LIMITS},
     {0},
 };
 

@@ -10,11 +10,19 @@ enum {
 };
 
 extern const struct field tag_fields[];
+extern const struct pattern tag_pattern;
 
+#define TAG_KEY_LIMITS .min = 1, .max = 128, .pattern = &tag_pattern
 #define TAGS_FIELD "Tags", FIELD_STRUCTURE, .list = MOST_TAGS_SENT, .members = tag_fields
 
 /* Refuses the call if its Tags are too many, repeat a key or use a reserved one. */
 bool tags_check(struct call *call);
+
+/* Refuses the call if these are too many for one resource. */
+bool tags_check_count(struct call *call, json_t *tags);
+
+/* A new list of `pairs` less those of `keys`, which are texts or objects with a Key. */
+json_t *tags_without(json_t *pairs, json_t *keys);
 
 /* A new list of `pairs` with `changes` set in it. Either may be NULL. */
 json_t *tags_merge(json_t *pairs, json_t *changes);
