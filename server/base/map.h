@@ -1,20 +1,26 @@
 /* A map from strings to pointers, in key order. A zeroed map is empty. It copies its keys and
- * never owns its values. Slots keep their address until they are removed. */
+ * never owns its values. Slots keep their address until they are removed. Finding a key takes the
+ * same time at any size; seeking, adding and removing take logarithmic time. */
 #pragma once
 
 #include <stddef.h>
+#include <stdint.h>
 
 enum { MAP_LEVELS = 12 };
 
 struct slot {
     const char *key;
     void *value;
+    uint64_t hash;
+    struct slot *next_in_bucket;
     struct slot *next[]; /* next[0] follows in key order */
 };
 
 struct map {
     struct slot *heads[MAP_LEVELS];
     size_t count;
+    struct slot **buckets; /* NULL in an empty map */
+    size_t bucket_count;   /* a power of two, and no less than `count` */
 };
 
 /* The value, or NULL. */
