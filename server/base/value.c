@@ -71,10 +71,39 @@ json_t *value_from_texts(const char *const *texts)
     return array;
 }
 
+static bool has_same_members(json_t *object, json_t *other)
+{
+    void *at = json_object_iter(object), *other_at = json_object_iter(other);
+    while (at != NULL && other_at != NULL &&
+           strcmp(json_object_iter_key(at), json_object_iter_key(other_at)) == 0 &&
+           value_is_same(json_object_iter_value(at), json_object_iter_value(other_at))) {
+        at = json_object_iter_next(object, at);
+        other_at = json_object_iter_next(other, other_at);
+    }
+    return at == NULL && other_at == NULL;
+}
+
+bool value_is_same(json_t *value, json_t *other)
+{
+    if (value == other)
+        return true;
+    if (json_is_object(value) && json_is_object(other))
+        return has_same_members(value, other);
+    if (!json_is_array(value) || !json_is_array(other))
+        return json_equal(value, other);
+    size_t index = 0, count = json_array_size(value);
+    while (index < count &&
+           value_is_same(json_array_get(value, index), json_array_get(other, index)))
+        index++;
+    return index == count && count == json_array_size(other);
+}
+
 static bool is_deeper_than(json_t *value, int levels)
 {
     if (levels < 0)
         return true;
+    if (!json_is_object(value) && !json_is_array(value))
+        return false;
     const char *key;
     size_t index;
     json_t *member;

@@ -56,6 +56,9 @@ json_t *value_from_bytes(const char *text);
 /* A new array of the strings before the NULL. */
 json_t *value_from_texts(const char *const *texts);
 
+/* Whether two values have the same text: json_equal, with the order of keys counting too. */
+bool value_is_same(json_t *value, json_t *other);
+
 bool value_is_too_deep(json_t *value);
 
 /* Copy on write, for the holder of a reference to an object or an array: unless that is the only
