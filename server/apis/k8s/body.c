@@ -105,7 +105,8 @@ json_t *body_finish(struct call *call, const struct kind *kind, json_t *decoded,
         return json_incref(decoding->failure);
     /* Only hooks change an object below its metadata, and a deep copy is slow. */
     bool has_hooks = kind->set_defaults != NULL || kind->prepare != NULL || kind->answer != NULL;
-    *object = has_hooks || kind->plural == NULL ? object_clone(decoded) : object_edit(decoded);
+    bool is_changed = (has_hooks && !kind->copies_on_write) || kind->plural == NULL;
+    *object = is_changed ? object_clone(decoded) : object_edit(decoded);
     json_decref(decoded);
     if (kind->set_defaults != NULL)
         kind->set_defaults(*object);

@@ -111,6 +111,7 @@ void cluster_free(struct cluster *cluster)
     map_clear(&cluster->dependents, NULL);
     json_decref(cluster->generated_names);
     json_decref(cluster->allocations);
+    json_decref(cluster->last_created);
     free(cluster);
 }
 

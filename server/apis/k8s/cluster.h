@@ -27,6 +27,7 @@ struct cluster {
     const struct resource *namespaces, *crds;
     json_t *generated_names; /* how many have been made from each prefix */
     json_t *allocations;     /* the addresses and ports that Services hold */
+    json_t *last_created;    /* by collection; see storage.c */
     struct map dependents;   /* see controllers/collector.c */
     struct map tasks;        /* see controllers/task.c */
     struct map expiries;     /* see kinds/event.c */

@@ -21,6 +21,7 @@ static void *start(struct world *world, const struct node *settings, struct prob
     cluster->world = world;
     cluster->generated_names = json_object();
     cluster->allocations = json_object();
+    cluster->last_created = json_object();
     cluster->runs_controllers = read_bool(node_get(settings, "controllers"), true, problem);
     cluster->has_legacy_metadata = read_bool(node_get(settings, "legacy_metadata"), false, problem);
     cluster->event_ttl_ms = read_duration(node_get(settings, "event_ttl"), HOUR_MS, problem);

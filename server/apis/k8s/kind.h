@@ -64,6 +64,7 @@ struct kind {
     bool delete_returns_object; /* rather than a Status */
     bool takes_any_finalizer;   /* even one without a domain */
     bool guards_metadata;       /* a write to its status leaves the metadata alone */
+    bool copies_on_write;       /* its hooks copy what they change below the metadata */
     bool orphans_by_default;    /* a delete leaves dependents alone unless it says otherwise */
 
     /* A write runs these four in order; the first also runs before field ownership is worked out.

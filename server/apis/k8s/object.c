@@ -92,7 +92,11 @@ void object_count_generation(json_t *object, int change)
 
 json_t *version_new(uint64_t revision)
 {
-    return json_sprintf("%llu", (unsigned long long)revision);
+    struct buffer digits = {0};
+    buffer_add_number(&digits, (long long)revision);
+    json_t *version = json_stringn_nocheck(digits.data, digits.length);
+    buffer_free(&digits);
+    return version;
 }
 
 bool version_parse(const char *text, uint64_t *revision)
@@ -110,8 +114,16 @@ bool values_match(const json_t *value, const json_t *other)
 
 json_t *timestamp_new(int64_t milliseconds)
 {
-    char text[TIME_TEXT_SIZE];
-    return json_string_nocheck(text_from_time(milliseconds * 1000, 0, text));
+    /* All the writes of one second share a string. */
+    static json_t *last;
+    static int64_t last_second;
+    if (last == NULL || milliseconds / 1000 != last_second) {
+        char text[TIME_TEXT_SIZE];
+        last_second = milliseconds / 1000;
+        json_decref(last);
+        last = json_string_nocheck(text_from_time(milliseconds * 1000, 0, text));
+    }
+    return json_incref(last);
 }
 
 json_t *base64_new(const void *bytes, size_t length)

@@ -62,6 +62,26 @@ static json_t *arrange(const struct resource *resource, json_t *object, uint64_t
     return arranged;
 }
 
+/* Objects that follow each other are mostly alike, and a tree of values is large: one that shares
+ * its like parts needs half the memory. `object` is not shared itself. */
+static void share_members(json_t *object, json_t *model)
+{
+    for (void *at = json_object_iter(object); at != NULL; at = json_object_iter_next(object, at)) {
+        json_t *like = json_object_get(model, json_object_iter_key(at));
+        if (value_is_same(json_object_iter_value(at), like))
+            json_object_iter_set(object, at, like);
+    }
+}
+
+static void share_with_last(struct cluster *cluster, const struct resource *resource,
+                            json_t *object)
+{
+    json_t *last = json_object_get(cluster->last_created, resource->collection->kind);
+    share_members(object_metadata(object), object_metadata(last));
+    share_members(object, last);
+    json_object_set_nocheck(cluster->last_created, resource->collection->kind, object);
+}
+
 static void announce(struct cluster *cluster, const struct resource *resource, json_t *before,
                      json_t *after)
 {
@@ -78,8 +98,10 @@ const struct record *storage_put(struct cluster *cluster, const struct resource 
     json_t *before = record_value(record);
     if (!json_equal(before, object)) {
         storage_identify(cluster, resource, object);
-        record = store_put(resource->collection, address,
-                           arrange(resource, object, cluster->world->store.revision + 1));
+        json_t *arranged = arrange(resource, object, cluster->world->store.revision + 1);
+        if (before == NULL)
+            share_with_last(cluster, resource, arranged);
+        record = store_put(resource->collection, address, arranged);
         announce(cluster, resource, before, record->value);
     }
     json_decref(object);

@@ -82,9 +82,21 @@ json_t *field_set_common(json_t *set, json_t *other)
     return part_of(set, other, true);
 }
 
+static bool is_sorted(json_t *set)
+{
+    const char *previous = "";
+    for (void *at = json_object_iter(set); at != NULL; at = json_object_iter_next(set, at)) {
+        const char *key = json_object_iter_key(at);
+        if (strcmp(previous, key) > 0 || !is_sorted(json_object_iter_value(at)))
+            return false;
+        previous = key;
+    }
+    return true;
+}
+
 json_t *field_set_sorted(json_t *set)
 {
-    if (json_object_size(set) == 0)
+    if (is_sorted(set))
         return json_incref(set);
     json_t *sorted = NULL;
     const char **keys = sorted_keys(set);

@@ -33,13 +33,11 @@ void claim_narrow(const struct claim *claim, json_t **fields)
 
 struct difference claim_compare(const struct claim *claim, json_t *before, json_t *after)
 {
-    json_t *empty =
-        before == NULL ? conform_object(&(struct conformance){0}, claim->decoding, NULL) : NULL;
     struct difference difference =
-        fields_compare(layout_of(claim->decoding), before != NULL ? before : empty, after);
+        fields_compare(layout_of(claim->decoding),
+                       before != NULL ? before : conform_empty(claim->decoding), after);
     claim_narrow(claim, &difference.written);
     claim_narrow(claim, &difference.removed);
-    json_decref(empty);
     return difference;
 }
 
@@ -131,11 +129,18 @@ void owners_yield(json_t *owners, const struct difference *difference)
 void owners_update(json_t *owners, const struct claim *claim, json_t *before, json_t *after)
 {
     struct difference difference = claim_compare(claim, before, after);
-    owners_yield(owners, &difference);
+    json_t *own = NULL;
     if (difference.written != NULL) {
-        field_set_add(&difference.written, owner_fields(owners_find(owners, claim)));
-        owners_set(owners, claim, difference.written, true);
+        size_t index = index_of(owners, claim);
+        own = json_incref(owner_fields(json_array_get(owners, index)));
+        json_array_remove(owners, index);
+        field_set_remove(&own, difference.removed);
+        field_set_add(&own, difference.written);
     }
+    owners_yield(owners, &difference);
+    if (own != NULL)
+        owners_set(owners, claim, own, true);
+    json_decref(own);
     difference_free(&difference);
 }
 

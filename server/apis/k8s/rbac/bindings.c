@@ -16,20 +16,29 @@ static bool is_user_or_group(const json_t *subject)
     return text_is(kind, "User") || text_is(kind, "Group");
 }
 
-static void default_api_group(json_t *reference)
+static bool lacks_api_group(const json_t *reference)
 {
-    if (text_of(reference, "apiGroup")[0] == '\0')
-        json_object_set_new(reference, "apiGroup", json_string(RBAC_GROUP));
+    return text_of(reference, "apiGroup")[0] == '\0';
+}
+
+/* A new reference. */
+static json_t *with_api_group(json_t *reference)
+{
+    json_t *copy = reference != NULL ? json_copy(reference) : json_object();
+    json_object_set_new(copy, "apiGroup", json_string(RBAC_GROUP));
+    return copy;
 }
 
 static void set_defaults(json_t *binding)
 {
-    default_api_group(value_ensure(binding, "roleRef", json_object));
-    json_t *subject;
+    json_t *role_ref = json_object_get(binding, "roleRef"), *subject;
+    if (lacks_api_group(role_ref))
+        json_object_set_new(binding, "roleRef", with_api_group(role_ref));
     size_t index;
     json_array_foreach (json_object_get(binding, "subjects"), index, subject)
-        if (is_user_or_group(subject))
-            default_api_group(subject);
+        if (lacks_api_group(subject) && is_user_or_group(subject))
+            json_array_set_new(value_unshare_member(binding, "subjects"), index,
+                               with_api_group(subject));
 }
 
 static void validate_role_ref(json_t *causes, const json_t *role_ref, bool namespaced)
@@ -95,8 +104,9 @@ static void validate_binding(const struct write *write, json_t *causes)
 
 #define BINDING_KIND                                                                               \
     .group = RBAC_GROUP, .version = "v1", .name_rule = NAME_PATH_SEGMENT,                          \
-    .create_on_update = true, .set_defaults = set_defaults, .admit = escalation_check_binding,     \
-    .validate = validate_binding, .changed = grants_update, .touch = grants_touch
+    .create_on_update = true, .copies_on_write = true, .set_defaults = set_defaults,               \
+    .admit = escalation_check_binding, .validate = validate_binding, .changed = grants_update,     \
+    .touch = grants_touch
 
 const struct kind role_binding_kind = {
     BINDING_KIND,

@@ -59,7 +59,7 @@ static json_t *entries_of(json_t *binding)
         char *identity = identity_of(subject, binding);
         set_prefix(&key, is_group(subject), identity, object_text(binding, "namespace"));
         buffer_add(&key, object_text(binding, "name"));
-        json_object_set(entries, key.data, json_object_get(binding, "roleRef"));
+        json_object_set_nocheck(entries, key.data, json_object_get(binding, "roleRef"));
         free(identity);
     }
     buffer_free(&key);
@@ -69,6 +69,8 @@ static json_t *entries_of(json_t *binding)
 void grants_update(struct cluster *cluster, UNUSED const struct resource *resource, json_t *before,
                    json_t *after)
 {
+    if (values_match(json_object_get(before, "subjects"), json_object_get(after, "subjects")))
+        return;
     json_t *old = entries_of(before), *new = entries_of(after), *role_ref;
     const char *key;
     json_object_foreach (old, key, role_ref)

@@ -6,7 +6,12 @@
 static bool lists(const json_t *rule, const char *key, const char *wanted)
 {
     const json_t *listed = json_object_get(rule, key);
-    return value_has_text(listed, wanted) || value_has_text(listed, "*");
+    for (size_t i = 0, count = json_array_size(listed); i < count; i++) {
+        const char *text = json_string_value(json_array_get(listed, i));
+        if (text_is(text, wanted) || text_is(text, "*"))
+            return true;
+    }
+    return false;
 }
 
 static bool path_fits(const char *pattern, const struct question *question)

@@ -216,24 +216,12 @@ static bool fill_struct(struct conformance *conformance, const struct place *pla
     return sound;
 }
 
-static bool has_same_members(json_t *object, json_t *other)
-{
-    void *at = json_object_iter(object), *other_at = json_object_iter(other);
-    while (at != NULL && other_at != NULL &&
-           json_object_iter_value(at) == json_object_iter_value(other_at) &&
-           strcmp(json_object_iter_key(at), json_object_iter_key(other_at)) == 0) {
-        at = json_object_iter_next(object, at);
-        other_at = json_object_iter_next(other, other_at);
-    }
-    return at == NULL && other_at == NULL;
-}
-
 static json_t *fit_struct(struct conformance *conformance, const struct place *place,
                           const struct shape *shape, json_t *object)
 {
     json_t *result = json_object();
     bool sound = fill_struct(conformance, place, shape, object, result);
-    if (sound && (json_is_null(object) || !has_same_members(result, object)))
+    if (sound && (json_is_null(object) || !value_is_same(result, object)))
         return result;
     json_decref(result);
     return sound ? json_incref(object) : NULL;
@@ -310,6 +298,14 @@ json_t *conform_object(struct conformance *conformance, const struct decoding *d
     }
     value_unshare_member(object, "metadata");
     return object;
+}
+
+json_t *conform_empty(const struct decoding *decoding)
+{
+    struct shape *shape = (struct shape *)shape_of(decoding);
+    if (shape->empty == NULL)
+        shape->empty = conform_object(&(struct conformance){0}, decoding, NULL);
+    return shape->empty;
 }
 
 void conform_for_storage(const struct decoding *decoding, json_t *object)

@@ -23,6 +23,9 @@ void conformance_free(struct conformance *conformance);
 json_t *conform_object(struct conformance *conformance, const struct decoding *decoding,
                        json_t *value);
 
+/* An empty object of the decoding's shape, though maybe of another kind. Borrowed. */
+json_t *conform_empty(const struct decoding *decoding);
+
 /* Storing loses the difference between `rules: []` and `rules: null`, which ownership still sees.
  */
 void conform_for_storage(const struct decoding *decoding, json_t *object);

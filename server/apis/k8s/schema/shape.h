@@ -40,6 +40,7 @@ struct shape {
     struct member *members;
     size_t count;
     bool open;
+    json_t *empty; /* kept by conform_empty */
 };
 
 /* The shape of the decoding's kind, without `kind` and `apiVersion`. A kind that no .proto file

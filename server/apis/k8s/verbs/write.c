@@ -175,10 +175,11 @@ static json_t *first_status(const struct resource *resource)
 
 void write_drop_system_fields(const struct write *write)
 {
+    json_t *metadata = object_metadata(write->object);
     for (const char *const *key = WORDS("uid", "creationTimestamp", "deletionTimestamp",
                                         "deletionGracePeriodSeconds", "selfLink");
          *key != NULL; key++)
-        json_object_del(object_metadata(write->object), *key);
+        json_object_del(metadata, *key);
 }
 
 json_t *write_create(struct write *write)

@@ -23,3 +23,12 @@ TEST(legacy_metadata_does_not_turn_a_repeated_write_into_a_change)
     json_t *created = k8s_must(bench, "POST " MAPS, map);
     CHECK(json_equal(created, k8s_must(bench, "PUT " MAPS "/a", map)));
 }
+
+TEST(an_object_keeps_its_own_order_of_keys_whatever_was_created_before)
+{
+    struct bench *bench = bench_start("{}");
+    k8s_must(bench, "POST " MAPS, "{metadata: {name: a}, data: {k: v, l: w}}");
+    CHECK_CONTAINS(
+        answer_text(k8s_send(bench, "POST " MAPS, "{metadata: {name: b}, data: {l: w, k: v}}")),
+        "\"data\":{\"l\":\"w\",\"k\":\"v\"}");
+}
