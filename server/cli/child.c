@@ -29,7 +29,7 @@ struct child {
 };
 
 /* With signals blocked, so that none reaches the event loop's handlers in the new process. */
-static pid_t fork_with_default_signals(void)
+pid_t child_fork(void)
 {
     static const int changed[] = {SIGINT, SIGTERM, SIGQUIT, SIGCHLD, SIGPIPE};
     sigset_t all, usual;
@@ -70,7 +70,7 @@ static void start_keeper(struct child *child)
         return;
     /* Inherited, so that no Ctrl-Z can come before it. */
     void (*usual)(int) = signal(SIGTSTP, SIG_IGN);
-    child->keeper = fork_with_default_signals();
+    child->keeper = child_fork();
     if (child->keeper == 0) {
         dup2(lifeline[0], STDIN_FILENO);
         closefrom(STDOUT_FILENO);
@@ -176,7 +176,7 @@ static bool start(struct child *child)
         return false;
     /* Orphans of the command come to Raceway, which can then tell when the group is empty. */
     prctl(PR_SET_CHILD_SUBREAPER, 1);
-    child->leader = fork_with_default_signals();
+    child->leader = child_fork();
     if (child->leader == 0) {
         close(ends[0]);
         become_command(child, ends[1]);

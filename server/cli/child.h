@@ -3,6 +3,7 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <sys/types.h>
 
 #include "cli/interrupts.h"
 #include "cli/search.h"
@@ -22,6 +23,9 @@ struct child_result {
     int status; /* as a shell would report it */
     bool started, timed_out;
 };
+
+/* As fork, but the new process starts with no handler of the event loop's. */
+pid_t child_fork(void);
 
 /* Runs the event loop until the command has ended, and every process of its group with it.
  * Ctrl-C at the terminal is recorded in `interrupts`, although only the group receives it. */

@@ -14,13 +14,14 @@ enum exit_code {
 
 /* Texts point into the command line. */
 struct options {
-    const char *scenario, *expect_failure, *report, *bind, *dir;
-    int64_t repeat, port, timeout_ms;
+    const char *scenario, *expect_failure, *report, *bind, *dir, *out, *shard, *accept;
+    int64_t repeat, port, timeout_ms, jobs, max_runs;
     bool scratch;
     json_t *allowed_hosts;
     struct overrides overrides;
-    json_t *operands; /* strings before "--" */
-    char **command;   /* after "--"; ends in NULL */
+    json_t *operands;   /* strings before "--" */
+    char **command;     /* after "--"; ends in NULL */
+    int command_output; /* a descriptor for all that it prints, or 0 for Raceway's own streams */
 };
 
 struct command {
@@ -31,8 +32,8 @@ struct command {
     int (*run)(const struct options *options);
 };
 
-extern const struct command run_command, serve_command, scenarios_command, check_command,
-    schema_command;
+extern const struct command run_command, serve_command, explore_command, scenarios_command,
+    check_command, schema_command;
 
 /* Prints "raceway: MESSAGE" to standard error, safe for a terminal. Returns EXIT_OWN_ERROR. */
 int complain(const char *format, ...) PRINTF_LIKE(1, 2);

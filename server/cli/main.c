@@ -7,8 +7,9 @@
 #include "cli/manual.h"
 #include "cli/options.h"
 
-static const struct command *const commands[] = {&run_command, &serve_command, &scenarios_command,
-                                                 &check_command, &schema_command};
+static const struct command *const commands[] = {&run_command,     &serve_command,
+                                                 &explore_command, &scenarios_command,
+                                                 &check_command,   &schema_command};
 
 static void print_help(FILE *out)
 {

@@ -266,6 +266,7 @@ bool scratch_make(struct scratch *scratch, const struct options *options, bool q
         want_argument(&copier, *argument);
     leave_out(&copier, scratch->root);
     leave_out(&copier, options->report);
+    leave_out(&copier, options->out);
     bool copied = true;
     for (size_t i = 0; copied && i < json_array_size(copier.wanted); i++)
         copied = copy_tree(&copier, json_string_value(json_array_get(copier.wanted, i)));

@@ -13,6 +13,7 @@
 #include "cli/scratch.h"
 #include "cli/search.h"
 #include "cli/state_guard.h"
+#include "explore/evidence.h"
 #include "report/verdict.h"
 
 /* Where the text of --expect-failure is looked for; the first two follow the streams' numbers. */
@@ -37,6 +38,10 @@ static bool prepare_child(void *context)
     }
     if (!state_guard_allows(trial->options->command, folder != NULL))
         return false;
+    if (trial->options->command_output != 0) {
+        dup2(trial->options->command_output, STDOUT_FILENO);
+        dup2(trial->options->command_output, STDERR_FILENO);
+    }
     setrlimit(RLIMIT_NOFILE, &trial->workshop->usual_descriptor_limit);
     environment_apply(trial->rig.variables, all_apis);
     return true;
@@ -102,6 +107,8 @@ static struct trial_result judge(struct trial *trial, const struct child_result 
     if (trial->options->report != NULL &&
         !report_write(trial->options->report, trial->number, verdict, &engine->scenario.journal))
         result = (struct trial_result){.status = EXIT_OWN_ERROR};
+    if (result.judged && trial->options->overrides.traces)
+        result.evidence = evidence_of(engine, verdict);
     buffer_free(&text);
     json_decref(verdict);
     return result;

@@ -10,6 +10,7 @@ struct trial_result {
     bool judged; /* false if Raceway or the start of the command failed, or it was interrupted */
     bool failed; /* by the command's status, the verdict or the timeout */
     char fingerprint[ID_HEX_SIZE];
+    json_t *evidence; /* of a judged run that was traced; the caller's */
 };
 
 /* `number` counts from 1 under --repeat, and is 0 otherwise. Prints the verdict. */

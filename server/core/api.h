@@ -51,6 +51,10 @@ struct api {
     void (*list_kinds)(void *state, json_t *kinds); /* of the collections that clients create in */
     void (*list_findings)(json_t *ids);             /* optional */
 
+    /* Optional. New settings under which a scenario can name the kinds that clients have added, or
+     * NULL if there are none. */
+    json_t *(*additions)(void *state);
+
     /* Builds the request that an all-powerful client would send for `given` and `interleave`.
      * `operation` is as listed; `with` is an object, borrowed. `beside` is the client's call that
      * an interleaved one goes with, or NULL. Returns NULL, or a message for the caller to free if

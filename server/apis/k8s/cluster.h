@@ -23,7 +23,8 @@ struct cluster {
     struct auth *auth;
     struct rbac *rbac;
     struct list resources;
-    struct map plurals; /* to the first resource of that name */
+    size_t known_at_start; /* how many of those no CRD has added */
+    struct map plurals;    /* to the first resource of that name */
     const struct resource *namespaces, *crds;
     json_t *generated_names; /* how many have been made from each prefix */
     json_t *allocations;     /* the addresses and ports that Services hold */

@@ -104,6 +104,7 @@ const struct api k8s_api = {
     .list_operations = operations_list,
     .list_errors = status_list_reasons,
     .list_kinds = list_kinds,
+    .additions = definitions_added,
     .compose = operations_compose,
     .describe = describe,
     .sealed_variables = auth_sealed_variables,

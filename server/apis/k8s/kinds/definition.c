@@ -234,6 +234,33 @@ void definitions_read(struct cluster *cluster, const struct node *list, struct p
                 ->served = is_declared;
         json_decref(crd);
     }
+    cluster->known_at_start = cluster->resources.count;
+}
+
+json_t *definitions_added(void *cluster)
+{
+    json_t *entries = json_object(), *list = json_array(), *entry;
+    size_t position = 0;
+    LIST_EACH (struct resource, resource, &((struct cluster *)cluster)->resources) {
+        const struct kind *kind = resource->kind;
+        const char *name = resource->collection->kind;
+        if (position++ < ((struct cluster *)cluster)->known_at_start) {
+            json_object_set_new(entries, name, json_null());
+        } else if (json_object_get(entries, name) == NULL) {
+            entry = json_pack("{ss ss ss ss sb sb}", "group", kind->group, "version", kind->version,
+                              "kind", kind->name, "plural", kind->plural, "namespaced",
+                              kind->namespaced, "crd", true);
+            for (const struct subresource *part = kind->subresources; part->name != NULL; part++)
+                json_array_append_new(value_ensure(entry, "subresources", json_array),
+                                      json_string(part->name));
+            json_array_append(list, entry);
+            json_object_set_new(entries, name, entry);
+        }
+    }
+    json_t *settings = json_array_size(list) > 0 ? json_pack("{sO}", "resources", list) : NULL;
+    json_decref(entries);
+    json_decref(list);
+    return settings;
 }
 
 void definitions_free(struct cluster *cluster)

@@ -25,4 +25,7 @@ struct resource *definitions_find(const struct cluster *cluster, json_t *crd);
 /* Reads `k8s.resources`, which may be NULL. */
 void definitions_read(struct cluster *cluster, const struct node *list, struct problem *problem);
 
+/* New settings that name the kinds which CRDs have added beyond those; NULL if there are none. */
+json_t *definitions_added(void *cluster);
+
 void definitions_free(struct cluster *cluster);

@@ -1,0 +1,81 @@
+#include "cli/harvest.h"
+
+#include <errno.h>
+#include <unistd.h>
+
+#include "cli/cli.h"
+#include "cli/files.h"
+#include "explore/evidence.h"
+#include "report/index.h"
+
+#define SUMMARY_FILE "summary.json"
+
+enum { MOST_REPORT_SIZE = 1 << 30 };
+
+static bool check(bool written, const char *folder)
+{
+    if (!written)
+        complain("cannot write into %s: %s", folder, strerror(errno));
+    return written;
+}
+
+bool harvest_prepare(const char *folder)
+{
+    char *path = xasprintf("%s/" SUMMARY_FILE, folder);
+    json_t *earlier = json_load_file(path, 0, NULL);
+    bool foreign = access(path, F_OK) == 0 && json_object_get(earlier, "confirming_runs") == NULL;
+    if (foreign)
+        complain("%s was not written by Raceway, and would be replaced; pick another --out", path);
+    free(path);
+    ITEM_EACH(finding, foreign ? NULL : json_object_get(earlier, "findings"))
+    {
+        const char *name = value_text_or(finding, "name", "");
+        if (*name == '\0' || strpbrk(name, "./") != NULL)
+            continue;
+        char *report = xasprintf("%s/findings/%s", folder, name),
+             *file = xasprintf("%s.yaml", report);
+        folder_remove(report);
+        unlink(file);
+        free(report);
+        free(file);
+    }
+    json_decref(earlier);
+    return !foreign && check(folder_make(folder), folder);
+}
+
+bool harvest_finding(const char *folder, const struct finding *finding, const char *report)
+{
+    char *findings = xasprintf("%s/findings", folder);
+    char *place = xasprintf("%s/%s", findings, finding->result.name);
+    char *name = xasprintf("%s.yaml", finding->result.name);
+    bool written = folder_make(place) &&
+                   file_write(findings, name, finding->scenario, strlen(finding->scenario), 0644);
+    json_t *files = folder_find(report, "*");
+    ITEM_EACH(file, files)
+    {
+        const char *path = json_string_value(file);
+        struct buffer text = {0};
+        written = written && file_read(path, MOST_REPORT_SIZE, &text) &&
+                  file_write(place, strrchr(path, '/') + 1, buffer_text(&text), text.length, 0644);
+        buffer_free(&text);
+    }
+    json_decref(files);
+    free(name);
+    free(place);
+    free(findings);
+    return check(written, folder);
+}
+
+bool harvest_summary(const char *folder, json_t *summary)
+{
+    struct buffer page = {0};
+    index_write(summary, &page);
+    char *json = allocated(json_dumps(summary, JSON_INDENT(2) | JSON_REAL_PRECISION(10)));
+    char *text = xasprintf("%s\n", json);
+    bool written = file_write(folder, SUMMARY_FILE, text, strlen(text), 0644) &&
+                   file_write(folder, "index.html", page.data, page.length, 0644);
+    free(text);
+    free(json);
+    buffer_free(&page);
+    return check(written, folder);
+}

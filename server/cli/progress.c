@@ -1,0 +1,163 @@
+#include "cli/progress.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <unistd.h>
+
+#include "base/text.h"
+#include "cli/cli.h"
+#include "explore/evidence.h"
+#include "explore/summary.h"
+
+enum { MOST_UNTRIED_TOLD = 10 };
+
+static bool is_live(void)
+{
+    return isatty(STDERR_FILENO) && !text_is(getenv("TERM"), "dumb");
+}
+
+static const char *plural(int64_t count)
+{
+    return count == 1 ? "" : "s";
+}
+
+static void add_duration(struct buffer *out, double seconds)
+{
+    if (seconds < 90)
+        buffer_printf(out, "%.*f s", seconds < 10, seconds);
+    else
+        buffer_printf(out, "%.0f min", seconds / 60);
+}
+
+void progress_hide(void)
+{
+    if (is_live())
+        fputs("\r\x1b[K", stderr);
+}
+
+/* Faults that share a run go quickly at first, so the estimate errs on the short side. */
+void progress_show(const struct exploration *exploration, double seconds)
+{
+    if (!is_live())
+        return;
+    size_t done = summary_faults_done(exploration), all = exploration->agenda.faults.count;
+    struct buffer line = {0};
+    if (all == 0)
+        buffer_add(&line, "clean runs, ");
+    else
+        buffer_printf(&line, "run %" PRId64 ", %zu of %zu faults, %zu found, ",
+                      exploration->started, done, all, exploration->findings.count);
+    add_duration(&line, seconds);
+    if (done > 0 && done < all) {
+        double share_left = (double)(all - done) / (double)done;
+        double runs_left = (double)(exploration->max_runs - exploration->finished);
+        if (exploration->max_runs > 0 && runs_left / (double)exploration->finished < share_left)
+            share_left = runs_left / (double)exploration->finished;
+        buffer_add(&line, ", about ");
+        add_duration(&line, seconds * share_left);
+        buffer_add(&line, " left");
+    }
+    fprintf(stderr, "\r\x1b[Kraceway: %s", line.data);
+    buffer_free(&line);
+}
+
+void progress_tell_run(const struct exploration *exploration, const struct experiment *experiment,
+                       const struct lesson *lesson, double seconds)
+{
+    if (is_live())
+        return;
+    const struct lineup *lineup = &experiment->lineup;
+    struct buffer line = {0};
+    if (lineup->count == 0)
+        buffer_printf(&line, "clean: %s",
+                      lesson->outcome == OUTCOME_TOLERATED ? "passed" : "failed");
+    else if (lineup->count == 1)
+        buffer_printf(&line, "%s: %s", lineup->faults[0]->name,
+                      outcome_names[lesson->fired > 0 ? lesson->outcome : OUTCOME_NEVER_FIRED]);
+    else
+        buffer_printf(&line, "%zu of %zu faults fired: %s", lesson->fired, lineup->count,
+                      outcome_names[lesson->outcome]);
+    buffer_add(&line, " (");
+    add_duration(&line, seconds);
+    if (exploration->agenda.faults.count > 0)
+        buffer_printf(&line, "; %zu of %zu faults done", summary_faults_done(exploration),
+                      exploration->agenda.faults.count);
+    inform("run %" PRId64 ", %s)", experiment->number, line.data);
+    buffer_free(&line);
+}
+
+static void add_line(struct buffer *out, const char *lead, const char *text)
+{
+    buffer_printf(out, "\n    %s", lead);
+    text_add_printable(out, text, false);
+}
+
+void progress_tell_finding(const struct finding *finding, bool accepted, const char *folder)
+{
+    const struct result *result = &finding->result;
+    char *sentence = fault_sentence(finding->fault), *symptom = finding_symptom(finding);
+    struct buffer lines = {0};
+    add_line(&lines, "", sentence);
+    add_line(&lines, "", symptom);
+    if (*result->printed != '\0' && result->outcome != OUTCOME_SUCCEEDED_WRONGLY)
+        add_line(&lines, "> ", result->printed);
+    ITEM_EACH(harm, result->damage)
+    add_line(&lines, "", value_text(harm, "text"));
+    inform("%s %s: %s%s\n    %s/findings/%s.yaml", accepted ? "accepted" : "FOUND", result->name,
+           outcome_names[result->outcome], lines.data, folder, result->name);
+    buffer_free(&lines);
+    free(sentence);
+    free(symptom);
+}
+
+static void tell_untried(json_t *summary)
+{
+    json_t *untried = json_object_get(summary, "untried");
+    size_t count = json_array_size(untried);
+    if (value_is_true(summary, "complete")) {
+        if (count > 0)
+            inform("%zu more presumed to fail as their like have, and not run", count);
+        return;
+    }
+    struct buffer lines = {0};
+    for (size_t i = 0; i < count && i < MOST_UNTRIED_TOLD; i++)
+        add_line(&lines, "", json_string_value(json_array_get(untried, i)));
+    if (count > MOST_UNTRIED_TOLD)
+        add_line(&lines, "", "... and the rest in summary.json");
+    if (count > 0)
+        inform("stopped with %zu fault%s untried:%s", count, plural((int64_t)count), lines.data);
+    else
+        inform("stopped before any fault was tried");
+    buffer_free(&lines);
+}
+
+void progress_tell_summary(json_t *summary, const char *folder)
+{
+    struct buffer line = {0};
+    const char *outcome;
+    json_t *count;
+    json_object_foreach (json_object_get(summary, "outcomes"), outcome, count)
+        if (json_integer_value(count) > 0)
+            buffer_printf(&line, "%s%d %s", line.length > 0 ? ", " : "",
+                          (int)json_integer_value(count), outcome);
+    if (line.length > 0)
+        inform("faults: %s", line.data);
+    tell_untried(summary);
+    int unexplained = (int)value_integer(summary, "unexplained_runs"), accepted = 0;
+    if (unexplained > 0)
+        inform("%d run%s went wrong with no fault fired: the command is flaky by itself",
+               unexplained, plural(unexplained));
+
+    json_t *findings = json_object_get(summary, "findings");
+    ITEM_EACH(finding, findings)
+    accepted += value_is_true(finding, "accepted");
+    int found = (int)json_array_size(findings), runs = (int)value_integer(summary, "runs");
+    buffer_truncate(&line, 0);
+    buffer_printf(&line, "%d finding%s", found, plural(found));
+    if (accepted > 0)
+        buffer_printf(&line, " (%d accepted)", accepted);
+    buffer_printf(&line, " in %d run%s and ", runs, plural(runs));
+    add_duration(&line, json_number_value(json_object_get(summary, "seconds")));
+    inform("%s; see %s/index.html", line.data, folder);
+    buffer_free(&line);
+}

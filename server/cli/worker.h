@@ -1,0 +1,30 @@
+/* One run of an exploration, in a process of its own with its own server and scratch copy. The
+ * process has no terminal, and dies with its parent. */
+#pragma once
+
+#include <sys/types.h>
+
+#include "cli/cli.h"
+#include "explore/exploration.h"
+
+struct worker {
+    struct link link;
+    pid_t pid;
+    double started_s;              /* the owner's */
+    struct experiment *experiment; /* its own */
+    char *folder;                  /* private; holds the run's files */
+    char *report;                  /* a folder within, which only a confirming run fills */
+};
+
+/* The process calls `forget` first, to drop what it has inherited of the parent's event loop.
+ * Complains and returns false if it cannot start. Free the worker in any case. */
+bool worker_start(struct worker *worker, const struct options *options, void (*forget)(void *),
+                  void *context);
+
+/* Once the process has ended: a new object with the run's evidence, or NULL if there is none. */
+json_t *worker_evidence(const struct worker *worker);
+
+/* Copies the end of what the command and Raceway printed to standard error. */
+void worker_show_output(const struct worker *worker);
+
+void worker_free(struct worker *worker);

@@ -1,0 +1,90 @@
+#include "explore/agenda.h"
+
+#include "base/hash.h"
+#include "explore/evidence.h"
+#include "explore/plan.h"
+
+/* Takes over the fault. */
+static void enter(struct agenda *agenda, struct fault *fault, bool wanted)
+{
+    char *rule = allocated(json_dumps(fault->rule, JSON_COMPACT));
+    if (wanted && value_count(agenda->rules, rule, 1) == 1)
+        list_append(&agenda->faults, &fault->link);
+    else
+        fault_free(fault);
+    free(rule);
+}
+
+static void note_steps(struct agenda *agenda, const struct steps *steps)
+{
+    for (size_t i = 0; i < steps->count; i++) {
+        json_t *label = step_label(&steps->all[i]);
+        json_object_set_new(agenda->steps, json_string_value(label), label);
+    }
+}
+
+/* By name, so that shards agree whatever their own clean runs looked like. */
+static bool is_own(const struct agenda *agenda, const struct fault *fault)
+{
+    return agenda->shards == 0 || hash_text(0, fault->name) % (uint64_t)agenda->shards ==
+                                      (uint64_t)(agenda->shard % agenda->shards);
+}
+
+void agenda_start(struct agenda *agenda, const struct baseline *baseline)
+{
+    agenda->rules = json_object();
+    agenda->steps = json_object();
+    struct list planned = {0};
+    ITEM_EACH(run, baseline->runs)
+    {
+        struct steps steps = steps_of(run, &baseline->symbols);
+        note_steps(agenda, &steps);
+        if (run_index == 0)
+            plan_faults(&steps, &planned);
+        steps_free(&steps);
+    }
+    LIST_EACH (struct fault, fault, &planned)
+        enter(agenda, fault, is_own(agenda, fault));
+}
+
+static bool needs_new_step(const struct agenda *agenda, const struct fault *fault)
+{
+    ITEM_EACH(label, fault->steps)
+    if (json_object_get(agenda->steps, json_string_value(label)) == NULL)
+        return true;
+    return false;
+}
+
+/* One on the same object, or else the only one; NULL if there is no telling. */
+static const struct fault *find_parent(const struct fault *fault, struct fault *const *fired,
+                                       size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        ITEM_EACH(object, fault->objects)
+    if (value_has_text(fired[i]->objects, json_string_value(object)))
+        return fired[i];
+    return count == 1 ? fired[0] : NULL;
+}
+
+void agenda_follow(struct agenda *agenda, const struct baseline *baseline, json_t *run,
+                   struct fault *const *fired, size_t count)
+{
+    struct steps steps = steps_of(run, &baseline->symbols);
+    struct list planned = {0};
+    bool slow = count == 1 && fired[0]->family == FAMILY_SLOW;
+    (slow ? plan_swaps : plan_faults)(&steps, &planned);
+    LIST_EACH (struct fault, fault, &planned) {
+        fault->parent = slow ? NULL : find_parent(fault, fired, count);
+        enter(agenda, fault,
+              slow || (needs_new_step(agenda, fault) && fault->parent && !fault->parent->parent));
+    }
+    steps_free(&steps);
+}
+
+void agenda_free(struct agenda *agenda)
+{
+    LIST_EACH (struct fault, fault, &agenda->faults)
+        fault_free(fault);
+    json_decref(agenda->rules);
+    json_decref(agenda->steps);
+}

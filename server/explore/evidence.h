@@ -1,0 +1,39 @@
+/* All that `explore` learns from one run, as JSON, since each run has a process of its own:
+ *
+ *     "verdict"      with its "command"
+ *     "calls"        the trace
+ *     "state"        the outline of each object at the end, by its key
+ *     "operations"   the names that a scenario may use, given these
+ *     "settings"     for the kinds that the client has added
+ *     "timed"        whether time passes by itself
+ *     "ms", "output" how long the command took, and the end of what it printed; the runner adds
+ * these
+ *
+ * A key is "KIND NAME". */
+#pragma once
+
+#include "base/value.h"
+#include "engine/engine.h"
+
+/* Declares `item` and visits each item of a JSON array. */
+#define ITEM_EACH(item, array)                                                                     \
+    for (size_t item##_index = 0, item##_going = 1; item##_going; item##_going = 0)                \
+        for (json_t * (item); ((item) = json_array_get(array, item##_index)) != NULL;              \
+             item##_index++)
+
+/* A new object. The engine must have kept a trace. */
+json_t *evidence_of(const struct engine *engine, json_t *verdict);
+
+static inline const char *key_name(const char *key)
+{
+    return strchr(key, ' ') + 1;
+}
+
+/* A new string. */
+json_t *key_kind(const char *key);
+
+/* The key of the traced call's main object. */
+const char *call_subject(json_t *call);
+
+/* Whether the client got an answer that is no refusal. */
+bool call_succeeded(json_t *call);

@@ -1,0 +1,56 @@
+/* The search for faults that break a client: it says what to run next, and learns from each run.
+ * Several runs may be under way at once. No I/O. */
+#pragma once
+
+#include "explore/agenda.h"
+#include "explore/finding.h"
+#include "explore/lineup.h"
+
+enum purpose {
+    PURPOSE_CLEAN,
+    PURPOSE_SEARCH,
+    PURPOSE_CONFIRM, /* one fault alone, which a failed run accuses */
+};
+
+struct experiment {
+    int64_t number; /* from 1 */
+    enum purpose purpose;
+    struct lineup lineup;
+    json_t *rule_names; /* one for each fault */
+    char *scenario;
+    int64_t timeout_ms; /* 0 for none */
+};
+
+/* The owner zeroes it, and sets the fields above the gap and the agenda's shard. */
+struct exploration {
+    const struct buffer *base; /* the user's scenario; borrowed */
+    int64_t max_runs;          /* 0 for no limit */
+    int64_t timeout_ms;        /* 0 to go by the clean runs */
+
+    struct baseline baseline;
+    struct agenda agenda;
+    struct list findings;
+    int64_t started, finished, clean_started, clean_finished;
+    int64_t confirmations;    /* runs that only showed a failure again */
+    int64_t unexplained_runs; /* that failed although no fault had fired */
+};
+
+/* What one run has shown. */
+struct lesson {
+    enum outcome outcome;
+    size_t fired;
+    const struct finding *finding; /* if the run has confirmed a new one */
+};
+
+/* NULL if there is nothing to start until a run has ended; with none under way, the search is over.
+ */
+struct experiment *exploration_next(struct exploration *exploration);
+
+/* `run` is its evidence, borrowed. If one of the first two runs is not tolerated, the search is
+ * over.
+ */
+struct lesson exploration_learn(struct exploration *exploration,
+                                const struct experiment *experiment, json_t *run);
+
+void experiment_free(struct experiment *experiment);
+void exploration_free(struct exploration *exploration);

@@ -1,0 +1,93 @@
+#include "explore/lineup.h"
+
+#include "base/text.h"
+#include "explore/evidence.h"
+
+/* In `claims`, each object has the set of its operations that are taken, with "" for all. */
+static bool is_free(json_t *claims, json_t *objects, const char *operation)
+{
+    ITEM_EACH(object, objects)
+    {
+        json_t *taken = json_object_get(claims, json_string_value(object));
+        if (taken != NULL &&
+            (*operation == '\0' || json_object_get(taken, "") || json_object_get(taken, operation)))
+            return false;
+    }
+    return true;
+}
+
+static void claim(json_t *claims, json_t *objects, const char *operation)
+{
+    ITEM_EACH(object, objects)
+    json_object_set_new(value_ensure(claims, json_string_value(object), json_object), operation,
+                        json_true());
+}
+
+static bool try_to_claim(json_t *claims, const struct fault *fault)
+{
+    json_t *inherited = fault->parent != NULL ? fault->parent->objects : NULL;
+    const char *operation = fault->operation != NULL && inherited == NULL ? fault->operation : "";
+    if (!is_free(claims, fault->objects, operation) || !is_free(claims, inherited, ""))
+        return false;
+    claim(claims, fault->objects, operation);
+    claim(claims, inherited, "");
+    return true;
+}
+
+struct ranked {
+    struct fault *fault;
+    size_t position;
+};
+
+/* One that has fired in a run which another fault cut short is probably harmless. */
+static int compare_ranks(const void *left, const void *right)
+{
+    const struct ranked *one = left, *other = right;
+    if (one->fault->tries != other->fault->tries)
+        return one->fault->tries - other->fault->tries;
+    if (one->fault->family != other->fault->family)
+        return (int)one->fault->family - (int)other->fault->family;
+    return one->position < other->position ? -1 : 1;
+}
+
+void lineup_fill(struct lineup *lineup, const struct list *faults)
+{
+    struct ranked *ranks = xcalloc(faults->count + 1, sizeof(*ranks));
+    size_t waiting = 0, room = LINEUP_MAX;
+    LIST_EACH (struct fault, fault, faults) {
+        if (fault->state == FAULT_WAITING) {
+            ranks[waiting] = (struct ranked){fault, waiting};
+            waiting++;
+        }
+    }
+    qsort(ranks, waiting, sizeof(*ranks), compare_ranks);
+    json_t *claims = json_object();
+    for (size_t i = 0; i < waiting && lineup->count < room; i++) {
+        struct fault *fault = ranks[i].fault;
+        size_t most = fault->most_company > 0 ? fault->most_company : LINEUP_MAX;
+        if (lineup->count >= most || !try_to_claim(claims, fault))
+            continue;
+        lineup->faults[lineup->count++] = fault;
+        room = most < room ? most : room;
+    }
+    json_decref(claims);
+    free(ranks);
+}
+
+bool lineup_accuses(const struct fault *fault, const char *rule_name, json_t *run, json_t *damage)
+{
+    ITEM_EACH(harm, damage)
+    if (value_has_text(fault->objects, value_text(harm, "object")))
+        return true;
+    json_t *spoilt = NULL;
+    ITEM_EACH(call, json_object_get(run, "calls"))
+    {
+        if (value_has_text(json_object_get(call, "faults"), rule_name) && !call_succeeded(call))
+            spoilt = call;
+        else if (spoilt != NULL && call_succeeded(call) &&
+                 text_is(value_text(call, "call"), value_text(spoilt, "call")) &&
+                 text_is(call_subject(call), call_subject(spoilt)))
+            spoilt = NULL;
+    }
+    return spoilt != NULL;
+}

@@ -1,0 +1,18 @@
+/* Which faults share a run, and which of them to accuse when it fails. */
+#pragma once
+
+#include "explore/fault.h"
+
+enum { LINEUP_MAX = 200 };
+
+struct lineup {
+    struct fault *faults[LINEUP_MAX];
+    size_t count;
+};
+
+/* The most fruitful of the waiting faults, and as many others as do not disturb the same calls. */
+void lineup_fill(struct lineup *lineup, const struct list *faults);
+
+/* Whether the run shows that the client did not get over the rule's fault: the damage is on its
+ * object, or the call that it spoilt never succeeded afterwards. */
+bool lineup_accuses(const struct fault *fault, const char *rule_name, json_t *run, json_t *damage);

@@ -1,0 +1,96 @@
+#include "explore/steps.h"
+
+#include "explore/evidence.h"
+#include "explore/habits.h"
+
+static void note_use(json_t *uses, const char *key, const char *operation, json_int_t status)
+{
+    char *use = xasprintf("%s %d", operation, (int)status);
+    json_object_set_new(value_ensure(uses, key, json_object), use, json_true());
+    free(use);
+}
+
+/* By key, the set of what was done to the object, with what outcome, and of who looked at it. */
+static json_t *uses_of(json_t *calls)
+{
+    json_t *uses = json_object(), *keys, *unused;
+    const char *observer, *key;
+    ITEM_EACH(call, calls)
+    {
+        note_use(uses, call_subject(call), value_text(call, "call"), value_integer(call, "status"));
+        json_object_foreach (json_object_get(call, "consulted"), observer, keys)
+            json_object_foreach (keys, key, unused)
+                note_use(uses, key, observer, 0);
+    }
+    return uses;
+}
+
+/* A new set of the keys that stand for their like: of each, the first by symbol. */
+static json_t *choose_objects(json_t *calls, const struct symbols *symbols)
+{
+    json_t *uses = uses_of(calls), *firsts = json_object(), *chosen = json_object(), *value;
+    const char *name;
+    json_object_foreach (uses, name, value) {
+        json_object_set_new(value, "", key_kind(name));
+        char *signature = allocated(json_dumps(value, JSON_SORT_KEYS));
+        const char *first = value_text(firsts, signature);
+        if (first == NULL || strcmp(symbols_of(symbols, name), symbols_of(symbols, first)) < 0)
+            json_object_set_new(firsts, signature, json_string(name));
+        free(signature);
+    }
+    json_object_foreach (firsts, name, value)
+        if (!habits_is_incidental(json_string_value(value), ""))
+            json_object_set_new(chosen, json_string_value(value), json_true());
+    json_decref(firsts);
+    json_decref(uses);
+    return chosen;
+}
+
+struct steps steps_of(json_t *run, const struct symbols *symbols)
+{
+    json_t *calls = json_object_get(run, "calls"), *chosen = choose_objects(calls, symbols);
+    json_t *occurrences = json_object(), *nameable = json_object();
+    ITEM_EACH(operation, json_object_get(run, "operations"))
+    json_object_set(nameable, json_string_value(operation), operation);
+    struct steps steps = {xcalloc(json_array_size(calls) + 1, sizeof(struct step)), 0, symbols,
+                          value_is_true(run, "timed")};
+    struct map latest = {0};
+    ITEM_EACH(call, calls)
+    {
+        const char *operation = value_text(call, "call"), *key = call_subject(call);
+        if (json_object_get(nameable, operation) == NULL || habits_passing_error(operation) == NULL)
+            continue;
+        json_t *counts = value_ensure(occurrences, operation, json_object);
+        struct slot *slot = map_slot(&latest, key);
+        struct step *step = &steps.all[steps.count++], *previous = slot->value;
+        *step = (struct step){call,
+                              operation,
+                              key,
+                              symbols_of(symbols, key),
+                              (enum effect)value_integer(call, "effect"),
+                              value_integer(counts, key),
+                              previous != NULL ? previous->operation : "",
+                              "",
+                              json_object_get(chosen, key) != NULL};
+        if (previous != NULL)
+            previous->next = operation;
+        slot->value = step;
+        ITEM_EACH(object, json_object_get(call, "objects"))
+        value_count(counts, json_string_value(object), 1);
+    }
+    map_clear(&latest, NULL);
+    json_decref(nameable);
+    json_decref(occurrences);
+    json_decref(chosen);
+    return steps;
+}
+
+json_t *step_label(const struct step *step)
+{
+    return json_sprintf("%s %s", step->operation, step->symbol);
+}
+
+void steps_free(struct steps *steps)
+{
+    free(steps->all);
+}

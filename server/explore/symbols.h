@@ -1,0 +1,23 @@
+/* Names that a client makes up anew for each run stand for one another. An object's symbol is its
+ * key with the name as a glob: the name itself if every clean run used it, else the part that stays
+ * the same, as in "k8s.roles test-*". */
+#pragma once
+
+#include <jansson.h>
+
+/* Zeroed symbols have learnt nothing. */
+struct symbols {
+    json_t *known;    /* key to symbol */
+    json_t *patterns; /* the symbols of made-up names */
+};
+
+/* Starts afresh from the evidence of two or more clean runs. */
+void symbols_learn(struct symbols *symbols, json_t *runs);
+
+/* Borrowed until the symbols are learnt again. */
+const char *symbols_of(const struct symbols *symbols, const char *key);
+
+/* A new value for the `object` key of a matcher. */
+json_t *symbol_as_object(const char *symbol);
+
+void symbols_free(struct symbols *symbols);

@@ -1,0 +1,103 @@
+#include "explore/tally.h"
+
+#include "explore/evidence.h"
+#include "explore/habits.h"
+
+static json_t *part(json_t *tally, const char *name)
+{
+    return value_ensure(tally, name, json_object);
+}
+
+static void count_kind(json_t *counts, const char *key)
+{
+    json_t *kind = key_kind(key);
+    value_count(counts, json_string_value(kind), 1);
+    json_decref(kind);
+}
+
+static void tally_state(json_t *tally, json_t *state, const struct symbols *symbols)
+{
+    const char *key, *path;
+    json_t *outline, *checksum;
+    json_object_foreach (state, key, outline) {
+        if (habits_is_incidental(key, ""))
+            continue;
+        json_t *fields = json_object();
+        json_object_foreach (outline, path, checksum)
+            if (!habits_is_incidental(key, path))
+                json_object_set(fields, path, checksum);
+        count_kind(part(tally, "kinds"), key);
+        value_count(part(tally, "objects"), symbols_of(symbols, key), 1);
+        json_object_set_new(part(tally, "fields"), symbols_of(symbols, key), fields);
+    }
+}
+
+static void tally_creations(json_t *tally, json_t *run, const struct symbols *symbols)
+{
+    json_t *heard_of = json_object(), *effect, *heard;
+    const char *key;
+    ITEM_EACH(call, json_object_get(run, "calls"))
+    {
+        json_object_foreach (json_object_get(call, "changes"), key, effect)
+            if (json_integer_value(effect) == EFFECT_CREATE && !habits_is_incidental(key, ""))
+                json_object_set_new(heard_of, key, json_boolean(strcmp(key, call_subject(call))));
+        ITEM_EACH(object, json_object_get(call, "objects"))
+        if (call_succeeded(call) && json_object_get(heard_of, json_string_value(object)))
+            json_object_set_new(heard_of, json_string_value(object), json_true());
+    }
+    json_object_foreach (heard_of, key, heard) {
+        count_kind(part(tally, "born"), key);
+        if (json_object_get(json_object_get(run, "state"), key) == NULL)
+            continue;
+        count_kind(part(tally, "alive"), key);
+        if (!json_is_true(heard))
+            value_count(part(tally, "orphans"), symbols_of(symbols, key), 1);
+    }
+    json_decref(heard_of);
+}
+
+/* A refused repeat did no harm, and neither does a finished update or a delete that is said again.
+ */
+static bool can_harm_when_repeated(json_t *call)
+{
+    return value_integer(call, "effect") == EFFECT_CREATE ||
+           (value_integer(call, "effect") == EFFECT_UPDATE &&
+            value_integer(call, "repetition") == REPEATS_UNFINISHED);
+}
+
+static void tally_repeats(json_t *tally, json_t *calls, const struct symbols *symbols)
+{
+    json_t *answered = json_object(); /* by operation and key: the write that the client knows of */
+    ITEM_EACH(call, calls)
+    {
+        const char *operation = value_text(call, "call"), *key = call_subject(call);
+        if (value_integer(call, "effect") == EFFECT_READ || habits_is_incidental(key, ""))
+            continue;
+        json_t *writes = value_ensure(answered, operation, json_object);
+        json_t *earlier = json_object_get(writes, key);
+        char *step = xasprintf("%s %s", operation, symbols_of(symbols, key));
+        if (value_integer(call, "repetition") == REPEATS_NOTHING) {
+            bool known = call_succeeded(call) && json_object_get(call, "changes") != NULL;
+            json_object_set(writes, key, known ? call : json_null());
+        } else if (call_succeeded(call)) {
+            value_count(part(tally, "repeats"), step, 1);
+            if (json_is_object(earlier) && can_harm_when_repeated(call) &&
+                value_integer(earlier, "overlap") < value_integer(call, "number"))
+                value_count(part(tally, "needless"), step, 1);
+        }
+        free(step);
+    }
+    json_decref(answered);
+}
+
+json_t *tally_of(json_t *run, const struct symbols *symbols)
+{
+    json_t *tally = json_object();
+    tally_state(tally, json_object_get(run, "state"), symbols);
+    tally_creations(tally, run, symbols);
+    tally_repeats(tally, json_object_get(run, "calls"), symbols);
+    ITEM_EACH(finding, value_at(run, "verdict.findings"))
+    if (habits_is_harm(finding))
+        json_object_set(part(tally, "harm"), value_text(finding, "id"), finding);
+    return tally;
+}

@@ -1,0 +1,16 @@
+/* What a run amounts to, in terms that hold across runs:
+ *
+ *     "kinds"     how many objects of each exist at the end
+ *     "born"      how many of each the client created, and "alive" how many of those are left
+ *     "objects"   how many exist at the end, by symbol
+ *     "fields"    by symbol, the outline of such an object without its bookkeeping
+ *     "repeats"   by "OPERATION SYMBOL", the repeated writes that were accepted
+ *     "needless"  the same for those whose first answer had arrived
+ *     "orphans"   the symbols of what the client created, and was never told of
+ *     "harm"      by id, what the APIs have found of its conduct */
+#pragma once
+
+#include "explore/symbols.h"
+
+/* A new object. */
+json_t *tally_of(json_t *run, const struct symbols *symbols);
