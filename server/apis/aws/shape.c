@@ -149,8 +149,9 @@ static bool check_members(const struct place *outer, const struct field *fields,
         struct place place = {outer, field, 0, message};
         void *at = json_object_iter_at(object, field->name);
         json_t *value = json_object_iter_value(at);
-        /* Terraform sends an empty string for some choices that it leaves open. */
-        if (field->choices != NULL && field->list == 0 && text_is(json_string_value(value), "")) {
+        /* Terraform sends an empty string for some choices and inner ARNs that it leaves open. */
+        bool open = field->choices != NULL || (field->type == FIELD_ARN && outer != NULL);
+        if (open && field->list == 0 && text_is(json_string_value(value), "")) {
             json_object_del(object, field->name);
             value = NULL;
         }

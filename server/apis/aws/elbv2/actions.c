@@ -1,13 +1,45 @@
 #include "apis/aws/elbv2/actions.h"
 
 #include "apis/aws/elbv2/children.h"
-#include "apis/aws/form.h"
 
-enum {
-    MOST_ACTIONS = 5,
-    MOST_GROUPS_AN_ACTION = 5,
-    SESSION_SECONDS = 7 * 24 * 60 * 60,
+enum { MOST_ACTIONS = 5 };
+
+struct listening {
+    struct call *call;
+    const char *balancer_arn, *protocol;
+    json_int_t port;
+    bool fresh; /* the actions come from the call, not from the store */
 };
+
+static bool check_redirect(const struct listening *listening, json_t *config)
+{
+    const char *protocol = value_text(config, "Protocol"), *port = value_text(config, "Port");
+    int64_t number = listening->port;
+    if (!text_is(port, "#{port}") &&
+        (!text_to_integer(port, &number) || number < 1 || number > UINT16_MAX))
+        return aws_invalid(listening->call, "The redirect port '%s' is not valid", port);
+    if (*value_text(config, "Path") != '/')
+        return aws_invalid(listening->call, "The redirect path must begin with a '/' character");
+    if (text_is(protocol, "HTTP") && text_is(listening->protocol, "HTTPS"))
+        return aws_refuse(listening->call, "InvalidLoadBalancerAction",
+                          "You cannot redirect HTTPS to HTTP");
+    bool loops = (text_is(protocol, "#{protocol}") || text_is(protocol, listening->protocol)) &&
+                 number == listening->port && text_is(value_text(config, "Host"), "#{host}") &&
+                 text_is(value_text(config, "Path"), "/#{path}");
+    return !loops ||
+           aws_refuse(listening->call, "InvalidLoadBalancerAction",
+                      "The redirect configuration is not valid because it creates a loop");
+}
+
+static bool check_secret(const struct listening *listening, json_t *config)
+{
+    bool reuses = value_is_true(config, "UseExistingClientSecret") &&
+                  listening->call->effect != EFFECT_CREATE;
+    return !listening->fresh || reuses != (*value_text_or(config, "ClientSecret", "") != '\0') ||
+           aws_refuse(listening->call, "InvalidLoadBalancerAction",
+                      "You must either specify a client secret, or keep the existing one with "
+                      "'UseExistingClientSecret'");
+}
 
 /* The member that configures each type of action, and its defaults as names and values in turn. */
 static const struct action_type {
@@ -15,13 +47,14 @@ static const struct action_type {
     bool routes; /* it ends a request's way, so it comes last */
     bool has_session;
     const char *const *defaults;
+    bool (*check)(const struct listening *listening, json_t *config);
 } types[] = {
     {"forward", "ForwardConfig", .routes = true},
-    {"redirect", "RedirectConfig", .routes = true,
+    {"redirect", "RedirectConfig", .routes = true, .check = check_redirect,
      .defaults = WORDS("Protocol", "#{protocol}", "Port", "#{port}", "Host", "#{host}", "Path",
                        "/#{path}", "Query", "#{query}")},
     {"fixed-response", "FixedResponseConfig", .routes = true},
-    {"authenticate-oidc", "AuthenticateOidcConfig", .has_session = true},
+    {"authenticate-oidc", "AuthenticateOidcConfig", .has_session = true, .check = check_secret},
     {"authenticate-cognito", "AuthenticateCognitoConfig", .has_session = true},
     {"jwt-validation", "JwtValidationConfig"},
 };
@@ -47,11 +80,6 @@ static const struct {
     {"", WORDS("GENEVE")},
 };
 
-struct listening {
-    struct call *call;
-    const char *balancer_arn, *protocol;
-};
-
 static bool is_compatible(const char *listener, const char *group)
 {
     for (size_t i = 0; i < COUNT(compatible); i++)
@@ -71,6 +99,12 @@ static bool check_group(const struct listening *listening, const char *arn)
                           "The listener and the following target groups have incompatible "
                           "protocols: %s",
                           arn);
+    const char *version = value_text_or(group.description, "ProtocolVersion", "HTTP1");
+    if (!text_is(version, "HTTP1") && !text_is(listening->protocol, "HTTPS"))
+        return aws_refuse(call, "InvalidLoadBalancerAction",
+                          "Listener protocol '%s' is not supported with a target group with the "
+                          "protocol-version '%s'",
+                          listening->protocol, version);
     json_t *user = children_first(call, NULL, REFERENCES, group.address.name);
     return user == NULL || text_is(json_string_value(user), listening->balancer_arn) ||
            aws_refuse(call, "TargetGroupAssociationLimit",
@@ -103,13 +137,21 @@ static bool accept_forward(const struct listening *listening, json_t *action)
     json_array_foreach (tuples, index, tuple) {
         if (!check_group(listening, value_text(tuple, "TargetGroupArn")))
             return false;
+        for (size_t i = 0; i < index; i++)
+            if (json_equal(json_object_get(tuple, "TargetGroupArn"),
+                           json_object_get(json_array_get(tuples, i), "TargetGroupArn")))
+                return aws_invalid(listening->call, "A target group is listed more than once");
         if (weighs)
             member_default(tuple, "Weight", json_integer(1));
     }
     if (weighs)
         member_default(value_ensure(config, "TargetGroupStickinessConfig", json_object), "Enabled",
                        json_false());
-    return true;
+    json_t *stickiness = json_object_get(config, "TargetGroupStickinessConfig");
+    return !value_is_true(stickiness, "Enabled") ||
+           value_integer(stickiness, "DurationSeconds") > 0 ||
+           text_after(listening->protocol, "HTTP") == NULL ||
+           aws_invalid(listening->call, "Target group stickiness needs a duration");
 }
 
 static void set_defaults(json_t *config, const char *const *defaults)
@@ -136,12 +178,14 @@ static bool accept_action(const struct listening *listening, const struct action
         return aws_invalid(call, "'%s' must be specified for actions of type '%s'", type->config,
                            type->name);
     json_object_del(action, "TargetGroupArn");
+    set_defaults(config, type->defaults);
+    if (type->check != NULL && !type->check(listening, config))
+        return false;
     json_object_del(config, "ClientSecret");
     json_object_del(config, "UseExistingClientSecret");
-    set_defaults(config, type->defaults);
     if (type->has_session) {
         set_defaults(config, session_defaults);
-        member_default(config, "SessionTimeout", json_integer(SESSION_SECONDS));
+        member_default(config, "SessionTimeout", json_integer(WEEK_SECONDS));
     }
     return true;
 }
@@ -188,11 +232,12 @@ json_t *actions_of(json_t *description)
     return actions != NULL ? actions : json_object_get(description, "DefaultActions");
 }
 
-static json_t *accept_copy(struct call *call, json_t *actions, json_t *listener)
+static json_t *accept_copy(struct call *call, json_t *actions, json_t *listener, bool fresh)
 {
     json_t *accepted = json_deep_copy(actions);
     if (accept_all(&(struct listening){call, value_text(listener, "LoadBalancerArn"),
-                                       value_text_or(listener, "Protocol", "")},
+                                       value_text_or(listener, "Protocol", ""),
+                                       value_integer(listener, "Port"), fresh},
                    accepted))
         return accepted;
     json_decref(accepted);
@@ -202,14 +247,14 @@ static json_t *accept_copy(struct call *call, json_t *actions, json_t *listener)
 json_t *actions_accept(struct call *call, json_t *actions, json_t *listener)
 {
     if (json_array_size(actions) <= MOST_ACTIONS)
-        return accept_copy(call, actions, listener);
+        return accept_copy(call, actions, listener, true);
     aws_refuse_plainly(call, "TooManyActions");
     return NULL;
 }
 
 bool actions_suit(struct call *call, json_t *actions, json_t *listener)
 {
-    json_t *accepted = accept_copy(call, actions, listener);
+    json_t *accepted = accept_copy(call, actions, listener, false);
     json_decref(accepted);
     return accepted != NULL;
 }
@@ -227,106 +272,3 @@ void actions_collect_groups(const struct call *call, json_t *actions, struct map
         }
     }
 }
-
-static bool is_fixed_status(const char *text)
-{
-    return strlen(text) == 3 && strspn(text, "0123456789") == 3 && strchr("245", *text) != NULL;
-}
-
-static const struct pattern fixed_status = {"^(2|4|5)\\d\\d$", is_fixed_status};
-
-static const struct field tuple_fields[] = {
-    GROUP_FIELD, {"Weight", FIELD_INTEGER, .max = 999}, {0}};
-
-static const struct field stickiness_fields[] = {
-    {"Enabled", FIELD_BOOLEAN},
-    {"DurationSeconds", FIELD_INTEGER, .max = SESSION_SECONDS},
-    {0},
-};
-
-static const struct field forward_fields[] = {
-    {"TargetGroups", FIELD_STRUCTURE, .list = MOST_GROUPS_AN_ACTION, .members = tuple_fields},
-    {"TargetGroupStickinessConfig", FIELD_STRUCTURE, .members = stickiness_fields},
-    {0},
-};
-
-static const struct field redirect_fields[] = {
-    {"StatusCode", .required = true, .choices = WORDS("HTTP_301", "HTTP_302")},
-    {"Protocol", .choices = WORDS("HTTP", "HTTPS", "#{protocol}")},
-    {"Port"},
-    {"Host", .min = 1, .max = 128},
-    {"Path", .min = 1, .max = 128},
-    {"Query", .max = 128},
-    {0},
-};
-
-static const struct field fixed_response_fields[] = {
-    {"StatusCode", .required = true, .pattern = &fixed_status},
-    {"ContentType", .max = 32},
-    {"MessageBody", .max = 1024},
-    {0},
-};
-
-static const struct field entry_fields[] = {{"key", .required = true}, {"value"}, {0}};
-
-static const struct field extra_parameter_fields[] = {
-    {FORM_MAP_ENTRIES, FIELD_STRUCTURE, .list = 10, .members = entry_fields},
-    {0},
-};
-
-#define SESSION_FIELDS                                                                             \
-    {"SessionCookieName"}, {"Scope"}, {"SessionTimeout", FIELD_INTEGER, .max = INT32_MAX},         \
-        {"OnUnauthenticatedRequest", .choices = WORDS("deny", "allow", "authenticate")},           \
-    {                                                                                              \
-        "AuthenticationRequestExtraParams", FIELD_STRUCTURE, .members = extra_parameter_fields     \
-    }
-
-static const struct field oidc_fields[] = {
-    {"Issuer", .required = true},
-    {"AuthorizationEndpoint", .required = true},
-    {"TokenEndpoint", .required = true},
-    {"UserInfoEndpoint", .required = true},
-    {"ClientId", .required = true},
-    {"ClientSecret"},
-    {"UseExistingClientSecret", FIELD_BOOLEAN},
-    SESSION_FIELDS,
-    {0},
-};
-
-static const struct field cognito_fields[] = {
-    {"UserPoolArn", .required = true},
-    {"UserPoolClientId", .required = true},
-    {"UserPoolDomain", .required = true},
-    SESSION_FIELDS,
-    {0},
-};
-
-static const struct field claim_fields[] = {
-    {"Name", .required = true},
-    {"Format", .required = true,
-     .choices = WORDS("single-string", "string-array", "space-separated-values")},
-    {"Values", .required = true, .list = 10},
-    {0},
-};
-
-static const struct field jwt_fields[] = {
-    {"JwksEndpoint", .required = true},
-    {"Issuer", .required = true},
-    {"AdditionalClaims", FIELD_STRUCTURE, .list = 10, .members = claim_fields},
-    {0},
-};
-
-const struct field action_fields[] = {
-    {"Type", .required = true,
-     .choices = WORDS("forward", "redirect", "fixed-response", "authenticate-oidc",
-                      "authenticate-cognito", "jwt-validation")},
-    {"Order", FIELD_INTEGER, .min = 1, .max = 50000},
-    {"TargetGroupArn", FIELD_ARN, .kind = &group_kind},
-    {"ForwardConfig", FIELD_STRUCTURE, .members = forward_fields},
-    {"RedirectConfig", FIELD_STRUCTURE, .members = redirect_fields},
-    {"FixedResponseConfig", FIELD_STRUCTURE, .members = fixed_response_fields},
-    {"AuthenticateOidcConfig", FIELD_STRUCTURE, .members = oidc_fields},
-    {"AuthenticateCognitoConfig", FIELD_STRUCTURE, .members = cognito_fields},
-    {"JwtValidationConfig", FIELD_STRUCTURE, .members = jwt_fields},
-    {0},
-};

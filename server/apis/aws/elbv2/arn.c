@@ -50,6 +50,16 @@ const struct aws_kind rule_kind = {
     .duplicate = "PriorityInUse",
 };
 
+const struct aws_kind trust_store_kind = {
+    .collection = "elbv2.truststores",
+    .noun = "trust store",
+    .arn_type = "truststore",
+    .arn_key = "TrustStoreArn",
+    .list_key = "TrustStores",
+    .missing = "TrustStoreNotFound",
+    .duplicate = "DuplicateTrustStoreName",
+};
+
 const struct aws_kind any_kind = {.noun = "resource"};
 
 struct address address_parent(const struct address *address)
@@ -127,6 +137,9 @@ bool arn_parse(const struct aws_region *region, const char *arn, struct address 
     } else if ((rest = text_after(resource, "loadbalancer/")) != NULL) {
         address->kind = &balancer_kind;
         rest = after_balancer(rest, address->name);
+    } else if ((rest = text_after(resource, "truststore/")) != NULL) {
+        address->kind = &trust_store_kind;
+        rest = after_name_and_id(rest, address->name);
     } else if ((rest = text_after(resource, "listener-rule/")) != NULL) {
         address->kind = &rule_kind;
         rest = after_seat(after_listener(rest, address->name), address->name);
@@ -150,16 +163,20 @@ bool arn_check(struct call *call, const struct aws_kind *kind, const char *arn,
 bool name_check(struct call *call, const struct aws_kind *kind, const char *name)
 {
     const char *fault = balancing_name_fault(name, kind == &balancer_kind);
-    return fault == NULL ||
-           aws_invalid(call, "%s name '%s' %s",
-                       kind == &group_kind ? "Target group" : "The load balancer", name, fault);
+    if (fault == NULL && kind == &trust_store_kind && strstr(name, "--") != NULL)
+        fault = "cannot contain consecutive hyphens(-)";
+    const char *subject = kind == &balancer_kind ? "The load balancer"
+                          : kind == &group_kind  ? "Target group"
+                                                 : "Trust store";
+    return fault == NULL || aws_invalid(call, "%s name '%s' %s", subject, name, fault);
 }
 
-json_t *arn_for_group(const struct call *call, const char *name, uint64_t id)
+json_t *arn_for_name(const struct call *call, const struct aws_kind *kind, const char *name,
+                     uint64_t id)
 {
     const struct aws_region *region = aws_detail(call)->region;
-    return json_sprintf(ARN_START "targetgroup/%s/%016" PRIx64, region->partition, region->name,
-                        name, id);
+    return json_sprintf(ARN_START "%s/%s/%016" PRIx64, region->partition, region->name,
+                        kind->arn_type, name, id);
 }
 
 json_t *arn_for_balancer(const struct call *call, const char *type, const char *name, uint64_t id)

@@ -4,7 +4,7 @@
 
 #include "apis/aws/balancing.h"
 
-extern const struct aws_kind balancer_kind, group_kind, listener_kind, rule_kind;
+extern const struct aws_kind balancer_kind, group_kind, listener_kind, rule_kind, trust_store_kind;
 
 /* For a parameter that takes any of them. */
 extern const struct aws_kind any_kind;
@@ -50,7 +50,8 @@ bool arn_check(struct call *call, const struct aws_kind *kind, const char *arn,
 bool name_check(struct call *call, const struct aws_kind *kind, const char *name);
 
 /* New strings. `type` is a balancer's "app", "net" or "gwy". */
-json_t *arn_for_group(const struct call *call, const char *name, uint64_t id);
+json_t *arn_for_name(const struct call *call, const struct aws_kind *kind, const char *name,
+                     uint64_t id);
 json_t *arn_for_balancer(const struct call *call, const char *type, const char *name, uint64_t id);
 json_t *arn_for_seat(const struct aws_kind *kind, const char *parent_arn, struct seat seat,
                      uint64_t id);

@@ -16,8 +16,9 @@ enum {
     GENEVE_GROUP = 1 << 10,
     HTTP_LISTENER = 1 << 11,
     HTTPS_LISTENER = 1 << 12,
-    TCP_LISTENER = 1 << 13, /* and a gateway's */
-    OTHER_LISTENER = 1 << 14,
+    TCP_LISTENER = 1 << 13,
+    GENEVE_LISTENER = 1 << 14,
+    OTHER_LISTENER = 1 << 15,
 
     ALB = PUBLIC_ALB | INTERNAL_ALB,
     NLB = PUBLIC_NLB | INTERNAL_NLB,
@@ -58,7 +59,9 @@ unsigned attribute_sort(const struct aws_kind *kind, json_t *description)
         return 0;
     if (text_after(protocol, "HTTP") != NULL)
         return text_is(protocol, "HTTP") ? HTTP_LISTENER : HTTPS_LISTENER;
-    return protocol == NULL || text_after(protocol, "TCP") != NULL ? TCP_LISTENER : OTHER_LISTENER;
+    if (protocol == NULL)
+        return GENEVE_LISTENER;
+    return text_after(protocol, "TCP") != NULL ? TCP_LISTENER : OTHER_LISTENER;
 }
 
 #define FLAG WORDS("true", "false")
@@ -66,8 +69,6 @@ unsigned attribute_sort(const struct aws_kind *kind, json_t *description)
 #define GROUP_HEALTH(name) "target_group_health." name
 #define REQUEST_HEADER(name) "routing.http.request.x_amzn_" name ".header_name", HTTPS_LISTENER, ""
 #define RESPONSE_HEADER(name) "routing.http.response." name ".header_value", ALB_LISTENER, ""
-
-enum { WEEK = 7 * 24 * 60 * 60 };
 
 const struct attribute attribute_table[] = {
     {"deletion_protection.enabled", ALB | NLB | GWLB, "false", FLAG},
@@ -80,7 +81,7 @@ const struct attribute attribute_table[] = {
     {"ipv6.deny_all_igw_traffic", INTERNAL_ALB | INTERNAL_NLB, "true", FLAG},
     {"zonal_shift.config.enabled", ALB | NLB, "false", FLAG},
     {"idle_timeout.timeout_seconds", ALB, "60", NULL, 1, 4000},
-    {"client_keep_alive.seconds", ALB, "3600", NULL, 60, WEEK},
+    {"client_keep_alive.seconds", ALB, "3600", NULL, 60, WEEK_SECONDS},
     {"connection_logs.s3.enabled", ALB, "false", FLAG},
     {"connection_logs.s3.bucket", ALB, ""},
     {"connection_logs.s3.prefix", ALB, ""},
@@ -123,8 +124,8 @@ const struct attribute attribute_table[] = {
     {"load_balancing.algorithm.anomaly_mitigation", HTTP_GROUP, "off", WORDS("on", "off")},
     {"slow_start.duration_seconds", HTTP_GROUP, "0", WORDS("0"), 30, 900},
     {"stickiness.app_cookie.cookie_name", HTTP_GROUP, ""},
-    {"stickiness.app_cookie.duration_seconds", HTTP_GROUP, "86400", NULL, 1, WEEK},
-    {"stickiness.lb_cookie.duration_seconds", HTTP_GROUP, "86400", NULL, 1, WEEK},
+    {"stickiness.app_cookie.duration_seconds", HTTP_GROUP, "86400", NULL, 1, WEEK_SECONDS},
+    {"stickiness.lb_cookie.duration_seconds", HTTP_GROUP, "86400", NULL, 1, WEEK_SECONDS},
     {"lambda.multi_value_headers.enabled", LAMBDA_GROUP, "false", FLAG},
     {"deregistration_delay.connection_termination.enabled", TCP_GROUP | TCP_IP_GROUP, "false",
      FLAG},
@@ -137,8 +138,11 @@ const struct attribute attribute_table[] = {
     {"target_health_state.unhealthy.draining_interval_seconds", NLB_GROUP, "0", NULL, 0, 360000},
     {"target_failover.on_deregistration", GENEVE_GROUP, "no_rebalance", FAILOVER},
     {"target_failover.on_unhealthy", GENEVE_GROUP, "no_rebalance", FAILOVER},
+    {"send_tcp_reset.on_deregistration.enabled", GENEVE_GROUP, "false", FLAG},
+    {"send_tcp_reset.on_unhealthy.enabled", GENEVE_GROUP, "false", FLAG},
 
-    {"tcp.idle_timeout.seconds", TCP_LISTENER, "350", NULL, 60, 6000},
+    {"tcp.idle_timeout.seconds", TCP_LISTENER | GENEVE_LISTENER, "350", NULL, 60, 6000},
+    {"send_tcp_reset.on_idle_timeout.enabled", GENEVE_LISTENER, "false", FLAG},
     {"routing.http.response.server.enabled", ALB_LISTENER, "true", FLAG},
     {REQUEST_HEADER("mtls_clientcert")},
     {REQUEST_HEADER("mtls_clientcert_issuer")},

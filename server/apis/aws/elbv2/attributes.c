@@ -18,6 +18,19 @@ static const struct {
     {"health_check_logs.s3.enabled", "health_check_logs.s3.bucket"},
 };
 
+/* Two settings that cannot hold at once: the first as given, and the second as anything but. */
+static const struct conflict {
+    const char *key, *value, *other, *needed;
+} conflicts[] = {
+    {"load_balancing.algorithm.type", "least_outstanding_requests", "slow_start.duration_seconds",
+     "0"},
+    {"load_balancing.algorithm.type", "weighted_random", "slow_start.duration_seconds", "0"},
+    {"load_balancing.algorithm.anomaly_mitigation", "on", "load_balancing.algorithm.type",
+     "weighted_random"},
+    {"target_failover.on_deregistration", "rebalance", "target_failover.on_unhealthy", "rebalance"},
+    {"target_failover.on_unhealthy", "rebalance", "target_failover.on_deregistration", "rebalance"},
+};
+
 const char *attribute_value(json_t *attributes, const char *key)
 {
     return value_text(json_array_get(attributes, tags_index(attributes, key)), "Value");
@@ -106,6 +119,12 @@ static bool check_dependencies(struct call *call, json_t *attributes)
         if (text_is(attribute_value(attributes, dependencies[i].flag), "true") &&
             text_is(attribute_value(attributes, dependencies[i].needed), ""))
             return aws_invalid(call, "The value of '%s' cannot be empty", dependencies[i].needed);
+    for (const struct conflict *row = conflicts; row < conflicts + COUNT(conflicts); row++)
+        if (text_is(attribute_value(attributes, row->key), row->value) &&
+            !text_is(attribute_value(attributes, row->other), row->needed))
+            return aws_refuse(call, "InvalidConfigurationRequest",
+                              "The value of '%s' must be '%s' while '%s' is '%s'", row->other,
+                              row->needed, row->key, row->value);
     return true;
 }
 

@@ -2,6 +2,7 @@
 #include <inttypes.h>
 
 #include "apis/aws/elbv2/attributes.h"
+#include "apis/aws/elbv2/children.h"
 #include "apis/aws/elbv2/elbv2.h"
 #include "apis/aws/elbv2/listeners.h"
 #include "apis/aws/elbv2/network.h"
@@ -10,8 +11,6 @@
 #include "base/hash.h"
 #include "core/ids.h"
 #include "core/work.h"
-
-enum { DAILY_CAPACITY_DECREASES = 2 };
 
 static json_t *dns_name(const struct aws_region *region, json_t *balancer, uint64_t id)
 {
@@ -50,12 +49,34 @@ static void finish_provisioning(void *collection, json_t *data, const struct wor
     if (!resource_in(collection, &balancer_kind, value_text(data, "LoadBalancerName"), &balancer) ||
         !text_is(balancer.arn, value_text(data, "LoadBalancerArn")))
         return;
-    const char *reason = outcome->message != NULL ? outcome->message : "Provisioning failed";
-    json_t *description = json_copy(balancer.description);
-    json_object_set_new(description, "State",
-                        outcome->failed ? json_pack("{ss ss}", "Code", "failed", "Reason", reason)
-                                        : json_pack("{ss}", "Code", "active"));
-    resource_update(&balancer, PART_DESCRIPTION, description);
+    resource_set_member(&balancer, "State", resource_state_after(outcome, "active"));
+}
+
+/* There is no IPAM to ask, so any well-formed pool will do. */
+static bool apply_pools(struct call *call, json_t *balancer)
+{
+    bool sets = value_at(call->params, "IpamPools.Ipv4IpamPoolId") != NULL;
+    bool removes = json_array_size(json_object_get(call->params, "RemoveIpamPools")) > 0;
+    if (sets && removes)
+        return aws_invalid(call, "You cannot both set and remove the IPv4 IPAM pool");
+    if (sets && !(text_is(value_text(balancer, "Type"), "application") &&
+                  text_is(value_text(balancer, "Scheme"), "internet-facing")))
+        return aws_invalid(
+            call, "IPAM pools are supported only by internet-facing application load balancers");
+    if (sets)
+        value_copy_members(balancer, call->params, WORDS("IpamPools"));
+    if (removes)
+        json_object_del(balancer, "IpamPools");
+    return true;
+}
+
+static void modify_ip_pools(struct call *call)
+{
+    struct resource balancer;
+    if (resource_open(call, resource_subject(call), &balancer) &&
+        resource_redescribe(call, &balancer, apply_pools))
+        aws_reply(call,
+                  value_copy_members(json_object(), balancer.description, WORDS("IpamPools")));
 }
 
 static bool create_or_repeat(struct call *call, struct resource *balancer, json_t *description)
@@ -63,7 +84,7 @@ static bool create_or_repeat(struct call *call, struct resource *balancer, json_
     const char *type = value_text(description, "Type");
     if (text_is(type, "gateway") && value_text(description, "Scheme") != NULL)
         return aws_refuse(call, "InvalidScheme", "A gateway load balancer cannot have a scheme");
-    if (!tags_check(call) || !network_apply(call, description))
+    if (!tags_check(call) || !network_apply(call, description) || !apply_pools(call, description))
         return false;
     if (balancer->value != NULL)
         return resource_is_repeated(call, balancer, description,
@@ -99,40 +120,41 @@ static void delete_load_balancer(struct call *call)
                    balancer.arn);
         return;
     }
+    if (children_are_referenced(call, TARGETED, balancer.address.name)) {
+        aws_refuse(call, "ResourceInUse",
+                   "Load balancer '%s' cannot be deleted because it is a registered target",
+                   balancer.arn);
+        return;
+    }
     listeners_delete_all(call, balancer.address.name);
     store_delete(balancer.collection, balancer.address.name);
 }
 
 static void describe_load_balancers(struct call *call)
 {
-    json_t *arns = json_object_get(call->params, "LoadBalancerArns");
-    json_t *names = json_object_get(call->params, "Names");
-    if (!resource_check_one_filter(call, WORDS("LoadBalancerArns", "Names"),
-                                   "Load balancer names and load balancer ARNs cannot be specified "
-                                   "at the same time"))
-        return;
-    if (json_array_size(arns) > 0)
-        resource_reply_chosen(call, arns, true, resource_as_stored);
-    else if (json_array_size(names) > 0)
-        resource_reply_chosen(call, names, false, resource_as_stored);
-    else
-        resource_reply_page(call, "", resource_as_stored);
+    resource_reply_listed(call, "LoadBalancerArns", resource_as_stored);
 }
 
-/* Nothing here reserves capacity, so there never is a reservation. */
-static void describe_capacity_reservation(struct call *call)
+static bool is_pool_id(const char *text)
 {
-    struct resource balancer;
-    if (resource_read(call, resource_subject(call), &balancer))
-        aws_reply(call, json_pack("{si s[]}", "DecreaseRequestsRemaining", DAILY_CAPACITY_DECREASES,
-                                  "CapacityReservationState"));
+    const char *rest = text_after(text, "ipam-pool-");
+    return rest != NULL && *rest != '\0' && rest[balancing_name_length(rest)] == '\0' &&
+           strchr(rest, '-') == NULL;
 }
+
+static const struct pattern pool_id = {"^(ipam-pool-)[a-zA-Z0-9]+$", is_pool_id};
+
+static const struct field pool_fields[] = {
+    {"Ipv4IpamPoolId", .max = 1000, .pattern = &pool_id},
+    {0},
+};
 
 static const struct field create_input[] = {
     {"Name", .required = true, .kind = &balancer_kind},
-    {"Type", .choices = WORDS("application", "network", "gateway")},
+    {"Type", .choices = BALANCER_TYPES},
     {"Scheme", .choices = WORDS("internet-facing", "internal")},
     {"CustomerOwnedIpv4Pool", .max = 256},
+    {"IpamPools", FIELD_STRUCTURE, .members = pool_fields},
     {SECURITY_GROUPS_FIELD},
     {TAGS_FIELD},
     SUBNET_FIELDS,
@@ -146,13 +168,18 @@ static const struct field describe_input[] = {
     {0},
 };
 
-static const struct field balancer_input[] = {BALANCER_FIELD, {0}};
+static const struct field pools_input[] = {
+    BALANCER_FIELD,
+    {"IpamPools", FIELD_STRUCTURE, .members = pool_fields},
+    {"RemoveIpamPools", .list = 1, .choices = WORDS("ipv4")},
+    {0},
+};
 
 const struct aws_operation elb_balancer_operations[] = {
     {"DescribeLoadBalancers", EFFECT_READ, &balancer_kind, describe_input, describe_load_balancers},
     {"CreateLoadBalancer", EFFECT_CREATE, &balancer_kind, create_input, create_load_balancer},
-    {"DeleteLoadBalancer", EFFECT_DELETE, &balancer_kind, balancer_input, delete_load_balancer},
-    {"DescribeCapacityReservation", EFFECT_READ, &balancer_kind, balancer_input,
-     describe_capacity_reservation},
+    {"DeleteLoadBalancer", EFFECT_DELETE, &balancer_kind, INPUT(BALANCER_FIELD),
+     delete_load_balancer},
+    {"ModifyIpPools", EFFECT_UPDATE, &balancer_kind, pools_input, modify_ip_pools},
     {0},
 };

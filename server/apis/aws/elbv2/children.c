@@ -16,12 +16,21 @@ json_t *children_first(const struct call *call, struct view *view, const char *k
                        const char *parent)
 {
     struct prefix prefix;
-    struct scan scan = children_scan(view, aws_collection(call, kind), parent, &prefix);
+    const struct collection *collection = aws_collection(call, kind);
+    struct scan scan = children_scan(view, collection, parent, &prefix);
+    bool counted = view != NULL && collection->veiled > 0;
     json_t *first = NULL;
     /* On to the end, so that which lags count the call does not hang on the order of names. */
-    while (scan_next(&scan) && (view != NULL || first == NULL))
+    while ((counted || first == NULL) && scan_next(&scan))
         first = first != NULL ? first : scan.record->value;
     return first;
+}
+
+bool children_are_referenced(struct call *call, const char *kind, const char *parent)
+{
+    struct view references = call_view_as(call, OBSERVER_REFERENCES);
+    return children_first(call, &references, kind, parent) != NULL ||
+           children_first(call, NULL, kind, parent) != NULL;
 }
 
 size_t children_count(const struct call *call, const char *kind, const char *parent)

@@ -8,6 +8,10 @@
 #define TARGETS "elbv2.targets"
 /* LISTENER/ARN: a certificate beside the default one. */
 #define CERTIFICATES "elbv2.certificates"
+/* STORE/ID: a revocation list of a trust store. */
+#define REVOCATIONS "elbv2.revocations"
+/* BALANCER/PORT/GROUP: the ARN of a group that has the balancer as a target on that port. */
+#define TARGETED "elbv2.targeted"
 
 /* The indexes that holds.h keeps. A HOLDER is a listener or a rule. */
 
@@ -19,6 +23,8 @@
 #define PORTS "elbv2.ports"
 /* LISTENER/PRIORITY: the name of the rule that has the priority now. */
 #define PRIORITIES "elbv2.priorities"
+/* STORE/LISTENER: the ARN of a listener that uses the trust store. */
+#define ASSOCIATIONS "elbv2.associations"
 
 struct prefix {
     char text[ELB_NAME_SIZE + 1];
@@ -34,6 +40,9 @@ struct scan children_scan(struct view *view, const struct collection *collection
 /* The value of the first child in the collection of that kind, or NULL. */
 json_t *children_first(const struct call *call, struct view *view, const char *kind,
                        const char *parent);
+
+/* The in-use check. A stale one may see a child that is gone, but never misses a real one. */
+bool children_are_referenced(struct call *call, const char *kind, const char *parent);
 
 /* How many there truly are. `parent` has no slash in its name. */
 size_t children_count(const struct call *call, const char *kind, const char *parent);

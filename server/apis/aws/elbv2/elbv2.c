@@ -2,8 +2,8 @@
 
 #include "apis/aws/elbv2/resource.h"
 
-static const struct aws_kind *const kinds[] = {&balancer_kind, &group_kind, &listener_kind,
-                                               &rule_kind, NULL};
+static const struct aws_kind *const kinds[] = {&balancer_kind, &group_kind,       &listener_kind,
+                                               &rule_kind,     &trust_store_kind, NULL};
 
 /* A call concerns what its top-level parameters name, and the resources of its own kind wherever
  * they stand; not the groups that an action forwards to. */
@@ -80,7 +80,7 @@ static bool refuse(struct call *call, const char *code)
 static const char *arn_of(struct aws_region *region, const struct aws_kind *wanted,
                           const char *name, char **message)
 {
-    const char *arn = NULL;
+    const char *arn = NULL, *type = NULL;
     for (const struct aws_kind *const *kind = kinds; *kind != NULL; kind++) {
         if (wanted != *kind && wanted != &any_kind)
             continue;
@@ -89,11 +89,14 @@ static const char *arn_of(struct aws_region *region, const struct aws_kind *want
         json_t *value = record_value(
             store_get(region_collection(region, (*kind)->collection), bare != NULL ? bare : name));
         if (value != NULL && arn != NULL) {
-            *message = xasprintf("write loadbalancer/%s or targetgroup/%s: both exist", name, name);
+            *message =
+                xasprintf("write %s/%s or %s/%s: both exist", type, name, (*kind)->arn_type, name);
             return NULL;
         }
-        if (value != NULL)
+        if (value != NULL) {
             arn = value_text(json_object_get(value, PART_DESCRIPTION), (*kind)->arn_key);
+            type = (*kind)->arn_type;
+        }
     }
     if (arn == NULL)
         *message = xasprintf("there is no %s named \"%s\" in %s", wanted->noun, name, region->name);
@@ -117,6 +120,10 @@ const struct aws_service elbv2_service = {
             elb_tag_operations,
             elb_network_operations,
             elb_attribute_operations,
+            elb_capacity_operations,
+            elb_trust_store_operations,
+            elb_revocation_operations,
+            elb_ssl_policy_operations,
             elb_quota_operations,
             NULL,
         },

@@ -4,6 +4,7 @@
 #include "apis/aws/elbv2/elbv2.h"
 #include "apis/aws/elbv2/health_check.h"
 #include "apis/aws/elbv2/quotas.h"
+#include "apis/aws/elbv2/targets.h"
 #include "apis/aws/tags.h"
 #include "core/ids.h"
 
@@ -57,10 +58,10 @@ static bool check_traffic(struct call *call, const char *type)
 static json_t *draft(struct call *call, const struct resource *group, const char *type)
 {
     const char *name = group->address.name;
-    json_t *description =
-        json_pack("{so ss ss s[]}", "TargetGroupArn",
-                  arn_for_group(call, name, id_of(call->world, group->collection, name)),
-                  "TargetGroupName", name, "TargetType", type, "LoadBalancerArns");
+    json_t *description = json_pack(
+        "{so ss ss s[]}", "TargetGroupArn",
+        arn_for_name(call, &group_kind, name, id_of(call->world, group->collection, name)),
+        "TargetGroupName", name, "TargetType", type, "LoadBalancerArns");
     value_copy_members(description, call->params,
                        WORDS("Protocol", "Port", "VpcId", "IpAddressType", "TargetControlPort"));
     if (text_after(value_text(description, "Protocol"), "HTTP") != NULL)
@@ -104,21 +105,17 @@ static void modify_target_group(struct call *call)
         resource_reply(call, describe_in(call, NULL, &group));
 }
 
-/* A stale check may see a listener that is gone, but may not let a real one lose its group. */
 static void delete_target_group(struct call *call)
 {
     struct resource group;
     if (!resource_try_open(call, resource_subject(call), &group))
         return;
-    const char *name = group.address.name;
-    struct view references = call_view_as(call, OBSERVER_REFERENCES);
-    if (children_first(call, &references, REFERENCES, name) != NULL ||
-        children_first(call, NULL, REFERENCES, name) != NULL) {
+    if (children_are_referenced(call, REFERENCES, group.address.name)) {
         resource_refuse_in_use(call, group.arn);
         return;
     }
-    children_delete(call, TARGETS, name);
-    store_delete(group.collection, name);
+    targets_delete_all(call, &group);
+    store_delete(group.collection, group.address.name);
 }
 
 static void describe_groups_of(struct call *call, const char *balancer_arn)
@@ -152,21 +149,15 @@ static void describe_groups_of(struct call *call, const char *balancer_arn)
 
 static void describe_target_groups(struct call *call)
 {
-    json_t *arns = json_object_get(call->params, "TargetGroupArns");
-    json_t *names = json_object_get(call->params, "Names");
     const char *balancer = value_text(call->params, "LoadBalancerArn");
     if (!resource_check_one_filter(call, WORDS("LoadBalancerArn", "TargetGroupArns", "Names"),
                                    "Only one of a load balancer ARN, target group ARNs and target "
                                    "group names can be specified"))
         return;
-    if (json_array_size(arns) > 0)
-        resource_reply_chosen(call, arns, true, describe);
-    else if (json_array_size(names) > 0)
-        resource_reply_chosen(call, names, false, describe);
-    else if (balancer != NULL)
+    if (balancer != NULL)
         describe_groups_of(call, balancer);
     else
-        resource_reply_page(call, "", describe);
+        resource_reply_listed(call, "TargetGroupArns", describe);
 }
 
 static const struct field create_input[] = {

@@ -84,6 +84,11 @@ static json_t *holds_of(const struct call *call, const struct address *holder, j
     holds_name_seat(holder->kind, address_parent(holder).name,
                     holds_number(holder->kind, description), seat);
     hold(holds, seats_of(holder->kind), xstrdup(seat), holder->name);
+    const char *trust_store = value_text_at(description, "MutualAuthentication.TrustStoreArn");
+    struct address store;
+    if (arn_parse(aws_detail(call)->region, trust_store, &store))
+        hold(holds, ASSOCIATIONS, xasprintf("%s/%s", store.name, holder->name),
+             value_text(description, "ListenerArn"));
     /* A default rule's groups are its listener's. */
     if (!value_is_true(description, "IsDefault"))
         hold_groups(call, holder, description, holds);

@@ -1,5 +1,6 @@
-/* What a listener or a rule holds: its port or priority, and the target groups that it uses. Each
- * hold is an object in one of the indexes of children.h, so that no call has to search for it. */
+/* What a listener or a rule holds: its port or priority, its target groups and its trust store.
+ * Each hold is an object in one of the indexes of children.h, so that no call has to search for it.
+ */
 #pragma once
 
 #include "apis/aws/elbv2/children.h"

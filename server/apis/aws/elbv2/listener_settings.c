@@ -1,11 +1,14 @@
 #include "apis/aws/elbv2/listener_settings.h"
 
+#include "apis/aws/elbv2/ssl_policies.h"
+#include "apis/aws/elbv2/trust_stores.h"
+
 #define DEFAULT_SSL_POLICY "ELBSecurityPolicy-2016-08"
 #define SECURE_SETTINGS WORDS("Certificates", "SslPolicy", "AlpnPolicy", "MutualAuthentication")
 
 const struct field mutual_authentication_fields[] = {
     {"Mode", .choices = WORDS("off", "passthrough", "verify")},
-    {"TrustStoreArn"},
+    {"TrustStoreArn", FIELD_ARN, .kind = &trust_store_kind},
     {"IgnoreClientCertificateExpiry", FIELD_BOOLEAN},
     {"AdvertiseTrustStoreCaNames", .choices = WORDS("on", "off")},
     {0},
@@ -30,7 +33,8 @@ static bool check_protocol(struct call *call, json_t *listener)
 
 static bool is_given(json_t *value)
 {
-    return json_array_size(value) > 0 || json_string_length(value) > 0;
+    return json_array_size(value) > 0 || json_string_length(value) > 0 ||
+           !text_is(value_text_or(value, "Mode", "off"), "off");
 }
 
 /* A listener that stops being secure loses these settings, but a call cannot bring them along. */
@@ -44,13 +48,35 @@ static bool accept_plain(struct call *call, json_t *listener, const char *protoc
     return true;
 }
 
+static bool accept_mutual(struct call *call, json_t *listener, const char *protocol)
+{
+    json_t *given = json_object_get(call->params, "MutualAuthentication");
+    const char *mode = value_text_or(given, "Mode", "off");
+    const char *trust_store = value_text(given, "TrustStoreArn");
+    bool verifies = text_is(mode, "verify");
+    if (verifies != (trust_store != NULL))
+        return aws_invalid(call, "A trust store %s be specified when the mode is '%s'",
+                           verifies ? "must" : "cannot", mode);
+    if (!text_is(protocol, "HTTPS"))
+        return text_is(mode, "off") ||
+               aws_invalid(call, "'MutualAuthentication' cannot be specified for TLS listeners");
+    if (given == NULL && json_object_get(listener, "MutualAuthentication") != NULL)
+        return true;
+    json_t *mutual = json_pack("{ss}", "Mode", mode);
+    json_object_set_new(listener, "MutualAuthentication", mutual);
+    if (!verifies)
+        return true;
+    json_object_update(mutual, given);
+    member_default(mutual, "IgnoreClientCertificateExpiry", json_false());
+    member_default(mutual, "AdvertiseTrustStoreCaNames", json_string("off"));
+    return trust_store_check_ready(call, trust_store);
+}
+
 static bool accept_secure(struct call *call, json_t *listener, const char *protocol)
 {
-    value_copy_members(listener, call->params, SECURE_SETTINGS);
+    value_copy_members(listener, call->params, WORDS("Certificates", "SslPolicy", "AlpnPolicy"));
     if (!is_given(json_object_get(listener, "SslPolicy")))
         json_object_set_new(listener, "SslPolicy", json_string(DEFAULT_SSL_POLICY));
-    if (text_is(protocol, "HTTPS"))
-        member_default(listener, "MutualAuthentication", json_pack("{ss}", "Mode", "off"));
     const char *policy = value_text(listener, "SslPolicy");
     size_t certificates = json_array_size(json_object_get(listener, "Certificates"));
     const char *alpn =
@@ -61,9 +87,9 @@ static bool accept_secure(struct call *call, json_t *listener, const char *proto
         return aws_refuse(call, "TooManyCertificates",
                           "Up to '1' certificate ARNs can be specified, but '%zu' were specified",
                           certificates);
-    if (!certificates_check(call))
+    if (!certificates_check(call) || !accept_mutual(call, listener, protocol))
         return false;
-    if (text_after(policy, "ELBSecurityPolicy-") == NULL)
+    if (!ssl_policy_exists(policy))
         return aws_refuse(call, "SSLPolicyNotFound", "SSL policy '%s' not found", policy);
     if (alpn != NULL && !text_is(protocol, "TLS"))
         return aws_invalid(call, "'AlpnPolicy' cannot be specified for %s listeners", protocol);

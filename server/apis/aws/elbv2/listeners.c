@@ -102,7 +102,16 @@ static void remove_listener(const struct call *call, const struct resource *list
 static void delete_listener(struct call *call)
 {
     struct resource listener;
-    if (resource_open(call, resource_subject(call), &listener))
+    if (!resource_open(call, resource_subject(call), &listener))
+        return;
+    char seat[ELB_NAME_SIZE];
+    unsigned port = holds_number(&listener_kind, listener.description);
+    holds_name_seat(&listener_kind, address_parent(&listener.address).name, port, seat);
+    if (children_are_referenced(call, TARGETED, seat))
+        aws_refuse(call, "ResourceInUse",
+                   "Listener port '%u' is in use by registered target '%s' and cannot be removed",
+                   port, value_text(listener.description, "LoadBalancerArn"));
+    else
         remove_listener(call, &listener);
 }
 

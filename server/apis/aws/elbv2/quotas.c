@@ -17,11 +17,18 @@ static const struct account_limit limits[] = {
     [QUOTA_LISTENERS_OF_ALB] = {"listeners-per-application-load-balancer", 50, "TooManyListeners"},
     [QUOTA_LISTENERS_OF_NLB] = {"listeners-per-network-load-balancer", 50, "TooManyListeners"},
     [QUOTA_NLBS] = {"network-load-balancers", 50, "TooManyLoadBalancers"},
+    [QUOTA_UNITS_OF_ALB] = {"reserved-capacity-units-per-application-load-balancer", 15000,
+                            "CapacityUnitsLimitExceeded"},
+    [QUOTA_UNITS_A_ZONE] = {"reserved-capacity-units-per-availability-zone", 45000,
+                            "CapacityUnitsLimitExceeded"},
+    [QUOTA_REVOCATIONS] = {"revocation-lists-per-trust-store", 30,
+                           "TooManyTrustStoreRevocationEntries"},
     [QUOTA_RULES] = {"rules-per-application-load-balancer", 100, "TooManyRules"},
     [QUOTA_GROUPS] = {"target-groups", 3000, "TooManyTargetGroups"},
     [QUOTA_GROUPS_OF_ALB] = {"target-groups-per-application-load-balancer", 100,
                              "TooManyUniqueTargetGroupsPerLoadBalancer"},
     [QUOTA_TARGETS] = {"targets-per-target-group", 1000, "TooManyTargets"},
+    [QUOTA_TRUST_STORES] = {"trust-stores", 20, "TooManyTrustStores"},
 };
 
 bool quota_admit(struct call *call, enum quota quota, size_t total)

@@ -14,10 +14,14 @@ enum quota {
     QUOTA_LISTENERS_OF_ALB,
     QUOTA_LISTENERS_OF_NLB,
     QUOTA_NLBS,
+    QUOTA_UNITS_OF_ALB,
+    QUOTA_UNITS_A_ZONE,
+    QUOTA_REVOCATIONS,
     QUOTA_RULES,
     QUOTA_GROUPS,
     QUOTA_GROUPS_OF_ALB,
     QUOTA_TARGETS,
+    QUOTA_TRUST_STORES,
 };
 
 /* Refuses the call if the `total` that it would bring about is past the quota. */

@@ -87,6 +87,20 @@ void resource_update(struct resource *resource, const char *key, json_t *part)
     adopt(resource, store_put(resource->collection, resource->address.name, value));
 }
 
+void resource_set_member(struct resource *resource, const char *key, json_t *value)
+{
+    json_t *description = json_copy(resource->description);
+    json_object_set_new(description, key, value);
+    resource_update(resource, PART_DESCRIPTION, description);
+}
+
+json_t *resource_state_after(const struct work_outcome *outcome, const char *success)
+{
+    const char *reason = outcome->message != NULL ? outcome->message : "Provisioning failed";
+    return outcome->failed ? json_pack("{ss ss}", "Code", "failed", "Reason", reason)
+                           : json_pack("{ss}", "Code", success);
+}
+
 bool resource_redescribe(struct call *call, struct resource *resource,
                          bool (*apply)(struct call *call, json_t *description))
 {
@@ -188,6 +202,22 @@ void resource_reply_page(struct call *call, const char *prefix, resource_describ
     page_reply(&page, kind->list_key);
 }
 
+void resource_reply_listed(struct call *call, const char *arns_key, resource_describer *describe)
+{
+    json_t *arns = json_object_get(call->params, arns_key);
+    json_t *names = json_object_get(call->params, "Names");
+    const char *noun = aws_detail(call)->operation->kind->noun;
+    if (json_array_size(arns) > 0 && json_array_size(names) > 0)
+        aws_invalid(call, "%c%s names and %s ARNs cannot be specified at the same time",
+                    toupper(*noun), noun + 1, noun);
+    else if (json_array_size(arns) > 0)
+        resource_reply_chosen(call, arns, true, describe);
+    else if (json_array_size(names) > 0)
+        resource_reply_chosen(call, names, false, describe);
+    else
+        resource_reply_page(call, "", describe);
+}
+
 bool resource_check_one_filter(struct call *call, const char *const *keys, const char *message)
 {
     size_t given = 0;
@@ -214,9 +244,8 @@ bool resource_refuse_missing(struct call *call, const struct aws_kind *kind, con
 
 bool resource_refuse_duplicate(struct call *call, const struct aws_kind *kind, const char *name)
 {
-    return aws_refuse(call, kind->duplicate,
-                      "A %s with the same name '%s' exists, but with different settings",
-                      kind->noun, name);
+    return aws_refuse(call, kind->duplicate, "A %s with the same name '%s' exists%s", kind->noun,
+                      name, kind != &trust_store_kind ? ", but with different settings" : "");
 }
 
 bool resource_refuse_in_use(struct call *call, const char *group_arn)

@@ -5,6 +5,7 @@
 #include "apis/aws/page.h"
 #include "apis/aws/reply.h"
 #include "base/read.h"
+#include "core/work.h"
 
 /* A stored resource is an object of these parts, each in the shape that replies have. */
 #define PART_DESCRIPTION "Description"
@@ -14,6 +15,7 @@
 enum {
     MOST_RESOURCES_A_CALL = 20,
     GENEVE_PORT = 6081,
+    WEEK_SECONDS = 7 * 24 * 60 * 60,
 };
 
 #define GROUP_FIELD                                                                                \
@@ -29,6 +31,7 @@ enum {
         "ListenerArn", FIELD_ARN, .required = true, .kind = &listener_kind                         \
     }
 #define INPUT(...) ((const struct field[]){__VA_ARGS__, {0}})
+#define BALANCER_TYPES WORDS("application", "network", "gateway")
 #define PORT_RANGE .min = 1, .max = 65535
 #define PROTOCOLS                                                                                  \
     WORDS("HTTP", "HTTPS", "TCP", "TLS", "UDP", "TCP_UDP", "GENEVE", "QUIC", "TCP_QUIC")
@@ -72,6 +75,12 @@ const char *resource_subject(const struct call *call);
  * that version. Takes over `part`. */
 void resource_update(struct resource *resource, const char *key, json_t *part);
 
+/* The same for one member of the description. */
+void resource_set_member(struct resource *resource, const char *key, json_t *value);
+
+/* A new {Code, Reason} for provisioning that has ended. */
+json_t *resource_state_after(const struct work_outcome *outcome, const char *success);
+
 /* Has `apply` change a copy of the description, and stores that unless `apply` refuses the call. */
 bool resource_redescribe(struct call *call, struct resource *resource,
                          bool (*apply)(struct call *call, json_t *description));
@@ -98,6 +107,9 @@ void resource_reply_chosen(struct call *call, json_t *wanted, bool by_arn,
 
 /* Answers with a page of the resources whose names start with `prefix`. */
 void resource_reply_page(struct call *call, const char *prefix, resource_describer *describe);
+
+/* Answers with the resources that the call lists under `arns_key` or Names, or else with a page. */
+void resource_reply_listed(struct call *call, const char *arns_key, resource_describer *describe);
 
 /* Refuses a call that has more than one of these parameters, not counting empty lists. */
 bool resource_check_one_filter(struct call *call, const char *const *keys, const char *message);

@@ -1,11 +1,9 @@
-/* Targets and their health. A stored target is {Target, TargetHealth}. */
-#include <arpa/inet.h>
+#include "apis/aws/elbv2/targets.h"
 
-#include "apis/aws/ec2_id.h"
 #include "apis/aws/elbv2/children.h"
 #include "apis/aws/elbv2/elbv2.h"
 #include "apis/aws/elbv2/quotas.h"
-#include "core/work.h"
+#include "apis/aws/elbv2/target_checks.h"
 
 enum { MOST_TARGETS_A_CALL = 1000 };
 
@@ -28,6 +26,7 @@ static const struct health not_in_use = {
 static const struct health unchecked = {"unavailable", "Target.HealthCheckDisabled",
                                         "Health checks are disabled"};
 
+/* A target as it is stored. */
 static json_t *with_health(json_t *target, struct health health)
 {
     return json_pack("{sO s{ss ss* ss*}}", "Target", target, "TargetHealth", "State", health.state,
@@ -39,25 +38,6 @@ static bool is_draining(json_t *stored)
     return text_is(value_text_at(stored, "TargetHealth.State"), draining.state);
 }
 
-static bool check_id(struct call *call, json_t *group, const char *id)
-{
-    const char *type = value_text(group, "TargetType");
-    bool ipv6 = text_is(value_text(group, "IpAddressType"), "ipv6");
-    struct in6_addr bytes;
-    struct address address;
-    if (text_is(type, "instance"))
-        return ec2_id_is_well_formed(id, "i-") ||
-               aws_refuse(call, "InvalidTarget", "Instance ID '%s' is not valid", id);
-    if (text_is(type, "ip"))
-        return inet_pton(ipv6 ? AF_INET6 : AF_INET, id, &bytes) == 1 ||
-               aws_invalid(call, "The IP address '%s' is not a valid IPv%d address", id,
-                           ipv6 ? 6 : 4);
-    if (text_is(type, "alb"))
-        return arn_check(call, &balancer_kind, id, &address);
-    return (text_after(id, "arn:") != NULL && strstr(id, ":function:") != NULL) ||
-           aws_invalid(call, "'%s' is not a valid Lambda function ARN", id);
-}
-
 /* A new object of the call's targets, each with its port, by their names in the store. Or NULL if
  * the call is refused. */
 static json_t *read_targets(struct call *call, const struct resource *group)
@@ -66,9 +46,7 @@ static json_t *read_targets(struct call *call, const struct resource *group)
     size_t index;
     json_array_foreach (json_object_get(call->params, "Targets"), index, given) {
         const char *id = value_text(given, "Id");
-        if (!check_id(call, group->description, id) ||
-            (port == NULL && json_object_get(given, "Port") != NULL &&
-             !aws_invalid(call, "A port cannot be specified for a Lambda function"))) {
+        if (!target_check_identity(call, group->description, given)) {
             json_decref(targets);
             return NULL;
         }
@@ -102,9 +80,37 @@ static void finish_transition(void *targets, json_t *data, const struct work_out
         store_delete(targets, name);
 }
 
-static void begin_transition(struct call *call, const char *name, json_t *target,
-                             struct health health)
+/* Keeps TARGETED in step with the targets that are balancers and are not on their way out. */
+static void mark_balancer(const struct call *call, const struct resource *group, json_t *target,
+                          bool targeted)
 {
+    struct address balancer;
+    if (!arn_parse(aws_detail(call)->region, value_text(target, "Id"), &balancer))
+        return;
+    char *name =
+        xasprintf("%s/%lld/%s", balancer.name, value_integer(target, "Port"), group->address.name);
+    if (targeted)
+        store_put(aws_collection(call, TARGETED), name, json_string(group->arn));
+    else
+        store_delete(aws_collection(call, TARGETED), name);
+    free(name);
+}
+
+void targets_delete_all(const struct call *call, const struct resource *group)
+{
+    struct collection *targets = aws_collection(call, TARGETS);
+    struct prefix prefix;
+    for (struct scan scan = children_scan(NULL, targets, group->address.name, &prefix);
+         scan_next(&scan);) {
+        mark_balancer(call, group, json_object_get(scan.record->value, "Target"), false);
+        store_delete(targets, scan.name);
+    }
+}
+
+static void begin_transition(struct call *call, const struct resource *group, const char *name,
+                             json_t *target, struct health health)
+{
+    mark_balancer(call, group, target, health.state != draining.state);
     struct collection *targets = aws_collection(call, TARGETS);
     const struct record *record = store_put(targets, name, with_health(target, health));
     work_start(call->world, finish_transition, targets,
@@ -123,16 +129,9 @@ static bool check_only_target(struct call *call, const struct resource *group, j
              children_scan(NULL, aws_collection(call, TARGETS), group->address.name, &prefix);
          scan_next(&scan);)
         count += !is_draining(scan.record->value) && json_object_get(targets, scan.name) == NULL;
-    if (count > 1)
-        return aws_refuse(call, "TooManyTargets",
-                          "A target group with target type '%s' can have only one target", type);
-    const char *id = value_text(json_object_iter_value(json_object_iter(targets)), "Id");
-    struct resource balancer;
-    return text_is(type, "lambda") ||
-           (resource_by_arn(call, &call->view, id, &balancer) &&
-            text_is(value_text(balancer.description, "Type"), "application")) ||
-           aws_refuse(call, "InvalidTarget", "'%s' is not an existing application load balancer",
-                      id);
+    return count <= 1 ||
+           aws_refuse(call, "TooManyTargets",
+                      "A target group with target type '%s' can have only one target", type);
 }
 
 static void register_targets(struct call *call)
@@ -145,13 +144,17 @@ static void register_targets(struct call *call)
     const struct collection *collection = aws_collection(call, TARGETS);
     const char *name;
     size_t total = children_count(call, TARGETS, group.address.name);
-    json_object_foreach (targets, name, target)
+    bool suited = true;
+    json_object_foreach (targets, name, target) {
         total += store_get(collection, name) == NULL;
-    if (check_only_target(call, &group, targets) && quota_admit(call, QUOTA_TARGETS, total)) {
+        suited = suited && target_check_newcomer(call, group.description, target);
+    }
+    if (suited && check_only_target(call, &group, targets) &&
+        quota_admit(call, QUOTA_TARGETS, total)) {
         json_object_foreach (targets, name, target) {
             json_t *stored = record_value(store_get(collection, name));
             if (stored == NULL || is_draining(stored))
-                begin_transition(call, name, target, initial);
+                begin_transition(call, &group, name, target, initial);
         }
     }
     json_decref(targets);
@@ -167,7 +170,7 @@ static void deregister_targets(struct call *call)
     json_object_foreach (targets, name, target) {
         json_t *stored = record_value(store_get(aws_collection(call, TARGETS), name));
         if (stored != NULL && !is_draining(stored))
-            begin_transition(call, name, json_object_get(stored, "Target"), draining);
+            begin_transition(call, &group, name, json_object_get(stored, "Target"), draining);
     }
     json_decref(targets);
 }
@@ -213,6 +216,12 @@ static void describe_target_health(struct call *call)
          json_object_size(targets) == 0 && scan_next(&scan);)
         json_array_append_new(descriptions,
                               describe(group.description, scan.record->value, override));
+    size_t index;
+    bool anomalies = json_array_size(json_object_get(call->params, "Include")) > 0 &&
+                     text_after(value_text(group.description, "Protocol"), "HTTP") != NULL;
+    json_array_foreach (anomalies ? descriptions : NULL, index, target)
+        json_object_set_new(target, "AnomalyDetection",
+                            json_pack("{ss ss}", "Result", "normal", "MitigationInEffect", "no"));
     aws_reply_with(call, "TargetHealthDescriptions", descriptions);
     json_decref(targets);
 }
@@ -234,7 +243,12 @@ static const struct field change_input[] = {
     {0},
 };
 
-static const struct field describe_input[] = {GROUP_FIELD, {TARGETS_FIELD}, {0}};
+static const struct field describe_input[] = {
+    GROUP_FIELD,
+    {TARGETS_FIELD},
+    {"Include", .list = 2, .choices = WORDS("AnomalyDetection", "All")},
+    {0},
+};
 
 const struct aws_operation elb_target_operations[] = {
     {"DescribeTargetHealth", EFFECT_READ, &group_kind, describe_input, describe_target_health},

@@ -41,7 +41,7 @@ TEST(what_is_not_served_is_refused_in_the_shape_of_its_protocol)
     static const struct {
         const char *target, *headers[3], *body, *call, *wanted;
     } rows[] = {
-        {"/", {FOR_ELB}, ELB("CreateTrustStore"), "elbv2.CreateTrustStore", "<ErrorResponse xmlns"},
+        {"/", {FOR_ELB}, ELB("CreateTeapot"), "elbv2.CreateTeapot", "<ErrorResponse xmlns"},
         {"/",
          {FOR_ELB},
          "Action=AddTags&Version=1999-01-01",

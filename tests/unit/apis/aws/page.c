@@ -5,7 +5,7 @@ static json_t *all_pages(struct bench *bench, const char *action, const char *wi
 {
     json_t *items = test_keep(json_array());
     const char *marker = "";
-    for (*pages = 0; marker != NULL && *pages < 20; ++*pages) {
+    for (*pages = 0; marker != NULL && *pages < 50; ++*pages) {
         json_t *page = elb_ask(bench, action, test_text("{%s Marker: '%s'}", with, marker));
         json_array_extend(items, json_object_iter_value(json_object_iter(page)));
         marker = value_text(page, "NextMarker");
@@ -37,7 +37,8 @@ TEST(pages_add_up_to_the_whole_list)
         {"DescribeListeners", "LoadBalancerArn: nlb,", 4},
         {"DescribeLoadBalancers", "", 2},
         {"DescribeRules", "ListenerArn: nlb/80,", 1},
-        {"DescribeAccountLimits", "", 13},
+        {"DescribeAccountLimits", "", 17},
+        {"DescribeSSLPolicies", "", 39},
     };
     struct bench *usual = start_with_three_more_listeners("");
     struct bench *small = start_with_three_more_listeners("page_size: 2");

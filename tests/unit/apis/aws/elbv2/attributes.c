@@ -78,3 +78,17 @@ TEST(every_default_is_allowed_and_no_two_rows_overlap)
             CHECK(!text_is(other->key, row->key) || (other->sorts & row->sorts) == 0);
     }
 }
+
+TEST(attributes_that_exclude_each_other_are_refused)
+{
+#define ON_HTTP(pairs)                                                                             \
+    "ModifyTargetGroupAttributes", "{TargetGroupArn: http, Attributes: {" pairs "}}"
+    static const struct step steps[] = {
+        {ON_HTTP("load_balancing.algorithm.anomaly_mitigation: 'on'"),
+         "InvalidConfigurationRequest: must be 'weighted_random'"},
+        {ON_HTTP("slow_start.duration_seconds: 30"), "{}"},
+        {ON_HTTP("load_balancing.algorithm.type: weighted_random"),
+         "InvalidConfigurationRequest: 'slow_start.duration_seconds' must be '0'"},
+    };
+    CHECK_STEPS(bench_start(GIVEN_SITE), steps);
+}

@@ -109,3 +109,19 @@ TEST(the_end_of_provisioning_leaves_a_later_namesake_alone)
     elb_check(bench,
               (struct step){"DescribeLoadBalancers", "{}", BALANCER("State: {Code: active}")});
 }
+
+TEST(only_a_public_application_balancer_draws_on_an_address_pool)
+{
+#define POOL "IpamPools: {Ipv4IpamPoolId: ipam-pool-1}"
+    static const struct step steps[] = {
+        {"ModifyIpPools", "{LoadBalancerArn: nlb, " POOL "}", "ValidationError: only by"},
+        {"ModifyIpPools", "{LoadBalancerArn: alb, IpamPools: {Ipv4IpamPoolId: pool}}",
+         "ValidationError: pattern"},
+        {"ModifyIpPools", "{LoadBalancerArn: alb, RemoveIpamPools: ipv4, " POOL "}",
+         "ValidationError: both"},
+        {"CreateLoadBalancer", "{Name: b, " APPLICATION ", " POOL "}",
+         "{LoadBalancers: [{" POOL "}]}"},
+        {"ModifyIpPools", "{LoadBalancerArn: b, RemoveIpamPools: ipv4}", "{IpamPools: null}"},
+    };
+    CHECK_STEPS(bench_start(GIVEN_SITE), steps);
+}

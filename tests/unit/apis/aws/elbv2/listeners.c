@@ -9,6 +9,9 @@
 #define HTTP "Protocol: HTTP, Port: 80, "
 #define HTTPS "Protocol: HTTPS, Port: 443, " CERTIFICATE ", "
 #define FIXED "{Type: fixed-response, FixedResponseConfig: {StatusCode: 404}}"
+#define REDIRECT(with)                                                                             \
+    "DefaultActions: {Type: redirect, RedirectConfig: {StatusCode: HTTP_301, " with "}}"
+#define SPLIT(groups) "DefaultActions: {Type: forward, ForwardConfig: {TargetGroups: " groups "}}"
 #define OIDC                                                                                       \
     "AuthenticateOidcConfig: {Issuer: i, AuthorizationEndpoint: a, TokenEndpoint: t, ClientId: c," \
     " UserInfoEndpoint: u, ClientSecret: hunter2, AuthenticationRequestExtraParams: {k: v}}"
@@ -80,6 +83,23 @@ TEST(bad_listeners_are_refused)
          "InvalidLoadBalancerAction: must come last"},
         {ON_ALB(HTTP "DefaultActions: [{Type: authenticate-oidc, " OIDC "}, " FIXED "]"),
          "InvalidLoadBalancerAction: only on HTTPS"},
+        {ON_ALB(HTTP REDIRECT("Query: a")), "InvalidLoadBalancerAction: creates a loop"},
+        {ON_ALB(HTTP REDIRECT("Protocol: HTTP, Port: 80")), "InvalidLoadBalancerAction: a loop"},
+        {ON_ALB(HTTPS REDIRECT("Protocol: HTTP")), "InvalidLoadBalancerAction: HTTPS to HTTP"},
+        {ON_ALB(HTTP REDIRECT("Port: 0")), "ValidationError: port '0'"},
+        {ON_ALB(HTTP REDIRECT("Path: a")), "ValidationError: must begin with a '/'"},
+        {ON_ALB(HTTPS "SslPolicy: ELBSecurityPolicy-2016-09, " FORWARD("http")),
+         "SSLPolicyNotFound: 2016-09"},
+        {ON_ALB(HTTP SPLIT("[{TargetGroupArn: http}, {TargetGroupArn: http}]")),
+         "ValidationError: more than once"},
+        {ON_ALB(HTTP SPLIT("{TargetGroupArn: http}, TargetGroupStickinessConfig: {Enabled: true}")),
+         "ValidationError: needs a duration"},
+        {ON_ALB(HTTPS "DefaultActions: [{Type: authenticate-oidc, AuthenticateOidcConfig: {"
+                      "Issuer: i, AuthorizationEndpoint: a, TokenEndpoint: t, ClientId: c, "
+                      "UserInfoEndpoint: u, UseExistingClientSecret: true}}, " FIXED "]"),
+         "InvalidLoadBalancerAction: client secret"},
+        {"CreateTargetGroup", "{Name: grpc, ProtocolVersion: GRPC, " HTTP_GROUP "}", "{}"},
+        {ON_ALB(HTTP FORWARD("grpc")), "InvalidLoadBalancerAction: protocol-version 'GRPC'"},
         {"CreateListener", "{LoadBalancerArn: '" NO_BALANCER "', " TCP(1) "}",
          "LoadBalancerNotFound: " NO_BALANCER},
         {"CreateLoadBalancer", "{Name: other, " NETWORK "}", "{}"},
