@@ -1,5 +1,12 @@
-description: A chart renders one binding twice, so Helm 3 fails, and passes when it is run again.
+description: A chart renders one binding twice, so Helm 3 fails, and then passes.
 source: https://github.com/1Password/connect-helm-charts
+bug:
+  client: Helm
+  symptom: No binding is created twice
+  affected: Helm 3
+  fixed: render each binding once
+  command: helm install RELEASE CHART
+  tested: 3.9.0, 3.19.0 and 4.2.0
 
 # No fault is injected. A create that is atomic, and a cluster that keeps what a failed attempt
 # left behind, are all that this bug needs. docs/helm-duplicate-binding.md walks through it.

@@ -1,5 +1,12 @@
-description: A controller provisions twice from its stale cache, and the broker answers 409 and {}.
+description: A controller provisions twice from its stale cache, and gets 409 and {}.
 source: https://github.com/kubernetes-retired/service-catalog/issues/1639
+bug:
+  client: Kubernetes service catalog
+  symptom: "Status: 409"
+  affected: before 0.1.11
+  fixed: 0.1.11
+  command: YOUR_CONTROLLER
+  stand_in: the example clients
 
 k8s:
   # The warnings stay on the instance for this long, though it is ready within seconds.

@@ -1,5 +1,12 @@
-description: A provision that is sent again while the first is in progress gets 409 and {}, not 202.
+description: A provision that is repeated while in progress gets 409 and {}, not 202.
 source: https://github.com/kubernetes-retired/service-catalog/issues/1639
+bug:
+  client: Kubernetes service catalog
+  symptom: "Status: 409"
+  affected: before 0.1.11
+  fixed: 0.1.11
+  command: YOUR_PLATFORM
+  stand_in: the example clients
 
 faults:
   - name: conflict-on-duplicate

@@ -7,11 +7,15 @@
 
 static void list_builtins(void)
 {
+    int width = 0;
+    for (const struct builtin_scenario *builtin = builtin_scenarios; builtin->name; builtin++)
+        if ((int)strlen(builtin->name) > width)
+            width = (int)strlen(builtin->name);
     for (const struct builtin_scenario *builtin = builtin_scenarios; builtin->name; builtin++) {
         struct problem problem = {0};
         struct node *root = node_parse(builtin->text, strlen(builtin->text), &problem);
         const char *description = read_text(node_get(root, "description"), &problem);
-        printf("%-26s %s\n", builtin->name, description != NULL ? description : "");
+        printf("%-*s  %s\n", width, builtin->name, description != NULL ? description : "");
         node_free(root);
         free(problem.message);
     }
