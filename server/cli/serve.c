@@ -1,12 +1,30 @@
 #include <inttypes.h>
 #include <stdio.h>
+#include <unistd.h>
 
 #include "base/read.h"
 #include "cli/interrupts.h"
+#include "cli/report.h"
 #include "cli/rig.h"
+#include "control/control.h"
+#include "report/log.h"
 
 /* RACE on a telephone's keypad. */
 enum { DEFAULT_PORT = 7223 };
+
+/* Prints between turns of the loop, so that a server with no terminal pays nothing for it. */
+static void dispatch_and_log(struct event_base *base, const struct simulator *simulator)
+{
+    struct buffer text = {0};
+    const struct painter painter = {&text, report_wants_colour()};
+    struct log log = {0};
+    do {
+        log_catch_up(&log, simulator->engine, &painter);
+        fputs(buffer_text(&text), stderr);
+        buffer_truncate(&text, 0);
+    } while (event_base_loop(base, EVLOOP_ONCE) == 0 && !event_base_got_break(base));
+    buffer_free(&text);
+}
 
 static int serve_until_interrupted(const struct workshop *workshop, const struct options *options)
 {
@@ -22,7 +40,11 @@ static int serve_until_interrupted(const struct workshop *workshop, const struct
         const struct scenario *scenario = &rig.simulator.engine->scenario;
         if (scenario->seed_is_random)
             inform("to get the same faults again, pass --seed %" PRIu64, scenario->world.seed);
-        event_base_dispatch(workshop->base);
+        inform("the live timeline is at %s" CONTROL_PREFIX, rig.url);
+        if (isatty(STDERR_FILENO))
+            dispatch_and_log(workshop->base, &rig.simulator);
+        else
+            event_base_dispatch(workshop->base);
     }
     rig_close(&rig);
     interrupts_release(&interrupts);

@@ -6,6 +6,7 @@
 #include "base/read.h"
 #include "base/text.h"
 #include "base/value.h"
+#include "report/timeline.h"
 #include "report/verdict.h"
 
 /* A manual clock goes no further from its start, which keeps its arithmetic far from overflow. */
@@ -44,10 +45,10 @@ static void get_health(const struct order *order)
     reply(order, 200, json_pack("{ss ss}", "status", "ok", "version", RACEWAY_VERSION));
 }
 
-static void get_journal(const struct order *order)
+/* Returns the query, which has only these keys, or refuses the request and returns NULL. */
+static json_t *read_filters(const struct order *order, const char *const *keys, uint64_t *after_seq)
 {
-    json_t *query = http_query(order->request), *value;
-    json_t *known = value_from_texts(WORDS("call", "object", "caller", "fault", "status", "after"));
+    json_t *query = http_query(order->request), *known = value_from_texts(keys), *value;
     struct problem problem = {0};
     const char *key;
     json_object_foreach (query, key, value)
@@ -58,19 +59,57 @@ static void get_journal(const struct order *order)
         problem_at(&problem, NULL, "the query is not percent-encoded UTF-8");
     if (!text_to_integer(value_text_or(query, "after", "0"), &after) || after < 0)
         problem_at(&problem, NULL, "after must be the seq of a journal line");
-
-    if (problem.message != NULL) {
-        reply_problem(order, 400, &problem);
-    } else {
-        struct journal_filter filter = {value_text(query, "call"),   value_text(query, "object"),
-                                        value_text(query, "caller"), value_text(query, "fault"),
-                                        value_text(query, "status"), (uint64_t)after};
-        order->response->status = 200;
-        http_add_header(order->response, "Content-Type", "application/jsonl");
-        journal_write(&order->scenario->journal, &filter, &order->response->body);
-    }
+    *after_seq = (uint64_t)after;
     json_decref(known);
+    if (problem.message == NULL)
+        return query;
+    reply_problem(order, 400, &problem);
     json_decref(query);
+    return NULL;
+}
+
+static void get_journal(const struct order *order)
+{
+    uint64_t after;
+    json_t *query =
+        read_filters(order, WORDS("call", "object", "caller", "fault", "status", "after"), &after);
+    if (query == NULL)
+        return;
+    struct journal_filter filter = {value_text(query, "call"),   value_text(query, "object"),
+                                    value_text(query, "caller"), value_text(query, "fault"),
+                                    value_text(query, "status"), after};
+    order->response->status = 200;
+    http_add_header(order->response, "Content-Type", "application/jsonl");
+    journal_write(&order->scenario->journal, &filter, &order->response->body);
+    json_decref(query);
+}
+
+static void get_timeline(const struct order *order)
+{
+    uint64_t after;
+    json_t *query = read_filters(order, WORDS("after"), &after);
+    if (query == NULL)
+        return;
+    order->response->status = 200;
+    http_add_header(order->response, "Content-Type", "application/json");
+    http_add_header(order->response, "Cache-Control", "no-store");
+    timeline_write_news(order->simulator->engine, after, &order->response->body);
+    json_decref(query);
+}
+
+/* The page states the rest of its policy itself, but this part counts only in a header. */
+static void show_page(const struct order *order, int status)
+{
+    order->response->status = status;
+    http_add_header(order->response, "Content-Type", "text/html; charset=utf-8");
+    http_add_header(order->response, "Content-Security-Policy", "frame-ancestors 'none'");
+    http_add_header(order->response, "X-Content-Type-Options", "nosniff");
+    timeline_write_live(&order->response->body);
+}
+
+static void get_page(const struct order *order)
+{
+    show_page(order, 200);
 }
 
 static void get_state(const struct order *order)
@@ -162,10 +201,15 @@ static const struct route {
     {"PUT", "scenario", false, put_scenario}, {"POST", "faults", false, post_faults},
     {"DELETE", "faults", true, delete_fault}, {"POST", "signals", true, post_signal},
     {"POST", "clock", false, post_clock},     {"POST", "reset", false, post_reset},
+    {"GET", "timeline", false, get_timeline},
 };
+
+static const struct route page_route = {"GET", "", false, get_page};
 
 static const struct route *find_route(json_t *segments)
 {
+    if (json_array_size(segments) == 1)
+        return &page_route;
     for (size_t i = 0; i < COUNT(routes); i++)
         if (text_is(routes[i].resource, json_string_value(json_array_get(segments, 1))) &&
             json_array_size(segments) == 2U + routes[i].takes_name)
@@ -208,14 +252,19 @@ void control_handle(struct simulator *simulator, const struct http_request *requ
     if (is_from_another_site(request)) {
         refuse(&order, 403, "the control API does not answer pages of another origin");
     } else if (simulator->token != NULL && !has_token(request, simulator->token)) {
-        refuse(&order, 401, "send \"Authorization: Bearer $RACEWAY_TOKEN\"");
+        /* A browser cannot send the token by itself. The page holds no data, and asks for it. */
+        if (route == &page_route)
+            show_page(&order, 401);
+        else
+            refuse(&order, 401, "send \"Authorization: Bearer $RACEWAY_TOKEN\"");
         http_add_header(response, "WWW-Authenticate", "Bearer");
     } else if (simulator->token == NULL && !is_under_loopback_name(request)) {
         refuse(&order, 403, "the control API answers only with a loopback name as Host");
     } else if (route == NULL) {
-        refuse(&order, 404,
-               "no such path; there are health, journal, state, verdict, scenario, faults, "
-               "faults/NAME, signals/NAME, clock and reset");
+        refuse(
+            &order, 404,
+            "no such path; there are health, journal, timeline, state, verdict, scenario, faults, "
+            "faults/NAME, signals/NAME, clock and reset");
     } else if (!text_is(request->method, route->method)) {
         refuse(&order, 405, "this path takes another method; see the Allow header");
         http_add_header(response, "Allow", route->method);

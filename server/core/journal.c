@@ -10,7 +10,9 @@
 struct journal_line {
     int64_t at_ms;
     int status;
+    enum effect effect;
     const char *error;
+    const char *kind; /* the store's */
     json_t *extra;
     const char *object, *caller;
     char operation[];
@@ -31,21 +33,33 @@ static void free_line(struct journal_line *line)
     free(line);
 }
 
+static void add_objects(json_t *extra, const struct call *call)
+{
+    bool mixed = false;
+    for (size_t i = 0; i < call->object_count; i++) {
+        json_array_append_new(value_ensure(extra, "objects", json_array),
+                              journal_text(call->objects[i].name));
+        mixed |= call->objects[i].collection != call->objects[0].collection;
+    }
+    for (size_t i = 0; mixed && i < call->object_count; i++)
+        json_array_append_new(value_ensure(extra, "kinds", json_array),
+                              json_string(call->objects[i].collection->kind));
+}
+
 static json_t *with_details(json_t *extra, const struct call *call)
 {
     if (call->object_count == 1 && call->noted == NULL)
         return extra;
     if (extra == NULL)
         extra = json_object();
-    for (size_t i = 0; call->object_count > 1 && i < call->object_count; i++)
-        json_array_append_new(value_ensure(extra, "objects", json_array),
-                              journal_text(call->objects[i].name));
+    if (call->object_count > 1)
+        add_objects(extra, call);
     if (call->noted != NULL)
         json_object_set(extra, "detail", call->noted);
     return extra;
 }
 
-uint64_t journal_add(struct journal *journal, const struct call *call, json_t *extra)
+static struct journal_line *new_line(const struct call *call, json_t *extra)
 {
     const char *texts[] = {call->operation, call->objects[0].name,
                            call->caller != NULL ? call->caller : ""};
@@ -55,7 +69,9 @@ uint64_t journal_add(struct journal *journal, const struct call *call, json_t *e
     struct journal_line *line = xmalloc(sizeof(*line) + lengths[0] + lengths[1] + lengths[2] + 3);
     line->at_ms = clock_elapsed_ms(&call->world->clock);
     line->status = call->response.status;
+    line->effect = call->effect;
     line->error = call->error;
+    line->kind = call->objects[0].collection->kind;
     line->extra = with_details(extra, call);
     line->object = line->operation + lengths[0] + 1;
     line->caller = line->object + lengths[1] + 1;
@@ -64,13 +80,91 @@ uint64_t journal_add(struct journal *journal, const struct call *call, json_t *e
         end = mempcpy(end, texts[i], lengths[i]);
         *end++ = '\0';
     }
+    return line;
+}
 
+/* A `seq` of 0 is left out. */
+static json_t *fields_of(const struct journal_line *line, uint64_t seq)
+{
+    static const char *const effects[] = {
+        [EFFECT_CREATE] = "create", [EFFECT_UPDATE] = "update", [EFFECT_DELETE] = "delete"};
+    json_t *fields = json_pack(
+        "{so* sI so so so si ss* ss ss*}", "seq", seq > 0 ? json_integer((json_int_t)seq) : NULL,
+        "at_ms", (json_int_t)line->at_ms, "call", value_from_bytes(line->operation), "object",
+        value_from_bytes(line->object), "caller", value_from_bytes(line->caller), "status",
+        line->status, "error", line->error, "kind", line->kind, "effect", effects[line->effect]);
+    if (line->extra != NULL)
+        json_object_update(fields, line->extra);
+    return fields;
+}
+
+static const struct journal_line *line_at(const struct journal *journal, uint64_t seq)
+{
+    bool kept = seq > journal_dropped(journal) && seq <= journal->last_seq;
+    return kept ? journal->ring[(seq - 1) % JOURNAL_MAX_LINES] : NULL;
+}
+
+json_t *journal_get(const struct journal *journal, uint64_t seq)
+{
+    const struct journal_line *line = line_at(journal, seq);
+    return line != NULL ? fields_of(line, seq) : NULL;
+}
+
+json_t *journal_extra(const struct journal *journal, uint64_t seq)
+{
+    const struct journal_line *line = line_at(journal, seq);
+    return line != NULL ? line->extra : NULL;
+}
+
+json_t *journal_record_of(json_t *records, const char *rule_name)
+{
+    for (size_t i = 0; i < json_array_size(records); i++)
+        if (text_is(value_text(json_array_get(records, i), "rule"), rule_name))
+            return json_array_get(records, i);
+    return NULL;
+}
+
+json_t *journal_preview(const struct call *call, json_t *extra)
+{
+    struct journal_line *line = new_line(call, extra);
+    json_t *fields = fields_of(line, 0);
+    free_line(line);
+    return fields;
+}
+
+void journal_feature(struct journal *journal, const char *rule_name, uint64_t seq)
+{
+    if (rule_name == NULL || json_object_get(journal->first_by_rule, rule_name) != NULL)
+        return;
+    if (journal->first_by_rule == NULL)
+        journal->first_by_rule = json_object();
+    json_object_set_new(journal->first_by_rule, rule_name, journal_get(journal, seq));
+}
+
+static void feature_last(struct journal *journal, const struct journal_line *line)
+{
+    /* Its rule's story is that of the client's call, which follows. */
+    if (text_is(value_text(line->extra, "origin"), "interleave"))
+        return;
+    json_t *names = json_object_get(line->extra, "faults");
+    journal_feature(journal, value_text(line->extra, "fault"), journal->last_seq);
+    for (size_t i = 0; i < json_array_size(names); i++)
+        journal_feature(journal, json_string_value(json_array_get(names, i)), journal->last_seq);
+    if (journal->first_refused_duplicate == NULL && line->status >= 400 &&
+        value_is_true(line->extra, "duplicate"))
+        journal->first_refused_duplicate = fields_of(line, journal->last_seq);
+}
+
+uint64_t journal_add(struct journal *journal, const struct call *call, json_t *extra)
+{
     if (journal->ring == NULL)
         journal->ring = xcalloc(JOURNAL_MAX_LINES, sizeof(struct journal_line *));
-    struct journal_line **place = &journal->ring[journal->last_seq % JOURNAL_MAX_LINES];
+    struct journal_line **place = &journal->ring[journal->last_seq++ % JOURNAL_MAX_LINES];
     free_line(*place);
-    *place = line;
-    return ++journal->last_seq;
+    *place = new_line(call, extra);
+    if (extra != NULL)
+        feature_last(journal, *place);
+    return journal->last_seq;
 }
 
 uint64_t journal_dropped(const struct journal *journal)
@@ -111,12 +205,7 @@ void journal_write(const struct journal *journal, const struct journal_filter *f
         const struct journal_line *line = journal->ring[seq % JOURNAL_MAX_LINES];
         if (!passes(line, filter))
             continue;
-        json_t *fields = json_pack(
-            "{sI sI so so so si ss*}", "seq", (json_int_t)seq + 1, "at_ms", (json_int_t)line->at_ms,
-            "call", value_from_bytes(line->operation), "object", value_from_bytes(line->object),
-            "caller", value_from_bytes(line->caller), "status", line->status, "error", line->error);
-        if (line->extra != NULL)
-            json_object_update(fields, line->extra);
+        json_t *fields = fields_of(line, seq + 1);
         buffer_add_json(out, fields);
         buffer_add(out, "\n");
         json_decref(fields);
@@ -128,4 +217,6 @@ void journal_free(struct journal *journal)
     for (uint64_t i = 0; i < journal->last_seq && i < JOURNAL_MAX_LINES; i++)
         free_line(journal->ring[i]);
     free(journal->ring);
+    json_decref(journal->first_by_rule);
+    json_decref(journal->first_refused_duplicate);
 }

@@ -12,6 +12,9 @@ enum {
 struct journal {
     struct journal_line **ring;
     uint64_t last_seq;
+    /* Lines that tell a run's story, and so are never dropped: by rule, the first that it changed;
+     * and the first duplicate that was refused. */
+    json_t *first_by_rule, *first_refused_duplicate;
 };
 
 /* Each text is a glob, or NULL for anything. */
@@ -22,6 +25,21 @@ struct journal_filter {
 
 /* Takes over `extra`, an object of further fields, or NULL. Returns the line's `seq`. */
 uint64_t journal_add(struct journal *journal, const struct call *call, json_t *extra);
+
+/* Makes a line a rule's first, unless it has one. journal_add does so for the rules it names. */
+void journal_feature(struct journal *journal, const char *rule_name, uint64_t seq);
+
+/* A new object of a line's fields, or NULL if there is no such line, or no longer. */
+json_t *journal_get(const struct journal *journal, uint64_t seq);
+
+/* The line's `extra` alone, borrowed, which costs nothing. NULL if it has none. */
+json_t *journal_extra(const struct journal *journal, uint64_t seq);
+
+/* Of a line's `actions` or `stale`, the first that is this rule's, or NULL. */
+json_t *journal_record_of(json_t *records, const char *rule_name);
+
+/* A new object of the fields that journal_add would give the call now, with no `seq`. */
+json_t *journal_preview(const struct call *call, json_t *extra);
 
 uint64_t journal_dropped(const struct journal *journal);
 

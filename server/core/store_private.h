@@ -33,6 +33,7 @@ struct cover {
     struct veil *veil;
     struct entry *entry;
     struct record *before;
+    bool exists_after;
     uint64_t revision;
 };
 
@@ -47,6 +48,7 @@ void record_release(struct record *record);
 /* False if no cover on the entry is for this view. */
 bool entry_is_veiled_for(const struct entry *entry, const struct view *view);
 bool cover_hides(const struct cover *cover, const struct view *view);
+struct hidden cover_describe(const struct cover *cover, const struct record *seen);
 
 /* Has the next store_publish visit the collection. */
 void collection_touch(struct collection *collection);

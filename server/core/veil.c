@@ -8,6 +8,7 @@ static void cover(struct veil *veil, struct entry *entry, struct record *before,
     *cover = (struct cover){.next_of_veil = veil->covers, .veil = veil, .revision = revision};
     cover->entry = entry;
     cover->before = record_acquire(before);
+    cover->exists_after = entry->current != NULL;
     veil->covers = cover;
     if (entry->covers.count == 0 || entry->audience != veil->audience)
         entry->audience = entry->covers.count == 0 ? veil->audience : NULL;
@@ -38,6 +39,29 @@ void veil_cover_object(struct veil *veil, struct collection *collection, const c
     struct entry *entry = entry_acquire(collection, name);
     cover(veil, entry, entry->current, collection->store->revision + 1);
     entry_release(entry);
+}
+
+struct hidden cover_describe(const struct cover *cover, const struct record *seen)
+{
+    const struct entry *entry = cover->entry;
+    return (struct hidden){.collection = entry->collection,
+                           .name = entry->name,
+                           .existed = cover->before != NULL,
+                           .exists = cover->exists_after,
+                           .seen = seen,
+                           .truth = entry->current};
+}
+
+bool veil_find(const struct veil *veil, const struct collection *collection, const char *name,
+               struct hidden *hidden)
+{
+    for (const struct cover *cover = veil->covers; cover != NULL; cover = cover->next_of_veil) {
+        if (cover->entry->collection == collection && strcmp(cover->entry->name, name) == 0) {
+            *hidden = cover_describe(cover, cover->before);
+            return true;
+        }
+    }
+    return false;
 }
 
 void veil_lift(struct veil *veil)

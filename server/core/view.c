@@ -20,8 +20,14 @@ static const struct cover *oldest_hiding(const struct view *view, const struct e
     LIST_EACH (struct cover, cover, &entry->covers) {
         if (hiding != NULL && entry->counting_covers == 0)
             break;
-        if (cover_hides(cover, view) && hiding == NULL)
+        if (!cover_hides(cover, view))
+            continue;
+        if (hiding == NULL)
             hiding = cover;
+        if (cover->veil->on_hidden != NULL) {
+            struct hidden hidden = cover_describe(cover, hiding->before);
+            cover->veil->on_hidden(cover->veil, view, &hidden);
+        }
     }
     return hiding;
 }

@@ -69,17 +69,6 @@ static void flush_stream(struct call *call)
     buffer_truncate(&call->response.body, 0);
 }
 
-static json_t *journal_extras(const struct passage *passage)
-{
-    bool duplicate = passage->write.repetition != REPEATS_NOTHING, lost = passage->call.lost;
-    json_t *names = passage->fault_names;
-    if (names == NULL && !duplicate && !lost)
-        return NULL;
-    return json_pack("{sO* so* sO* sO*}", "fault", json_array_get(names, 0), "faults",
-                     json_array_size(names) > 1 ? json_copy(names) : NULL, "duplicate",
-                     duplicate ? json_true() : NULL, "lost", lost ? json_true() : NULL);
-}
-
 static void deliver(struct passage *passage)
 {
     struct exchange *exchange = CONTAINER(passage, struct exchange, passage);
@@ -91,7 +80,7 @@ static void deliver(struct passage *passage)
 
     engine->calls++;
     count_name(engine->operations_seen, call->operation, MOST_OPERATIONS_SEEN);
-    journal_add(&scenario->journal, call, journal_extras(passage));
+    imprint_journal(passage, passage_extras(passage));
     ledger_add_outcome(&scenario->ledger, call, cut);
     expectations_see_call(&scenario->expectations, call, passage->write.repetition);
     if (call->api->observe != NULL)
@@ -160,6 +149,7 @@ struct engine *engine_new(const char *scenario, size_t length, const struct setu
                           int64_t wall_us, struct problem *problem)
 {
     struct engine *engine = NEW(struct engine);
+    engine->started_us = wall_us;
     engine->operations_seen = json_object();
     engine->hosts_refused = json_object();
     if (scenario_load(&engine->scenario, scenario, length, setup, wall_us, problem))
@@ -174,6 +164,17 @@ size_t engine_parked(const struct engine *engine)
     LIST_EACH (struct exchange, exchange, &engine->exchanges)
         parked += exchange->passage.parked;
     return parked;
+}
+
+json_t *engine_held_calls(const struct engine *engine, size_t most)
+{
+    json_t *lines = json_array();
+    LIST_EACH (struct exchange, exchange, &engine->exchanges) {
+        const struct passage *passage = &exchange->passage;
+        if (passage->parked && !passage->delivered && json_array_size(lines) < most)
+            json_array_append_new(lines, imprint_preview(passage, passage_extras(passage)));
+    }
+    return lines;
 }
 
 void engine_conclude(struct engine *engine)

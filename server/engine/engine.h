@@ -17,6 +17,7 @@ struct peer {
 struct engine {
     struct scenario scenario;
     struct list exchanges;
+    int64_t started_us; /* on the wall: what tells one run from the next */
     uint64_t calls, released_at_end;
     json_t *operations_seen; /* to counts */
     json_t *hosts_refused;   /* to counts */
@@ -45,3 +46,6 @@ bool engine_admits_host(struct engine *engine, const char *host);
 
 /* How many calls are held, or have yet to commit. */
 size_t engine_parked(const struct engine *engine);
+
+/* A new array of journal lines, with no `seq`, for the oldest calls that await their answer. */
+json_t *engine_held_calls(const struct engine *engine, size_t most);

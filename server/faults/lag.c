@@ -16,6 +16,8 @@ struct lag {
     int64_t fresh_calls_left;
     uint64_t last_fresh_call;
     bool held_a_watch;
+    struct span span;
+    struct hidden_write write;
 };
 
 static bool includes(const struct audience *audience, const struct view *view)
@@ -52,6 +54,13 @@ static void release_lag(void *settings)
     json_decref(((struct lag_settings *)settings)->observers);
 }
 
+static void hold_watch(struct lag *lag)
+{
+    lag->held_a_watch = true;
+    match_fire(&lag->match, NULL);
+    imprint_held_watch(&lag->write, &lag->span);
+}
+
 static bool hides(struct veil *veil, const struct view *view)
 {
     struct lag *lag = CONTAINER(veil, struct lag, veil);
@@ -60,8 +69,8 @@ static bool hides(struct veil *veil, const struct view *view)
         if (lag->fresh_calls_left > 0)
             return false;
         if (!lag->held_a_watch)
-            match_fire(&lag->match, NULL);
-        return lag->held_a_watch = true;
+            hold_watch(lag);
+        return true;
     }
     if (reader->number == lag->last_fresh_call)
         return false;
@@ -77,10 +86,18 @@ static bool hides(struct veil *veil, const struct view *view)
     return true;
 }
 
+static void on_hidden(struct veil *veil, const struct view *view, const struct hidden *hidden)
+{
+    if (view->reader != NULL)
+        imprint_stale_read(&CONTAINER(veil, struct lag, veil)->write, view, hidden);
+}
+
 static void on_close(struct window *window)
 {
     struct lag *lag = CONTAINER(window, struct lag, window);
     veil_lift(&lag->veil);
+    span_close(&lag->span);
+    hidden_write_free(&lag->write);
     match_free(&lag->match);
     free(lag);
 }
@@ -93,6 +110,7 @@ static void cover_writes(struct match *match)
     struct lag *lag = NEW(struct lag);
     lag->veil.audience = &settings->audience;
     lag->veil.hides = hides;
+    lag->veil.on_hidden = on_hidden;
     lag->veil.counts_readers = plan->type == WINDOW_CALLS || settings->fresh_calls > 0;
     if (!veil_cover_fresh(&lag->veil, &call->world->store)) {
         match_waive(match, "changed nothing");
@@ -100,6 +118,8 @@ static void cover_writes(struct match *match)
         return;
     }
     lag->match = match_keep(match);
+    lag->span = span_open(match);
+    lag->write = imprint_hidden_write(match, &lag->veil);
     lag->fresh_calls_left = settings->fresh_calls;
     window_open(&lag->window, plan, call, on_close);
     if (settings->fresh_calls == 0)

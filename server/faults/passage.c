@@ -1,6 +1,7 @@
 #include "faults/passage.h"
 
 #include "base/read.h"
+#include "base/text.h"
 
 enum stage read_stage(const struct node *node, struct problem *problem)
 {
@@ -47,6 +48,13 @@ static void yield(struct passage *passage)
     timer_start_last(&passage->call.world->clock, &passage->pause, resume, passage);
 }
 
+static void act(struct match *match, void (*hook)(struct match *))
+{
+    match->passage->acting = match;
+    hook(match);
+    match->passage->acting = NULL;
+}
+
 /* Runs the stage's hooks from where they stopped; false if one has parked the passage. */
 static bool run_hooks(struct passage *passage)
 {
@@ -58,7 +66,7 @@ static bool run_hooks(struct passage *passage)
         uint64_t work_before = passage->call.world->last_work;
         if (hook == NULL || match->rule->removed)
             continue;
-        hook(match);
+        act(match, hook);
         if (!passage->parked && passage->call.world->last_work != work_before)
             yield(passage);
         if (passage->parked)
@@ -68,13 +76,20 @@ static bool run_hooks(struct passage *passage)
     return true;
 }
 
+static void answer_by_rule(struct match *match)
+{
+    struct passage *passage = match->passage;
+    int own_status = passage->call.response.status;
+    match->rule->action->answer(match);
+    match_fire(match, passage);
+    imprint_answer(match, own_status);
+}
+
 static void deliver(struct passage *passage)
 {
     struct call *call = &passage->call;
-    if (passage->answering != NULL) {
-        passage->answering->rule->action->answer(passage->answering);
-        match_fire(passage->answering, passage);
-    }
+    if (passage->answering != NULL)
+        answer_by_rule(passage->answering);
     size_t index;
     json_t *example;
     json_array_foreach (passage->examples, index, example) {
@@ -92,6 +107,14 @@ static void deliver(struct passage *passage)
     passage->deliver(passage);
 }
 
+static void journal_late_commit(struct passage *passage)
+{
+    json_t *names = passage->fault_names;
+    imprint_journal(passage, json_pack("{ss ss so*}", "origin", "commit", "fault",
+                                       passage->answering->rule->name, "faults",
+                                       json_array_size(names) > 1 ? json_copy(names) : NULL));
+}
+
 static void handle(struct passage *passage)
 {
     struct call *call = &passage->call;
@@ -99,21 +122,22 @@ static void handle(struct passage *passage)
     passage->before_handler = (struct checkpoint){world->store.revision, world->last_work};
     call_handle(call);
     ledger_close_write(passage->faults->ledger, call, &passage->write, &passage->before_handler);
-    if (passage->delivered)
-        journal_add(
-            passage->faults->journal, call,
-            json_pack("{ss ss}", "origin", "commit", "fault", passage->answering->rule->name));
+    passage->imprint.changed_store = world->store.revision != passage->before_handler.revision;
     for (size_t i = 0; i < passage->match_count; i++) {
         struct match *match = &passage->matches[i];
         if (match->rule->action->committed != NULL && !match->rule->removed)
-            match->rule->action->committed(match);
+            act(match, match->rule->action->committed);
     }
+    if (passage->delivered)
+        journal_late_commit(passage);
     if (passage->faults->trace != NULL)
         trace_effect(passage->faults->trace, call);
     store_publish(&world->store);
     if (passage->match_count > 0 && world->last_work != passage->before_handler.last_work)
         yield(passage);
 }
+
+static void wait_out_window(struct match *match);
 
 static void proceed(struct passage *passage)
 {
@@ -122,10 +146,11 @@ static void proceed(struct passage *passage)
             return;
         passage->stage = STAGE_HANDLE;
         if (passage->answers_early && !passage->answering->rule->removed) {
+            passage->parking_span = span_open(passage->answering);
             deliver(passage);
             http_response_free(&passage->call.response);
             passage->call.error = NULL;
-            passage_park(passage->answering);
+            wait_out_window(passage->answering);
             return;
         }
     }
@@ -148,14 +173,23 @@ static void resume(void *context)
 
 static void on_parking_over(struct window *window)
 {
-    resume(CONTAINER(window, struct passage, parking));
+    struct passage *passage = CONTAINER(window, struct passage, parking);
+    span_close(&passage->parking_span);
+    resume(passage);
 }
 
-void passage_park(struct match *match)
+static void wait_out_window(struct match *match)
 {
     struct passage *passage = match->passage;
     passage->parked = true;
     window_begin(&passage->parking, &match->rule->window, &passage->call, on_parking_over);
+}
+
+void passage_park(struct match *match)
+{
+    imprint_arrival(match->passage);
+    match->passage->parking_span = span_open(match);
+    wait_out_window(match);
 }
 
 void passage_start(struct passage *passage)
@@ -182,6 +216,19 @@ void passage_note_fault(struct passage *passage, const char *rule_name, json_t *
     json_array_append_new(passage->fault_names, json_string(rule_name));
     if (example != NULL)
         json_array_append(passage->examples, example);
+    if (passage->acting != NULL && text_is(passage->acting->rule->name, rule_name))
+        imprint_action(passage->acting);
+}
+
+json_t *passage_extras(const struct passage *passage)
+{
+    bool duplicate = passage->write.repetition != REPEATS_NOTHING, lost = passage->call.lost;
+    json_t *names = passage->fault_names;
+    if (names == NULL && !duplicate && !lost)
+        return NULL;
+    return json_pack("{sO* so* sO* sO*}", "fault", json_array_get(names, 0), "faults",
+                     json_array_size(names) > 1 ? json_copy(names) : NULL, "duplicate",
+                     duplicate ? json_true() : NULL, "lost", lost ? json_true() : NULL);
 }
 
 void passage_free(struct passage *passage)
@@ -191,5 +238,6 @@ void passage_free(struct passage *passage)
     free(passage->matches);
     json_decref(passage->fault_names);
     json_decref(passage->examples);
+    imprint_free(&passage->imprint);
     call_free(&passage->call);
 }

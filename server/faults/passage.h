@@ -6,6 +6,7 @@
 #pragma once
 
 #include "faults/faults.h"
+#include "faults/imprint.h"
 
 enum delivery {
     DELIVER_WHOLE,
@@ -41,11 +42,15 @@ struct passage {
     json_t *fault_names; /* of the rules that touched this call, or NULL */
     json_t *examples;    /* entries of those rules that wait for this call's outcome */
 
+    struct imprint imprint;
+
     struct match *matches, *answering;
+    struct match *acting; /* whose hook is running */
     size_t match_count, next_match;
     enum stage stage;
     bool parked, delivered;
     struct window parking;
+    struct span parking_span;
     struct timer pause;
 };
 
@@ -60,6 +65,9 @@ void passage_park(struct match *match);
 
 /* `example`, borrowed and optional, gets the call's outcome once that is known. */
 void passage_note_fault(struct passage *passage, const char *rule_name, json_t *example);
+
+/* A new object of what the call's journal line has beyond the usual, or NULL. */
+json_t *passage_extras(const struct passage *passage);
 
 /* Frees what the passage owns, the call included. */
 void passage_free(struct passage *passage);

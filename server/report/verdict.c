@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "base/value.h"
 #include "core/ids.h"
+#include "report/cause.h"
 #include "scenario/expectation.h"
 
 enum { MOST_SIMILAR = 3 };
@@ -70,14 +71,16 @@ json_t *verdict_of(const struct engine *engine)
 
     json_t *leftovers = ledger_leftovers(&scenario->ledger);
     json_t *expectations = expectations_judge(&scenario->expectations, leftovers, findings);
+    json_t *story = cause_story(&scenario->journal);
     char fingerprint[ID_HEX_SIZE];
-    return json_pack("{sb ss? sI ss sI so so so so so sI sI sI}", "passed",
-                     all_passed(faults) && all_passed(expectations), "description",
-                     scenario->description, "seed", (json_int_t)scenario->world.seed, "fingerprint",
-                     id_hex(ledger_fingerprint(&scenario->ledger), fingerprint), "calls",
-                     (json_int_t)engine->calls, "faults", faults, "expectations", expectations,
-                     "findings", findings, "leftovers", leftovers, "hosts_refused", hosts,
-                     "journal_dropped", (json_int_t)journal_dropped(&scenario->journal), "parked",
-                     (json_int_t)engine_parked(engine), "released_at_end",
+    return json_pack("{sb sO? so ss? sI ss sI so so so so so sI sI sI}", "passed",
+                     all_passed(faults) && all_passed(expectations), "cause",
+                     json_object_get(json_array_get(story, 0), "text"), "story", story,
+                     "description", scenario->description, "seed", (json_int_t)scenario->world.seed,
+                     "fingerprint", id_hex(ledger_fingerprint(&scenario->ledger), fingerprint),
+                     "calls", (json_int_t)engine->calls, "faults", faults, "expectations",
+                     expectations, "findings", findings, "leftovers", leftovers, "hosts_refused",
+                     hosts, "journal_dropped", (json_int_t)journal_dropped(&scenario->journal),
+                     "parked", (json_int_t)engine_parked(engine), "released_at_end",
                      (json_int_t)engine->released_at_end);
 }

@@ -8,3 +8,4 @@ json_t *verdict_of(const struct engine *engine);
 
 /* Appends the verdict as lines for a terminal. */
 void verdict_write(json_t *verdict, struct buffer *out);
+void verdict_write_in_colour(json_t *verdict, struct buffer *out);

@@ -61,7 +61,8 @@ TEST(the_journal_filters_and_holds_no_body)
     toy_play(bench,
              WORDS("POST /a {\"as\":\"alice\",\"password\":\"x\"}", "GET /b", "GET /a,b",
                    "GET /_raceway/journal?cal=x -> 400", "GET /_raceway/journal?after=x -> 400"));
-    CHECK_JSON(bench_journal(bench),
+    CHECK(strstr(answer_text(toy_send(bench, "GET /_raceway/journal")), "password") == NULL);
+    CHECK_FITS(bench_journal(bench),
                "[{seq: 1, at_ms: 0, call: toy.create, object: a, caller: alice, status: 201},"
                " {seq: 2, at_ms: 0, call: toy.get, object: b, caller: someone, status: 404,"
                "  error: Missing},"
@@ -80,7 +81,7 @@ TEST(the_journal_filters_and_holds_no_body)
 
 TEST(unknown_paths_and_methods_are_refused)
 {
-    toy_play(toy_start(""), WORDS("GET /_raceway/ -> 404", "GET /_raceway/health/x -> 404",
+    toy_play(toy_start(""), WORDS("POST /_raceway/ -> 405", "GET /_raceway/health/x -> 404",
                                   "GET /_raceway/%ff -> 404", "GET /_raceway/reset -> 405"));
 }
 

@@ -1,0 +1,273 @@
+#include "report/cause.h"
+
+#include <ctype.h>
+
+#include "apis/glossary.h"
+#include "base/text.h"
+#include "base/value.h"
+#include "report/words.h"
+
+/* "elbv2.AddTags" is known as AddTags, but "k8s.secrets.get" needs all its parts. */
+static void add_operation(struct buffer *out, const char *operation)
+{
+    const char *dot = strchr(operation, '.');
+    buffer_add(out, dot != NULL && isupper((unsigned char)dot[1]) ? dot + 1 : operation);
+}
+
+/* "target group demo", from the `kind` and `object` of a line or a stale read. */
+static void add_object(struct buffer *out, json_t *about)
+{
+    if (glossary_add_noun(out, value_text(about, "kind")))
+        buffer_add(out, " ");
+    buffer_add(out, value_text(about, "object"));
+}
+
+/* "AddTags on target group demo". */
+static void add_call(struct buffer *out, json_t *line)
+{
+    const char *operation = value_text(line, "call"), *object = value_text(line, "object");
+    add_operation(out, operation);
+    if (*object == '\0')
+        return;
+    buffer_add(out, " on ");
+    /* Names like k8s.secrets.get tell the kind already, and a list's object is a namespace. */
+    if (strchr(operation, '.') != strrchr(operation, '.'))
+        buffer_add(out, object);
+    else
+        add_object(out, line);
+}
+
+static void add_outcome(struct buffer *out, json_t *line)
+{
+    buffer_add_number(out, value_integer(line, "status"));
+    if (value_text(line, "error") != NULL)
+        buffer_printf(out, " %s", value_text(line, "error"));
+}
+
+static bool has_window(json_t *action)
+{
+    return json_object_get(action, "from_ms") != NULL;
+}
+
+/* " for 300 ms", or what tells more of a window that took no time or has not closed. */
+static void add_window(struct buffer *out, json_t *action)
+{
+    int64_t lasted = value_integer(action, "until_ms") - value_integer(action, "from_ms");
+    if (json_object_get(action, "until_ms") == NULL) {
+        buffer_add(out, " from then on");
+    } else if (lasted > 0) {
+        buffer_add(out, " for ");
+        words_add_duration(out, lasted);
+    } else {
+        buffer_add(out, " for a moment");
+    }
+}
+
+static void add_observer(struct buffer *out, json_t *line, const char *observer)
+{
+    if (text_is(observer, OBSERVER_AUTHORIZER))
+        buffer_add(out, "The authorizer, asked about ");
+    else if (text_is(observer, OBSERVER_REFERENCES))
+        buffer_add(out, "The in-use check of ");
+    add_operation(out, value_text(line, "call"));
+    if (text_is(observer, OBSERVER_AUTHORIZER))
+        buffer_add(out, ",");
+}
+
+static int64_t ran_at_ms(json_t *line)
+{
+    size_t index;
+    json_t *action;
+    json_array_foreach (json_object_get(line, "actions"), index, action)
+        if (has_window(action) && text_is(value_text(action, "at"), "after"))
+            return value_integer(action, "from_ms");
+    return value_integer(line, "at_ms");
+}
+
+static void tell_stale_read(struct buffer *out, json_t *line, json_t *read)
+{
+    const char *change = value_text(read, "change");
+    add_observer(out, line, value_text(read, "observer"));
+    if (text_is(value_text(read, "saw"), "absent"))
+        buffer_add(out, " could not see ");
+    else
+        buffer_add(out, text_is(change, "deleted") ? " still saw " : " saw an old version of ");
+    add_object(out, read);
+    buffer_printf(out, ", %s ", change);
+    int64_t age = ran_at_ms(line) - value_integer(json_object_get(read, "write"), "at_ms");
+    if (age > 0)
+        words_add_duration(out, age);
+    buffer_add(out, age > 0 ? " earlier" : "a moment earlier");
+}
+
+static void tell_lag(struct buffer *out, json_t *line, json_t *action)
+{
+    buffer_add(out, value_is_true(action, "held_watch") ? "Watchers were not told of "
+                                                        : "Some observers could not see ");
+    add_call(out, line);
+    add_window(out, action);
+}
+
+static void tell_reply(struct buffer *out, json_t *line, json_t *action)
+{
+    add_call(out, line);
+    if (value_is_true(line, "duplicate"))
+        buffer_add(out, ", a duplicate,");
+    buffer_add(out, value_is_true(action, "committed") ? " took effect, but was answered "
+                                                       : " was answered ");
+    add_outcome(out, line);
+    if (has_window(action)) {
+        buffer_add(out, ", while its effect was put off");
+        add_window(out, action);
+    } else if (value_text(line, "effect") != NULL && !value_is_true(action, "committed")) {
+        buffer_add(out, " and had no effect");
+    }
+}
+
+static void tell_hold(struct buffer *out, json_t *line, json_t *action)
+{
+    bool after = text_is(value_text(action, "at"), "after");
+    buffer_add(out, after ? "The answer to " : "");
+    add_call(out, line);
+    buffer_add(out, " was held");
+    add_window(out, action);
+    buffer_add(out, after ? "" : " before it ran");
+    if (value_is_true(line, "lost"))
+        buffer_add(out, ", and the client never got an answer");
+}
+
+static void tell_cut(struct buffer *out, json_t *line, json_t *action)
+{
+    add_call(out, line);
+    if (value_integer(line, "status") == 0)
+        buffer_add(out, " lost its connection before it ran");
+    else if (!value_is_true(line, "lost"))
+        buffer_add(out, " had its stream ended at once");
+    else
+        buffer_printf(out, " %s, but its answer was %s",
+                      value_is_true(action, "committed") ? "took effect" : "ran",
+                      value_is_true(action, "half") ? "cut off halfway" : "lost");
+}
+
+static void tell_settle(struct buffer *out, json_t *line, json_t *action)
+{
+    const char *outcome = value_text(action, "outcome");
+    buffer_add(out, "The work begun by ");
+    add_call(out, line);
+    buffer_add(out, " was ");
+    if (has_window(action)) {
+        buffer_add(out, "kept unfinished");
+        add_window(out, action);
+        buffer_add(out, outcome != NULL ? ", and " : "");
+    }
+    if (outcome != NULL)
+        buffer_add(out, text_is(outcome, "failed") ? "made to fail" : "made to succeed");
+}
+
+static void tell_interleave(struct buffer *out, json_t *line, json_t *action)
+{
+    buffer_add(out, "Another actor called ");
+    add_operation(out, value_text(action, "call"));
+    buffer_printf(out, " just %s ", value_text(action, "at"));
+    add_call(out, line);
+    if (value_integer(line, "status") >= 400) {
+        buffer_add(out, ", which got ");
+        add_outcome(out, line);
+    }
+}
+
+/* For an action with no wording of its own. `action` may be NULL. */
+static void tell_any(struct buffer *out, json_t *line, json_t *action)
+{
+    const char *origin = value_text(line, "origin");
+    add_call(out, line);
+    if (action == NULL && text_is(origin, "interleave")) {
+        buffer_add(out, " was called by another actor");
+    } else if (action == NULL && text_is(origin, "commit")) {
+        buffer_add(out, " ran only now, after its answer");
+    } else {
+        buffer_printf(out, " met a %s, and got ", value_text_or(action, "action", "fault"));
+        add_outcome(out, line);
+    }
+}
+
+typedef void teller(struct buffer *out, json_t *line, json_t *action);
+
+static teller *teller_for(json_t *action)
+{
+    static const struct {
+        const char *action;
+        teller *tell;
+    } tellers[] = {
+        {"lag", tell_lag}, {"reply", tell_reply},   {"hold", tell_hold},
+        {"cut", tell_cut}, {"settle", tell_settle}, {"interleave", tell_interleave},
+    };
+    for (size_t i = 0; i < COUNT(tellers); i++)
+        if (text_is(value_text(action, "action"), tellers[i].action))
+            return tellers[i].tell;
+    return tell_any;
+}
+
+static json_t *sentence(json_t *line, const char *rule_name)
+{
+    json_t *read = journal_record_of(json_object_get(line, "stale"), rule_name);
+    json_t *action = journal_record_of(json_object_get(line, "actions"), rule_name);
+    struct buffer text = {0};
+    if (read != NULL)
+        tell_stale_read(&text, line, read);
+    else
+        teller_for(action)(&text, line, action);
+    buffer_printf(&text, " (rule %s)", rule_name);
+    json_t *told = json_pack("{ss so}", "rule", rule_name, "text", value_from_bytes(text.data));
+    buffer_free(&text);
+    return told;
+}
+
+json_t *cause_of_line(json_t *line)
+{
+    json_t *names = json_object_get(line, "faults"), *causes = json_array(), *item;
+    size_t index;
+    json_array_foreach (names, index, item)
+        json_array_append_new(causes, sentence(line, json_string_value(item)));
+    if (names == NULL && value_text(line, "fault") != NULL)
+        json_array_append_new(causes, sentence(line, value_text(line, "fault")));
+    /* A lag's own write has no `fault`. */
+    json_array_foreach (json_object_get(line, "actions"), index, item)
+        if (journal_record_of(causes, value_text(item, "rule")) == NULL)
+            json_array_append_new(causes, sentence(line, value_text(item, "rule")));
+    return causes;
+}
+
+static json_t *tell_duplicate(json_t *line)
+{
+    struct buffer text = {0};
+    add_call(&text, line);
+    buffer_add(&text, " repeated an earlier call, and got ");
+    add_outcome(&text, line);
+    buffer_add(&text, " (no fault was injected)");
+    json_t *told = json_pack("{so}", "text", value_from_bytes(text.data));
+    buffer_free(&text);
+    return told;
+}
+
+static void insert_in_order(json_t *story, json_t *told, json_t *line)
+{
+    json_int_t seq = value_integer(line, "seq");
+    size_t place = json_array_size(story);
+    while (place > 0 && value_integer(json_array_get(story, place - 1), "seq") > seq)
+        place--;
+    json_object_set_new(told, "seq", json_integer(seq));
+    json_array_insert_new(story, place, told);
+}
+
+json_t *cause_story(const struct journal *journal)
+{
+    json_t *story = json_array(), *line;
+    const char *rule_name;
+    json_object_foreach (journal->first_by_rule, rule_name, line)
+        insert_in_order(story, sentence(line, rule_name), line);
+    line = journal->first_refused_duplicate;
+    if (json_array_size(story) == 0 && line != NULL)
+        insert_in_order(story, tell_duplicate(line), line);
+    return story;
+}

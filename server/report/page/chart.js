@@ -1,0 +1,190 @@
+// The lanes, their ruler and the overview, and what the pointer does to them.
+
+/** Calls get at least this much room when the page opens, so that their names can be read. */
+const READABLE_SPACING = 44;
+
+class Chart {
+  /** @param {(place: number) => void} onSelect */
+  constructor(onSelect) {
+    this.onSelect = onSelect;
+    this.box = byId("lanes");
+    this.plot = byId("plot");
+    this.view = new View([], "all", "");
+    this.scale = new Scale(this.view, false);
+    this.selected = -1;
+    /** @type {{x: number, y: number, place: number}[]} */
+    this.drawn = [];
+    /** @type {{width: number, paths: SVGElement[]} | undefined} */
+    this.overview = undefined;
+    this.redraw = oncePerFrame(() => this.draw());
+    this.box.addEventListener("scroll", this.redraw);
+    new ResizeObserver(this.redraw).observe(this.box);
+    this.listenToPlot();
+    this.listenToOverview();
+  }
+
+  /**
+   * @param {View} view
+   * @param {boolean} byTime
+   * @param {boolean} grown It is the same view with more calls, so what is in sight stays.
+   */
+  show(view, byTime, grown) {
+    const before = this.scale;
+    this.view = view;
+    this.scale = new Scale(view, byTime);
+    this.overview = undefined;
+    byId("lanes-height").style.height = `${Math.max(view.lanes.length, 1) * LANE_HEIGHT - 1}px`;
+    this.scale.width = this.plot.clientWidth;
+    if (grown && !before.showsAll) this.scale.show(before.from, before.span);
+    else if (!grown && !byTime) this.scale.show(-Infinity, this.scale.width / READABLE_SPACING);
+    this.redraw();
+  }
+
+  /** @param {number} place @param {boolean} reveal */
+  select(place, reveal) {
+    const scale = this.scale;
+    this.selected = place;
+    if (place >= 0 && reveal) {
+      const x = scale.xOf(place);
+      if (x < 20 || x > scale.width - 20)
+        scale.show(scale.unitOf(place) - scale.span / 2, scale.span);
+      revealRow(this.box, this.view.laneOf(place).row, LANE_HEIGHT);
+    }
+    this.redraw();
+  }
+
+  /**
+   * Around `x`, or else the selected call if it is in sight.
+   * @param {number} factor
+   * @param {number} [x]
+   */
+  zoom(factor, x) {
+    const scale = this.scale;
+    const selectedX = this.selected >= 0 ? scale.xOf(this.selected) : -1;
+    x ??= selectedX >= 0 && selectedX <= scale.width ? selectedX : scale.width / 2;
+    scale.zoom(factor, scale.from + (x / scale.width) * scale.span);
+    this.redraw();
+  }
+
+  fit() {
+    this.scale.show(-Infinity, Infinity);
+    this.redraw();
+  }
+
+  /** @param {number} pixels */
+  pan(pixels) {
+    const scale = this.scale;
+    scale.show(scale.from + (pixels / scale.width) * scale.span, scale.span);
+    this.redraw();
+  }
+
+  /**
+   * The call of the nearest mark, or -1.
+   * @param {MouseEvent} event
+   */
+  placeAt(event) {
+    const { left, top } = this.plot.getBoundingClientRect();
+    let nearest = { place: -1, distance: 26 };
+    for (const { x, y, place } of this.drawn) {
+      const distance = Math.hypot(left + x - event.clientX, top + y - event.clientY);
+      if (distance < nearest.distance) nearest = { place, distance };
+    }
+    return nearest.place;
+  }
+
+  listenToPlot() {
+    /** @type {{x: number, moved: boolean} | undefined} */
+    let drag;
+    this.plot.addEventListener("pointerdown", (event) => {
+      if (event.button !== 0) return;
+      drag = { x: event.clientX, moved: false };
+      this.plot.setPointerCapture(event.pointerId);
+    });
+    this.plot.addEventListener("pointermove", (event) => {
+      if (drag && (drag.moved || Math.abs(event.clientX - drag.x) > 4)) {
+        this.pan(drag.x - event.clientX);
+        drag = { x: event.clientX, moved: true };
+        return;
+      }
+      const call = this.view.calls[this.placeAt(event)];
+      this.plot.classList.toggle("on-mark", call !== undefined);
+      this.box.title = call ? printable(`${call.call} ${call.object}: ${outcomeOf(call)}`) : "";
+    });
+    this.plot.addEventListener("pointerup", (event) => {
+      const place = drag && !drag.moved ? this.placeAt(event) : -1;
+      if (place >= 0) this.onSelect(place);
+    });
+    this.plot.addEventListener("lostpointercapture", () => (drag = undefined));
+    this.plot.addEventListener(
+      "wheel",
+      (event) => {
+        const x = event.clientX - this.plot.getBoundingClientRect().left;
+        if (event.ctrlKey || event.metaKey) this.zoom(1.01 ** -clamp(event.deltaY, -40, 40), x);
+        else if (event.shiftKey || Math.abs(event.deltaX) > Math.abs(event.deltaY))
+          this.pan(event.deltaX || event.deltaY);
+        else return;
+        event.preventDefault();
+      },
+      { passive: false },
+    );
+  }
+
+  listenToOverview() {
+    const strip = byId("overview");
+    /** @param {PointerEvent} event */
+    const move = (event) => {
+      if (event.type === "pointerdown") strip.setPointerCapture(event.pointerId);
+      if (!strip.hasPointerCapture(event.pointerId)) return;
+      const { first, last, span, width } = this.scale;
+      const share = (event.clientX - strip.getBoundingClientRect().left) / width;
+      this.scale.show(first + share * (last - first) - span / 2, span);
+      this.redraw();
+    };
+    strip.addEventListener("pointerdown", move);
+    strip.addEventListener("pointermove", move);
+  }
+
+  /** The whole run in a strip, for when only a part is in sight. */
+  drawOverview() {
+    const { first, last, from, span, width, showsAll } = this.scale;
+    const x = (/** @type {number} */ unit) => ((unit - first) / (last - first)) * width;
+    byId("overview").toggleAttribute("hidden", showsAll);
+    if (showsAll) return;
+    if (this.overview?.width !== width) {
+      /** @type {Record<string, Set<number>>} */
+      const columns = { plain: new Set(), error: new Set(), changed: new Set() };
+      this.view.calls.forEach((call, place) => {
+        const sort = call.fault ? "changed" : hasFailed(call) ? "error" : "plain";
+        columns[sort].add(Math.round(x(this.scale.unitOf(place))));
+      });
+      const paths = Object.entries(columns).map(([sort, xs]) =>
+        shape("path", { d: [...xs].map((column) => `M${column} 9v12`).join(""), class: sort }),
+      );
+      this.overview = { width, paths };
+    }
+    const frame = shape("rect", {
+      x: x(from),
+      y: 5.5,
+      width: Math.max(x(from + span) - x(from) - 1, 4),
+      height: 19,
+      rx: 3,
+    });
+    fill(byId("overview"), [...this.overview.paths, frame]);
+  }
+
+  draw() {
+    const { box, scale } = this;
+    byId("lanes-window").style.height = `${box.clientHeight}px`;
+    scale.width = Math.max(this.plot.clientWidth, 1);
+    const drawing = new Drawing(this);
+    this.drawn = drawing.drawn;
+    /** @type {SVGElement[]} */
+    const times = [];
+    const ruler = new Lettering(times, 16, scale.width);
+    for (const { x, text } of scale.ticks(80)) ruler.write(x, text, "");
+    fill(this.plot, drawing.shapes);
+    fill(byId("labels"), drawing.labels);
+    fill(byId("ruler"), times);
+    this.drawOverview();
+  }
+}

@@ -1,0 +1,94 @@
+// Where calls and windows lie, from left to right.
+
+/** Which part of a view is in sight. Its unit is a call, or a millisecond if `byTime`. */
+class Scale {
+  /** @param {View} view @param {boolean} byTime */
+  constructor(view, byTime) {
+    this.calls = view.calls;
+    this.byTime = byTime;
+    this.first = -0.6;
+    this.last = Math.max(this.calls.length, 1) - 0.4;
+    if (byTime && this.calls.length > 0) {
+      const start = this.calls.reduce(
+        (ms, call) => Math.min(ms, call.arrived_ms ?? call.at_ms),
+        Infinity,
+      );
+      const end = this.calls[this.calls.length - 1].at_ms;
+      const margin = Math.max((end - start) * 0.06, 1);
+      this.first = start - margin;
+      this.last = end + margin;
+    }
+    this.from = this.first;
+    this.span = this.last - this.first;
+    this.width = 1;
+  }
+
+  get showsAll() {
+    return this.span >= this.last - this.first;
+  }
+
+  /** @param {number} from @param {number} span */
+  show(from, span) {
+    this.span = Math.min(span, this.last - this.first);
+    this.from = clamp(from, this.first, this.last - this.span);
+  }
+
+  /** @param {number} factor @param {number} unit What stays where it is. */
+  zoom(factor, unit) {
+    const span = Math.max(this.span / factor, 2);
+    this.show(unit - ((unit - this.from) * span) / this.span, span);
+  }
+
+  /** @param {number} unit */
+  x(unit) {
+    return ((unit - this.from) / this.span) * this.width;
+  }
+
+  /** @param {number} place */
+  unitOf(place) {
+    return this.byTime ? this.calls[place].at_ms : place;
+  }
+
+  /** @param {number} place */
+  xOf(place) {
+    return this.x(this.unitOf(place));
+  }
+
+  /**
+   * Where a window starts and ends. An edge lies between two calls, or on the window's own call.
+   * @param {number} place
+   * @param {Action} action
+   */
+  xsOfBand(place, action) {
+    /** @type {(ms: number | undefined, seq: number | undefined, snaps: boolean) => number} */
+    const edge = (ms, seq, snaps) => {
+      if (ms === undefined || seq === undefined) return this.last;
+      if (this.byTime) return ms;
+      if (snaps && seq + 1 === this.calls[place].seq) return place;
+      return countBefore(this.calls, (call) => call.seq > seq) - 0.5;
+    };
+    const endsFirst = (action.until_seq ?? Infinity) < this.calls[place].seq;
+    const from = edge(action.from_ms, action.from_seq, !endsFirst && action.action !== "hold");
+    return [this.x(from), this.x(edge(action.until_ms, action.until_seq, true))];
+  }
+
+  /**
+   * Round places or times, about `spacing` pixels apart.
+   * @param {number} spacing
+   */
+  ticks(spacing) {
+    const rough = Math.max((this.span * spacing) / this.width, 1);
+    const power = 10 ** Math.floor(Math.log10(rough));
+    const step = power * ([1, 2, 5].find((factor) => factor * power >= rough) ?? 10);
+    const ticks = [];
+    for (
+      let unit = Math.ceil(Math.max(this.from, 0) / step) * step;
+      this.x(unit) < this.width;
+      unit += step
+    ) {
+      const ms = this.byTime ? unit : this.calls[unit]?.at_ms;
+      if (ms !== undefined) ticks.push({ x: this.x(unit), text: moment(ms) });
+    }
+    return ticks;
+  }
+}
