@@ -32,6 +32,7 @@ static void make_call(struct match *match)
         json_pack("{ss ss}", "origin", "interleave", "fault", match->rule->name));
     if (failure.summary == NULL) {
         match_fire(match, passage);
+        imprint_note(match, "call", settings->staged.operation);
         return;
     }
     char *reason = xasprintf("matched, but the interleaved %s", failure.summary);

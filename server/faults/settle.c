@@ -10,6 +10,7 @@ struct settle_settings {
 
 struct settlement {
     struct window window;
+    struct span span;
     uint64_t work_after, work_last;
 };
 
@@ -41,6 +42,7 @@ static void on_close(struct window *window)
     struct settlement *settlement = CONTAINER(window, struct settlement, window);
     for (uint64_t id = settlement->work_after + 1; id <= settlement->work_last; id++)
         work_unpin(window->world, id);
+    span_close(&settlement->span);
     free(settlement);
 }
 
@@ -55,6 +57,8 @@ static void take_over_work(struct match *match)
         return;
     }
     match_fire(match, passage);
+    if (settings->decides_outcome)
+        imprint_note(match, "outcome", settings->fails ? "failed" : "succeeded");
     bool timed = match->rule->window.type != WINDOW_NONE;
     for (uint64_t id = work_after + 1; id <= world->last_work; id++) {
         if (settings->decides_outcome)
@@ -65,6 +69,7 @@ static void take_over_work(struct match *match)
     if (!timed)
         return;
     struct settlement *settlement = NEW(struct settlement);
+    settlement->span = span_open(match);
     settlement->work_after = work_after;
     settlement->work_last = world->last_work;
     window_begin(&settlement->window, &match->rule->window, &passage->call, on_close);
