@@ -93,14 +93,14 @@ static struct trial_result judge(struct trial *trial, const struct child_result 
 
     struct buffer text = {0};
     verdict_write(verdict, &text);
-    if (child->timed_out)
-        buffer_add(&text, "raceway: FAILED: the command timed out\n");
-    else if (child->status != 0)
-        buffer_printf(&text, "raceway: the command exited with status %d\n", child->status);
-    fputs(buffer_text(&text), stderr);
+    report_print(verdict);
     if (trial->options->expect_failure != NULL) {
         search_feed(&trial->searches[IN_VERDICT], text.data, text.length);
         result.status = judge_expected_failure(trial, result.failed);
+        json_object_set_new(verdict, "expected_failure",
+                            json_pack("{so sb}", "text",
+                                      value_from_bytes(trial->options->expect_failure), "passed",
+                                      result.status == EXIT_SUCCESS));
     }
     if (result.status != 0)
         offer_replay(trial, &engine->scenario);
