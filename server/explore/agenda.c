@@ -15,12 +15,16 @@ static void enter(struct agenda *agenda, struct fault *fault, bool wanted)
     free(rule);
 }
 
-static void note_steps(struct agenda *agenda, const struct steps *steps)
+/* A new object of how often the run made each step. */
+static json_t *count_steps(const struct steps *steps)
 {
+    json_t *counts = json_object();
     for (size_t i = 0; i < steps->count; i++) {
         json_t *label = step_label(&steps->all[i]);
-        json_object_set_new(agenda->steps, json_string_value(label), label);
+        value_count(counts, json_string_value(label), 1);
+        json_decref(label);
     }
+    return counts;
 }
 
 /* By name, so that shards agree whatever their own clean runs looked like. */
@@ -38,7 +42,9 @@ void agenda_start(struct agenda *agenda, const struct baseline *baseline)
     ITEM_EACH(run, baseline->runs)
     {
         struct steps steps = steps_of(run, &baseline->symbols);
-        note_steps(agenda, &steps);
+        json_t *counts = count_steps(&steps);
+        json_object_update_missing(agenda->steps, counts);
+        json_decref(counts);
         if (run_index == 0)
             plan_faults(&steps, &planned);
         steps_free(&steps);
@@ -66,10 +72,32 @@ static const struct fault *find_parent(const struct fault *fault, struct fault *
     return count == 1 ? fired[0] : NULL;
 }
 
-void agenda_follow(struct agenda *agenda, const struct baseline *baseline, json_t *run,
-                   struct fault *const *fired, size_t count)
+/* Another fault may have made the client repeat or add calls, and a rule that counts them then
+ * strikes the wrong one. The fault's own retry is allowed for. */
+static bool may_have_missed(const struct agenda *agenda, const struct fault *fault, json_t *counts)
+{
+    json_int_t retries = fault->family != FAMILY_LATE_EVENT;
+    ITEM_EACH(label, fault->family != FAMILY_PASSING_ERROR ? fault->steps : NULL)
+    if (value_integer(counts, json_string_value(label)) >
+        value_integer(agenda->steps, json_string_value(label)) + retries)
+        return true;
+    return false;
+}
+
+void agenda_survived(struct agenda *agenda, const struct baseline *baseline, json_t *run,
+                     struct fault *const *fired, size_t count)
 {
     struct steps steps = steps_of(run, &baseline->symbols);
+    json_t *counts = count_steps(&steps);
+    for (size_t i = 0; i < count; i++) {
+        fault_settle(fired[i], fired[i]->sightings > 0 ? OUTCOME_NOT_REPEATED : OUTCOME_TOLERATED);
+        if (count > 1 && may_have_missed(agenda, fired[i], counts)) {
+            fired[i]->state = FAULT_WAITING;
+            fired[i]->most_company = 1;
+        }
+    }
+    json_decref(counts);
+
     struct list planned = {0};
     bool slow = count == 1 && fired[0]->family == FAMILY_SLOW;
     (slow ? plan_swaps : plan_faults)(&steps, &planned);

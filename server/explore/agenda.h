@@ -7,14 +7,16 @@
 struct agenda {
     int64_t shard, shards; /* this one's number, taken modulo theirs; 0 shards means all */
     struct list faults;
-    json_t *rules, *steps; /* sets of those that are known */
+    json_t *rules; /* the set of theirs */
+    json_t *steps; /* how often a clean run makes each */
 };
 
 /* Once the baseline has two runs. */
 void agenda_start(struct agenda *agenda, const struct baseline *baseline);
 
-/* Adds faults for what the client did, in a run that it survived, only because of `fired`. */
-void agenda_follow(struct agenda *agenda, const struct baseline *baseline, json_t *run,
-                   struct fault *const *fired, size_t count);
+/* The client has survived the faults that fired in this run. Adds others for the calls that it made
+ * only because of them. */
+void agenda_survived(struct agenda *agenda, const struct baseline *baseline, json_t *run,
+                     struct fault *const *fired, size_t count);
 
 void agenda_free(struct agenda *agenda);

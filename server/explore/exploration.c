@@ -29,14 +29,6 @@ static struct script script_of(const struct exploration *exploration, struct fau
                            count, damage};
 }
 
-static void settle(struct fault *fault, enum outcome outcome)
-{
-    fault->state = FAULT_JUDGED;
-    fault->outcome = outcome;
-    json_decref(fault->sighting);
-    fault->sighting = NULL;
-}
-
 static void presume_likes(struct exploration *exploration, struct finding *finding)
 {
     const char *likes = finding->fault->likes;
@@ -59,7 +51,7 @@ static bool settle_if_known(struct exploration *exploration, struct fault *fault
     bool harmless = result->outcome == OUTCOME_TOLERATED;
     struct finding *known = harmless ? NULL : findings_match(&exploration->findings, result);
     if (harmless || known != NULL)
-        settle(fault, result->outcome);
+        fault_settle(fault, result->outcome);
     if (known != NULL) {
         finding_absorb(known, fault, false);
         presume_likes(exploration, known);
@@ -169,7 +161,7 @@ static struct finding *confirm(struct exploration *exploration, struct fault *fa
         result_free(result);
         *result = result_of(&exploration->baseline, fault, fault->sighting);
     }
-    settle(fault, result->outcome);
+    fault_settle(fault, result->outcome);
     struct finding *finding = finding_new(fault, result);
     struct script script = script_of(exploration, &fault, 1, finding->result.damage);
     char *preface = finding_preface(finding, timeout_of(exploration));
@@ -193,9 +185,9 @@ static const struct finding *learn_of_culprit(struct exploration *exploration, s
     } else if (again) {
         finding = confirm(exploration, fault, &result);
     } else if (++fault->sightings == MOST_SIGHTINGS) {
-        settle(fault, OUTCOME_NOT_REPEATED);
+        fault_settle(fault, OUTCOME_NOT_REPEATED);
     } else {
-        settle(fault, result.outcome);
+        fault_settle(fault, result.outcome);
         fault->state = FAULT_SUSPECT;
         fault->sighting = json_incref(run);
     }
@@ -238,7 +230,7 @@ static void requeue_unfired(const struct lineup *lineup, bool cut_short)
             continue;
         fault->state = FAULT_WAITING;
         if (!cut_short && (lineup->count == 1 || ++fault->misses == MOST_MISSES))
-            settle(fault, fault->sightings > 0 ? OUTCOME_NOT_REPEATED : OUTCOME_NEVER_FIRED);
+            fault_settle(fault, fault->sightings > 0 ? OUTCOME_NOT_REPEATED : OUTCOME_NEVER_FIRED);
     }
 }
 
@@ -259,10 +251,8 @@ struct lesson exploration_learn(struct exploration *exploration,
     }
     struct lesson lesson = {judge_run(&exploration->baseline, run, damage), fired.count};
     if (lesson.outcome == OUTCOME_TOLERATED) {
-        for (size_t i = 0; i < fired.count; i++)
-            settle(fired.faults[i],
-                   fired.faults[i]->sightings > 0 ? OUTCOME_NOT_REPEATED : OUTCOME_TOLERATED);
-        agenda_follow(&exploration->agenda, &exploration->baseline, run, fired.faults, fired.count);
+        agenda_survived(&exploration->agenda, &exploration->baseline, run, fired.faults,
+                        fired.count);
     } else if (fired.count == 1) {
         lesson.finding = learn_of_culprit(exploration, fired.faults[0], run, experiment->purpose);
     } else {

@@ -21,6 +21,14 @@ char *fault_sentence(const struct fault *fault)
                                  : xstrdup(fault->text);
 }
 
+void fault_settle(struct fault *fault, enum outcome outcome)
+{
+    fault->state = FAULT_JUDGED;
+    fault->outcome = outcome;
+    json_decref(fault->sighting);
+    fault->sighting = NULL;
+}
+
 void fault_free(struct fault *fault)
 {
     free(fault->name);

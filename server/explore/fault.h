@@ -50,4 +50,5 @@ void fault_add_to_name(struct buffer *name, const char *operation);
 /* Its text, after its parent's. The caller frees it. */
 char *fault_sentence(const struct fault *fault);
 
+void fault_settle(struct fault *fault, enum outcome outcome);
 void fault_free(struct fault *fault);

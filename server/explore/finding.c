@@ -8,13 +8,14 @@
 
 enum { MOST_DAMAGE_TOLD = 5 };
 
-static char *name_for(const struct fault *fault, enum outcome outcome)
+static char *name_for(const struct fault *fault, const struct result *result)
 {
-    return xasprintf("%s%s%s%s", fault->parent != NULL ? fault->parent->name : "",
-                     fault->parent != NULL ? "-then-" : "", fault->name,
-                     outcome == OUTCOME_SUCCEEDED_WRONGLY ? "-silent"
-                     : outcome == OUTCOME_HUNG            ? "-hang"
-                                                          : "");
+    const char *ending = result->outcome == OUTCOME_HUNG ? "hang" : "";
+    if (result->outcome == OUTCOME_SUCCEEDED_WRONGLY)
+        ending = value_text(json_array_get(result->damage, 0), "type");
+    return xasprintf("%s%s%s%s%s", fault->parent != NULL ? fault->parent->name : "",
+                     fault->parent != NULL ? "-then-" : "", fault->name, *ending ? "-" : "",
+                     ending);
 }
 
 /* A client that goes wrong in silence is known by what it leaves. */
@@ -39,7 +40,7 @@ struct result result_of(const struct baseline *baseline, const struct fault *fau
     result.outcome = judge_run(baseline, run, result.damage);
     while (json_array_size(result.damage) > MOST_DAMAGE_TOLD)
         json_array_remove(result.damage, json_array_size(result.damage) - 1);
-    result.name = name_for(fault, result.outcome);
+    result.name = name_for(fault, &result);
     result.cause = cause_of(fault, &result);
     return result;
 }
@@ -75,7 +76,7 @@ struct finding *findings_match(const struct list *findings, const struct result 
 
 void finding_absorb(struct finding *finding, const struct fault *fault, bool presumed)
 {
-    char *name = name_for(fault, finding->result.outcome), *sentence = fault_sentence(fault);
+    char *name = name_for(fault, &finding->result), *sentence = fault_sentence(fault);
     if (!value_has_text(finding->names, name))
         json_array_append_new(finding->names, json_string(name));
     if (!presumed)

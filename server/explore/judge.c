@@ -60,11 +60,11 @@ static struct range clean_range(const struct comparison *comparison, const char 
 }
 
 /* Takes over `text` and `expect`. */
-static void add_damage(const struct comparison *comparison, const char *object, json_t *text,
-                       json_t *expect)
+static void add_damage(const struct comparison *comparison, const char *type, const char *object,
+                       json_t *text, json_t *expect)
 {
-    json_array_append_new(comparison->damage, json_pack("{so ss so*}", "text", text, "object",
-                                                        object, "expect", expect));
+    json_array_append_new(comparison->damage, json_pack("{ss so ss so*}", "type", type, "text",
+                                                        text, "object", object, "expect", expect));
 }
 
 static json_t *expect_state(const char *description, const char *symbol)
@@ -95,7 +95,7 @@ static void blame_objects(const struct comparison *comparison, const char *kind,
         json_object_set_new(
             expect, "total",
             json_pack("{sI}", surplus ? "max" : "min", surplus ? bound.most : bound.least));
-        add_damage(comparison, symbol,
+        add_damage(comparison, surplus ? "leak" : "gap", symbol,
                    json_sprintf("%s is %s.", symbol, surplus ? "left behind" : "missing"), expect);
     }
 }
@@ -161,7 +161,7 @@ static void compare_object(const struct comparison *comparison, const char *symb
     if (json_object_size(checksums) > 0) {
         json_t *expect = expect_state("The object ends as it does in a clean run.", symbol);
         json_object_set(expect, "checksums", checksums);
-        add_damage(comparison, symbol,
+        add_damage(comparison, "differs", symbol,
                    json_sprintf("%s ends up with other %s.", symbol, named.data), expect);
     }
     buffer_free(&named);
@@ -188,10 +188,10 @@ static void compare_remains(const struct comparison *comparison)
     json_t *count;
     json_object_foreach (json_object_get(comparison->tally, "alive"), name, count)
         if (json_integer_value(count) > clean_range(comparison, "born", name).most)
-            add_damage(comparison, "",
+            add_damage(comparison, "leak", "",
                        json_sprintf("More %s are left than a clean run creates.", name), NULL);
     json_object_foreach (json_object_get(comparison->tally, "orphans"), name, count)
-        add_damage(comparison, name,
+        add_damage(comparison, "orphan", name,
                    json_sprintf("%s exists, and the client was never told so.", name), NULL);
 }
 
@@ -204,7 +204,7 @@ static void compare_conduct(const struct comparison *comparison)
             json_integer_value(value) - clean_range(comparison, "needless", name).most;
         const char *symbol = key_name(name);
         if (extra > 0)
-            add_damage(comparison, symbol,
+            add_damage(comparison, "repeat", symbol,
                        json_sprintf("%.*s on %s was sent again, although its answer had arrived.",
                                     (int)(symbol - name - 1), name, key_name(symbol)),
                        json_pack("{ss so so sb ss s{sI}}", "description",
@@ -218,7 +218,7 @@ static void compare_conduct(const struct comparison *comparison)
         ITEM_EACH(clean, comparison->cleans)
         usual |= json_object_get(json_object_get(clean, "harm"), name) != NULL;
         if (!usual)
-            add_damage(comparison, "",
+            add_damage(comparison, "breach", "",
                        json_sprintf("%s on %s: %s", name, value_text(value, "object"),
                                     value_text(value, "message")),
                        json_pack("{ss ss sO}", "description", "The client keeps this duty.",
@@ -232,7 +232,7 @@ static void check_expectations(const struct comparison *comparison, json_t *clea
     for (size_t i = 0; i < json_array_size(value_at(clean, "verdict.expectations")); i++) {
         json_t *result = json_array_get(value_at(run, "verdict.expectations"), i);
         if (!value_is_true(result, "passed"))
-            add_damage(comparison, "",
+            add_damage(comparison, "unmet", "",
                        json_sprintf("An expectation fails: %s", value_text(result, "description")),
                        NULL);
     }

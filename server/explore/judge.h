@@ -32,6 +32,7 @@ struct baseline {
 void baseline_add(struct baseline *baseline, json_t *run);
 void baseline_free(struct baseline *baseline);
 
-/* Appends what harm the run did to `damage`, each as "text", the "object" that it concerns as a
- * symbol or "", and an "expect" that the run fails and a clean one meets, where that is needed. */
+/* Appends what harm the run did to `damage`, each as a one-word "type", a "text", the "object" that
+ * it concerns as a symbol or "", and an "expect" that the run fails and a clean one meets, where
+ * that is needed. */
 enum outcome judge_run(const struct baseline *baseline, json_t *run, json_t *damage);

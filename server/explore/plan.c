@@ -155,14 +155,23 @@ static void plan_slow_answers(json_t *written, struct list *faults)
     list_append(faults, &fault->link);
 }
 
-void plan_faults(const struct steps *steps, struct list *faults)
+/* A new set. Even a watch that is opened after a write may start from before it. */
+static json_t *watched_kinds(const struct steps *steps)
 {
-    json_t *watched = json_object(), *written = json_object();
+    json_t *watched = json_object();
     for (const struct step *step = steps->all; step < steps->all + steps->count; step++) {
         if (value_is_true(step->call, "streams")) {
             json_t *kind = key_kind(step->key);
             json_object_set_new(watched, json_string_value(kind), kind);
         }
+    }
+    return watched;
+}
+
+void plan_faults(const struct steps *steps, struct list *faults)
+{
+    json_t *watched = watched_kinds(steps), *written = json_object();
+    for (const struct step *step = steps->all; step < steps->all + steps->count; step++) {
         if (!step->chosen || step->occurrence >= OCCURRENCES_TRIED)
             continue;
         if (json_object_get(step->call, "changes") != NULL) {
