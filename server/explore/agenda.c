@@ -15,7 +15,7 @@ static void enter(struct agenda *agenda, struct fault *fault, bool wanted)
     free(rule);
 }
 
-/* A new object of how often the run made each step. */
+/* A new object of how often the run made each step, and how often a call changed each symbol. */
 static json_t *count_steps(const struct steps *steps)
 {
     json_t *counts = json_object();
@@ -23,6 +23,8 @@ static json_t *count_steps(const struct steps *steps)
         json_t *label = step_label(&steps->all[i]);
         value_count(counts, json_string_value(label), 1);
         json_decref(label);
+        value_count(counts, steps->all[i].symbol,
+                    json_object_get(steps->all[i].call, "changes") != NULL);
     }
     return counts;
 }
@@ -61,21 +63,37 @@ static bool needs_new_step(const struct agenda *agenda, const struct fault *faul
     return false;
 }
 
-/* One on the same object, or else the only one; NULL if there is no telling. */
+static bool share_an_object(const struct fault *one, const struct fault *other)
+{
+    ITEM_EACH(object, one->objects)
+    if (value_has_text(other->objects, json_string_value(object)))
+        return true;
+    return false;
+}
+
+/* The last to strike before it on the same object, or else on any; NULL if none did. */
 static const struct fault *find_parent(const struct fault *fault, struct fault *const *fired,
                                        size_t count)
 {
-    for (size_t i = 0; i < count; i++)
-        ITEM_EACH(object, fault->objects)
-    if (value_has_text(fired[i]->objects, json_string_value(object)))
-        return fired[i];
-    return count == 1 ? fired[0] : NULL;
+    const struct fault *parent = NULL;
+    for (int anywhere = 0; anywhere <= 1 && parent == NULL; anywhere++)
+        for (size_t i = 0; i < count; i++)
+            if ((anywhere || share_an_object(fault, fired[i])) &&
+                fired[i]->call_number < fault->call_number &&
+                (parent == NULL || fired[i]->call_number > parent->call_number))
+                parent = fired[i];
+    return parent;
 }
 
-/* Another fault may have made the client repeat or add calls, and a rule that counts them then
- * strikes the wrong one. The fault's own retry is allowed for. */
+/* Another fault may have made the client leave out a write, so that this one had nothing to harm;
+ * or add calls, so that a rule which counts them struck the wrong one. Its own retry is allowed
+ * for. */
 static bool may_have_missed(const struct agenda *agenda, const struct fault *fault, json_t *counts)
 {
+    ITEM_EACH(object, fault->objects)
+    if (value_integer(counts, json_string_value(object)) <
+        value_integer(agenda->steps, json_string_value(object)))
+        return true;
     json_int_t retries = fault->family != FAMILY_LATE_EVENT;
     ITEM_EACH(label, fault->family != FAMILY_PASSING_ERROR ? fault->steps : NULL)
     if (value_integer(counts, json_string_value(label)) >

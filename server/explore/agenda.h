@@ -8,7 +8,7 @@ struct agenda {
     int64_t shard, shards; /* this one's number, taken modulo theirs; 0 shards means all */
     struct list faults;
     json_t *rules; /* the set of theirs */
-    json_t *steps; /* how often a clean run makes each */
+    json_t *steps; /* how often a clean run makes each, and changes each object */
 };
 
 /* Once the baseline has two runs. */

@@ -221,6 +221,15 @@ static bool has_fired(json_t *run, json_t *rule_name)
     return false;
 }
 
+/* 0 if it touched no call, as a late event does not. */
+static int64_t first_call_struck(json_t *run, json_t *rule_name)
+{
+    ITEM_EACH(call, json_object_get(run, "calls"))
+    if (value_has_text(json_object_get(call, "faults"), json_string_value(rule_name)))
+        return value_integer(call, "number");
+    return 0;
+}
+
 /* A fault gets another turn if some other may have kept the client from reaching it. */
 static void requeue_unfired(const struct lineup *lineup, bool cut_short)
 {
@@ -245,7 +254,8 @@ struct lesson exploration_learn(struct exploration *exploration,
     ITEM_EACH(name, experiment->rule_names)
     {
         if (has_fired(run, name)) {
-            fired.faults[fired.count++] = experiment->lineup.faults[name_index];
+            fired.faults[fired.count] = experiment->lineup.faults[name_index];
+            fired.faults[fired.count++]->call_number = first_call_struck(run, name);
             json_array_append(names, name);
         }
     }

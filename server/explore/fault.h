@@ -37,6 +37,8 @@ struct fault {
     json_t *steps;              /* each "OPERATION SYMBOL" that it needs */
     const struct fault *parent; /* the fault that brings those steps about, or NULL */
 
+    int64_t
+        call_number; /* that it shows in, in the latest run that it was planned from or fired in */
     enum fault_state state;
     enum outcome outcome; /* once judged; for a suspect, that of the run that accuses it */
     json_t *sighting;     /* that run's evidence, if no other fault fired in it */

@@ -31,6 +31,17 @@ static char *describe(const char *operation, const char *symbol, int64_t occurre
     return buffer_take(&text);
 }
 
+/* A new matcher. A client that makes up names may try again under a new one, and must not be struck
+ * again there. */
+static json_t *aim_at(const struct step *step)
+{
+    bool overall = step->occurrence == 0 && strchr(step->symbol, '*') != NULL;
+    int64_t skip = overall ? step->under_symbol : step->occurrence;
+    return json_pack("{ss so ss* so*}", "match", step->operation, "object",
+                     symbol_as_object(step->symbol), "per", overall ? "rule" : NULL, "skip",
+                     skip > 0 ? json_integer(skip) : NULL);
+}
+
 /* What a fault is made of. Its sentence is `before`, the step, and `after`. */
 struct sketch {
     enum family family;
@@ -60,9 +71,8 @@ static struct fault *add_fault(struct list *faults, struct sketch sketch)
         .likes = xasprintf("%d %.*s %d", sketch.family, (int)strcspn(victim->operation, "."),
                            victim->operation, victim->effect),
         .text = xasprintf("%s%s%s.", sketch.before, subject, sketch.after),
-        .rule = json_pack("{ss so so*}", "match", step->operation, "object",
-                          symbol_as_object(step->symbol), "skip",
-                          step->occurrence > 0 ? json_integer(step->occurrence) : NULL),
+        .rule = aim_at(step),
+        .call_number = value_integer(victim->call, "number"),
         .objects = json_pack("[ss]", step->symbol, victim->symbol),
         .steps = json_pack("[oo]", step_label(step), step_label(victim)),
     };

@@ -49,7 +49,7 @@ static json_t *choose_objects(json_t *calls, const struct symbols *symbols)
 struct steps steps_of(json_t *run, const struct symbols *symbols)
 {
     json_t *calls = json_object_get(run, "calls"), *chosen = choose_objects(calls, symbols);
-    json_t *occurrences = json_object(), *nameable = json_object();
+    json_t *occurrences = json_object(), *by_symbol = json_object(), *nameable = json_object();
     ITEM_EACH(operation, json_object_get(run, "operations"))
     json_object_set(nameable, json_string_value(operation), operation);
     struct steps steps = {xcalloc(json_array_size(calls) + 1, sizeof(struct step)), 0, symbols,
@@ -61,17 +61,20 @@ struct steps steps_of(json_t *run, const struct symbols *symbols)
         if (json_object_get(nameable, operation) == NULL || habits_passing_error(operation) == NULL)
             continue;
         json_t *counts = value_ensure(occurrences, operation, json_object);
+        const char *symbol = symbols_of(symbols, key);
         struct slot *slot = map_slot(&latest, key);
         struct step *step = &steps.all[steps.count++], *previous = slot->value;
-        *step = (struct step){call,
-                              operation,
-                              key,
-                              symbols_of(symbols, key),
-                              (enum effect)value_integer(call, "effect"),
-                              value_integer(counts, key),
-                              previous != NULL ? previous->operation : "",
-                              "",
-                              json_object_get(chosen, key) != NULL};
+        *step = (struct step){
+            call,
+            operation,
+            key,
+            symbol,
+            (enum effect)value_integer(call, "effect"),
+            value_integer(counts, key),
+            value_count(value_ensure(by_symbol, operation, json_object), symbol, 1) - 1,
+            previous != NULL ? previous->operation : "",
+            "",
+            json_object_get(chosen, key) != NULL};
         if (previous != NULL)
             previous->next = operation;
         slot->value = step;
@@ -81,6 +84,7 @@ struct steps steps_of(json_t *run, const struct symbols *symbols)
     map_clear(&latest, NULL);
     json_decref(nameable);
     json_decref(occurrences);
+    json_decref(by_symbol);
     json_decref(chosen);
     return steps;
 }

@@ -14,6 +14,7 @@ struct step {
     const char *operation, *key, *symbol;
     enum effect effect;
     int64_t occurrence;          /* of this operation on this object, from 0 */
+    int64_t under_symbol;        /* the same on all objects with this symbol */
     const char *previous, *next; /* the operations around it on this object, or "" */
     bool chosen;                 /* its object stands for its like, and rules can name it */
 };

@@ -1,0 +1,215 @@
+"""`raceway explore` on the example clients and on curl."""
+
+import json
+import os
+import pty
+import signal
+import subprocess
+
+import pytest
+from support.explore import Explored
+from support.raceway import RACEWAY, ROOT, example_client, raceway, repeats
+
+BROKER = ROOT / "tests" / "e2e" / "explore" / "broker.sh"
+NAIVE, FIXED = (example_client("elb-tag-race", form) for form in ("naive", "fixed"))
+TAG_RACE = "hidden-elbv2-create-target-group-from-add-tags"
+
+# Sends a request until it gets an answer below 500, and prints that answer.
+KUBE = """
+token=$(sed -n 's/.*token: *//p' "$KUBECONFIG" | tr -d '"')
+kube() {
+  path=$1; shift
+  until answer=$(curl -s -H "Authorization: Bearer $token" "$RACEWAY_URL$path" "$@") &&
+    case $answer in *'"code":503'*) false ;; esac; do :; done
+  printf %s "$answer"
+}
+maps=/api/v1/namespaces/default/configmaps
+"""
+
+
+@pytest.fixture
+def folder(tmp_path):
+    (tmp_path / "work").mkdir()
+    return tmp_path / "work"
+
+
+@pytest.fixture
+def explore(folder):
+    def run(*arguments, command):
+        return Explored(folder.parent / "out", "--jobs", 2, *arguments, command=command, cwd=folder)
+
+    return run
+
+
+def test_a_finding_fails_the_naive_client_and_passes_the_fixed_one(explore):
+    explored = explore(command=[NAIVE])
+    assert explored.status == 1
+    assert explored.findings[TAG_RACE]["outcome"] == "failed cleanly"
+    assert explored.findings["lost-elbv2-create-target-group"]["outcome"] == "failed with damage"
+    assert "> error tagging resource: TargetGroupNotFound" in explored.said
+    assert (explored.out / explored.findings[TAG_RACE]["timeline"]).exists()
+    assert TAG_RACE in (explored.out / "index.html").read_text()
+    assert explored.replay(TAG_RACE, 10) == 10
+    assert explored.replay(TAG_RACE, command=[FIXED]) == 0
+
+    again = explore(command=[FIXED])
+    assert TAG_RACE not in again.findings
+    assert not list(again.out.glob(f"findings/{TAG_RACE}*"))
+
+
+def test_it_finds_the_naive_controllers_duplicate_provision(explore, folder):
+    stage = raceway("scenarios", "osb-catalog-race").stdout.partition("\nfaults:")[0]
+    (folder / "stage.yaml").write_text(stage)
+    naive, fixed = (example_client("osb-catalog-race", form) for form in ("naive", "fixed"))
+    explored = explore("stage.yaml", "--jobs", 4, command=[naive])
+    name = "stale-k8s-serviceinstances-status-update-from-watch-repeat"
+    assert explored.findings[name]["outcome"] == "succeeded wrongly", explored.said
+    assert "osb.provision" in explored.findings[name]["damage"][0]
+    assert explored.replay(name, repeats(2)) == repeats(2)
+    assert explored.replay(name, command=[fixed]) == 0
+
+
+def test_a_careful_broker_client_has_no_findings(explore):
+    explore(command=[BROKER]).check_nothing_found(least_faults=15)
+
+
+def test_a_hasty_one_breaks_duties_and_no_file_holds_its_parameters(explore):
+    explored = explore("--jobs", 4, command=[BROKER, "hasty"])
+    silent = {name for name, each in explored.findings.items() if "wrongly" in each["outcome"]}
+    assert "error-osb-unbind-breach" in silent, explored.said
+    for name in silent:
+        assert (explored.replay(name), explored.replay(name, command=[BROKER])) == (1, 0)
+    for path in explored.out.rglob("*.*"):
+        assert "canary" not in path.read_text()
+
+
+def test_another_writer_and_a_kind_that_the_client_adds(explore):
+    crd = {
+        "metadata": {"name": "widgets.example.com"},
+        "spec": {
+            "group": "example.com",
+            "scope": "Cluster",
+            "names": {"plural": "widgets", "kind": "Widget"},
+            "versions": [
+                {"name": "v1", "served": True, "storage": True}
+                | {"schema": {"openAPIV3Schema": {"type": "object"}}}
+            ],
+        },
+    }
+    script = f"""{KUBE}
+        widgets=/apis/example.com/v1/widgets
+        kube /apis/apiextensions.k8s.io/v1/customresourcedefinitions --json '{json.dumps(crd)}'
+        kube $widgets --json '{{"apiVersion": "example.com/v1", "kind": "Widget",
+                               "metadata": {{"name": "w", "labels": {{"a": "old"}}}}}}'
+        kube $widgets/w -X PUT --json "$(kube $widgets/w | sed s/old/new/)"
+    """
+    explored = explore(command=["sh", "-c", script])
+    assert list(explored.findings) == ["rival-k8s-widgets-update-differs"], explored.said
+    assert explored.replay("rival-k8s-widgets-update-differs") == 1
+
+
+def test_overlapping_calls_are_tried_in_the_other_order(explore):
+    # The patch is sent once the create has taken effect, without waiting for its answer.
+    script = f"""{KUBE}
+        kube $maps --json '{{"metadata": {{"name": "a"}}}}'
+        patch() {{ kube $maps/a -X PATCH -H 'Content-Type: application/merge-patch+json' -d "$1"; }}
+        kube $maps/a -X PUT --json '{{"metadata": {{"name": "a"}}, "data": {{"k": "v"}}}}' &
+        until kube $maps/a | grep -q '"k"' || [ $((tries += 1)) -gt 20 ]; do :; done
+        patch '{{"data": {{"l": "w"}}}}'
+        wait
+    """
+    explored = explore(command=["sh", "-c", script])
+    swaps = [each["fault"] for each in explored.summary["tried"] if "overtaken" in each["fault"]]
+    assert any(fault.startswith("k8s.configmaps.update") for fault in swaps), explored.said
+
+
+def test_a_hang_is_a_finding(explore):
+    script = 'curl -sf -u "$OSB_USERNAME:$OSB_PASSWORD" -H "X-Broker-API-Version: 2.17" \
+        "$OSB_URL/v2/catalog" || sleep 600'
+    explored = explore("--timeout", "3s", command=["sh", "-c", script])
+    assert explored.findings["error-osb-catalog-hang"]["outcome"] == "hung"
+
+
+def test_accepted_findings_fail_nothing(explore, folder):
+    known = "\ufeff# known\r\n\r\nlost-*  # no retries\r\n ERROR-*\r\n"
+    (folder / "known").write_text(known)
+    assert explore("--accept", "known", command=[NAIVE]).status == 1
+    (folder / "known").write_text(known + TAG_RACE)
+    explored = explore("--accept", "known", command=[NAIVE])
+    assert explored.status == 0
+    assert explored.findings[TAG_RACE]["accepted"]
+
+
+def test_shards_may_count_from_zero_or_one_and_max_runs_says_what_is_left(explore):
+    def tried(*arguments):
+        return {each["fault"] for each in explore(*arguments, command=[NAIVE]).summary["tried"]}
+
+    first, second = tried("--shard", "1/2"), tried("--shard", "2/2")
+    assert (first | second, first & second) == (tried(), set())
+    assert tried("--shard", "0/2") == second
+    bounded = explore("--max-runs", 3, command=[NAIVE])
+    assert (bounded.summary["runs"], bounded.summary["complete"]) == (3, False)
+    assert f"stopped with {len(bounded.summary['untried'])} faults untried" in bounded.said
+
+
+def test_the_folder_is_never_changed(folder):
+    (folder / "state").write_text("")
+    script = f"test ! -s state && echo used >state && {NAIVE}"
+    done = raceway("explore", "--", "sh", "-c", script, cwd=folder, env=private_tmp(folder))
+    assert done.returncode == 1, done.stderr
+    assert [(path.name, path.read_text()) for path in folder.iterdir()] == [("state", "")]
+    (out,) = (folder.parent / "tmp").iterdir()
+    assert f"{out}/index.html" in done.stderr
+
+
+def private_tmp(folder):
+    (folder.parent / "tmp").mkdir()
+    return os.environ | {"TMPDIR": str(folder.parent / "tmp")}
+
+
+@pytest.mark.parametrize(
+    ("arguments", "said"),
+    [
+        (["--", "sh", "-c", "echo broken; exit 3"], "broken\n"),
+        (["--", "false"], "has to pass before it can be explored"),
+        (["--", "true"], "made no call"),
+        (["--", "no-such-program"], "command not found"),
+        (["no-such-scenario", "--", "true"], "no-such-scenario"),
+        (["bad.yaml", "--", "true"], "bad.yaml:1"),
+        (["--shard", "3/2", "--", "true"], "--shard must be like 2/4"),
+        (["--accept", "absent", "--", "true"], "cannot read absent"),
+        (["--out", ".", "--", "true"], "summary.json was not written by Raceway"),
+    ],
+)
+def test_own_errors_name_their_cause(folder, arguments, said):
+    (folder / "bad.yaml").write_text("falts: []")
+    (folder / "summary.json").write_text("{}")
+    done = raceway("explore", *arguments, cwd=folder, env=private_tmp(folder))
+    assert done.returncode == 125
+    assert said in done.stderr
+    assert not list((folder.parent / "tmp").iterdir())
+
+
+def test_ctrl_c_keeps_the_findings_so_far_and_leaves_nothing_running(folder):
+    out = folder.parent / "out"
+    script = f"[ ! -e {out}/summary.json ] || {{ echo $$ >{out}/fifo; sleep 600; }}; {NAIVE}"
+    out.mkdir()
+    os.mkfifo(out / "fifo")
+    terminal, its_end = pty.openpty()
+    with subprocess.Popen(
+        [RACEWAY, "explore", "--out", out, "--", "sh", "-c", script],
+        cwd=folder,
+        env=private_tmp(folder) | {"TERM": "xterm"},
+        stderr=its_end,
+    ) as process:
+        stuck = int((out / "fifo").read_text())
+        process.send_signal(signal.SIGINT)
+        assert process.wait(60) == -signal.SIGINT
+    shown = os.read(terminal, 1 << 16).decode()
+    assert "\r\x1b[Kraceway: run 3, 0 of" in shown
+    summary = json.loads((out / "summary.json").read_text())
+    assert (len(summary["findings"]), summary["complete"]) == (1, False)
+    assert (out / summary["findings"][0]["scenario"]).exists()
+    assert not list((folder.parent / "tmp").iterdir())
+    with pytest.raises(ProcessLookupError):
+        os.kill(stuck, 0)

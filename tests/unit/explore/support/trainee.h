@@ -1,0 +1,33 @@
+/* A simulated client with planted flaws, and an exploration of it with no processes. It creates,
+ * tags and reads target groups, and then removes them. */
+#pragma once
+
+#include "explore/exploration.h"
+#include "support/bench.h"
+
+enum flaw {
+    FLAW_TAGS_ONCE = 1 << 0,        /* fails if AddTags does not find its group */
+    FLAW_READS_ONCE = 1 << 1,       /* the same for reading the attributes */
+    FLAW_FORGETS_MISSING = 1 << 2,  /* does not delete a group that it does not find */
+    FLAW_RENAMES_ON_RETRY = 1 << 3, /* after a lost answer, creates under another name */
+    FLAW_SKIPS_REFUSED = 1 << 4,    /* goes on without its tags after a 503 */
+    FLAW_TRUSTS_CHECK = 1 << 5,     /* after a lost answer to AddTags, fails if a check gets 503 */
+    FLAWS = 6,
+};
+
+struct trainee {
+    unsigned flaws;
+    int groups;
+    bool makes_up_names;
+    uint64_t random;
+};
+
+/* Runs it once, and returns the evidence, which lasts until the test ends. */
+json_t *trainee_run(struct trainee *trainee, const char *scenario);
+
+/* What `raceway run` would make of that evidence. */
+bool trainee_passed(json_t *evidence);
+
+/* Takes the exploration to its end, with up to `jobs` runs under way that end in random order.
+ * Returns its summary. Both last until the test ends. */
+json_t *trainee_explore(struct trainee *trainee, struct exploration *exploration, size_t jobs);
