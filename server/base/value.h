@@ -8,6 +8,12 @@
 /* Input nested deeper than this is refused, since Jansson copies and prints by recursion. */
 enum { VALUE_MAX_DEPTH = 100 };
 
+/* Declares `item` and visits each item of an array, with its index in ITEM_index. */
+#define ITEM_EACH(item, array)                                                                     \
+    for (size_t item##_index = 0, item##_going = 1; item##_going; item##_going = 0)                \
+        for (json_t * (item); ((item) = json_array_get(array, item##_index)) != NULL;              \
+             item##_index++)
+
 /* The string under `key`, or NULL. */
 static inline const char *value_text(const json_t *object, const char *key)
 {

@@ -5,13 +5,13 @@
 
 #include "base/read.h"
 #include "base/text.h"
+#include "base/value.h"
 #include "cli/files.h"
 #include "cli/harvest.h"
 #include "cli/interrupts.h"
 #include "cli/progress.h"
 #include "cli/source.h"
 #include "cli/worker.h"
-#include "explore/evidence.h"
 #include "explore/summary.h"
 
 enum {
@@ -178,9 +178,9 @@ static int conclude(const struct campaign *campaign)
 {
     json_t *summary = summarize(campaign);
     int status = EXIT_SUCCESS;
-    ITEM_EACH(finding, json_object_get(summary, "findings"))
-    if (!value_is_true(finding, "accepted"))
-        status = EXIT_FINDINGS;
+    ITEM_EACH (finding, json_object_get(summary, "findings"))
+        if (!value_is_true(finding, "accepted"))
+            status = EXIT_FINDINGS;
     if (!campaign->failed || campaign->exploration.findings.count > 0) {
         status = harvest_summary(campaign->options.out, summary) ? status : EXIT_OWN_ERROR;
         progress_tell_summary(summary, campaign->options.out);

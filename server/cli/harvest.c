@@ -3,9 +3,9 @@
 #include <errno.h>
 #include <unistd.h>
 
+#include "base/value.h"
 #include "cli/cli.h"
 #include "cli/files.h"
-#include "explore/evidence.h"
 #include "report/index.h"
 
 #define SUMMARY_FILE "summary.json"
@@ -27,8 +27,7 @@ bool harvest_prepare(const char *folder)
     if (foreign)
         complain("%s was not written by Raceway, and would be replaced; pick another --out", path);
     free(path);
-    ITEM_EACH(finding, foreign ? NULL : json_object_get(earlier, "findings"))
-    {
+    ITEM_EACH (finding, foreign ? NULL : json_object_get(earlier, "findings")) {
         const char *name = value_text_or(finding, "name", "");
         if (*name == '\0' || strpbrk(name, "./") != NULL)
             continue;
@@ -51,8 +50,7 @@ bool harvest_finding(const char *folder, const struct finding *finding, const ch
     bool written = folder_make(place) &&
                    file_write(findings, name, finding->scenario, strlen(finding->scenario), 0644);
     json_t *files = folder_find(report, "*");
-    ITEM_EACH(file, files)
-    {
+    ITEM_EACH (file, files) {
         const char *path = json_string_value(file);
         struct buffer text = {0};
         written = written && file_read(path, MOST_REPORT_SIZE, &text) &&

@@ -5,8 +5,8 @@
 #include <unistd.h>
 
 #include "base/text.h"
+#include "base/value.h"
 #include "cli/cli.h"
-#include "explore/evidence.h"
 #include "explore/summary.h"
 
 enum { MOST_UNTRIED_TOLD = 10 };
@@ -101,8 +101,8 @@ void progress_tell_finding(const struct finding *finding, bool accepted, const c
     add_line(&lines, "", symptom);
     if (*result->printed != '\0' && result->outcome != OUTCOME_SUCCEEDED_WRONGLY)
         add_line(&lines, "> ", result->printed);
-    ITEM_EACH(harm, result->damage)
-    add_line(&lines, "", value_text(harm, "text"));
+    ITEM_EACH (harm, result->damage)
+        add_line(&lines, "", value_text(harm, "text"));
     inform("%s %s: %s%s\n    %s/findings/%s.yaml", accepted ? "accepted" : "FOUND", result->name,
            outcome_names[result->outcome], lines.data, folder, result->name);
     buffer_free(&lines);
@@ -149,8 +149,8 @@ void progress_tell_summary(json_t *summary, const char *folder)
                unexplained, plural(unexplained));
 
     json_t *findings = json_object_get(summary, "findings");
-    ITEM_EACH(finding, findings)
-    accepted += value_is_true(finding, "accepted");
+    ITEM_EACH (finding, findings)
+        accepted += value_is_true(finding, "accepted");
     int found = (int)json_array_size(findings), runs = (int)value_integer(summary, "runs");
     buffer_truncate(&line, 0);
     buffer_printf(&line, "%d finding%s", found, plural(found));

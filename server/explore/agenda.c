@@ -41,8 +41,7 @@ void agenda_start(struct agenda *agenda, const struct baseline *baseline)
     agenda->rules = json_object();
     agenda->steps = json_object();
     struct list planned = {0};
-    ITEM_EACH(run, baseline->runs)
-    {
+    ITEM_EACH (run, baseline->runs) {
         struct steps steps = steps_of(run, &baseline->symbols);
         json_t *counts = count_steps(&steps);
         json_object_update_missing(agenda->steps, counts);
@@ -57,17 +56,17 @@ void agenda_start(struct agenda *agenda, const struct baseline *baseline)
 
 static bool needs_new_step(const struct agenda *agenda, const struct fault *fault)
 {
-    ITEM_EACH(label, fault->steps)
-    if (json_object_get(agenda->steps, json_string_value(label)) == NULL)
-        return true;
+    ITEM_EACH (label, fault->steps)
+        if (json_object_get(agenda->steps, json_string_value(label)) == NULL)
+            return true;
     return false;
 }
 
 static bool share_an_object(const struct fault *one, const struct fault *other)
 {
-    ITEM_EACH(object, one->objects)
-    if (value_has_text(other->objects, json_string_value(object)))
-        return true;
+    ITEM_EACH (object, one->objects)
+        if (value_has_text(other->objects, json_string_value(object)))
+            return true;
     return false;
 }
 
@@ -90,15 +89,15 @@ static const struct fault *find_parent(const struct fault *fault, struct fault *
  * for. */
 static bool may_have_missed(const struct agenda *agenda, const struct fault *fault, json_t *counts)
 {
-    ITEM_EACH(object, fault->objects)
-    if (value_integer(counts, json_string_value(object)) <
-        value_integer(agenda->steps, json_string_value(object)))
-        return true;
+    ITEM_EACH (object, fault->objects)
+        if (value_integer(counts, json_string_value(object)) <
+            value_integer(agenda->steps, json_string_value(object)))
+            return true;
     json_int_t retries = fault->family != FAMILY_LATE_EVENT;
-    ITEM_EACH(label, fault->family != FAMILY_PASSING_ERROR ? fault->steps : NULL)
-    if (value_integer(counts, json_string_value(label)) >
-        value_integer(agenda->steps, json_string_value(label)) + retries)
-        return true;
+    ITEM_EACH (label, fault->family != FAMILY_PASSING_ERROR ? fault->steps : NULL)
+        if (value_integer(counts, json_string_value(label)) >
+            value_integer(agenda->steps, json_string_value(label)) + retries)
+            return true;
     return false;
 }
 

@@ -15,12 +15,6 @@
 #include "base/value.h"
 #include "engine/engine.h"
 
-/* Declares `item` and visits each item of a JSON array. */
-#define ITEM_EACH(item, array)                                                                     \
-    for (size_t item##_index = 0, item##_going = 1; item##_going; item##_going = 0)                \
-        for (json_t * (item); ((item) = json_array_get(array, item##_index)) != NULL;              \
-             item##_index++)
-
 /* A new object. The engine must have kept a trace. */
 json_t *evidence_of(const struct engine *engine, json_t *verdict);
 

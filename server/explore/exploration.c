@@ -215,18 +215,18 @@ static void learn_of_group(const struct lineup *fired, json_t *rule_names, json_
 
 static bool has_fired(json_t *run, json_t *rule_name)
 {
-    ITEM_EACH(rule, value_at(run, "verdict.faults"))
-    if (json_equal(json_object_get(rule, "name"), rule_name))
-        return value_integer(rule, "fired") > 0;
+    ITEM_EACH (rule, value_at(run, "verdict.faults"))
+        if (json_equal(json_object_get(rule, "name"), rule_name))
+            return value_integer(rule, "fired") > 0;
     return false;
 }
 
 /* 0 if it touched no call, as a late event does not. */
 static int64_t first_call_struck(json_t *run, json_t *rule_name)
 {
-    ITEM_EACH(call, json_object_get(run, "calls"))
-    if (value_has_text(json_object_get(call, "faults"), json_string_value(rule_name)))
-        return value_integer(call, "number");
+    ITEM_EACH (call, json_object_get(run, "calls"))
+        if (value_has_text(json_object_get(call, "faults"), json_string_value(rule_name)))
+            return value_integer(call, "number");
     return 0;
 }
 
@@ -251,8 +251,7 @@ struct lesson exploration_learn(struct exploration *exploration,
         return (struct lesson){learn_from_clean_run(exploration, run)};
     struct lineup fired = {0};
     json_t *names = json_array(), *damage = json_array();
-    ITEM_EACH(name, experiment->rule_names)
-    {
+    ITEM_EACH (name, experiment->rule_names) {
         if (has_fired(run, name)) {
             fired.faults[fired.count] = experiment->lineup.faults[name_index];
             fired.faults[fired.count++]->call_number = first_call_struck(run, name);

@@ -102,8 +102,8 @@ char *finding_preface(const struct finding *finding, int64_t timeout_ms)
     buffer_printf(&text, "Found by raceway explore: %s.\n%s\n",
                   outcome_names[finding->result.outcome], symptom);
     free(symptom);
-    ITEM_EACH(harm, finding->result.damage)
-    buffer_printf(&text, "%s\n", value_text(harm, "text"));
+    ITEM_EACH (harm, finding->result.damage)
+        buffer_printf(&text, "%s\n", value_text(harm, "text"));
     buffer_printf(&text,
                   "\nThis fails while the bug is there, and passes once it is fixed:\n"
                   "  raceway run %s.yaml --scratch",
@@ -117,11 +117,11 @@ char *finding_preface(const struct finding *finding, int64_t timeout_ms)
 json_t *finding_describe(const struct finding *finding, json_t *accepted)
 {
     json_t *damage = json_array();
-    ITEM_EACH(harm, finding->result.damage)
-    json_array_append(damage, json_object_get(harm, "text"));
+    ITEM_EACH (harm, finding->result.damage)
+        json_array_append(damage, json_object_get(harm, "text"));
     bool is_accepted = false;
-    ITEM_EACH(known, finding->names)
-    is_accepted |= accepted != NULL && globs_admit_name(accepted, json_string_value(known));
+    ITEM_EACH (known, finding->names)
+        is_accepted |= accepted != NULL && globs_admit_name(accepted, json_string_value(known));
     const char *name = finding->result.name;
     char *sentence = fault_sentence(finding->fault), *symptom = finding_symptom(finding);
     json_t *description = json_pack(

@@ -22,8 +22,8 @@ void baseline_add(struct baseline *baseline, json_t *run)
         return;
     symbols_learn(&baseline->symbols, baseline->runs);
     json_array_clear(baseline->tallies);
-    ITEM_EACH(clean, baseline->runs)
-    json_array_append_new(baseline->tallies, tally_of(clean, &baseline->symbols));
+    ITEM_EACH (clean, baseline->runs)
+        json_array_append_new(baseline->tallies, tally_of(clean, &baseline->symbols));
 }
 
 void baseline_free(struct baseline *baseline)
@@ -50,8 +50,7 @@ static struct range clean_range(const struct comparison *comparison, const char 
                                 const char *key)
 {
     struct range range = {INT32_MAX, 0};
-    ITEM_EACH(clean, comparison->cleans)
-    {
+    ITEM_EACH (clean, comparison->cleans) {
         json_int_t count = count_in(clean, part, key);
         range.least = count < range.least ? count : range.least;
         range.most = count > range.most ? count : range.most;
@@ -114,6 +113,22 @@ static void compare_counts(const struct comparison *comparison)
             blame_objects(comparison, kind, clean, false);
 }
 
+/* A client that skips a step and later cleans up leaves no trace of it in the end state. */
+static void compare_creations(const struct comparison *comparison)
+{
+    const char *kind;
+    json_t *clean = json_array_get(comparison->cleans, 0), *operation;
+    json_object_foreach (json_object_get(clean, "creators"), kind, operation) {
+        json_int_t least = clean_range(comparison, "born", kind).least;
+        if (count_in(comparison->tally, "born", kind) < least)
+            add_damage(comparison, "gap", "",
+                       json_sprintf("Fewer %s were created than in a clean run.", kind),
+                       json_pack("{ss sO ss ss s{sI}}", "description", "No step is left out.",
+                                 "match", operation, "status", "2xx", "lost", "any", "total", "min",
+                                 least));
+    }
+}
+
 static json_t *fields_in(json_t *tally, const char *symbol)
 {
     return json_object_get(json_object_get(tally, "fields"), symbol);
@@ -129,8 +144,7 @@ static bool field_varies(const struct comparison *comparison, const char *symbol
 {
     json_t *first = fields_in(json_array_get(comparison->cleans, 0), symbol), *unused;
     const char *dot = strrchr(path, '.'), *other;
-    ITEM_EACH(clean, comparison->cleans)
-    {
+    ITEM_EACH (clean, comparison->cleans) {
         json_t *fields = fields_in(clean, symbol);
         if (!same_or_both_absent(json_object_get(first, path), json_object_get(fields, path)))
             return true;
@@ -215,8 +229,8 @@ static void compare_conduct(const struct comparison *comparison)
     }
     json_object_foreach (json_object_get(comparison->tally, "harm"), name, value) {
         bool usual = false;
-        ITEM_EACH(clean, comparison->cleans)
-        usual |= json_object_get(json_object_get(clean, "harm"), name) != NULL;
+        ITEM_EACH (clean, comparison->cleans)
+            usual |= json_object_get(json_object_get(clean, "harm"), name) != NULL;
         if (!usual)
             add_damage(comparison, "breach", "",
                        json_sprintf("%s on %s: %s", name, value_text(value, "object"),
@@ -248,6 +262,8 @@ enum outcome judge_run(const struct baseline *baseline, json_t *run, json_t *dam
         compare_remains(&comparison);
     } else {
         compare_counts(&comparison);
+        if (json_array_size(damage) == 0)
+            compare_creations(&comparison);
         compare_fields(&comparison);
         check_expectations(&comparison, json_array_get(baseline->runs, 0), run);
     }

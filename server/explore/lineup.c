@@ -6,8 +6,7 @@
 /* In `claims`, each object has the set of its operations that are taken, with "" for all. */
 static bool is_free(json_t *claims, json_t *objects, const char *operation)
 {
-    ITEM_EACH(object, objects)
-    {
+    ITEM_EACH (object, objects) {
         json_t *taken = json_object_get(claims, json_string_value(object));
         if (taken != NULL &&
             (*operation == '\0' || json_object_get(taken, "") || json_object_get(taken, operation)))
@@ -18,9 +17,9 @@ static bool is_free(json_t *claims, json_t *objects, const char *operation)
 
 static void claim(json_t *claims, json_t *objects, const char *operation)
 {
-    ITEM_EACH(object, objects)
-    json_object_set_new(value_ensure(claims, json_string_value(object), json_object), operation,
-                        json_true());
+    ITEM_EACH (object, objects)
+        json_object_set_new(value_ensure(claims, json_string_value(object), json_object), operation,
+                            json_true());
 }
 
 static bool try_to_claim(json_t *claims, const struct fault *fault)
@@ -76,12 +75,11 @@ void lineup_fill(struct lineup *lineup, const struct list *faults)
 
 bool lineup_accuses(const struct fault *fault, const char *rule_name, json_t *run, json_t *damage)
 {
-    ITEM_EACH(harm, damage)
-    if (value_has_text(fault->objects, value_text(harm, "object")))
-        return true;
+    ITEM_EACH (harm, damage)
+        if (value_has_text(fault->objects, value_text(harm, "object")))
+            return true;
     json_t *spoilt = NULL;
-    ITEM_EACH(call, json_object_get(run, "calls"))
-    {
+    ITEM_EACH (call, json_object_get(run, "calls")) {
         if (value_has_text(json_object_get(call, "faults"), rule_name) && !call_succeeded(call))
             spoilt = call;
         else if (spoilt != NULL && call_succeeded(call) &&

@@ -43,8 +43,8 @@ static json_t *named_rule(const struct fault *fault, json_t *taken)
 static json_t *rules_of(const struct script *script, json_t *rule_names)
 {
     json_t *rules = json_array(), *taken = json_object();
-    ITEM_EACH(own, value_at(script->clean, "verdict.faults"))
-    json_object_set(taken, value_text(own, "name"), own);
+    ITEM_EACH (own, value_at(script->clean, "verdict.faults"))
+        json_object_set(taken, value_text(own, "name"), own);
     for (size_t i = 0; i < script->count; i++) {
         const struct fault *fault = script->faults[i];
         if (fault->parent != NULL)
@@ -65,8 +65,7 @@ static json_t *additions_of(const struct script *script, json_t *rule_names)
                                   json_integer_value(seed) != 0 ? seed : json_null());
     json_object_update(additions, json_object_get(script->clean, "settings"));
     json_object_set_new(additions, "faults", rules_of(script, rule_names));
-    ITEM_EACH(harm, script->damage)
-    {
+    ITEM_EACH (harm, script->damage) {
         json_t *expectation = json_object_get(harm, "expect");
         if (expectation != NULL)
             json_array_append(expectations, expectation);

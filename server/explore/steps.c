@@ -15,8 +15,7 @@ static json_t *uses_of(json_t *calls)
 {
     json_t *uses = json_object(), *keys, *unused;
     const char *observer, *key;
-    ITEM_EACH(call, calls)
-    {
+    ITEM_EACH (call, calls) {
         note_use(uses, call_subject(call), value_text(call, "call"), value_integer(call, "status"));
         json_object_foreach (json_object_get(call, "consulted"), observer, keys)
             json_object_foreach (keys, key, unused)
@@ -50,13 +49,12 @@ struct steps steps_of(json_t *run, const struct symbols *symbols)
 {
     json_t *calls = json_object_get(run, "calls"), *chosen = choose_objects(calls, symbols);
     json_t *occurrences = json_object(), *by_symbol = json_object(), *nameable = json_object();
-    ITEM_EACH(operation, json_object_get(run, "operations"))
-    json_object_set(nameable, json_string_value(operation), operation);
+    ITEM_EACH (operation, json_object_get(run, "operations"))
+        json_object_set(nameable, json_string_value(operation), operation);
     struct steps steps = {xcalloc(json_array_size(calls) + 1, sizeof(struct step)), 0, symbols,
                           value_is_true(run, "timed")};
     struct map latest = {0};
-    ITEM_EACH(call, calls)
-    {
+    ITEM_EACH (call, calls) {
         const char *operation = value_text(call, "call"), *key = call_subject(call);
         if (json_object_get(nameable, operation) == NULL || habits_passing_error(operation) == NULL)
             continue;
@@ -78,8 +76,8 @@ struct steps steps_of(json_t *run, const struct symbols *symbols)
         if (previous != NULL)
             previous->next = operation;
         slot->value = step;
-        ITEM_EACH(object, json_object_get(call, "objects"))
-        value_count(counts, json_string_value(object), 1);
+        ITEM_EACH (object, json_object_get(call, "objects"))
+            value_count(counts, json_string_value(object), 1);
     }
     map_clear(&latest, NULL);
     json_decref(nameable);

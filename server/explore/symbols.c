@@ -74,11 +74,10 @@ static json_t *keys_used(json_t *run)
 {
     json_t *keys = json_object();
     json_object_update(keys, json_object_get(run, "state"));
-    ITEM_EACH(call, json_object_get(run, "calls"))
-    {
+    ITEM_EACH (call, json_object_get(run, "calls")) {
         json_object_update(keys, json_object_get(call, "changes"));
-        ITEM_EACH(key, json_object_get(call, "objects"))
-        json_object_set_new(keys, json_string_value(key), json_true());
+        ITEM_EACH (key, json_object_get(call, "objects"))
+            json_object_set_new(keys, json_string_value(key), json_true());
     }
     return keys;
 }
@@ -91,8 +90,8 @@ static void learn_fixed_names(struct symbols *symbols, json_t *used)
     void *next;
     json_object_foreach_safe (json_array_get(used, 0), next, key, unused) {
         bool fixed = !holds_time(key, strlen(key));
-        ITEM_EACH(keys, used)
-        fixed &= json_object_get(keys, key) != NULL;
+        ITEM_EACH (keys, used)
+            fixed &= json_object_get(keys, key) != NULL;
         if (!fixed)
             continue;
         struct buffer glob = {0};
@@ -108,10 +107,10 @@ static void learn_fixed_names(struct symbols *symbols, json_t *used)
 static json_t *find_pattern(const struct symbols *symbols, const char *key)
 {
     json_t *best = NULL;
-    ITEM_EACH(pattern, symbols->patterns)
-    if (json_string_length(pattern) > json_string_length(best) &&
-        fnmatch(json_string_value(pattern), key, 0) == 0)
-        best = pattern;
+    ITEM_EACH (pattern, symbols->patterns)
+        if (json_string_length(pattern) > json_string_length(best) &&
+            fnmatch(json_string_value(pattern), key, 0) == 0)
+            best = pattern;
     return best;
 }
 
@@ -120,8 +119,8 @@ void symbols_learn(struct symbols *symbols, json_t *runs)
     symbols_free(symbols);
     *symbols = (struct symbols){json_object(), json_array()};
     json_t *used = json_array(), *unused;
-    ITEM_EACH(run, runs)
-    json_array_append_new(used, keys_used(run));
+    ITEM_EACH (run, runs)
+        json_array_append_new(used, keys_used(run));
     learn_fixed_names(symbols, used);
     const char *key;
     json_object_foreach (json_array_get(used, 0), key, unused)

@@ -34,16 +34,21 @@ static void tally_state(json_t *tally, json_t *state, const struct symbols *symb
 
 static void tally_creations(json_t *tally, json_t *run, const struct symbols *symbols)
 {
-    json_t *heard_of = json_object(), *effect, *heard;
+    json_t *heard_of = json_object(), *heard;
     const char *key;
-    ITEM_EACH(call, json_object_get(run, "calls"))
-    {
-        json_object_foreach (json_object_get(call, "changes"), key, effect)
-            if (json_integer_value(effect) == EFFECT_CREATE && !habits_is_incidental(key, ""))
-                json_object_set_new(heard_of, key, json_boolean(strcmp(key, call_subject(call))));
-        ITEM_EACH(object, json_object_get(call, "objects"))
-        if (call_succeeded(call) && json_object_get(heard_of, json_string_value(object)))
-            json_object_set_new(heard_of, json_string_value(object), json_true());
+    ITEM_EACH (call, json_object_get(run, "calls")) {
+        key = call_subject(call);
+        if (value_integer(json_object_get(call, "changes"), key) == EFFECT_CREATE &&
+            !habits_is_incidental(key, "")) {
+            json_t *kind = key_kind(key);
+            json_object_set(part(tally, "creators"), json_string_value(kind),
+                            json_object_get(call, "call"));
+            json_object_set_new(heard_of, key, json_false());
+            json_decref(kind);
+        }
+        ITEM_EACH (object, json_object_get(call, "objects"))
+            if (call_succeeded(call) && json_object_get(heard_of, json_string_value(object)))
+                json_object_set_new(heard_of, json_string_value(object), json_true());
     }
     json_object_foreach (heard_of, key, heard) {
         count_kind(part(tally, "born"), key);
@@ -68,8 +73,7 @@ static bool can_harm_when_repeated(json_t *call)
 static void tally_repeats(json_t *tally, json_t *calls, const struct symbols *symbols)
 {
     json_t *answered = json_object(); /* by operation and key: the write that the client knows of */
-    ITEM_EACH(call, calls)
-    {
+    ITEM_EACH (call, calls) {
         const char *operation = value_text(call, "call"), *key = call_subject(call);
         if (value_integer(call, "effect") == EFFECT_READ || habits_is_incidental(key, ""))
             continue;
@@ -96,8 +100,8 @@ json_t *tally_of(json_t *run, const struct symbols *symbols)
     tally_state(tally, json_object_get(run, "state"), symbols);
     tally_creations(tally, run, symbols);
     tally_repeats(tally, json_object_get(run, "calls"), symbols);
-    ITEM_EACH(finding, value_at(run, "verdict.findings"))
-    if (habits_is_harm(finding))
-        json_object_set(part(tally, "harm"), value_text(finding, "id"), finding);
+    ITEM_EACH (finding, value_at(run, "verdict.findings"))
+        if (habits_is_harm(finding))
+            json_object_set(part(tally, "harm"), value_text(finding, "id"), finding);
     return tally;
 }

@@ -76,7 +76,7 @@ def test_a_careful_broker_client_has_no_findings(explore):
 def test_a_hasty_one_breaks_duties_and_no_file_holds_its_parameters(explore):
     explored = explore("--jobs", 4, command=[BROKER, "hasty"])
     silent = {name for name, each in explored.findings.items() if "wrongly" in each["outcome"]}
-    assert "error-osb-unbind-breach" in silent, explored.said
+    assert {"error-osb-unbind-breach", "error-osb-bind-gap"} <= silent, explored.said
     for name in silent:
         assert (explored.replay(name), explored.replay(name, command=[BROKER])) == (1, 0)
     for path in explored.out.rglob("*.*"):
@@ -109,18 +109,19 @@ def test_another_writer_and_a_kind_that_the_client_adds(explore):
 
 
 def test_overlapping_calls_are_tried_in_the_other_order(explore):
-    # The patch is sent once the create has taken effect, without waiting for its answer.
+    # Both are sent at once, and the patch is lost if the replacement comes second.
     script = f"""{KUBE}
         kube $maps --json '{{"metadata": {{"name": "a"}}}}'
-        patch() {{ kube $maps/a -X PATCH -H 'Content-Type: application/merge-patch+json' -d "$1"; }}
-        kube $maps/a -X PUT --json '{{"metadata": {{"name": "a"}}, "data": {{"k": "v"}}}}' &
-        until kube $maps/a | grep -q '"k"' || [ $((tries += 1)) -gt 20 ]; do :; done
-        patch '{{"data": {{"l": "w"}}}}'
-        wait
+        curl -sf --parallel --parallel-immediate \\
+            -X PUT -H "Authorization: Bearer $token" $RACEWAY_URL$maps/a \\
+            --json '{{"metadata": {{"name": "a"}}, "data": {{"k": "v"}}}}' --next \\
+            -X PATCH -H "Authorization: Bearer $token" $RACEWAY_URL$maps/a \\
+            -H 'Content-Type: application/merge-patch+json' -d '{{"data": {{"l": "w"}}}}'
     """
     explored = explore(command=["sh", "-c", script])
-    swaps = [each["fault"] for each in explored.summary["tried"] if "overtaken" in each["fault"]]
-    assert any(fault.startswith("k8s.configmaps.update") for fault in swaps), explored.said
+    name = "swap-k8s-configmaps-update-with-configmaps-patch-differs"
+    assert "data.l" in explored.findings[name]["damage"][0], explored.said
+    assert explored.replay(name, 3) == 3
 
 
 def test_a_hang_is_a_finding(explore):

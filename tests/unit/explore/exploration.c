@@ -26,8 +26,7 @@ static struct exploration *new_exploration(void)
 static unsigned flaws_found(json_t *summary)
 {
     unsigned found = 0;
-    ITEM_EACH(finding, json_object_get(summary, "findings"))
-    {
+    ITEM_EACH (finding, json_object_get(summary, "findings")) {
         size_t flaw = 0;
         while (flaw < FLAWS && !text_is(findings[flaw].name, value_text(finding, "name")))
             flaw++;
@@ -80,8 +79,8 @@ TEST(shards_share_out_the_faults_with_no_gap_and_no_overlap)
         exploration->agenda = (struct agenda){shard, 3};
         json_t *part = trainee_explore(&(struct trainee){ALL_FLAWS, 2}, exploration, 2);
         found |= flaws_found(part);
-        ITEM_EACH(fault, json_object_get(part, "tried"))
-        CHECK_INT(value_count(tried, value_text(fault, "fault"), 1), 1);
+        ITEM_EACH (fault, json_object_get(part, "tried"))
+            CHECK_INT(value_count(tried, value_text(fault, "fault"), 1), 1);
     }
     CHECK_INT(found, ALL_FLAWS);
     CHECK_INT(json_object_size(tried), json_array_size(json_object_get(whole, "tried")));

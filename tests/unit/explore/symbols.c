@@ -20,8 +20,9 @@ static const struct {
 static json_t *run_with(const char *names)
 {
     json_t *state = json_object();
-    ITEM_EACH(name, test_json(names))
-    json_object_set_new(state, test_text("toy.things %s", json_string_value(name)), json_object());
+    ITEM_EACH (name, test_json(names))
+        json_object_set_new(state, test_text("toy.things %s", json_string_value(name)),
+                            json_object());
     return json_pack("{so}", "state", state);
 }
 
