@@ -50,6 +50,8 @@ static struct collection *collection_for(struct cluster *cluster, const struct k
 
 void resource_name_kind(struct resource *resource)
 {
+    json_decref(resource->operations);
+    resource->operations = NULL;
     free(resource->text_start);
     resource->text_start = xasprintf("{\"kind\":\"%s\",\"apiVersion\":\"%s\",",
                                      resource->kind->name, resource->api_version);
@@ -105,6 +107,7 @@ void cluster_free(struct cluster *cluster)
     LIST_EACH (struct resource, resource, &cluster->resources) {
         free(resource->api_version);
         free(resource->text_start);
+        json_decref(resource->operations);
         free(resource);
     }
     map_clear(&cluster->plurals, NULL);

@@ -12,6 +12,7 @@ struct resource {
     struct collection *collection; /* shared by the kind's versions */
     char *api_version;             /* "v1", "apps/v1" */
     char *text_start;              /* how its objects' JSON starts: with kind and apiVersion */
+    json_t *operations;            /* their names, once they have been listed */
     bool served;
     /* For a kind that a CustomResourceDefinition or the scenario defines; else NULL. */
     struct definition *definition;
@@ -40,7 +41,7 @@ struct cluster {
 /* Adds a resource, which is served. The kind must outlive the cluster. */
 struct resource *cluster_add(struct cluster *cluster, const struct kind *kind);
 
-/* Remakes `text_start`, for a kind that has been defined anew. */
+/* Renews `text_start` and `operations`, for a kind that has been defined anew. */
 void resource_name_kind(struct resource *resource);
 
 /* A NULL `version` asks for the first one that is served. NULL if there is none. */

@@ -5,18 +5,26 @@
 #include "apis/k8s/verbs/verbs.h"
 #include "base/text.h"
 
+static json_t *operations_of(const struct kind *kind)
+{
+    json_t *names = json_array();
+    for (const char *const *verb = verbs_of(kind, NULL); *verb != NULL; verb++)
+        json_array_append_new(names, json_sprintf("k8s.%s.%s", kind->plural, *verb));
+    for (const struct subresource *sub = kind->subresources; sub && sub->name; sub++)
+        for (const char *const *verb = verbs_of(kind, sub); *verb != NULL; verb++)
+            json_array_append_new(names,
+                                  json_sprintf("k8s.%s/%s.%s", kind->plural, sub->name, *verb));
+    return names;
+}
+
 void operations_list(void *state, json_t *names)
 {
     const struct cluster *cluster = state;
     paths_list_operations(names);
     LIST_EACH (struct resource, resource, &cluster->resources) {
-        const struct kind *kind = resource->kind;
-        for (const char *const *verb = verbs_of(kind, NULL); *verb != NULL; verb++)
-            json_array_append_new(names, json_sprintf("k8s.%s.%s", kind->plural, *verb));
-        for (const struct subresource *sub = kind->subresources; sub && sub->name; sub++)
-            for (const char *const *verb = verbs_of(kind, sub); *verb != NULL; verb++)
-                json_array_append_new(names,
-                                      json_sprintf("k8s.%s/%s.%s", kind->plural, sub->name, *verb));
+        if (resource->operations == NULL)
+            resource->operations = operations_of(resource->kind);
+        json_array_extend(names, resource->operations);
     }
 }
 

@@ -6,7 +6,6 @@
 #include "apis/k8s/storage.h"
 #include "base/hash.h"
 #include "base/text.h"
-#include "core/ids.h"
 #include "core/work.h"
 
 static json_t *selectors_of(const json_t *role)
@@ -21,12 +20,14 @@ static json_t *cluster_role(const struct rbac *rbac, const char *name)
 
 static void add_new_rules(json_t *rules, json_t *seen, const json_t *source)
 {
-    char key[ID_HEX_SIZE];
-    json_t *rule;
+    json_t *given = json_object_get(source, "rules"), *rule;
     size_t index;
-    json_array_foreach (json_object_get(source, "rules"), index, rule)
-        if (value_count(seen, id_hex(hash_json(0, rule), key), 1) == 1)
+    json_array_foreach (given, index, rule) {
+        uint64_t hash = hash_json(0, rule);
+        json_object_setn_new_nocheck(seen, (const char *)&hash, sizeof(hash), json_null());
+        if (json_object_size(seen) > json_array_size(rules))
             json_array_append(rules, rule);
+    }
 }
 
 /* A new array: by selector, then by the sources' names, without repeats. */
@@ -48,21 +49,23 @@ static json_t *gather_rules(const struct rbac *rbac, const json_t *aggregate)
 }
 
 /* The real controller applies the rules by force, so a later server-side apply conflicts with it.
- */
+ * They are owned as a whole and have been checked in their sources, so the apply is made with a
+ * stand-in that no role can hold, which spares it a pass over thousands of rules. */
 static void apply_rules(struct cluster *cluster, json_t *aggregate, json_t *rules)
 {
     struct decoding decoding = {.api_version = RBAC_GROUP "/v1", .kind = cluster_role_kind.name};
     struct field_manager manager = {.name = "clusterrole-aggregation-controller",
                                     .force = true,
                                     .now_ms = clock_now_ms(&cluster->world->clock)};
-    json_t *wanted = json_pack("{sssss{sO}sO*}", "apiVersion", decoding.api_version, "kind",
+    json_t *wanted = json_pack("{sssss{sO}so*}", "apiVersion", decoding.api_version, "kind",
                                decoding.kind, "metadata", "name", object_meta(aggregate, "name"),
-                               "rules", json_array_size(rules) > 0 ? rules : NULL);
+                               "rules", json_array_size(rules) > 0 ? json_pack("[{}]") : NULL);
     json_t *result = patch_apply_value(&decoding, &manager, aggregate, wanted);
+    if (json_array_size(rules) > 0)
+        json_object_set(result, "rules", rules);
     if (result != NULL && !managed_fields_is_noop(aggregate, result))
         storage_put(cluster, cluster->rbac->cluster_roles, json_incref(result));
     json_decref(result);
-
     json_decref(wanted);
     decoding_free(&decoding);
 }
