@@ -1,0 +1,47 @@
+"""Measures Raceway and its peers in one go."""
+
+import contextlib
+import statistics
+from typing import NamedTuple
+
+from bench.common import progress
+from bench.targets import ours, peers, start, table, wrk
+
+
+class Effort(NamedTuple):
+    rounds: int
+    seconds: int
+    warm_up_seconds: dict
+    starts: int
+    shrink: int
+
+
+FULL = Effort(3, 3, {"WireMock": 60}, 41, 1)
+QUICK = Effort(1, 1, {}, 5, 100)
+
+
+def rates(effort, *servers):
+    """Median rates by name. The loads take turns, so that a slow spell spreads over them."""
+    with wrk.on_server_core(), contextlib.ExitStack() as stack:
+        loads = {}
+        for server in servers:
+            loads |= stack.enter_context(server)
+        runs = {name: [] for name in loads}
+        for name in loads.keys() & effort.warm_up_seconds.keys():
+            wrk.rate(loads[name], effort.warm_up_seconds[name])
+        for _ in range(effort.rounds):
+            for name, load in loads.items():
+                runs[name].append(wrk.rate(load, effort.seconds))
+    for name, each in runs.items():
+        progress(f"{name}: {', '.join(f'{rate:,.0f}' for rate in each)} a second")
+    return {name: statistics.median(each) for name, each in runs.items()}
+
+
+def measure(quick):
+    """A peer that works while idle has a stage to itself."""
+    effort = QUICK if quick else FULL
+    figures = start.measure(effort.starts)
+    figures |= rates(effort, peers.nginx(), ours.raceway(effort.shrink))
+    for stage in (ours.pages(effort.shrink), peers.wiremock(), peers.moto(), peers.apiserver()):
+        figures |= rates(effort, stage)
+    return table.render(figures)

@@ -1,0 +1,76 @@
+"""The targets, and how the measured figures compare with them."""
+
+from typing import NamedTuple
+
+from bench.common import table
+from bench.targets.ours import BINDINGS, OBJECTS, PAGE, RULES
+
+
+class Target(NamedTuple):
+    label: str
+    figure: str
+    against: str | None  # None holds the figure itself to the bound
+    least: float | None = None
+    most: float | None = None
+    unit: str = "/s"
+
+
+READ_PEERS = [("nginx", "nginx", 0.5), ("WireMock", "WireMock", 4), ("moto", "moto read", 100)]
+CALLS = ["ELB read", "Broker read", "RBAC read", "RBAC patch"]
+CONDITIONS = [
+    ("many rules", f"with {RULES} rules", 0.8),
+    ("many objects", f"with {OBJECTS:,} objects", 0.8),
+    ("all objects", f"spread over all {OBJECTS:,}", None),
+]
+
+TARGETS = [
+    *(
+        Target(f"{call} : {peer}", call, figure, least)
+        for call in CALLS[:2]
+        for peer, figure, least in READ_PEERS
+    ),
+    Target("ELB create : moto", "ELB create", "moto create", 60),
+    Target("RBAC read : kube-apiserver", "RBAC read", "kube-apiserver read", 25),
+    Target("RBAC create : kube-apiserver", "RBAC create", "kube-apiserver create", 20),
+    Target("RBAC patch : kube-apiserver", "RBAC patch", "kube-apiserver patch"),
+    Target("Start to first answer : nginx", "start", "nginx start", most=2, unit=" ms"),
+    Target("`raceway run -- true` : nginx's start", "run", "nginx start", most=4, unit=" ms"),
+    Target("Idle memory", "idle memory", None, most=12, unit=" MiB"),
+    *(
+        Target(f"{call} {words} : usual", f"{call}, {condition}", call, least)
+        for condition, words, least in CONDITIONS
+        for call in CALLS
+    ),
+    Target(
+        f"RBAC read with {BINDINGS:,} bindings : usual",
+        "RBAC read, many bindings",
+        "RBAC read",
+        0.8,
+    ),
+    Target(f"Page of {PAGE} at depth {OBJECTS:,} : first page", "deep page", "first page", 0.8),
+]
+
+
+def short(number):
+    """Three significant digits at most."""
+    return f"{float(f'{number:.3g}'):,g}" if number >= 1 else f"{number:.2f}"
+
+
+def row(target, figures):
+    figure = figures[target.figure]
+    value = figure / figures[target.against] if target.against else figure
+    unit = "x" if target.against else target.unit
+    if target.least is not None:
+        bound, met = f"≥ {target.least}{unit}", value >= target.least
+    elif target.most is not None:
+        bound, met = f"≤ {target.most}{unit}", value <= target.most
+    else:
+        bound, met = "", None
+    outcome = {True: "met", False: "**missed**", None: ""}[met]
+    raw = short(figure) + target.unit if target.against else ""
+    return [target.label, raw, short(value) + unit, bound, outcome]
+
+
+def render(figures):
+    heads = ["Measure", "Raceway", "Result", "Target", ""]
+    return table(heads, [row(target, figures) for target in TARGETS])
