@@ -14,7 +14,7 @@ struct exchange {
     struct link link;
     struct engine *engine;
     struct peer *peer; /* NULL once it has its whole answer, or has gone */
-    bool streams;
+    bool streams, awaits_body;
     struct timer release;
 };
 
@@ -47,8 +47,25 @@ static void end_stream(struct exchange *exchange)
                 exchange);
 }
 
+static bool ask_for_body(struct passage *passage)
+{
+    struct exchange *exchange = CONTAINER(passage, struct exchange, passage);
+    exchange->awaits_body = exchange->peer != NULL;
+    if (exchange->peer != NULL)
+        exchange->peer->ask_body(exchange->peer);
+    return exchange->awaits_body;
+}
+
+static void stop_awaiting_body(struct exchange *exchange)
+{
+    if (exchange->awaits_body)
+        passage_resume(&exchange->passage);
+    exchange->awaits_body = false;
+}
+
 static void lose_peer(struct exchange *exchange)
 {
+    stop_awaiting_body(exchange);
     exchange->passage.call.lost = !exchange->passage.delivered;
     detach(exchange);
     if (exchange->streams)
@@ -116,7 +133,15 @@ void engine_submit(struct engine *engine, struct http_request *request, struct p
     passage->faults = &engine->scenario.faults;
     passage->deliver = deliver;
     passage->finish = finish;
+    passage->awaits_body = peer->ask_body != NULL ? ask_for_body : NULL;
     passage_start(passage);
+    world_run(&engine->scenario.world);
+}
+
+void engine_supply_body(struct engine *engine, struct peer *peer, const void *data, size_t length)
+{
+    buffer_append(&peer->exchange->passage.call.request.body, data, length);
+    stop_awaiting_body(peer->exchange);
     world_run(&engine->scenario.world);
 }
 

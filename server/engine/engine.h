@@ -10,6 +10,9 @@ struct peer {
     void (*reply)(struct peer *peer, const struct http_response *response, enum delivery delivery,
                   bool streaming);
     void (*stream)(struct peer *peer, const struct buffer *data, bool last);
+    /* Optional, for a request whose body exists only once the rules have let it through. The
+     * handler then waits for engine_supply_body, or for the peer to go. */
+    void (*ask_body)(struct peer *peer);
     /* The engine's; NULL once the answer is complete. */
     struct exchange *exchange;
 };
@@ -34,6 +37,8 @@ void engine_free(struct engine *engine);
 
 /* Takes over the request. The answer may come before this returns, or much later. */
 void engine_submit(struct engine *engine, struct http_request *request, struct peer *peer);
+
+void engine_supply_body(struct engine *engine, struct peer *peer, const void *data, size_t length);
 
 /* The peer has gone. A parked call still takes effect; a stream ends. */
 void engine_drop_peer(struct engine *engine, struct peer *peer);

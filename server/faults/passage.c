@@ -154,8 +154,11 @@ static void proceed(struct passage *passage)
             return;
         }
     }
-    if (passage->stage == STAGE_HANDLE && !passage->skips_handler)
+    if (passage->stage == STAGE_HANDLE && !passage->skips_handler) {
+        if (passage->awaits_body != NULL && passage->awaits_body(passage))
+            return;
         handle(passage);
+    }
     passage->stage = STAGE_AFTER;
     if (passage->parked || !run_hooks(passage))
         return;
@@ -169,6 +172,12 @@ static void resume(void *context)
     struct passage *passage = context;
     passage->parked = false;
     proceed(passage);
+}
+
+void passage_resume(struct passage *passage)
+{
+    passage->awaits_body = NULL;
+    timer_start(&passage->call.world->clock, &passage->pause, 0, resume, passage);
 }
 
 static void on_parking_over(struct window *window)

@@ -32,6 +32,9 @@ struct passage {
     /* Nothing more will happen here. Called once, last, so it may free the passage. */
     void (*finish)(struct passage *passage);
 
+    /* Optional. Asked before the handler runs: true stops the passage until passage_resume. */
+    bool (*awaits_body)(struct passage *passage);
+
     /* For actions to set. */
     bool skips_handler;
     bool answers_early; /* and then waits out the answering rule's window before the handler */
@@ -59,6 +62,9 @@ enum stage read_stage(const struct node *node, struct problem *problem);
 
 /* Must not be called from inside a step: it runs the world. */
 void passage_start(struct passage *passage);
+
+/* Goes on after `awaits_body`, once the current step is over. */
+void passage_resume(struct passage *passage);
 
 /* For hooks: waits out the rule's window. */
 void passage_park(struct match *match);
