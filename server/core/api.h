@@ -12,6 +12,8 @@ struct api {
     /* The scenario's key for this API's settings. */
     const char *name;
     size_t detail_size;
+    /* Its calls carry those of other APIs. Only a glob that starts with its name matches them. */
+    bool underlying;
 
     /* Reads the settings (NULL if none; read.h has the readers), fills the store with what exists
      * at first, and returns the API's state. `stop` follows even after a problem. */

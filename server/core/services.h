@@ -7,6 +7,7 @@ struct service {
     struct world *world;
     const struct api *api;
     void *state;
+    bool named; /* it is underlying, and a matcher has asked for its calls */
 };
 
 struct services {

@@ -70,8 +70,24 @@ json_t *read_name_globs(const struct node *node, const char *what, json_t *known
     return globs;
 }
 
+static bool names_api(const struct matcher *matcher, const struct api *api)
+{
+    for (size_t i = 0; i < json_array_size(matcher->operations); i++)
+        if (strncasecmp(json_string_value(json_array_get(matcher->operations, i)), api->name,
+                        strlen(api->name)) == 0)
+            return true;
+    return false;
+}
+
+static bool overlooks(const struct matcher *matcher, const struct api *api)
+{
+    return api->underlying && matcher->operations != NULL && !names_api(matcher, api);
+}
+
 bool matcher_reaches(const struct matcher *matcher, const struct service *service)
 {
+    if (overlooks(matcher, service->api))
+        return false;
     json_t *names = service_operations(service);
     bool reaches = false;
     for (size_t i = 0; i < json_array_size(names) && !reaches; i++)
@@ -158,6 +174,10 @@ void matcher_read(struct matcher *matcher, const struct node *node, bool relativ
     struct problem *problem = reading->problem;
     const struct node *operations = node->type == NODE_MAPPING ? node_get(node, "match") : node;
     matcher->operations = read_name_globs(operations, "operation", reading->operations, problem);
+    for (size_t i = 0; i < reading->services->count; i++) {
+        struct service *service = &reading->services->all[i];
+        service->named |= service->api->underlying && names_api(matcher, service->api);
+    }
     matcher->callers = read_globs(node_get(node, "caller"), problem);
     matcher->effects = read_effects(node_get(node, "effect"), problem);
     matcher->where = where_read(node_get(node, "where"), problem);
@@ -237,6 +257,8 @@ enum miss matcher_test(const struct matcher *matcher, const struct call *call,
 enum miss matcher_test_rest(const struct matcher *matcher, const struct call *call,
                             enum repetition repetition, const struct object *object)
 {
+    if (overlooks(matcher, call->api))
+        return MISS_OPERATION;
     if (matcher->effects != 0 && (matcher->effects & 1U << call->effect) == 0)
         return MISS_EFFECT;
     if (!globs_admit_text(matcher->objects, object->name))

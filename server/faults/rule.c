@@ -125,6 +125,8 @@ bool rule_select(struct rule *rule, struct passage *passage, bool outranked, str
     for (size_t i = 0; i < call->object_count; i++) {
         const struct object *object = &call->objects[i];
         enum miss miss = matcher_test_rest(&rule->matcher, call, passage->write.repetition, object);
+        if (miss == MISS_OPERATION)
+            break;
         if (miss != MISS_NONE) {
             note_miss(rule, (int)miss, call, object, miss_reasons[miss]);
             continue;
