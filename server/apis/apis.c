@@ -3,5 +3,6 @@
 #include "apis/aws/aws.h"
 #include "apis/k8s/k8s.h"
 #include "apis/osb/osb.h"
+#include "apis/tls/tls.h"
 
-const struct api *const all_apis[] = {&aws_api, &osb_api, &k8s_api, NULL};
+const struct api *const all_apis[] = {&tls_api, &aws_api, &osb_api, &k8s_api, NULL};

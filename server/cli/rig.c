@@ -74,7 +74,7 @@ static bool write_files(const struct rig *rig, json_t *files)
     json_t *content;
     json_object_foreach (files, name, content) {
         if (!file_write(rig->dir, name, json_string_value(content), json_string_length(content),
-                        text_is(name, "ca.pem") ? 0644 : 0600)) {
+                        0600)) {
             complain("cannot write %s/%s: %s", rig->dir, name, strerror(errno));
             return false;
         }
@@ -85,9 +85,11 @@ static bool write_files(const struct rig *rig, json_t *files)
 static void on_load(struct simulator *simulator)
 {
     struct rig *rig = CONTAINER(simulator, struct rig, simulator);
-    json_t *files = json_pack("{ss}", "ca.pem", authority_pem(rig->server.authority));
+    json_t *files = json_object(), *paths = json_object();
+    const struct trust *trust = &simulator->engine->scenario.world.trust;
     json_object_clear(rig->variables);
     services_describe(&simulator->engine->scenario.services, rig->variables, files);
+    bundles_describe(&rig->bundles, trust, rig->variables, paths);
     environment_add_proxy(rig->variables, &simulator->setup.endpoint, rig->options->allowed_hosts);
     if (rig->token != NULL)
         json_object_set_new(rig->variables, "RACEWAY_TOKEN", json_string_nocheck(rig->token));
@@ -97,7 +99,10 @@ static void on_load(struct simulator *simulator)
     environment_write_script(rig->variables, all_apis, &script);
     json_object_set_new(files, "env", json_string_nocheck(buffer_text(&script)));
     buffer_free(&script);
-    rig->files_written = may_write(rig, files) && write_files(rig, files);
+    json_object_update(paths, files);
+    rig->files_written =
+        may_write(rig, paths) && bundles_restore(&rig->bundles, trust) && write_files(rig, files);
+    json_decref(paths);
     json_decref(files);
 }
 
@@ -173,10 +178,12 @@ bool rig_open(struct rig *rig, const struct workshop *workshop, const struct opt
     };
     if (!start_listening(rig, options->bind, port) || !open_dir(rig, options->dir))
         return false;
+    bundles_open(&rig->bundles, &rig->server, rig->dir,
+                 json_array_size(options->allowed_hosts) > 0);
     struct simulator *simulator = &rig->simulator;
     simulator->setup =
         (struct setup){all_apis,
-                       {rig->url, rig->https_url, rig->dir, authority_pem(workshop->authority)},
+                       {rig->url, rig->https_url, rig->dir, .custodian = &rig->bundles.custodian},
                        options->overrides,
                        draw_seed()};
     simulator->token = rig->token;
@@ -196,6 +203,7 @@ void rig_close(struct rig *rig)
 {
     server_close(&rig->server);
     simulator_free(&rig->simulator);
+    bundles_close(&rig->bundles);
     if (rig->dir != NULL && rig->dir_is_temporary)
         folder_remove(rig->dir);
     json_decref(rig->variables);

@@ -3,6 +3,7 @@
 
 #include <sys/resource.h>
 
+#include "cli/bundles.h"
 #include "cli/cli.h"
 #include "net/server.h"
 
@@ -10,6 +11,7 @@
 struct rig {
     struct simulator simulator;
     struct server server;
+    struct bundles bundles;
     json_t *variables; /* of the sealed environment */
 
     const struct options *options;

@@ -13,5 +13,6 @@ void world_free(struct world *world)
 {
     work_cancel_all(world);
     store_free(&world->store);
+    json_decref(world->trust.bundles);
     clock_free(&world->clock);
 }

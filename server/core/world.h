@@ -3,13 +3,15 @@
 
 #include "core/clock.h"
 #include "core/store.h"
+#include "core/trust.h"
 
 /* Where clients find the server. The strings outlive the world. */
 struct endpoint {
-    const char *url;       /* http://127.0.0.1:PORT */
-    const char *https_url; /* https://127.0.0.1:PORT */
-    const char *dir;       /* absolute; holds ca.pem and the files that APIs ask for */
-    const char *ca_pem;    /* what ca.pem holds at first */
+    const char *url;             /* http://127.0.0.1:PORT */
+    const char *https_url;       /* https://127.0.0.1:PORT */
+    const char *dir;             /* absolute; holds ca.pem and the files that APIs ask for */
+    const char *ca_pem;          /* the roots that the scenario has last put in ca.pem */
+    struct custodian *custodian; /* NULL where no client can come */
 };
 
 struct world {
@@ -17,6 +19,7 @@ struct world {
     struct endpoint endpoint;
     struct clock clock;
     struct store store;
+    struct trust trust;
     struct map works;
     uint64_t last_work, last_call;
 };

@@ -1,87 +1,104 @@
 #include "net/authority.h"
 
-#include <arpa/inet.h>
-#include <openssl/rand.h>
-#include <openssl/x509v3.h>
-
-#include "base/alloc.h"
-#include "base/host.h"
 #include "base/map.h"
+#include "net/certificate.h"
+
+#define WRONG_NAME "wrong-name.invalid"
 
 enum {
-    /* Room for clients whose clocks are behind. */
-    BACKDATED_DAYS = 1,
-    VALID_DAYS = 365,
     MOST_LEAVES = 256,
+    /* The CA behind LEAF_UNKNOWN_ISSUER, which no bundle can hold. */
+    STRANGER = ISSUER_COUNT,
+};
+
+/* The day back is room for clients whose clocks are behind. Each kind expired on a day of its own,
+ * since the date is all that Go's error tells them apart by. */
+static const struct validity current = {-1, 365}, future = {30, 365}, expired_leaf = {-90, -1},
+                             expired_intermediate = {-365, -2}, expired_root = {-365, -3};
+
+static const char *const root_names[] = {"Raceway CA", "Raceway second CA",
+                                         "Raceway third CA", [STRANGER] = "Raceway unknown CA"};
+
+/* Certificates are indexed by whether they have expired. */
+struct ca {
+    EVP_PKEY *key, *intermediate_key;
+    X509 *roots[2], *intermediates[2];
 };
 
 struct authority {
-    EVP_PKEY *key;
-    X509 *certificate;
-    char *pem;
-    /* Made at the first handshake, since many runs have none and the start should be quick. */
-    SSL_CTX *context;
+    struct ca cas[STRANGER + 1];
+    char *printed[ROOT_SETS];
     EVP_PKEY *leaf_key;
-    struct map leaves; /* by host name */
+    struct map leaves; /* by chain and host name */
+    SSL_CTX *context;
 };
-
-struct extension {
-    int nid;
-    const char *value;
-};
-
-static EVP_PKEY *new_key(void)
-{
-    return allocated(EVP_EC_gen("P-256"));
-}
-
-/* Self-signed while the authority has no certificate yet. `extensions` ends with a zero nid. */
-static X509 *issue(const struct authority *authority, const char *common_name, EVP_PKEY *key,
-                   const struct extension *extensions)
-{
-    X509 *certificate = allocated(X509_new());
-    X509 *issuer = authority->certificate != NULL ? authority->certificate : certificate;
-    uint64_t serial = 0;
-    RAND_bytes((unsigned char *)&serial, sizeof(serial));
-    X509_set_version(certificate, X509_VERSION_3);
-    ASN1_INTEGER_set_uint64(X509_get_serialNumber(certificate), serial | 1);
-    X509_time_adj_ex(X509_getm_notBefore(certificate), -BACKDATED_DAYS, 0, NULL);
-    X509_time_adj_ex(X509_getm_notAfter(certificate), VALID_DAYS, 0, NULL);
-    X509_NAME_add_entry_by_txt(X509_get_subject_name(certificate), "CN", MBSTRING_ASC,
-                               (const unsigned char *)common_name, -1, -1, 0);
-    X509_set_issuer_name(certificate, X509_get_subject_name(issuer));
-    X509_set_pubkey(certificate, key);
-
-    X509V3_CTX context;
-    X509V3_set_ctx(&context, issuer, certificate, NULL, NULL, 0);
-    for (; extensions->nid != 0; extensions++) {
-        X509_EXTENSION *extension =
-            allocated(X509V3_EXT_nconf_nid(NULL, &context, extensions->nid, extensions->value));
-        X509_add_ext(certificate, extension, -1);
-        X509_EXTENSION_free(extension);
-    }
-    X509_sign(certificate, authority->key, EVP_sha256());
-    return certificate;
-}
 
 struct authority *authority_new(void)
 {
-    struct authority *authority = NEW(struct authority);
-    authority->key = new_key();
-    authority->certificate = issue(authority, "Raceway CA", authority->key,
-                                   (const struct extension[]){
-                                       {NID_basic_constraints, "critical,CA:TRUE"},
-                                       {NID_key_usage, "critical,keyCertSign,cRLSign"},
-                                       {NID_subject_key_identifier, "hash"},
-                                       {0},
-                                   });
-    BIO *text = allocated(BIO_new(BIO_s_mem()));
-    PEM_write_bio_X509(text, authority->certificate);
-    char *data;
-    long length = BIO_get_mem_data(text, &data);
-    authority->pem = xstrndup(data, (size_t)length);
-    BIO_free(text);
-    return authority;
+    return NEW(struct authority);
+}
+
+static EVP_PKEY *key_at(EVP_PKEY **key)
+{
+    if (*key == NULL)
+        *key = allocated(EVP_EC_gen("P-256"));
+    return *key;
+}
+
+static X509 *root_of(struct authority *authority, int issuer, bool expired)
+{
+    struct ca *ca = &authority->cas[issuer];
+    if (ca->roots[expired] == NULL)
+        ca->roots[expired] = certificate_issue(&(struct certificate_order){
+            .common_name = root_names[issuer],
+            .validity = expired ? expired_root : current,
+            .key = key_at(&ca->key),
+        });
+    return ca->roots[expired];
+}
+
+static int issuer_of(struct chain chain)
+{
+    return chain.leaf == LEAF_UNKNOWN_ISSUER ? STRANGER : (int)chain.issuer;
+}
+
+/* NULL if the chain has none. */
+static X509 *intermediate_of(struct authority *authority, struct chain chain)
+{
+    if (chain.intermediate == INTERMEDIATE_NONE || chain.leaf == LEAF_SELF_SIGNED)
+        return NULL;
+    struct ca *ca = &authority->cas[issuer_of(chain)];
+    bool expired = chain.intermediate == INTERMEDIATE_EXPIRED;
+    if (ca->intermediates[expired] == NULL)
+        ca->intermediates[expired] = certificate_issue(&(struct certificate_order){
+            .common_name = "Raceway intermediate CA",
+            .validity = expired ? expired_intermediate : current,
+            .key = key_at(&ca->intermediate_key),
+            .issuer = root_of(authority, issuer_of(chain), false),
+            .issuer_key = key_at(&ca->key),
+        });
+    return ca->intermediates[expired];
+}
+
+static X509 *issue_leaf(struct authority *authority, struct chain chain, const char *host)
+{
+    struct ca *ca = &authority->cas[issuer_of(chain)];
+    struct certificate_order order = {
+        .common_name = "Raceway",
+        .host = chain.leaf == LEAF_WRONG_NAME ? WRONG_NAME : host,
+        .validity = chain.leaf == LEAF_EXPIRED         ? expired_leaf
+                    : chain.leaf == LEAF_NOT_YET_VALID ? future
+                                                       : current,
+        .key = key_at(&authority->leaf_key),
+        .issuer = intermediate_of(authority, chain),
+    };
+    if (order.issuer != NULL) {
+        order.issuer_key = ca->intermediate_key;
+    } else if (chain.leaf != LEAF_SELF_SIGNED) {
+        order.issuer = root_of(authority, issuer_of(chain), false);
+        order.issuer_key = ca->key;
+    }
+    return certificate_issue(&order);
 }
 
 static void free_leaf(void *leaf)
@@ -89,67 +106,107 @@ static void free_leaf(void *leaf)
     X509_free(leaf);
 }
 
-static X509 *leaf_for(struct authority *authority, const char *host)
+static X509 *leaf_of(struct authority *authority, struct chain chain, const char *host)
 {
     if (authority->leaves.count >= MOST_LEAVES)
         map_clear(&authority->leaves, free_leaf);
-    struct slot *slot = map_slot(&authority->leaves, host);
-    if (slot->value != NULL)
-        return slot->value;
-    struct in6_addr address;
-    bool numeric =
-        inet_pton(AF_INET, host, &address) == 1 || inet_pton(AF_INET6, host, &address) == 1;
-    char *name = xasprintf("%s:%s", numeric ? "IP" : "DNS", host);
-    slot->value = issue(authority, "Raceway", authority->leaf_key,
-                        (const struct extension[]){
-                            {NID_subject_alt_name, name},
-                            {NID_key_usage, "critical,digitalSignature"},
-                            {NID_ext_key_usage, "serverAuth"},
-                            {NID_authority_key_identifier, "keyid"},
-                            {0},
-                        });
-    free(name);
+    char *key = xasprintf("%u %u %u %s", chain.issuer, chain.leaf, chain.intermediate, host);
+    struct slot *slot = map_slot(&authority->leaves, key);
+    free(key);
+    if (slot->value == NULL)
+        slot->value = issue_leaf(authority, chain, host);
     return slot->value;
 }
 
-static int choose_certificate(SSL *ssl, void *context)
+/* What goes with the leaf, or NULL; free it with sk_X509_free. The root is never sent: Go would
+ * call a renewed one unknown, where the point is that its forerunner has expired. */
+static STACK_OF(X509) * rest_of(struct authority *authority, struct chain chain)
 {
-    struct authority *authority = context;
-    const char *indicated = SSL_get_servername(ssl, TLSEXT_NAMETYPE_host_name);
-    struct host host;
-    bool named = indicated != NULL && host_parse(indicated, &host) && host.name[0] != '\0';
-    X509 *leaf = leaf_for(authority, named ? host.name : SSL_get_app_data(ssl));
-    return SSL_use_cert_and_key(ssl, leaf, authority->leaf_key, NULL, 1);
+    X509 *intermediate = intermediate_of(authority, chain);
+    if (intermediate == NULL)
+        return NULL;
+    STACK_OF(X509) *rest = allocated(sk_X509_new_null());
+    sk_X509_push(rest, intermediate);
+    return rest;
 }
 
-SSL *authority_accept(struct authority *authority, const char *host)
+const char *authority_print_roots(struct authority *authority, unsigned roots)
+{
+    if (authority->printed[roots] != NULL)
+        return authority->printed[roots];
+    struct buffer text = {0};
+    for (int issuer = 0; issuer < ISSUER_COUNT; issuer++)
+        if (roots & ROOT_EXPIRED(issuer))
+            certificate_print(&text, root_of(authority, issuer, true));
+    for (int issuer = 0; issuer < ISSUER_COUNT; issuer++)
+        if (roots & ROOT_CURRENT(issuer))
+            certificate_print(&text, root_of(authority, issuer, false));
+    return authority->printed[roots] = buffer_take(&text);
+}
+
+/* To OpenSSL, 1 means go on, 0 fail, and -1 wait. */
+static int await_certificate(SSL *ssl, UNUSED void *context)
+{
+    if (SSL_get_certificate(ssl) != NULL)
+        return 1;
+    bool withheld = SSL_get_app_data(ssl) != NULL;
+    return withheld ? 0 : -1;
+}
+
+SSL *authority_accept(struct authority *authority)
 {
     if (authority->context == NULL) {
-        authority->leaf_key = new_key();
-        authority->context = allocated(SSL_CTX_new(TLS_server_method()));
-        SSL_CTX_set_cert_cb(authority->context, choose_certificate, authority);
-        SSL_CTX_set_num_tickets(authority->context, 0);
-        SSL_CTX_set_session_cache_mode(authority->context, SSL_SESS_CACHE_OFF);
+        SSL_CTX *context = authority->context = allocated(SSL_CTX_new(TLS_server_method()));
+        SSL_CTX_set_cert_cb(context, await_certificate, NULL);
+        SSL_CTX_set_mode(context, SSL_MODE_NO_AUTO_CHAIN);
+        /* A resumed session would never see a changed certificate. */
+        SSL_CTX_set_options(context, SSL_OP_NO_TICKET);
+        SSL_CTX_set_num_tickets(context, 0);
+        SSL_CTX_set_session_cache_mode(context, SSL_SESS_CACHE_OFF);
     }
     SSL *ssl = allocated(SSL_new(authority->context));
-    SSL_set_app_data(ssl, host);
     SSL_set_bio(ssl, allocated(BIO_new(BIO_s_mem())), allocated(BIO_new(BIO_s_mem())));
     SSL_set_accept_state(ssl);
     return ssl;
 }
 
-const char *authority_pem(const struct authority *authority)
+void authority_present(struct authority *authority, SSL *ssl, struct chain chain, const char *host)
 {
-    return authority->pem;
+    X509 *leaf = leaf_of(authority, chain, host);
+    STACK_OF(X509) *rest = rest_of(authority, chain);
+    if (SSL_use_cert_and_key(ssl, leaf, authority->leaf_key, rest, 1) != 1)
+        authority_withhold(ssl);
+    sk_X509_free(rest);
+}
+
+void authority_withhold(SSL *ssl)
+{
+    SSL_set_app_data(ssl, ssl);
+}
+
+char *authority_verify(struct authority *authority, struct chain chain, const char *host,
+                       const struct buffer *bundle)
+{
+    STACK_OF(X509) *rest = rest_of(authority, chain);
+    char *failure = certificate_verify(leaf_of(authority, chain, host), rest, host, bundle);
+    sk_X509_free(rest);
+    return failure;
 }
 
 void authority_free(struct authority *authority)
 {
+    for (struct ca *ca = authority->cas; ca < authority->cas + COUNT(authority->cas); ca++) {
+        EVP_PKEY_free(ca->key);
+        EVP_PKEY_free(ca->intermediate_key);
+        for (size_t i = 0; i < COUNT(ca->roots); i++) {
+            X509_free(ca->roots[i]);
+            X509_free(ca->intermediates[i]);
+        }
+    }
+    for (size_t i = 0; i < COUNT(authority->printed); i++)
+        free(authority->printed[i]);
     map_clear(&authority->leaves, free_leaf);
-    SSL_CTX_free(authority->context);
     EVP_PKEY_free(authority->leaf_key);
-    EVP_PKEY_free(authority->key);
-    X509_free(authority->certificate);
-    free(authority->pem);
+    SSL_CTX_free(authority->context);
     free(authority);
 }

@@ -1,16 +1,27 @@
-/* A certificate authority that lives in memory only, and vouches for whatever name is asked for. */
+/* Certificate authorities that live in memory only, and vouch for whatever name is asked for.
+ * Each key and certificate is made when it is first needed. */
 #pragma once
 
 #include <openssl/ssl.h>
+
+#include "base/buffer.h"
+#include "core/trust.h"
 
 struct authority;
 
 struct authority *authority_new(void);
 void authority_free(struct authority *authority);
 
-/* The CA's certificate; borrowed. */
-const char *authority_pem(const struct authority *authority);
+/* A set of roots in PEM, the expired ones first; borrowed. */
+const char *authority_print_roots(struct authority *authority, unsigned roots);
 
-/* A new server-side TLS state over memory BIOs. Its certificate is for the name that the client
- * indicates, or else for `host`, which must outlive it. */
-SSL *authority_accept(struct authority *authority, const char *host);
+/* A new server-side TLS state over memory BIOs. Once it has the client's hello, it stops with
+ * SSL_ERROR_WANT_X509_LOOKUP until one of the next two is called. */
+SSL *authority_accept(struct authority *authority);
+void authority_present(struct authority *authority, SSL *ssl, struct chain chain, const char *host);
+void authority_withhold(SSL *ssl);
+
+/* Judges the chain as a client of `host` would that trusts only `bundle`, a PEM file's contents.
+ * Returns NULL, or the reason for the caller to free. */
+char *authority_verify(struct authority *authority, struct chain chain, const char *host,
+                       const struct buffer *bundle);

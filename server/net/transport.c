@@ -45,6 +45,57 @@ static void collect_ciphertext(struct transport *transport)
     (void)BIO_reset(pending);
 }
 
+static void note_indicated_name(struct transport *transport)
+{
+    const char *indicated = SSL_get_servername(transport->ssl, TLSEXT_NAMETYPE_host_name);
+    struct host host;
+    if (indicated != NULL && host_parse(indicated, &host) && host.name[0] != '\0')
+        transport->tls_name = host;
+}
+
+static void note_failure(struct transport *transport)
+{
+    unsigned long error = ERR_peek_error();
+    const char *reason = ERR_reason_error_string(error);
+    int alert = ERR_GET_REASON(error) - SSL_AD_REASON_OFFSET;
+    if (ERR_GET_LIB(error) == ERR_LIB_SSL && alert > 0 && alert <= UINT8_MAX)
+        transport->alert = alert;
+    transport->failure = reason != NULL ? reason : "closed by the client";
+    transport->greeting = GREETING_FAILED;
+}
+
+static void shake_hands(struct transport *transport)
+{
+    int waits_for = SSL_get_error(transport->ssl, SSL_do_handshake(transport->ssl));
+    if (waits_for == SSL_ERROR_NONE) {
+        transport->greeting = GREETING_DONE;
+    } else if (waits_for == SSL_ERROR_WANT_X509_LOOKUP) {
+        note_indicated_name(transport);
+        transport->greeting = GREETING_HEARD;
+    } else if (waits_for != SSL_ERROR_WANT_READ) {
+        note_failure(transport);
+    }
+}
+
+/* Works through the ciphertext that has arrived; false once TLS is over. */
+static bool decrypt(struct transport *transport)
+{
+    if (transport_is_handshaking(transport))
+        shake_hands(transport);
+    bool open = transport->greeting != GREETING_FAILED;
+    if (transport->greeting == GREETING_DONE) {
+        char plain[16 << 10];
+        int result;
+        while ((result = SSL_read(transport->ssl, plain, sizeof(plain))) > 0)
+            buffer_append(&transport->input, plain, (size_t)result);
+        open = SSL_get_error(transport->ssl, result) == SSL_ERROR_WANT_READ;
+    }
+    collect_ciphertext(transport);
+    if (!open)
+        ERR_clear_error();
+    return open;
+}
+
 static bool take_in(struct transport *transport, const char *data, size_t length)
 {
     if (!transport->decided && length > 0) {
@@ -52,23 +103,33 @@ static bool take_in(struct transport *transport, const char *data, size_t length
         if (data[0] == TLS_HANDSHAKE_RECORD) {
             if (transport->tls_name.name[0] == '\0')
                 name_after_socket(transport);
-            transport->ssl = authority_accept(transport->authority, transport->tls_name.name);
+            transport->ssl = authority_accept(transport->authority);
+            transport->greeting = GREETING_BEGUN;
         }
     }
     if (transport->ssl == NULL) {
         buffer_append(&transport->input, data, length);
         return true;
     }
-    BIO_write(SSL_get_rbio(transport->ssl), data, (int)length);
-    char plain[16 << 10];
-    int result;
-    while ((result = SSL_read(transport->ssl, plain, sizeof(plain))) > 0)
-        buffer_append(&transport->input, plain, (size_t)result);
-    collect_ciphertext(transport);
-    if (SSL_get_error(transport->ssl, result) == SSL_ERROR_WANT_READ)
-        return true;
-    ERR_clear_error();
-    return false;
+    BIO *arrived = SSL_get_rbio(transport->ssl);
+    BIO_write(arrived, data, (int)length);
+    /* A client has next to nothing to say between its hello and the answer. */
+    if (transport->greeting == GREETING_HEARD)
+        return BIO_pending(arrived) <= READ_SIZE;
+    return decrypt(transport);
+}
+
+void transport_present(struct transport *transport, struct chain chain)
+{
+    authority_present(transport->authority, transport->ssl, chain, transport->tls_name.name);
+    transport->greeting = GREETING_ANSWERED;
+    decrypt(transport);
+}
+
+void transport_withhold(struct transport *transport)
+{
+    authority_withhold(transport->ssl);
+    decrypt(transport);
 }
 
 bool transport_read(struct transport *transport)

@@ -5,12 +5,25 @@
 #include "base/host.h"
 #include "net/authority.h"
 
+/* How far the TLS handshake has come. */
+enum greeting {
+    GREETING_NONE,
+    GREETING_BEGUN,
+    GREETING_HEARD, /* it waits for transport_present or transport_withhold */
+    GREETING_ANSWERED,
+    GREETING_DONE,
+    GREETING_FAILED,
+};
+
 struct transport {
     int socket;
     struct authority *authority;
     SSL *ssl;
-    bool decided;         /* between plain and TLS */
-    struct host tls_name; /* for a client that indicates no name */
+    bool decided; /* between plain and TLS */
+    enum greeting greeting;
+    int alert;            /* with which the client ended the handshake, or 0 */
+    const char *failure;  /* OpenSSL's reason for a failed one; static */
+    struct host tls_name; /* what the client indicates, or else has dialled */
     struct buffer input;  /* plain text that has arrived */
     struct buffer output; /* plain text to send */
     struct buffer wire;   /* what the socket has yet to take */
@@ -22,6 +35,15 @@ void transport_open(struct transport *transport, int socket, struct authority *a
 
 /* Appends what has arrived to `input`; false once the client has gone or has broken TLS. */
 bool transport_read(struct transport *transport);
+
+/* Go on with a handshake whose hello has been heard, or end it with an alert. */
+void transport_present(struct transport *transport, struct chain chain);
+void transport_withhold(struct transport *transport);
+
+static inline bool transport_is_handshaking(const struct transport *transport)
+{
+    return transport->greeting > GREETING_NONE && transport->greeting < GREETING_DONE;
+}
 
 /* Sends as much of `output` as the socket takes; false if the client has gone. */
 bool transport_write(struct transport *transport);

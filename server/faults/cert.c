@@ -1,0 +1,42 @@
+/* cert: switch the served chain, rewrite trust bundles, and keep or drop open connections. */
+#include "base/read.h"
+#include "faults/passage.h"
+
+struct cert_settings {
+    enum stage stage;
+    struct trust_change change;
+};
+
+static void read_cert(struct rule *rule, const struct node *node, struct reading *reading)
+{
+    struct cert_settings *settings = rule->settings;
+    read_keys(node, WORDS("at", TRUST_CHANGE_KEYS), reading->problem);
+    settings->stage = read_stage(node_get(node, "at"), reading->problem);
+    trust_change_read(&settings->change, node, &reading->services->world->trust, reading->problem);
+}
+
+static void release_cert(void *settings)
+{
+    trust_change_free(&((struct cert_settings *)settings)->change);
+}
+
+static void change_certificates(struct match *match)
+{
+    const struct cert_settings *settings = match->rule->settings;
+    struct passage *passage = match->passage;
+    if (passage->stage != settings->stage)
+        return;
+    if (trust_change_apply(&settings->change, passage->call.world))
+        match_fire(match, passage);
+    else
+        match_waive(match, "matched, but a bundle could not be written");
+}
+
+const struct action cert_action = {
+    .name = "cert",
+    .settings_size = sizeof(struct cert_settings),
+    .read = read_cert,
+    .release = release_cert,
+    .before = change_certificates,
+    .after = change_certificates,
+};
