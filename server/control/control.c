@@ -191,6 +191,25 @@ static void post_clock(const struct order *order)
     reply(order, 200, json_pack("{sI}", "at_ms", (json_int_t)clock_elapsed_ms(&world->clock)));
 }
 
+static void post_cert(const struct order *order)
+{
+    struct world *world = &order->scenario->world;
+    const struct buffer *body = &order->request->body;
+    struct problem problem = {0};
+    struct trust_change change;
+    struct node *root = node_parse(buffer_text(body), body->length, &problem);
+    read_keys(root, WORDS(TRUST_CHANGE_KEYS), &problem);
+    trust_change_read(&change, root, &world->trust, &problem);
+    node_free(root);
+    if (problem.message != NULL)
+        reply_problem(order, 400, &problem);
+    else if (trust_change_apply(&change, world))
+        reply(order, 200, trust_describe(&world->trust));
+    else
+        refuse(order, 500, "a bundle could not be written");
+    trust_change_free(&change);
+}
+
 static const struct route {
     const char *method, *resource;
     bool takes_name;
@@ -201,7 +220,7 @@ static const struct route {
     {"PUT", "scenario", false, put_scenario}, {"POST", "faults", false, post_faults},
     {"DELETE", "faults", true, delete_fault}, {"POST", "signals", true, post_signal},
     {"POST", "clock", false, post_clock},     {"POST", "reset", false, post_reset},
-    {"GET", "timeline", false, get_timeline},
+    {"GET", "timeline", false, get_timeline}, {"POST", "cert", false, post_cert},
 };
 
 static const struct route page_route = {"GET", "", false, get_page};
@@ -264,7 +283,7 @@ void control_handle(struct simulator *simulator, const struct http_request *requ
         refuse(
             &order, 404,
             "no such path; there are health, journal, timeline, state, verdict, scenario, faults, "
-            "faults/NAME, signals/NAME, clock and reset");
+            "faults/NAME, signals/NAME, clock, cert and reset");
     } else if (!text_is(request->method, route->method)) {
         refuse(&order, 405, "this path takes another method; see the Allow header");
         http_add_header(response, "Allow", route->method);

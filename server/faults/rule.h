@@ -33,7 +33,7 @@ struct action {
 };
 
 extern const struct action lag_action, reply_action, hold_action, cut_action, settle_action,
-    interleave_action;
+    interleave_action, cert_action;
 
 #define RULE_ALWAYS INT64_MAX
 

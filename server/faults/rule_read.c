@@ -2,10 +2,11 @@
 #include "base/text.h"
 #include "faults/rule.h"
 
-#define ACTION_KEYS "lag", "reply", "hold", "cut", "settle", "interleave"
+#define ACTION_KEYS "lag", "reply", "hold", "cut", "settle", "interleave", "cert"
 
 static const struct action *const actions[] = {&lag_action, &reply_action,  &hold_action,
-                                               &cut_action, &settle_action, &interleave_action};
+                                               &cut_action, &settle_action, &interleave_action,
+                                               &cert_action};
 
 static int64_t read_spell(struct window_plan *spell, const struct node *node,
                           struct reading *reading)
@@ -65,7 +66,7 @@ static void read_action(struct rule *rule, const struct node *node, struct readi
     }
     if (rule->action == NULL)
         problem_at(reading->problem, node,
-                   "a rule needs an action: lag, reply, hold, cut, settle or interleave");
+                   "a rule needs an action: lag, reply, hold, cut, settle, interleave or cert");
 }
 
 struct rule *rule_read(const struct node *node, const char *default_name, struct reading *reading)
