@@ -1,6 +1,7 @@
 #include "net/connection.h"
 
 #include "base/text.h"
+#include "net/handshake.h"
 #include "net/reader.h"
 #include "net/transport.h"
 #include "net/writer.h"
@@ -27,11 +28,14 @@ struct connection {
     struct link link;
     struct server *server;
     struct transport transport;
+    struct handshake handshake;
     struct reader reader;
     struct framing framing;
     struct event *readable, *writable;
     enum phase phase;
     bool reading, writing, input_ended;
+    bool streaming;
+    bool dismissed; /* it ends with the answer that it waits for */
     bool unserved;
     struct connection *next_unserved;
 };
@@ -59,6 +63,7 @@ static void on_reply(struct peer *peer, const struct http_response *response,
 {
     struct connection *connection = CONTAINER(peer, struct connection, peer);
     struct buffer *output = &connection->transport.output;
+    connection->streaming = streaming;
     if (streaming && !connection->framing.accepts_chunks)
         connection->framing.keep_alive = false;
     if (delivery != DELIVER_NOTHING && delivery != DELIVER_NOTHING_AND_CLOSE)
@@ -81,9 +86,15 @@ static void on_stream(struct peer *peer, const struct buffer *data, bool last)
         end_with(connection, PHASE_DEAD);
     else
         write_piece(&connection->transport.output, data, &connection->framing, last);
+    connection->streaming = !last;
     if (last && !connection->framing.keep_alive)
         end_with(connection, PHASE_CLOSING);
     queue(connection);
+}
+
+static void on_handshake(struct handshake *handshake)
+{
+    queue(CONTAINER(handshake, struct connection, handshake));
 }
 
 /* The message is the reason phrase too, since that is all that many clients show of a proxy. */
@@ -161,6 +172,7 @@ static void submit(struct connection *connection)
 static bool can_take_request(const struct connection *connection)
 {
     return connection->phase == PHASE_OPEN && connection->peer.exchange == NULL &&
+           !handshake_is_held(&connection->handshake) &&
            transport_unsent(&connection->transport) < MOST_BUFFERED;
 }
 
@@ -193,6 +205,7 @@ static void take_requests(struct connection *connection)
 
 static void destroy(struct connection *connection)
 {
+    handshake_end(&connection->handshake);
     engine_drop_peer(connection->server->simulator->engine, &connection->peer);
     list_remove(&connection->server->connections, &connection->link);
     event_free(connection->readable);
@@ -211,12 +224,27 @@ static void watch(struct event *event, bool *watching, bool wanted)
     *watching = wanted;
 }
 
+static void advance_handshake(struct connection *connection)
+{
+    enum delivery fate = handshake_advance(&connection->handshake);
+    if (fate != DELIVER_WHOLE)
+        end_with(connection, fate == DELIVER_NOTHING ? PHASE_RESETTING : PHASE_CLOSING);
+}
+
+static void end_if_dismissed(struct connection *connection)
+{
+    if (connection->dismissed && (connection->streaming || connection->peer.exchange == NULL))
+        end_with(connection, connection->streaming ? PHASE_RESETTING : PHASE_CLOSING);
+}
+
 /* Returns false when the connection is over. */
 static bool serve(struct connection *connection)
 {
     struct transport *transport = &connection->transport;
+    advance_handshake(connection);
     do {
         take_requests(connection);
+        end_if_dismissed(connection);
         if (connection->phase == PHASE_DEAD || !transport_write(transport))
             return false;
     } while (transport->input.length > 0 && can_take_request(connection));
@@ -267,6 +295,8 @@ void connection_open(struct server *server, int socket)
     connection->peer = (struct peer){.reply = on_reply, .stream = on_stream};
     connection->server = server;
     transport_open(&connection->transport, socket, server->authority);
+    connection->handshake =
+        (struct handshake){server->simulator, &connection->transport, on_handshake};
     reader_reset(&connection->reader);
     connection->readable =
         allocated(event_new(server->base, socket, EV_READ | EV_PERSIST, on_event, connection));
@@ -274,6 +304,17 @@ void connection_open(struct server *server, int socket)
         allocated(event_new(server->base, socket, EV_WRITE | EV_PERSIST, on_event, connection));
     list_append(&server->connections, &connection->link);
     watch(connection->readable, &connection->reading, true);
+}
+
+void connections_drop_tls(struct server *server)
+{
+    LIST_EACH (struct connection, connection, &server->connections) {
+        if (!connection->handshake.report.presented)
+            continue;
+        connection->dismissed = true;
+        connection->framing.keep_alive = false;
+        queue(connection);
+    }
 }
 
 void connections_close(struct server *server)

@@ -10,4 +10,8 @@ void connection_open(struct server *server, int socket);
  * queue bytes, and this does the rest, so the engine is never entered twice. */
 void connections_serve(struct server *server);
 
+/* Ends those that have been shown a certificate: a stream at once, and others once they have the
+ * answer that they wait for. It only queues this, so the engine may ask for it. */
+void connections_drop_tls(struct server *server);
+
 void connections_close(struct server *server);
