@@ -11,8 +11,7 @@
 
 static json_t *sealed_globs(const struct api *const *apis)
 {
-    json_t *globs = value_from_texts(
-        WORDS("*_[Pp][Rr][Oo][Xx][Yy]", "RACEWAY_TOKEN", "TF_TOKEN_*", "TFE_TOKEN"));
+    json_t *globs = value_from_texts(WORDS("*_[Pp][Rr][Oo][Xx][Yy]", "RACEWAY_TOKEN"));
     for (; *apis != NULL; apis++)
         for (const char *const *glob = (*apis)->sealed_variables; *glob != NULL; glob++)
             json_array_append_new(globs, json_string(*glob));
