@@ -39,11 +39,13 @@ struct response request_send(const struct request *request)
     struct curl_slist *headers;
     CURL *curl = request_prepare(request, &headers);
     curl_easy_setopt(curl, CURLOPT_WRITEDATA, body);
+    char detail[CURL_ERROR_SIZE] = "";
+    curl_easy_setopt(curl, CURLOPT_ERRORBUFFER, detail);
     CURLcode result = curl_easy_perform(curl);
     if (result == CURLE_OK)
         curl_easy_getinfo(curl, CURLINFO_RESPONSE_CODE, &response.status);
     else
-        fputs(curl_easy_strerror(result), body);
+        fputs(result == CURLE_PEER_FAILED_VERIFICATION ? detail : curl_easy_strerror(result), body);
     fclose(body);
     curl_easy_cleanup(curl);
     curl_slist_free_all(headers);
