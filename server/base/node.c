@@ -15,6 +15,7 @@ struct parser {
     yaml_parser_t yaml;
     yaml_event_t event;
     const char *text;
+    size_t length;
     struct map anchors; /* to finished copies, owned */
     size_t aliased_bytes;
     struct problem *problem;
@@ -73,28 +74,63 @@ static struct node *copy(struct parser *parser, const struct node *node, int dep
     return twin;
 }
 
+static bool has_no_break_space(const struct parser *parser, int line)
+{
+    const char *space = memmem(parser->text, parser->length, NO_BREAK_SPACE, 2);
+    int at_line = 1;
+    for (const char *at = parser->text; space != NULL && at < space; at++)
+        at_line += *at == '\n';
+    return space != NULL && (at_line == line || at_line == line - 1);
+}
+
+/* libyaml names the rule of its grammar that was broken; this names the usual slip. */
+static const char *syntax_hint(const struct parser *parser, int line)
+{
+    const yaml_parser_t *yaml = &parser->yaml;
+    if (yaml->error == YAML_SCANNER_ERROR && *yaml->buffer.pointer == '\t')
+        return " (indent with spaces, not tabs)";
+    if (has_no_break_space(parser, line))
+        return " (replace the no-break space, U+00A0, on this line or the one before)";
+    if (strstr(yaml->problem, "cannot start any token") != NULL)
+        return *yaml->buffer.pointer == '`' ? " (remove Markdown's ``` lines, or quote the text)"
+                                            : " (quote text that starts with a symbol)";
+    if (text_is(yaml->context, "while scanning an alias"))
+        return " (quote a pattern that starts with *)";
+    if (text_is(yaml->context, "while scanning a simple key"))
+        return " (a key ends in a colon and a space)";
+    if (strstr(yaml->problem, "mapping values are not allowed") != NULL)
+        return " (check the indentation, and quote text that holds \": \")";
+    if (text_after(yaml->context, "while parsing a block") != NULL)
+        return " (check the indentation)";
+    return "";
+}
+
+static bool explain_syntax(const struct parser *parser)
+{
+    const yaml_parser_t *yaml = &parser->yaml;
+    if (yaml->error == YAML_READER_ERROR) {
+        /* All before the bad byte has been decoded, whatever the encoding. */
+        struct node place = {.line = (int)yaml->mark.line + 1};
+        for (const yaml_char_t *at = yaml->buffer.pointer; at < yaml->buffer.last; at++)
+            place.line += *at == '\n';
+        return problem_at(parser->problem, &place, "%s; save the file as UTF-8", yaml->problem);
+    }
+    /* What was left unfinished is noticed only later. */
+    bool unfinished = text_is(yaml->context, "while scanning a simple key") ||
+                      text_is(yaml->problem, "found unexpected end of stream");
+    struct node place = {.line =
+                             (int)(unfinished ? yaml->context_mark : yaml->problem_mark).line + 1};
+    return problem_at(parser->problem, &place, "bad YAML: %s%s%s%s", yaml->problem,
+                      yaml->context != NULL ? " " : "", yaml->context != NULL ? yaml->context : "",
+                      syntax_hint(parser, place.line));
+}
+
 static bool advance(struct parser *parser)
 {
     yaml_event_delete(&parser->event);
     if (parser->problem->message != NULL)
         return false;
-    if (yaml_parser_parse(&parser->yaml, &parser->event))
-        return true;
-    const yaml_parser_t *yaml = &parser->yaml;
-    struct node place = {.line = (int)yaml->problem_mark.line + 1};
-    if (yaml->error == YAML_READER_ERROR) {
-        for (size_t i = 0; i < yaml->problem_offset; i++)
-            place.line += parser->text[i] == '\n';
-        return problem_at(parser->problem, &place, "%s; save the file as UTF-8", yaml->problem);
-    }
-    const char *hint = "";
-    if (strstr(yaml->problem, "cannot start any token") != NULL)
-        hint = " (indent with spaces, not tabs; quote text that starts with a symbol)";
-    else if (text_is(yaml->context, "while scanning an alias"))
-        hint = " (quote a pattern that starts with *)";
-    return problem_at(parser->problem, &place, "bad YAML: %s%s%s%s", yaml->problem,
-                      yaml->context != NULL ? " " : "", yaml->context != NULL ? yaml->context : "",
-                      hint);
+    return yaml_parser_parse(&parser->yaml, &parser->event) || explain_syntax(parser);
 }
 
 static struct node *parse_value(struct parser *parser, int depth);
@@ -152,8 +188,13 @@ static struct node *parse_alias(struct parser *parser, struct node *unresolved, 
                    "*%s names no anchor (quote a pattern that starts with *)", name);
         return unresolved;
     }
+    /* The anchor was fine where it stood, so what is wrong now is to be blamed on the alias. */
+    struct node *twin = copy(parser, target, depth);
+    twin->line = unresolved->line;
+    if (parser->problem->message != NULL)
+        parser->problem->line = twin->line;
     node_free(unresolved);
-    return copy(parser, target, depth);
+    return twin;
 }
 
 /* Builds the value that starts at the current event. After a problem the value is incomplete. */
@@ -220,7 +261,7 @@ static void join_surrogates(const char *text, size_t length, struct buffer *out)
 
 static struct node *parse_stream(const char *text, size_t length, struct problem *problem)
 {
-    struct parser parser = {.text = text, .problem = problem};
+    struct parser parser = {.text = text, .length = length, .problem = problem};
     yaml_parser_initialize(&parser.yaml);
     yaml_parser_set_input_string(&parser.yaml, (const unsigned char *)text, length);
     struct node *root = NEW(struct node);

@@ -6,6 +6,9 @@
 
 #include "base/alloc.h"
 
+/* Text copied from a web page often has these in place of spaces. */
+#define NO_BREAK_SPACE "\xc2\xa0"
+
 enum node_type {
     NODE_SCALAR,
     NODE_SEQUENCE,

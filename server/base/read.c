@@ -14,6 +14,14 @@ static const char *name_of(const struct node *node)
     return node->key != NULL ? node->key : "this";
 }
 
+/* Points out what looks right in a message, but is not. */
+static const char *look_alike_in(const char *text)
+{
+    if (strstr(text, NO_BREAK_SPACE) != NULL)
+        return " (with a no-break space, U+00A0)";
+    return text_after(text, "“") || text_after(text, "‘") ? " (with curly quotes)" : "";
+}
+
 static int index_of(const char *word, const char *const *words)
 {
     for (int i = 0; words[i] != NULL; i++)
@@ -32,8 +40,8 @@ bool problem_unknown(struct problem *problem, const struct node *node, const cha
     for (size_t i = 0; count > 1 && count <= MOST_LISTED && i < count; i++)
         buffer_printf(&all, "%s%s%s", i == 0 ? " (valid: " : ", ",
                       json_string_value(json_array_get(known, i)), i + 1 == count ? ")" : "");
-    problem_at(problem, node, "unknown %s \"%s\"; did you mean \"%s\"?%s", what, name,
-               text_nearest(name, known), buffer_text(&all));
+    problem_at(problem, node, "unknown %s \"%s\"%s; did you mean \"%s\"?%s", what, name,
+               look_alike_in(name), text_nearest(name, known), buffer_text(&all));
     buffer_free(&all);
     return false;
 }
@@ -123,7 +131,8 @@ bool read_bool(const struct node *node, bool absent, struct problem *problem)
     int index = index_of(text, WORDS("false", "true", "no", "yes", "off", "on"));
     if (index >= 0)
         return index % 2 == 1;
-    problem_at(problem, node, "%s must be true or false, not \"%s\"", name_of(node), text);
+    problem_at(problem, node, "%s must be true or false, not \"%s\"%s", name_of(node), text,
+               look_alike_in(text));
     return absent;
 }
 
@@ -137,8 +146,8 @@ int64_t read_integer(const struct node *node, int64_t min, int64_t max, int64_t 
     if (text_to_integer(text, &number) && number >= min && number <= max)
         return number;
     problem_at(problem, node,
-               "%s must be a whole number from %" PRId64 " to %" PRId64 ", not \"%s\"",
-               name_of(node), min, max, text);
+               "%s must be a whole number from %" PRId64 " to %" PRId64 ", not \"%s\"%s",
+               name_of(node), min, max, text, look_alike_in(text));
     return absent;
 }
 
@@ -148,8 +157,8 @@ int64_t read_duration(const struct node *node, int64_t absent, struct problem *p
     int64_t milliseconds = absent;
     if (text != NULL && !text_to_duration(text, &milliseconds))
         problem_at(problem, node,
-                   "%s must be a duration with a unit, such as 500ms, 2s or 1m30s, not \"%s\"",
-                   name_of(node), text);
+                   "%s must be a duration with a unit, such as 500ms, 2s or 1m30s, not \"%s\"%s",
+                   name_of(node), text, look_alike_in(text));
     return milliseconds;
 }
 

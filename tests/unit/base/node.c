@@ -53,3 +53,28 @@ TEST(nesting_and_expansion_are_bounded)
     CHECK_CONTAINS(parsed(buffer_text(&text)), "aliases expand to more than");
     buffer_free(&text);
 }
+
+/* An anchor counts as one copy of its value, and each alias as another. */
+TEST(anchors_and_aliases_may_copy_16_mib)
+{
+    struct buffer text = {0};
+    buffer_printf(&text, "- &big %0*d\n", (1 << 20) - 1024, 0);
+    for (int i = 0; i < 15; i++)
+        buffer_add(&text, "- *big\n");
+    CHECK(*parsed(buffer_text(&text)) == '[');
+    buffer_add(&text, "- *big\n");
+    CHECK_TEXT(parsed(buffer_text(&text)), "17: aliases expand to more than 16 MiB or 100 levels");
+    buffer_free(&text);
+}
+
+TEST(aliases_cannot_nest_past_the_limit)
+{
+    struct buffer text = {0};
+    buffer_add(&text, "- &a0 x\n");
+    for (int i = 1; i < 100; i++)
+        buffer_printf(&text, "- &a%d [*a%d]\n", i, i - 1);
+    CHECK(*parsed(buffer_text(&text)) == '[');
+    buffer_add(&text, "- [*a99]\n");
+    CHECK_CONTAINS(parsed(buffer_text(&text)), "101: aliases expand to more than");
+    buffer_free(&text);
+}
