@@ -71,8 +71,10 @@ definitions:
           - enum: [in-progress]
             enumDescriptions: [It repeats a write that is held or whose work is unfinished.]
       except:
-        description: A matcher, or just operations, to leave out.
-        anyOf: [$ref: "#/definitions/operations", $ref: "#/definitions/matcher"]
+        description: "What to leave out: a matcher, an operation, or a list of either."
+        anyOf:
+          - &exception {anyOf: [*operation, $ref: "#/definitions/matcher"]}
+          - {type: array, items: *exception}
   outcome: &outcome
     <<: *matcher
     properties: &outcome-keys
@@ -80,7 +82,8 @@ definitions:
       status:
         description: The status that the client got, such as 409 or 5xx, or a list of them.
         anyOf:
-          - &status {type: [integer, string], minimum: 200, maximum: 599, pattern: "^[2-5xX][0-9xX]{2}$"}
+          - &status
+            {type: [integer, string], minimum: 200, maximum: 599, pattern: "^[2-5xX][0-9xX]{2}$"}
           - {type: array, items: *status}
       error:
         description: "The error code that the client got: a name, a glob or a list."
@@ -122,8 +125,8 @@ definitions:
     examples: [calls: 1]
     properties: &window-keys
       calls: {<<: *count, minimum: 1, description: For this many calls that consult the object.}
-      for: {<<: *duration, description: For this long on the scenario's clock.}
-      until:
+      for: &for {<<: *duration, description: For this long on the scenario's clock.}
+      until: &until
         description: Until a matching call, or a signal.
         allOf: [$ref: "#/definitions/until"]
       limit: *limit
@@ -153,8 +156,14 @@ definitions:
       description: {<<: *text, description: For readers.}
       skip: {<<: *count, description: Pass over this many matches first.}
       times:
-        description: Act on this many matches. Default 1.
-        anyOf: [{type: integer, minimum: 1}, {enum: [always], enumDescriptions: [On every match.]}]
+        description: Act on this many matches, or on all until a window closes. Default 1.
+        anyOf:
+          - {type: integer, minimum: 1}
+          - {enum: [always], enumDescriptions: [On every match.]}
+          - <<: *window
+            examples: [for: 2s, until: {signal: go}]
+            properties: {for: *for, until: *until, limit: *limit}
+      in_a_row: {<<: *count, minimum: 1, description: Pass over one match after acting on so many.}
       per:
         description: How skip and times count.
         enum: [object, rule]
@@ -211,11 +220,23 @@ definitions:
               at: {<<: *stage, description: Where the request waits. Default before.}
       cut:
         description: Reset the connection, or end a watch.
-        enum: [before, after, mid-body]
-        enumDescriptions:
-          - Before the request takes effect.
-          - "After it has taken effect: the lost response."
-          - Part of the way through the answer.
+        anyOf:
+          - &point
+            enum: [before, after, mid-body]
+            enumDescriptions:
+              - Before the request takes effect.
+              - "After it has taken effect: the lost response."
+              - Part of the way through the answer.
+          - type: object
+            additionalProperties: false
+            required: [at]
+            examples: [{at: after, how: close}]
+            properties:
+              at: {<<: *point, description: When the connection ends.}
+              how:
+                description: How the connection ends.
+                enum: [reset, close]
+                enumDescriptions: [Abruptly. The default., "In good order, as at a proxy."]
       settle:
         description: Decide when and how the background work that the call starts ends.
         anyOf:
@@ -270,11 +291,22 @@ definitions:
         examples: [leftover: elbv2.*]
         properties:
           <<: *expectation-keys
-          leftover:
+          leftover: &kinds
             description: Picks objects of these kinds that the client created and did not delete.
             anyOf:
               - &kind {anyOf: [$ref: "#/definitions/kind", *glob]}
               - {type: array, items: *kind}
+      - type: object
+        additionalProperties: false
+        required: [state]
+        examples: [state: elbv2.*]
+        properties:
+          <<: *expectation-keys
+          state: {<<: *kinds, description: Picks objects of these kinds that exist at the end.}
+          where: {type: object, description: Values at dotted paths in the stored object.}
+          checksums:
+            description: What explore writes in place of where, to keep values out of its findings.
+            type: object
       - type: object
         additionalProperties: false
         required: [finding]
@@ -409,11 +441,23 @@ additionalProperties: false
 properties:
   description: {<<: *text, description: For readers.}
   source: {<<: *texts, description: Where the bug was reported.}
+  bug:
+    description: For readers. Which client the scenario concerns, and how its bug shows.
+    type: object
+    additionalProperties: false
+    properties:
+      client: {<<: *text, description: The program that has the bug.}
+      symptom: {<<: *text, description: "What a failing run prints: the text for --expect-failure."}
+      affected: {<<: *text, description: The releases with the bug.}
+      fixed: {<<: *text, description: The first release without it.}
+      command: {<<: *text, description: What to run under the scenario.}
+      tested: {<<: *text, description: The releases that the scenario is tested with.}
+      stand_in: {<<: *text, description: What plays the client's calls in a test in its place.}
   seed:
     description: Ids and random draws derive from it. Default 0.
-    type: integer
-    minimum: 0
-    maximum: 9223372036854775807
+    anyOf:
+      - {type: integer, minimum: 0}
+      - {enum: [random], enumDescriptions: [Another for each run. The verdict names it.]}
   clock:
     description: The scenario's clock.
     enum: [wall, manual]
@@ -451,7 +495,7 @@ properties:
     additionalProperties: false
     properties:
       controllers: {<<: *flag, description: false turns off the background work.}
-      legacy_metadata: {<<: *flag, description: "true gives a selfLink and no managedFields, as before 1.18."}
+      legacy_metadata: {<<: *flag, description: true gives a selfLink and no managedFields.}
       event_ttl: {<<: *duration, description: How long an Event lasts. Default 1h.}
       users:
         description: Further users, each with a kubeconfig context of the same name.

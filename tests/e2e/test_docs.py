@@ -1,34 +1,26 @@
 """Runs the examples in the docs: each yaml block is a scenario, and each sh block must pass."""
 
-import os
 import re
-import subprocess
 
 import pytest
-from support.raceway import BUILD, ROOT, raceway
-
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-
-
-def blocks(language):
-    return [
-        pytest.param(match[1], id=f"{page.name}:{text.count(chr(10), 0, match.start()) + 1}")
-        for page in PAGES
-        for text in [page.read_text()]
-        for match in re.finditer(rf"^```{language}\n(.*?)^```$", text, re.S | re.M)
-    ]
+from support.docs import PAGES, blocks, shell
+from support.raceway import BUILD, raceway
 
 
-@pytest.mark.parametrize("scenario", blocks("yaml"))
+def examples(language):
+    return [pytest.param(text, id=where) for where, text in blocks(language).items()]
+
+
+@pytest.mark.parametrize("scenario", examples("yaml"))
 def test_scenario(scenario):
     result = raceway("check", "/dev/stdin", input=scenario)
     assert result.returncode == 0, result.stderr
 
 
-@pytest.mark.parametrize("script", blocks("sh"))
+@pytest.mark.parametrize("script", examples("sh"))
 def test_script(script, tmp_path):
-    environment = {**os.environ, "PATH": f"{BUILD}:{os.environ['PATH']}"}
-    subprocess.run(["bash", "-ec", script], cwd=tmp_path, env=environment, check=True, timeout=120)
+    result = shell(script, tmp_path, [BUILD])
+    assert result.returncode == 0, result.stdout
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
