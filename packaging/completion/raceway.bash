@@ -2,7 +2,7 @@
 # Completion of raceway for bash. The program itself knows its commands, options and scenarios.
 
 _raceway() {
-    local current=${COMP_WORDS[COMP_CWORD]} typed=() word kind candidate at
+    local current=${COMP_WORDS[COMP_CWORD]} typed=() word kind action candidate at
     # Bash splits --option=value into three words; without the sign they mean the same.
     [ "$current" != = ] || current=
     for word in "${COMP_WORDS[@]:1:COMP_CWORD-1}"; do
@@ -20,8 +20,8 @@ _raceway() {
     case $kind in
     files | folders)
         compopt -o filenames
-        [ "$kind" = files ] && kind=file || kind=directory
-        mapfile -t -O ${#COMPREPLY[@]} COMPREPLY < <(compgen -A "$kind" -- "$2")
+        [ "$kind" = files ] && action=-f || action=-d
+        mapfile -t -O ${#COMPREPLY[@]} COMPREPLY < <(compgen "$action" -- "$2")
         ;;
     command)
         for ((at = 1; at < COMP_CWORD; at++)); do
