@@ -45,9 +45,11 @@ def home(tmp_path_factory):
     home = tmp_path_factory.mktemp("home")
     publish_checkout(home / "origin.git")
     steps = section("install.md", "From source") + section("install.md", "Making the packages")
-    # Optimizing would triple the cost, and changes nothing that is tested here.
     variables = {"HOME": str(home), "URL": (home / "origin.git").as_uri()}
-    assert set(follow(steps, home, CMAKE_BUILD_TYPE="None", **variables)) == {0}
+    # Optimizing costs much, and changes nothing that is tested here.
+    variables["CMAKE_BUILD_TYPE"] = "None"
+    # What gets installed must be readable by all, even if its builder's own files are not.
+    assert set(follow(steps.replace("\n$ ", "\n$ umask 077; "), home, **variables)) == {0}
     for folder in ("origin.git", "raceway", "build", "_CPack_Packages"):
         shutil.rmtree(home / folder)
     (home / ".local").rename(home / "clone")

@@ -27,7 +27,9 @@ def section(page, heading):
 
 def write_files(text, folder):
     """Saves each block whose introduction ends in `NAME`: under that name."""
-    for name, content in re.findall(r"`([\w./-]+)`:\n\n```\w+\n(.*?)^```$", text, re.S | re.M):
+    for name, content in re.findall(
+        r"`([\w./-]+)`:\n\n```(?!console)\w+\n(.*?)^```$", text, re.S | re.M
+    ):
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_text(content)
 
