@@ -131,6 +131,47 @@ definitions:
         allOf: [$ref: "#/definitions/until"]
       limit: *limit
 
+  # Certificates
+
+  root: &root
+    enum: [first, second, third, first-expired, second-expired, third-expired]
+    enumDescriptions:
+      - The first authority's root.
+      - The second authority's root.
+      - The third authority's root.
+      - An expired root of the first authority.
+      - An expired root of the second authority.
+      - An expired root of the third authority.
+  trust: &trust
+    type: object
+    additionalProperties: false
+    examples: [issuer: second]
+    properties: &trust-keys
+      issuer:
+        description: The authority that signs the server's certificate.
+        enum: [first, second, third]
+        enumDescriptions: [The one at the start., Another one., Yet another one.]
+      leaf:
+        description: What the server's certificate is like.
+        enum: [valid, expired, not-yet-valid, wrong-name, unknown-issuer, self-signed]
+        enumDescriptions:
+          - Nothing is wrong with it.
+          - Its end is in the past.
+          - Its start is in the future.
+          - It is for another host.
+          - It is signed by an authority that is in no bundle.
+          - It is signed by itself.
+      intermediate:
+        description: What stands between the server's certificate and the root.
+        enum: [none, valid, expired]
+        enumDescriptions: [Nothing., A good certificate., An expired certificate.]
+      bundles:
+        description: The roots in each trust bundle, by its name. ca is the file ca.pem.
+        type: object
+        propertyNames: {pattern: "^[a-z0-9_-]{1,63}$"}
+        additionalProperties: {anyOf: [*root, {type: array, items: *root}]}
+        examples: [ca: [first, second]]
+
   # Rules
 
   call: &call
@@ -206,7 +247,11 @@ definitions:
           message: {<<: *text, description: Replaces the error's usual message.}
           status: {type: integer, minimum: 200, maximum: 599, description: In place of error.}
           body: {description: Goes with status. A mapping or list is sent as JSON.}
-          headers: {type: object, additionalProperties: *text, description: Added to the answer.}
+          headers:
+            description: Added to the answer.
+            type: object
+            additionalProperties: *text
+            examples: [Retry-After: 1]
           commit:
             description: true lets the request take effect first; a window, when that closes.
             anyOf: [*flag, *duration, *window]
@@ -254,6 +299,16 @@ definitions:
         properties:
           <<: *call-keys
           at: {<<: *stage, description: When the call is made. Default before.}
+      cert:
+        <<: *trust
+        description: Switch the served certificates, or rewrite trust bundles.
+        properties:
+          <<: *trust-keys
+          at: {<<: *stage, description: When the change is made. Default before.}
+          connections:
+            description: What becomes of open TLS connections.
+            enum: [keep, drop]
+            enumDescriptions: [They stay open. The default., They are ended.]
 
   # Expectations
 
@@ -571,3 +626,19 @@ properties:
         enumDescriptions: [It gets ConcurrencyError. The default., It ends the creation.]
       instance_usable: {<<: *flag, description: What the poll of a failed operation says of it.}
       update_repeatable: {<<: *flag, description: What the poll of a failed update says of it.}
+
+  tls: {<<: *trust, description: The certificates and trust bundles at the start.}
+
+  tfe:
+    description: Settings of Terraform Enterprise.
+    type: object
+    additionalProperties: false
+    properties:
+      agents:
+        description: The bundle of tls.bundles that each stage of a run trusts. Default ca.
+        type: object
+        additionalProperties: false
+        properties:
+          plan: {<<: *text, description: The bundle for plans.}
+          cost_estimate: {<<: *text, description: The bundle for cost estimates.}
+          policy_check: {<<: *text, description: The bundle for policy checks.}

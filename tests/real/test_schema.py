@@ -76,7 +76,8 @@ class Comparison:
         refusals = [(probe, self.refusal(place(probe))) for place in places for probe in PROBES]
         for probe, refusal in refusals:
             self.require(refusal or fits(schema, probe), path, f"the parser takes {probe}")
-            if f'"{NONSENSE}"' in refusal:
+            # A scenario names its bundles itself, so no schema can know them.
+            if f'"{NONSENSE}"' in refusal and not refusal.startswith("unknown bundle"):
                 self.require(not fits(schema, probe), path, f"the parser says {refusal}")
             self.compare_values(path, schema, refusal if probe == NONSENSE else "")
         for word in offered(schema) if len(offered(schema)) < 20 else []:
@@ -91,7 +92,14 @@ class Comparison:
         known = {key for refusal in about_keys for key in choices(refusal)}
         keys = {key for shape in shapes for key in shape["properties"]}
         self.require(known <= keys, path, f"the parser also takes the keys {sorted(known - keys)}")
+        self.compare_members(path, schema, places)
 
+    def compare_members(self, path, schema, places):
+        """The items of a list, and the values of a mapping whose keys are the user's choice."""
+        if members := schema.get("additionalProperties"):
+            key = next(iter(schema["examples"][0]))
+            inner = [lambda value, p=p: p({key: value}) for p in places]
+            self.compare(f"{path}.{key}", members, inner)
         lists = [each for each in alternatives(schema) if "items" in each]
         items = {"anyOf": [each["items"] for each in lists]}
         if lists and self.is_new(path.split(".")[-1] + "[]", items):
@@ -181,7 +189,8 @@ def test_the_names_on_offer_are_the_parsers(serve, definition, key, one_of_them)
     comparison = Comparison(serve())
 
     def scenario(value):
-        return {"expect": [{"match": "*", key: value} if key == "error" else {key: value}]}
+        calls = {"match": sorted(offered(SCHEMA["definitions"]["operation"]))}
+        return {"expect": [{**(calls if key == "error" else {}), key: value}]}
 
     assert comparison.refusal(scenario(sorted(names))) == ""
     VALIDATOR.validate(scenario(sorted(names)))
