@@ -24,7 +24,8 @@ END
 
 # Reads again on each try, so that a conflict loses nobody's change.
 widen() {
-    kubectl get role reader -o json | sed 's/"list"/"get"/' | kubectl replace --validate=false -f -
+    role=$(kubectl get role reader -o json) || return
+    echo "$role" | sed 's/"list"/"get"/' | kubectl replace --validate=false -f -
 }
 
 patiently grant
