@@ -8,6 +8,24 @@
 #include "base/value.h"
 #include "faults/where.h"
 
+void reading_list_operations(struct reading *reading)
+{
+    reading_free(reading);
+    reading->operations = json_array();
+    reading->service_operations = json_array();
+    for (size_t i = 0; i < reading->services->count; i++) {
+        json_t *names = service_operations(&reading->services->all[i]);
+        json_array_extend(reading->operations, names);
+        json_array_append_new(reading->service_operations, names);
+    }
+}
+
+void reading_free(struct reading *reading)
+{
+    json_decref(reading->operations);
+    json_decref(reading->service_operations);
+}
+
 /* Most globs are plain text, or part from the text within their plain start, and fnmatch is slow.
  */
 static bool glob_admits(const char *glob, const char *text, int flags)
@@ -84,17 +102,34 @@ static bool overlooks(const struct matcher *matcher, const struct api *api)
     return api->underlying && matcher->operations != NULL && !names_api(matcher, api);
 }
 
-bool matcher_reaches(const struct matcher *matcher, const struct service *service)
+bool matcher_reaches(const struct matcher *matcher, const struct reading *reading, size_t service)
 {
-    if (overlooks(matcher, service->api))
+    if (overlooks(matcher, reading->services->all[service].api))
         return false;
-    json_t *names = service_operations(service);
-    bool reaches = false;
-    for (size_t i = 0; i < json_array_size(names) && !reaches; i++)
-        reaches =
-            globs_admit_name(matcher->operations, json_string_value(json_array_get(names, i)));
-    json_decref(names);
-    return reaches;
+    json_t *names = json_array_get(reading->service_operations, service), *name;
+    size_t index;
+    json_array_foreach (names, index, name)
+        if (globs_admit_name(matcher->operations, json_string_value(name)))
+            return true;
+    return false;
+}
+
+char *matcher_clue(const struct matcher *matcher)
+{
+    const char *glob = json_string_value(json_array_get(matcher->objects, 0));
+    if (json_array_size(matcher->objects) != 1 || strpbrk(glob, "[\\") != NULL)
+        return NULL;
+    const char *longest = glob;
+    size_t longest_length = 0;
+    while (*(glob += strspn(glob, "*?")) != '\0') {
+        size_t length = strcspn(glob, "*?");
+        if (length > longest_length) {
+            longest = glob;
+            longest_length = length;
+        }
+        glob += length;
+    }
+    return xstrndup(longest, longest_length);
 }
 
 static unsigned read_effects(const struct node *node, struct problem *problem)
@@ -134,7 +169,7 @@ static json_t *read_errors(const struct matcher *matcher, const struct node *nod
         return NULL;
     json_t *known = json_array();
     for (size_t i = 0; i < reading->services->count; i++)
-        if (matcher_reaches(matcher, &reading->services->all[i]))
+        if (matcher_reaches(matcher, reading, i))
             reading->services->all[i].api->list_errors(known);
     json_t *errors = read_name_globs(node, "error code", known, reading->problem);
     json_decref(known);

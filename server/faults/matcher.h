@@ -11,9 +11,14 @@
 /* What reading a rule needs: the names that exist, and where to put a complaint. */
 struct reading {
     const struct services *services;
-    json_t *operations; /* of all services */
     struct problem *problem;
+    json_t *operations;         /* of all services */
+    json_t *service_operations; /* the same, as an array for each */
 };
+
+/* Lists the operations that exist now, which is slow, in place of any listed before. */
+void reading_list_operations(struct reading *reading);
+void reading_free(struct reading *reading);
 
 enum duplicate_test {
     DUPLICATE_IGNORED = -1,
@@ -67,8 +72,11 @@ enum miss matcher_test(const struct matcher *matcher, const struct call *call,
 enum miss matcher_test_rest(const struct matcher *matcher, const struct call *call,
                             enum repetition repetition, const struct object *object);
 
-/* Whether the matcher can match any operation of the service. */
-bool matcher_reaches(const struct matcher *matcher, const struct service *service);
+/* Whether the matcher can match any operation of the reading's service with this index. */
+bool matcher_reaches(const struct matcher *matcher, const struct reading *reading, size_t service);
+
+/* New text that the name of every object it matches holds; NULL if none is known. */
+char *matcher_clue(const struct matcher *matcher);
 
 /* A new array from one glob or a list of them; NULL if the node is. */
 json_t *read_globs(const struct node *node, struct problem *problem);

@@ -18,7 +18,7 @@ static void read_code(struct rule *rule, const struct node *node, struct reading
     settings->codes = json_object();
     for (size_t i = 0; code != NULL && i < reading->services->count; i++) {
         const struct service *service = &reading->services->all[i];
-        if (!matcher_reaches(&rule->matcher, service))
+        if (!matcher_reaches(&rule->matcher, reading, i))
             continue;
         json_t *known = value_from_texts(WORDS(API_ERROR_DUPLICATE));
         service->api->list_errors(known);

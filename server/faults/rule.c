@@ -1,5 +1,7 @@
 #include "faults/rule.h"
 
+#include <limits.h>
+
 #include "base/hash.h"
 #include "base/value.h"
 #include "core/journal.h"
@@ -41,17 +43,13 @@ static json_t *describe_call(const char *operation, const char *object)
 static void note_miss(struct rule *rule, int closeness, const struct call *call,
                       const struct object *object, const char *reason)
 {
-    if (rule->fired > 0 || closeness < rule->closeness)
+    if (closeness < rule->worth_noting)
         return;
     if (closeness > rule->closeness) {
         json_array_clear(rule->closest);
         rule->misses_compared = 0;
     }
     rule->closeness = closeness;
-    if (rule->misses_compared == MOST_MISSES_COMPARED ||
-        json_array_size(rule->closest) == MOST_CLOSEST)
-        return;
-    rule->misses_compared++;
     json_t *miss = describe_call(call->operation, object->name);
     json_object_set_new(miss, "reason", journal_text(reason));
     bool known = false;
@@ -60,6 +58,9 @@ static void note_miss(struct rule *rule, int closeness, const struct call *call,
     if (!known)
         json_array_append(rule->closest, miss);
     json_decref(miss);
+    bool enough = ++rule->misses_compared == MOST_MISSES_COMPARED ||
+                  json_array_size(rule->closest) == MOST_CLOSEST;
+    rule->worth_noting = closeness + enough;
 }
 
 /* Counts the match under its key, and returns why the rule passes it over, or NULL. The draw
@@ -118,7 +119,7 @@ static void take(struct match *match, const struct object *object, struct tally 
     window_begin(&spell->window, &rule->spell, call, end_spell);
 }
 
-bool rule_select(struct rule *rule, struct passage *passage, bool outranked, struct match *match)
+static bool weigh(struct rule *rule, struct passage *passage, bool outranked, struct match *match)
 {
     const struct call *call = &passage->call;
     *match = (struct match){.rule = rule, .passage = passage};
@@ -147,6 +148,16 @@ bool rule_select(struct rule *rule, struct passage *passage, bool outranked, str
     return match->object_count > 0;
 }
 
+bool rule_select(struct rule *rule, struct passage *passage, bool outranked, struct match *match)
+{
+    /* Where there are many rules, most are about other objects, and this is all that they cost. */
+    const struct call *call = &passage->call;
+    bool possible = rule->clue == NULL || rule->worth_noting <= MISS_OBJECT;
+    for (size_t i = 0; !possible && i < call->object_count; i++)
+        possible = strstr(call->objects[i].name, rule->clue) != NULL;
+    return possible && weigh(rule, passage, outranked, match);
+}
+
 /* The matched object, unless the affected call is about another, as a list or a request is that the
  * authorizer checks. */
 static const char *object_shown(const struct match *match, const struct passage *affected)
@@ -170,6 +181,7 @@ void match_fire(const struct match *match, struct passage *affected)
     if (affected != NULL && value_has_text(affected->fault_names, rule->name))
         return;
     rule->fired++;
+    rule->worth_noting = INT_MAX;
     json_t *example = NULL;
     if (json_array_size(rule->examples) < MOST_EXAMPLES) {
         example = describe_call(affected != NULL ? affected->call.operation : OBSERVER_WATCH,

@@ -43,6 +43,7 @@ struct rule {
     bool optional;
     bool removed; /* it does nothing more but give answers that it has promised */
     struct matcher matcher;
+    char *clue; /* see matcher_clue */
     int64_t skip, times;
     int64_t in_a_row;         /* 0 for any number */
     struct window_plan spell; /* `times` as a window, which opens when the rule first acts */
@@ -57,6 +58,7 @@ struct rule {
     json_t *examples; /* the first calls that it fired on */
     json_t *closest;  /* until it fires: the calls that came closest, and why they missed */
     int closeness, misses_compared;
+    int worth_noting; /* the least closeness that could still change `closest` */
 };
 
 /* Always returns a rule, to be freed if there was a problem. */

@@ -90,6 +90,7 @@ struct rule *rule_read(const struct node *node, const char *default_name, struct
         return rule;
     read_text(node_get(node, "description"), problem);
     matcher_read(&rule->matcher, node, false, reading);
+    rule->clue = matcher_clue(&rule->matcher);
     rule->skip = read_integer(node_get(node, "skip"), 0, INT32_MAX, 0, problem);
     rule->times = read_times(rule, node_get(node, "times"), reading);
     rule->in_a_row = read_integer(node_get(node, "in_a_row"), 1, INT32_MAX, 0, problem);
@@ -111,6 +112,7 @@ void rule_free(struct rule *rule)
     map_clear(&rule->tallies, free);
     json_decref(rule->examples);
     json_decref(rule->closest);
+    free(rule->clue);
     free(rule->name);
     free(rule);
 }

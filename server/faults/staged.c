@@ -30,27 +30,35 @@ static void check_placeholders(const struct node *node, bool has_object, struct 
     }
 }
 
+static bool find_operation(struct staged_call *staged, const char *name,
+                           const struct reading *reading)
+{
+    size_t service, index;
+    json_t *operations, *operation;
+    json_array_foreach (reading->service_operations, service, operations) {
+        json_array_foreach (operations, index, operation) {
+            if (strcasecmp(json_string_value(operation), name) == 0) {
+                staged->service = &reading->services->all[service];
+                staged->operation = xstrdup(json_string_value(operation));
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
 void staged_read(struct staged_call *staged, const struct node *node, bool has_object,
                  struct reading *reading)
 {
     struct problem *problem = reading->problem;
     const struct node *call = read_required(node, "call", problem), *with = node_get(node, "with");
     const char *name = read_text(call, problem);
-    for (size_t i = 0; name != NULL && i < reading->services->count && !staged->operation; i++) {
-        json_t *operations = service_operations(&reading->services->all[i]), *operation;
-        size_t index;
-        json_array_foreach (operations, index, operation) {
-            if (staged->operation == NULL && strcasecmp(json_string_value(operation), name) == 0) {
-                staged->service = &reading->services->all[i];
-                staged->operation = xstrdup(json_string_value(operation));
-            }
-        }
-        json_decref(operations);
-    }
-    if (name != NULL && staged->operation == NULL) {
-        json_t *known = services_operations(reading->services);
-        problem_unknown(problem, call, "operation", name, known);
-        json_decref(known);
+    if (name != NULL && !find_operation(staged, name, reading)) {
+        /* An earlier call in `given` may have added a kind. */
+        if (!has_object)
+            reading_list_operations(reading);
+        if (!find_operation(staged, name, reading))
+            problem_unknown(problem, call, "operation", name, reading->operations);
     }
     if (!node_is_null(with) && with->type != NODE_MAPPING)
         problem_at(problem, with, "with must be a mapping of the call's parameters");

@@ -56,7 +56,7 @@ static void read_seed(struct scenario *scenario, const struct node *node, const 
 
 static void run_given(struct scenario *scenario, const struct node *given, struct problem *problem)
 {
-    struct reading reading = {&scenario->services, NULL, problem};
+    struct reading reading = {&scenario->services, problem};
     NODE_EACH (step, read_list(given, problem)) {
         struct staged_call staged = {0};
         if (problem->message == NULL && read_keys(step, WORDS(STAGED_KEYS), problem))
@@ -71,6 +71,7 @@ static void run_given(struct scenario *scenario, const struct node *given, struc
         }
         staged_free(&staged);
     }
+    reading_free(&reading);
 }
 
 /* The operations are listed late, since `given` can add kinds, and only when there are rules. */
@@ -79,12 +80,12 @@ static void read_rules(struct scenario *scenario, const struct node *faults,
 {
     if (problem->message != NULL || (faults == NULL && expect == NULL))
         return;
-    struct reading reading = {&scenario->services, services_operations(&scenario->services),
-                              problem};
+    struct reading reading = {&scenario->services, problem};
+    reading_list_operations(&reading);
     if (faults != NULL)
         faults_add(&scenario->faults, faults, &reading, names);
     expectations_read(&scenario->expectations, expect, &reading);
-    json_decref(reading.operations);
+    reading_free(&reading);
 }
 
 bool scenario_add_faults(struct scenario *scenario, const char *text, size_t length, json_t *names,

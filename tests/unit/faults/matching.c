@@ -100,6 +100,17 @@ TEST(rules_that_come_and_go_reach_operations_that_were_called_before)
                    "GET /a -> reset", "DELETE /_raceway/faults/x", "GET /a -> 404"));
 }
 
+TEST(a_rule_still_fires_and_explains_itself_after_many_misses)
+{
+    struct bench *bench = toy_start(
+        "faults: [{match: toy.get, object: '*-db', times: always, skip: 1, reply: {status: 599}}]");
+    for (int i = 0; i < 100; i++)
+        toy_send(bench, "GET /web");
+    toy_play(bench, WORDS("GET /web,my-db -> 404"));
+    CHECK_FITS(bench_verdict(bench), "{faults: [{closest: [{object: my-db}]}]}");
+    toy_play(bench, WORDS("GET /my-db -> 599", "GET /web -> 404", "GET /web,my-db -> 599"));
+}
+
 static const char *random_text(uint64_t *random, const char *letters)
 {
     char text[6] = "";
@@ -108,7 +119,7 @@ static const char *random_text(uint64_t *random, const char *letters)
     return test_text("%s", text);
 }
 
-TEST(globs_agree_with_fnmatch)
+TEST(globs_agree_with_fnmatch_and_their_clues_rule_out_no_match)
 {
     uint64_t random = 1;
     for (int round = 0; round < 20000; round++) {
@@ -118,6 +129,9 @@ TEST(globs_agree_with_fnmatch)
         test_context("%s on %s", glob, text);
         CHECK_INT(globs_admit_text(globs, text), fnmatch(glob, text, 0) == 0);
         CHECK_INT(globs_admit_name(globs, text), fnmatch(glob, text, FNM_CASEFOLD) == 0);
+        char *clue = matcher_clue(&(struct matcher){.objects = globs});
+        CHECK(clue == NULL || !globs_admit_text(globs, text) || strstr(text, clue) != NULL);
+        free(clue);
     }
 }
 
