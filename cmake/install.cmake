@@ -1,8 +1,5 @@
 # What `cmake --install` and the packages hold.
 include(GNUInstallDirs)
-# Whatever the builder's umask is.
-set(CMAKE_INSTALL_DEFAULT_DIRECTORY_PERMISSIONS
-  OWNER_READ OWNER_WRITE OWNER_EXECUTE GROUP_READ GROUP_EXECUTE WORLD_READ WORLD_EXECUTE)
 
 # The program prints its own man page and schema, so they cannot fall behind it.
 set(manual ${PROJECT_BINARY_DIR}/raceway.1)

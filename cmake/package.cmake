@@ -8,6 +8,7 @@ and injects chosen faults, so that a test that fails now and then against the
 real service fails every time, with the same unmodified client.")
 set(CPACK_PACKAGE_FILE_NAME raceway-${PROJECT_VERSION}-linux-${CMAKE_SYSTEM_PROCESSOR})
 set(CPACK_STRIP_FILES ON)
+set(CPACK_PRE_BUILD_SCRIPTS ${CMAKE_CURRENT_LIST_DIR}/package_modes.cmake)
 
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION devel)

@@ -1,0 +1,2 @@
+# CPack makes folders under the builder's umask, which must not decide who can use the package.
+execute_process(COMMAND chmod -R u=rwX,go=rX ${CPACK_TEMPORARY_DIRECTORY} COMMAND_ERROR_IS_FATAL ANY)
