@@ -6,6 +6,7 @@ first element of that name that was answered for the number, such as {TargetGrou
 A line that starts with ! is one that can only be refused.
 """
 
+import functools
 import re
 from pathlib import Path
 
@@ -14,20 +15,14 @@ from bench.wire import request
 ELEMENT = re.compile(r"<(\w+)>([^<]+)</")
 
 
-def forms(path):
-    """Yields a template for each action, and whether it succeeds."""
-    version = path.stem.partition("-")[2]
-    for line in filter(None, re.sub(r"\n +", " ", path.read_text()).splitlines()):
-        yield f"Version={version}&Action=" + "&".join(line.lstrip("!").split()), line[0] != "!"
+def new_request(version, line, known):
+    parameters = "&".join(line.format_map(known).split())
+    return request("POST", "/", f"Version={version}&Action={parameters}")
 
 
 def measure(meter, count):
     for path in sorted(Path(__file__).with_name("actions").iterdir()):
+        lines = filter(None, re.sub(r"\n +", " ", path.read_text()).splitlines())
+        of_service = functools.partial(new_request, path.stem.partition("-")[2])
         meter.reset()
-        known = [{"n": n} for n in range(count)]
-        for form, succeeds in forms(path):
-            requests = (request("POST", "/", form.format_map(each)) for each in known)
-            replies = meter.time(requests, succeed=succeeds)
-            for each, reply in zip(known, replies, strict=True):
-                for name, text in ELEMENT.findall(reply.body.decode()):
-                    each.setdefault(name, text)
+        meter.time_steps(count, lines, of_service, ELEMENT.findall)

@@ -62,6 +62,16 @@ class Meter:
         self.note(name, Cost(seconds, size or len(requests[-1]) + len(replies[-1].body)))
         return replies
 
+    def time_steps(self, count, steps, new_request, find_facts):
+        """Takes each step for `count` numbers n before the next. Its request is made from n and the
+        first fact of each name in the answers for n. A step that starts with ! has to fail."""
+        known = [{"n": n} for n in range(count)]
+        for step in steps:
+            requests = (new_request(step.lstrip("!"), each) for each in known)
+            for each, reply in zip(known, self.time(requests, succeed=step[0] != "!"), strict=True):
+                for name, text in find_facts(reply.body.decode()):
+                    each.setdefault(name, text)
+
     @contextlib.contextmanager
     def streams(self, requests, name=None, size=1):
         """Notes the cost of opening one, and keeps them open."""

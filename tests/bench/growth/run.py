@@ -5,7 +5,7 @@ import statistics
 from typing import NamedTuple
 
 from bench.common import progress, table
-from bench.growth import aws, broker, bulk, kubernetes
+from bench.growth import aws, broker, bulk, kubernetes, tfe, tls
 from bench.growth.meter import metered
 from support.raceway import BUILD, raceway
 
@@ -68,7 +68,7 @@ def measure(quick):
 
     operations = [
         result
-        for api in (aws, broker, kubernetes)
+        for api in (aws, broker, kubernetes, tfe, tls)
         for result in compare(api.measure, 1 if quick else USUAL_OBJECTS, rounds)
     ]
     missing = listed_operations() - {each.name for each in operations}
