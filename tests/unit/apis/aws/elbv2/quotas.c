@@ -31,6 +31,62 @@ TEST(quotas_hold_unless_they_are_lifted)
     }
 }
 
+#define CERTIFICATE "Certificates: {CertificateArn: 'arn::certificate/"
+#define RULE "ListenerArn: alb/443, Conditions: {Field: path-pattern, Values: /}, Priority: 1"
+
+static struct bench *start_with_secure_listener(void)
+{
+    return bench_start(
+        GIVEN_SITE "- call: elbv2.CreateListener\n"
+                   "  with: {LoadBalancerArn: alb, Protocol: HTTPS, Port: 443, " CERTIFICATE
+                   "main'}, " FORWARD("http") "}\n"
+                                              "- call: elbv2.CreateTrustStore\n"
+                                              "  with: {Name: ca, CaCertificatesBundleS3Bucket: b, "
+                                              "CaCertificatesBundleS3Key: k}");
+}
+
+TEST(quotas_hold_for_what_cannot_be_repeated_or_belongs_to_a_listener)
+{
+    static const struct {
+        const char *action, *before, *after, *refusal;
+        int room;
+    } rows[] = {
+        {"CreateRule", "{" RULE, ", Actions: {Type: forward, TargetGroupArn: http}}",
+         "TooManyRules: maximum", 100},
+        {"AddListenerCertificates", "{ListenerArn: alb/443, " CERTIFICATE, "'}}",
+         "TooManyCertificates: maximum", 25},
+        {"CreateTrustStore", "{Name: a",
+         ", CaCertificatesBundleS3Bucket: b, CaCertificatesBundleS3Key: k}",
+         "TooManyTrustStores: maximum", 19},
+        {"AddTrustStoreRevocations",
+         "{TrustStoreArn: ca, RevocationContents: {S3Bucket: b, S3Key: k", "}}",
+         "TooManyTrustStoreRevocationEntries: too many", 30},
+    };
+    for (size_t i = 0; i < COUNT(rows); i++) {
+        struct bench *bench = start_with_secure_listener();
+        for (int made = 0; made <= rows[i].room; made++)
+            elb_check(bench, (struct step){rows[i].action,
+                                           test_text("%s%d%s", rows[i].before, made, rows[i].after),
+                                           made < rows[i].room ? "{}" : rows[i].refusal});
+    }
+}
+
+TEST(an_application_balancer_forwards_to_a_hundred_groups_at_most)
+{
+    struct bench *bench = start_with_secure_listener();
+    for (int i = 1; i <= 100; i++) {
+        elb_ask(bench, "CreateTargetGroup", test_text("{Name: g%d, TargetType: lambda}", i));
+        elb_check(bench,
+                  (struct step){"CreateRule",
+                                test_text("{" RULE "%d, Actions: {Type: forward, "
+                                          "TargetGroupArn: g%d}}",
+                                          i, i),
+                                i < 100 ? "{}" : "TooManyUniqueTargetGroupsPerLoadBalancer: too"});
+    }
+    elb_check(bench,
+              (struct step){"ModifyListener", "{ListenerArn: alb/443, " FORWARD("g100") "}", "{}"});
+}
+
 TEST(quotas_are_described)
 {
     elb_check(bench_start(""),
