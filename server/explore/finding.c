@@ -23,7 +23,7 @@ static char *cause_of(const struct fault *fault, const struct result *result)
 {
     bool silent = result->outcome == OUTCOME_SUCCEEDED_WRONGLY;
     char *sign = silent ? xstrdup(value_text(json_array_get(result->damage, 0), "text"))
-                        : symptom_blur(result->printed);
+                        : symptom_blur(result->printed, value_text(fault->rule, "match"));
     char *cause = *sign != '\0' ? xasprintf("%s %d %s", fault->likes, result->outcome, sign) : NULL;
     free(sign);
     return cause;

@@ -17,18 +17,26 @@ static char *plain_line(const char *start, size_t length)
         if (at[0] == '\x1b' && at[1] == '[')
             at += 2 + strspn(at + 2, "0123456789;?");
         else if (*at != '\r' && (line.length > 0 || isgraph((unsigned char)*at)))
-            buffer_append(&line, at, 1);
+            buffer_append(&line, isspace((unsigned char)*at) ? " " : at, 1);
     }
     buffer_truncate(&line, text_length_within(buffer_text(&line), LONGEST_SYMPTOM));
     return buffer_take(&line);
 }
 
-char *symptom_blur(const char *line)
+/* As "NetworkPolicy" does that of "k8s.networkpolicies.get". */
+static bool names_resource(const char *word, size_t length, const char *operation)
+{
+    const char *resource = strchr(operation, '.');
+    return resource != NULL && strchr(resource + 1, '.') != NULL && length > 2 &&
+           strncasecmp(resource + 1, word, length - 1) == 0;
+}
+
+char *symptom_blur(const char *line, const char *operation)
 {
     struct buffer blurred = {0};
     while (*(line += strspn(line, BLANKS)) != '\0') {
         size_t length = strcspn(line, BLANKS);
-        if (strcspn(line, "0123456789/\"'") < length)
+        if (strcspn(line, "0123456789/\"'") < length || names_resource(line, length, operation))
             buffer_add(&blurred, "*");
         else
             buffer_append(&blurred, line, length);
@@ -44,7 +52,10 @@ static json_t *lines_of(const char *text)
     json_t *lines = json_object();
     while (*(text += strspn(text, "\n")) != '\0') {
         size_t length = strcspn(text, "\n");
-        char *line = plain_line(text, length), *form = symptom_blur(line);
+        /* A line that ends in a colon leaves the cause to the next. */
+        if (text[length - 1] == ':' && text[length] == '\n')
+            length += 1 + strcspn(text + length + 1, "\n");
+        char *line = plain_line(text, length), *form = symptom_blur(line, "");
         if (*form != '\0' && json_object_get(lines, form) == NULL)
             json_object_set_new_nocheck(lines, form, json_string_nocheck(line));
         free(form);

@@ -6,6 +6,6 @@
  * last such line whatever it says, else "". The caller frees it. */
 char *symptom_find(const char *output, const char *clean_output);
 
-/* The line without what differs from object to object: paths, quotations and numbers. The caller
- * frees it. */
-char *symptom_blur(const char *line);
+/* The line without what differs from object to object: paths, quotations, numbers, and the resource
+ * that a generic `operation` is about. The caller frees it. */
+char *symptom_blur(const char *line, const char *operation);

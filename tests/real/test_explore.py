@@ -46,6 +46,8 @@ def test_it_finds_that_helm_fails_after_a_lost_answer_to_a_create(tmp_path):
         assert explored.findings[name]["outcome"] == "failed with damage"
     for name in explored.findings:
         assert explored.replay(name, repeats(1)) == repeats(1)
+    # It looks for each of the chart's objects first, and fails alike on all of them.
+    assert len([name for name in explored.findings if name.endswith("-get")]) == 1
     assert explored.search_runs <= 5 * len(explored.findings)
 
 

@@ -1,4 +1,4 @@
-"""Builds a balancer with boto3, and takes part of it down. boto3 repeats what is lost or refused."""
+"""Builds a balancer and takes part of it down. boto3 itself repeats what is lost or refused."""
 
 import boto3
 from botocore.exceptions import ClientError

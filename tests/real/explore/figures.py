@@ -1,4 +1,4 @@
-"""Measures exploring on real clients, and checks what it has to find. See scripts/explore-figures."""
+"""Measures exploring on real clients, and checks what it has to find."""
 
 import argparse
 import os
@@ -79,7 +79,9 @@ def measure(case, root, jobs, replays):
 
     names = [name for name in {known_as[alias] for alias in wanted} for _ in range(replays)]
     with ThreadPoolExecutor(jobs) as pool:
-        passed = [name for name, fails in zip(names, pool.map(explored.replay, names)) if not fails]
+        passed = list(
+            filter(None, pool.map(lambda name: not explored.replay(name) and name, names))
+        )
     assert not passed, f"these passed a replay: {passed}"
 
 
@@ -89,9 +91,7 @@ def main():
     parser.add_argument("--jobs", type=int, default=4)
     parser.add_argument("--replays", type=int, default=0, help="of each finding that is checked")
     options = parser.parse_args()
-    print(
-        "| Client | Findings | Runs | Of those, confirming | Other runs a finding | Time a finding |"
-    )
+    print("| Client | Findings | Runs | Confirming | Other runs a finding | Time a finding |")
     print("|---|---|---|---|---|---|")
     with tempfile.TemporaryDirectory() as root:
         for case in options.cases:
