@@ -1,6 +1,5 @@
 #include <stdio.h>
 
-#include "base/read.h"
 #include "cli/cli.h"
 #include "cli/source.h"
 #include "scenario/builtin.h"
@@ -12,12 +11,9 @@ static void list_builtins(void)
         if ((int)strlen(builtin->name) > width)
             width = (int)strlen(builtin->name);
     for (const struct builtin_scenario *builtin = builtin_scenarios; builtin->name; builtin++) {
-        struct problem problem = {0};
-        struct node *root = node_parse(builtin->text, strlen(builtin->text), &problem);
-        const char *description = read_text(node_get(root, "description"), &problem);
-        printf("%-*s  %s\n", width, builtin->name, description != NULL ? description : "");
-        node_free(root);
-        free(problem.message);
+        char *description = source_description(builtin->text);
+        printf("%-*s  %s\n", width, builtin->name, description);
+        free(description);
     }
 }
 
