@@ -7,6 +7,13 @@
 #include "base/value.h"
 #include "core/journal.h"
 
+enum {
+    MOST_DIFFERENCES = 24,
+    MOST_OF_ONE_VERSION = 4, /* enough to recognise it by */
+    LONGEST_VALUE = 512,     /* as JSON; a longer one is cut, and becomes a string */
+    LONGEST_LIST_COMPARED = 64,
+};
+
 /* Fields are dotted paths, which pass through lists. All that lies below one is published, so name
  * leaves. Free text, such as messages and annotations, may quote a secret. */
 #define K8S_FIELDS                                                                                 \
@@ -22,6 +29,7 @@
 #define CATALOG_FIELDS                                                                             \
     WORDS(K8S_FIELDS, "status.asyncOpInProgress", "status.currentOperation",                       \
           "status.orphanMitigationInProgress", "status.reconciledGeneration")
+#define EC2_FIELDS WORDS("Description.State", "Description.CidrBlock", "Tags")
 #define OSB_FIELDS WORDS("ready", "last_operation.type", "last_operation.state")
 
 /* The first row that fits counts. */
@@ -46,6 +54,18 @@ static const struct term {
      WORDS("Description.Priority", "Description.Conditions.Field", "Description.Actions.Type",
            "Description.Actions.TargetGroupArn", "Tags")},
     {"elbv2.targets", "target", WORDS("TargetHealth.State", "TargetHealth.Reason")},
+
+    {"elbv2.truststores", "trust store", WORDS("Description.Status", "Tags")},
+    {"ec2.vpcs", "VPC", EC2_FIELDS},
+    {"ec2.subnets", "subnet", EC2_FIELDS},
+    {"ec2.securitygroups", "security group", EC2_FIELDS},
+    {"ec2.securitygrouprules", "security group rule", EC2_FIELDS},
+    {"ec2.internetgateways", "internet gateway", EC2_FIELDS},
+    {"ec2.routetables", "route table", EC2_FIELDS},
+    {"ec2.networkacls", "network ACL", EC2_FIELDS},
+
+    {"tfe.workspaces", "workspace", WORDS("name")},
+    {"tfe.runs", "run", WORDS("done", "ending")},
 
     {"osb.instances", "instance", OSB_FIELDS},
     {"osb.bindings", "binding", OSB_FIELDS},
@@ -104,7 +124,8 @@ bool glossary_add_noun(struct buffer *out, const char *kind)
 /* A walk through two versions, side by side. */
 struct comparison {
     const char *const *fields;
-    bool names_withheld;
+    bool has_both;
+    size_t most_rows;
     struct buffer path;
     json_t *rows;
 };
@@ -148,7 +169,7 @@ static json_t *harmless_part(struct comparison *comparison, json_t *value, enum 
 static int add_until_too_long(const char *data, size_t length, void *context)
 {
     struct buffer *text = context;
-    size_t room = GLOSSARY_LONGEST_VALUE + 1 - text->length;
+    size_t room = LONGEST_VALUE + 1 - text->length;
     buffer_append(text, data, length < room ? length : room);
     return length < room ? 0 : -1;
 }
@@ -158,14 +179,32 @@ static json_t *shortened(json_t *value)
 {
     struct buffer text = {0};
     json_dump_callback(value, add_until_too_long, &text, JSON_COMPACT | JSON_ENCODE_ANY);
-    if (text.length > GLOSSARY_LONGEST_VALUE) {
+    if (text.length > LONGEST_VALUE) {
         json_decref(value);
-        buffer_truncate(&text, text_length_within(text.data, GLOSSARY_LONGEST_VALUE));
+        buffer_truncate(&text, text_length_within(text.data, LONGEST_VALUE));
         buffer_add(&text, "...");
         value = json_string(text.data);
     }
     buffer_free(&text);
     return value;
+}
+
+/* A new reference to the items of `list` that `other` lacks, or to all of what is no short list. */
+static json_t *distinct_part(json_t *list, json_t *other)
+{
+    if (!json_is_array(list) || !json_is_array(other) ||
+        json_array_size(list) + json_array_size(other) > 2 * LONGEST_LIST_COMPARED)
+        return json_incref(list);
+    json_t *distinct = json_array(), *item;
+    size_t index;
+    json_array_foreach (list, index, item) {
+        bool shared = false;
+        for (size_t i = 0; i < json_array_size(other); i++)
+            shared |= json_equal(item, json_array_get(other, i));
+        if (!shared)
+            json_array_append(distinct, item);
+    }
+    return distinct;
 }
 
 static void add_row(struct comparison *comparison, json_t *saw, json_t *truth,
@@ -176,16 +215,16 @@ static void add_row(struct comparison *comparison, json_t *saw, json_t *truth,
     json_t *row = json_pack("{so}", "name", journal_text(comparison->path.data));
     bool withheld = saw == truth || json_equal(saw, truth);
     if (withheld) {
-        json_decref(saw);
-        json_decref(truth);
         json_object_set_new(row, "withheld", json_true());
     } else {
-        json_object_set_new(row, "saw", shortened(saw));
-        json_object_set_new(row, "truth", shortened(truth));
+        json_object_set_new(row, "saw", shortened(distinct_part(saw, truth)));
+        json_object_set_new(row, "truth", shortened(distinct_part(truth, saw)));
     }
-    if (!withheld || comparison->names_withheld)
+    if (!withheld || comparison->has_both)
         json_array_append(comparison->rows, row);
     json_decref(row);
+    json_decref(saw);
+    json_decref(truth);
 }
 
 static void compare_objects(struct comparison *comparison, json_t *saw, json_t *truth);
@@ -193,7 +232,7 @@ static void compare_objects(struct comparison *comparison, json_t *saw, json_t *
 static void compare_member(struct comparison *comparison, const char *key, json_t *saw,
                            json_t *truth)
 {
-    if (json_array_size(comparison->rows) == GLOSSARY_MOST_FIELDS || json_equal(saw, truth))
+    if (json_array_size(comparison->rows) == comparison->most_rows || json_equal(saw, truth))
         return;
     size_t length = comparison->path.length;
     enum exposure exposure = enter(comparison, key);
@@ -218,8 +257,10 @@ static void compare_objects(struct comparison *comparison, json_t *saw, json_t *
 json_t *glossary_compare(const char *kind, json_t *saw, json_t *truth)
 {
     const struct term *term = find(kind);
+    bool has_both = saw != NULL && truth != NULL;
     struct comparison comparison = {.fields = term != NULL ? term->fields : NULL,
-                                    .names_withheld = saw != NULL && truth != NULL,
+                                    .has_both = has_both,
+                                    .most_rows = has_both ? MOST_DIFFERENCES : MOST_OF_ONE_VERSION,
                                     .rows = json_array()};
     if (term != NULL)
         compare_objects(&comparison, saw, truth);

@@ -5,11 +5,6 @@
 
 #include "base/buffer.h"
 
-enum {
-    GLOSSARY_MOST_FIELDS = 24,
-    GLOSSARY_LONGEST_VALUE = 512, /* as JSON; a longer one is cut, and becomes a string */
-};
-
 /* False for what an API keeps for its own use, such as an index. */
 bool glossary_knows(const char *kind);
 
@@ -17,6 +12,6 @@ bool glossary_knows(const char *kind);
 bool glossary_add_noun(struct buffer *out, const char *kind);
 
 /* A new array of how two versions differ: {"name", "saw", "truth"} for a harmless field, less the
- * side that lacks it, and {"name", "withheld": true} for any other. If one version is NULL, it
- * has the harmless fields of the other. */
+ * side that lacks it, and {"name", "withheld": true} for any other. Of a list, each side has
+ * only the items that the other lacks. If one version is NULL, it has a few fields of the other. */
 json_t *glossary_compare(const char *kind, json_t *saw, json_t *truth);

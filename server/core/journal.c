@@ -110,6 +110,12 @@ json_t *journal_get(const struct journal *journal, uint64_t seq)
     return line != NULL ? fields_of(line, seq) : NULL;
 }
 
+int journal_status(const struct journal *journal, uint64_t seq)
+{
+    const struct journal_line *line = line_at(journal, seq);
+    return line != NULL ? line->status : 0;
+}
+
 json_t *journal_extra(const struct journal *journal, uint64_t seq)
 {
     const struct journal_line *line = line_at(journal, seq);
@@ -150,9 +156,6 @@ static void feature_last(struct journal *journal, const struct journal_line *lin
     journal_feature(journal, value_text(line->extra, "fault"), journal->last_seq);
     for (size_t i = 0; i < json_array_size(names); i++)
         journal_feature(journal, json_string_value(json_array_get(names, i)), journal->last_seq);
-    if (journal->first_refused_duplicate == NULL && line->status >= 400 &&
-        value_is_true(line->extra, "duplicate"))
-        journal->first_refused_duplicate = fields_of(line, journal->last_seq);
 }
 
 uint64_t journal_add(struct journal *journal, const struct call *call, json_t *extra)
@@ -218,5 +221,4 @@ void journal_free(struct journal *journal)
         free_line(journal->ring[i]);
     free(journal->ring);
     json_decref(journal->first_by_rule);
-    json_decref(journal->first_refused_duplicate);
 }

@@ -12,9 +12,8 @@ enum {
 struct journal {
     struct journal_line **ring;
     uint64_t last_seq;
-    /* Lines that tell a run's story, and so are never dropped: by rule, the first that it changed;
-     * and the first duplicate that was refused. */
-    json_t *first_by_rule, *first_refused_duplicate;
+    /* By rule, the line of the first call that it changed. These are never dropped. */
+    json_t *first_by_rule;
 };
 
 /* Each text is a glob, or NULL for anything. */
@@ -32,7 +31,8 @@ void journal_feature(struct journal *journal, const char *rule_name, uint64_t se
 /* A new object of a line's fields, or NULL if there is no such line, or no longer. */
 json_t *journal_get(const struct journal *journal, uint64_t seq);
 
-/* The line's `extra` alone, borrowed, which costs nothing. NULL if it has none. */
+/* Parts of a line that cost nothing to get. Its `extra` is borrowed, and may be NULL. */
+int journal_status(const struct journal *journal, uint64_t seq);
 json_t *journal_extra(const struct journal *journal, uint64_t seq);
 
 /* Of a line's `actions` or `stale`, the first that is this rule's, or NULL. */

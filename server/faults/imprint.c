@@ -82,7 +82,7 @@ void imprint_journal(struct passage *passage, json_t *extra)
     size_t index;
     json_t *action;
     json_array_foreach (json_object_get(imprint->fields, "actions"), index, action)
-        if (value_is_true(action, "held_watch"))
+        if (json_object_get(action, "watchers") != NULL)
             journal_feature(journal, value_text(action, "rule"), seq);
     imprint_free(imprint);
 }
@@ -186,7 +186,10 @@ void imprint_stale_read(struct hidden_write *write, const struct view *view,
 
 void imprint_held_watch(const struct hidden_write *write, const struct span *span)
 {
-    json_object_set_new(span->action, "held_watch", json_true());
+    struct hidden hidden;
+    bool covered = veil_find(write->veil, write->collection, write->name, &hidden);
+    json_object_set_new(span->action, "watchers",
+                        covered ? describe(write, OBSERVER_WATCH, hidden) : json_object());
     /* If the write has no line yet, imprint_journal does this. */
     journal_feature(span->journal, write->rule_name,
                     (uint64_t)value_integer(write->identity, "seq"));

@@ -7,6 +7,8 @@
 #include "base/value.h"
 #include "report/words.h"
 
+enum { STATUS_CERTIFICATE_REFUSED = 495 };
+
 /* "elbv2.AddTags" is known as AddTags, but "k8s.secrets.get" needs all its parts. */
 static void add_operation(struct buffer *out, const char *operation)
 {
@@ -102,25 +104,29 @@ static void tell_stale_read(struct buffer *out, json_t *line, json_t *read)
 
 static void tell_lag(struct buffer *out, json_t *line, json_t *action)
 {
-    buffer_add(out, value_is_true(action, "held_watch") ? "Watchers were not told of "
-                                                        : "Some observers could not see ");
+    buffer_add(out, json_object_get(action, "watchers") != NULL ? "Watchers were not told of "
+                                                                : "Some observers could not see ");
     add_call(out, line);
     add_window(out, action);
 }
 
 static void tell_reply(struct buffer *out, json_t *line, json_t *action)
 {
+    bool refused = value_integer(line, "status") >= 400;
     add_call(out, line);
     if (value_is_true(line, "duplicate"))
         buffer_add(out, ", a duplicate,");
-    buffer_add(out, value_is_true(action, "committed") ? " took effect, but was answered "
-                                                       : " was answered ");
+    if (value_is_true(action, "committed"))
+        buffer_add(out, " took effect, but was answered ");
+    else
+        buffer_add(out, refused ? " was made to fail with " : " was answered ");
     add_outcome(out, line);
     if (has_window(action)) {
         buffer_add(out, ", while its effect was put off");
         add_window(out, action);
-    } else if (value_text(line, "effect") != NULL && !value_is_true(action, "committed")) {
-        buffer_add(out, " and had no effect");
+    } else if (!refused && value_text(line, "effect") != NULL &&
+               !value_is_true(action, "committed")) {
+        buffer_add(out, ", but had no effect");
     }
 }
 
@@ -176,6 +182,12 @@ static void tell_interleave(struct buffer *out, json_t *line, json_t *action)
     }
 }
 
+static void tell_cert(struct buffer *out, json_t *line, json_t *action)
+{
+    buffer_printf(out, "The certificates were changed just %s ", value_text(action, "at"));
+    add_call(out, line);
+}
+
 /* For an action with no wording of its own. `action` may be NULL. */
 static void tell_any(struct buffer *out, json_t *line, json_t *action)
 {
@@ -199,8 +211,9 @@ static teller *teller_for(json_t *action)
         const char *action;
         teller *tell;
     } tellers[] = {
-        {"lag", tell_lag}, {"reply", tell_reply},   {"hold", tell_hold},
-        {"cut", tell_cut}, {"settle", tell_settle}, {"interleave", tell_interleave},
+        {"lag", tell_lag},   {"reply", tell_reply},   {"hold", tell_hold},
+        {"cut", tell_cut},   {"settle", tell_settle}, {"interleave", tell_interleave},
+        {"cert", tell_cert},
     };
     for (size_t i = 0; i < COUNT(tellers); i++)
         if (text_is(value_text(action, "action"), tellers[i].action))
@@ -208,7 +221,15 @@ static teller *teller_for(json_t *action)
     return tell_any;
 }
 
-static json_t *sentence(json_t *line, const char *rule_name)
+/* Leaves `text` empty. */
+static json_t *new_cause(struct buffer *text, const char *rule_name)
+{
+    json_t *cause = json_pack("{ss* so}", "rule", rule_name, "text", value_from_bytes(text->data));
+    buffer_free(text);
+    return cause;
+}
+
+static json_t *tell_rule(json_t *line, const char *rule_name)
 {
     json_t *read = journal_record_of(json_object_get(line, "stale"), rule_name);
     json_t *action = journal_record_of(json_object_get(line, "actions"), rule_name);
@@ -218,24 +239,40 @@ static json_t *sentence(json_t *line, const char *rule_name)
     else
         teller_for(action)(&text, line, action);
     buffer_printf(&text, " (rule %s)", rule_name);
-    json_t *told = json_pack("{ss so}", "rule", rule_name, "text", value_from_bytes(text.data));
-    buffer_free(&text);
-    return told;
+    return new_cause(&text, rule_name);
 }
 
-json_t *cause_of_line(json_t *line)
+/* A certificate can do its harm with no rule: the scenario's settings are enough. */
+static bool is_distrust(int status, json_t *fields)
 {
-    json_t *names = json_object_get(line, "faults"), *causes = json_array(), *item;
-    size_t index;
-    json_array_foreach (names, index, item)
-        json_array_append_new(causes, sentence(line, json_string_value(item)));
-    if (names == NULL && value_text(line, "fault") != NULL)
-        json_array_append_new(causes, sentence(line, value_text(line, "fault")));
-    /* A lag's own write has no `fault`. */
-    json_array_foreach (json_object_get(line, "actions"), index, item)
-        if (journal_record_of(causes, value_text(item, "rule")) == NULL)
-            json_array_append_new(causes, sentence(line, value_text(item, "rule")));
-    return causes;
+    json_t *detail = json_object_get(fields, "detail");
+    return value_text(detail, "bundle") != NULL ||
+           (status == STATUS_CERTIFICATE_REFUSED && value_text(detail, "issuer") != NULL);
+}
+
+static json_t *tell_distrust(json_t *line)
+{
+    json_t *detail = json_object_get(line, "detail");
+    struct buffer text = {0};
+    if (value_text(detail, "bundle") != NULL)
+        buffer_printf(&text,
+                      "Stage %s of %s is waiting for an agent that cannot verify the server "
+                      "with bundle %s: %s",
+                      value_text_or(detail, "stage", "?"), value_text(line, "object"),
+                      value_text(detail, "bundle"), value_text_or(detail, "reason", "?"));
+    else
+        buffer_printf(&text,
+                      "The client refused the server's certificate with %s (issuer %s, "
+                      "leaf %s, intermediate %s)",
+                      value_text_or(line, "error", "an alert"), value_text(detail, "issuer"),
+                      value_text_or(detail, "leaf", "?"),
+                      value_text_or(detail, "intermediate", "?"));
+    return new_cause(&text, NULL);
+}
+
+static bool is_refused_duplicate(int status, json_t *fields)
+{
+    return status >= 400 && value_is_true(fields, "duplicate");
 }
 
 static json_t *tell_duplicate(json_t *line)
@@ -245,19 +282,47 @@ static json_t *tell_duplicate(json_t *line)
     buffer_add(&text, " repeated an earlier call, and got ");
     add_outcome(&text, line);
     buffer_add(&text, " (no fault was injected)");
-    json_t *told = json_pack("{so}", "text", value_from_bytes(text.data));
-    buffer_free(&text);
-    return told;
+    return new_cause(&text, NULL);
 }
 
-static void insert_in_order(json_t *story, json_t *told, json_t *line)
+json_t *cause_of_line(json_t *line)
+{
+    json_t *names = json_object_get(line, "faults"), *causes = json_array(), *item;
+    size_t index;
+    json_array_foreach (names, index, item)
+        json_array_append_new(causes, tell_rule(line, json_string_value(item)));
+    if (names == NULL && value_text(line, "fault") != NULL)
+        json_array_append_new(causes, tell_rule(line, value_text(line, "fault")));
+    /* A lag's own write has no `fault`. */
+    json_array_foreach (json_object_get(line, "actions"), index, item)
+        if (journal_record_of(causes, value_text(item, "rule")) == NULL)
+            json_array_append_new(causes, tell_rule(line, value_text(item, "rule")));
+    if (is_distrust((int)value_integer(line, "status"), line))
+        json_array_append_new(causes, tell_distrust(line));
+    return causes;
+}
+
+static void insert_in_order(json_t *story, json_t *cause, json_t *line)
 {
     json_int_t seq = value_integer(line, "seq");
     size_t place = json_array_size(story);
     while (place > 0 && value_integer(json_array_get(story, place - 1), "seq") > seq)
         place--;
-    json_object_set_new(told, "seq", json_integer(seq));
-    json_array_insert_new(story, place, told);
+    json_object_set_new(cause, "seq", json_integer(seq));
+    json_array_insert_new(story, place, cause);
+}
+
+static void insert_first(json_t *story, const struct journal *journal,
+                         bool (*fits)(int status, json_t *fields), json_t *(*tell)(json_t *line))
+{
+    uint64_t seq = journal_dropped(journal) + 1;
+    while (seq <= journal->last_seq &&
+           !fits(journal_status(journal, seq), journal_extra(journal, seq)))
+        seq++;
+    json_t *line = journal_get(journal, seq);
+    if (line != NULL)
+        insert_in_order(story, tell(line), line);
+    json_decref(line);
 }
 
 json_t *cause_story(const struct journal *journal)
@@ -265,9 +330,9 @@ json_t *cause_story(const struct journal *journal)
     json_t *story = json_array(), *line;
     const char *rule_name;
     json_object_foreach (journal->first_by_rule, rule_name, line)
-        insert_in_order(story, sentence(line, rule_name), line);
-    line = journal->first_refused_duplicate;
-    if (json_array_size(story) == 0 && line != NULL)
-        insert_in_order(story, tell_duplicate(line), line);
+        insert_in_order(story, tell_rule(line, rule_name), line);
+    insert_first(story, journal, is_distrust, tell_distrust);
+    if (json_array_size(story) == 0)
+        insert_first(story, journal, is_refused_duplicate, tell_duplicate);
     return story;
 }

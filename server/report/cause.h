@@ -3,10 +3,11 @@
 
 #include "core/journal.h"
 
-/* A new array of {"rule", "text"}, one for each rule that touched the call of this journal line.
- * A text has no full stop. */
+/* A new array of {"rule", "text"} for a journal line: one for each rule that touched its call, and
+ * one with no `rule` if someone distrusted a certificate. A text has no full stop. */
 json_t *cause_of_line(json_t *line);
 
-/* A new array of {"seq", "rule", "text"}: the first call that each rule changed, in order. If none
- * changed any, it has the first duplicate that was refused, with no `rule`, or is empty. */
+/* The same with each line's `seq`, in order, for the first call that each rule changed and the
+ * first distrust. If there is none, it tells of the first duplicate that was refused, or is empty.
+ */
 json_t *cause_story(const struct journal *journal);

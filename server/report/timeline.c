@@ -34,8 +34,10 @@ static void write_page(const char *title, const char *body, bool live, struct bu
 
 static void add_causes(json_t *line)
 {
-    if (json_object_get(line, "fault") != NULL || json_object_get(line, "actions") != NULL)
-        json_object_set_new(line, "causes", cause_of_line(line));
+    json_t *causes = cause_of_line(line);
+    if (json_array_size(causes) > 0)
+        json_object_set(line, "causes", causes);
+    json_decref(causes);
 }
 
 static bool has_closed_since(json_t *extra, uint64_t seq)

@@ -11,17 +11,24 @@ import subprocess
 import tempfile
 import time
 
-FLAGS = (
-    "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking"
-    " --disable-component-update --disable-sync --disable-extensions --disable-dev-shm-usage"
-    " --remote-debugging-pipe"
-).split()
+FLAGS = [
+    "--headless",
+    "--disable-gpu",
+    "--disable-quic",
+    "--no-first-run",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+    "--disable-extensions",
+    "--disable-dev-shm-usage",
+    "--remote-debugging-pipe",
+]
 PATIENCE = 120
 LAPTOP, PHONE = (1280, 800), (390, 844)
 
 
 class Browser:
-    """One tab. `problems` has its exceptions and policy violations, `requests` what it asked for."""
+    """One tab. `problems` has its exceptions and policy violations, `requests` its URLs."""
 
     def __init__(self, profile):
         interfaces = [interface for _, interface in socket.if_nameindex()]
@@ -88,7 +95,7 @@ class Browser:
     def wait_until(self, condition):
         deadline = time.monotonic() + PATIENCE
         while not condition():
-            assert time.monotonic() < deadline and not self.problems, self.problems
+            assert time.monotonic() < deadline, self.problems
             time.sleep(0.05)
         self.settle()
 

@@ -1,7 +1,7 @@
 // The lanes, their ruler and the overview, and what the pointer does to them.
 
 /** Calls get at least this much room when the page opens, so that their names can be read. */
-const READABLE_SPACING = 44;
+const READABLE_SPACING = 28;
 
 class Chart {
   /** @param {(place: number) => void} onSelect */
@@ -46,8 +46,7 @@ class Chart {
     this.selected = place;
     if (place >= 0 && reveal) {
       const x = scale.xOf(place);
-      if (x < 20 || x > scale.width - 20)
-        scale.show(scale.unitOf(place) - scale.span / 2, scale.span);
+      if (x < 20 || x > scale.width - 20) this.centre();
       revealRow(this.box, this.view.laneOf(place).row, LANE_HEIGHT);
     }
     this.redraw();
@@ -64,6 +63,12 @@ class Chart {
     x ??= selectedX >= 0 && selectedX <= scale.width ? selectedX : scale.width / 2;
     scale.zoom(factor, scale.from + (x / scale.width) * scale.span);
     this.redraw();
+  }
+
+  /** Puts the selected call left of the middle, since what follows from it matters more. */
+  centre() {
+    const { scale, selected } = this;
+    if (selected >= 0) scale.show(scale.unitOf(selected) - scale.span / 3, scale.span);
   }
 
   fit() {
@@ -154,7 +159,7 @@ class Chart {
       /** @type {Record<string, Set<number>>} */
       const columns = { plain: new Set(), error: new Set(), changed: new Set() };
       this.view.calls.forEach((call, place) => {
-        const sort = call.fault ? "changed" : hasFailed(call) ? "error" : "plain";
+        const sort = call.causes ? "changed" : hasFailed(call) ? "error" : "plain";
         columns[sort].add(Math.round(x(this.scale.unitOf(place))));
       });
       const paths = Object.entries(columns).map(([sort, xs]) =>

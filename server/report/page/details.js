@@ -1,20 +1,42 @@
 // All that is known of one call.
 
-/** @param {unknown} value */
+/** @param {object} value */
+const isTag = (value) => Object.keys(value).join() === "Key,Value";
+
+/**
+ * Much as YAML would have it, and a tag as KEY = VALUE.
+ * @param {any} value
+ * @returns {string}
+ */
 function valueText(value) {
   if (value === undefined) return "\u2013";
-  if (typeof value === "string") return value;
-  return JSON.stringify(value);
+  if (value === null || typeof value !== "object") return String(value);
+  if (Array.isArray(value)) return `[${value.map(valueText).join(", ")}]`;
+  if (isTag(value)) return `${value.Key} = ${value.Value}`;
+  return Object.entries(value)
+    .map(([key, member]) => `${key}: ${valueText(member)}`)
+    .join(", ");
 }
 
 /**
- * One item of a list to a line.
- * @param {unknown} value
+ * Lets a long name break after its dots and slashes.
+ * @param {string} name
+ */
+const breakable = (name) =>
+  (name.match(/[^./]*[./]?/g) ?? []).flatMap((part) => [part, element("wbr")]);
+
+/**
+ * A block for each item of a list, and a line for each member of an item.
+ * @param {any} value
  * @returns {Child[]}
  */
 function valueLines(value) {
-  if (!Array.isArray(value) || value.length === 0) return [valueText(value)];
-  return value.map((item) => element("div", {}, valueText(item)));
+  if (Array.isArray(value)) {
+    if (value.length === 0) return [valueText(undefined)];
+    return value.map((item) => element("p", {}, ...valueLines(item)));
+  }
+  if (value === null || typeof value !== "object" || isTag(value)) return [valueText(value)];
+  return Object.keys(value).map((key) => element("div", {}, `${key}: ${valueText(value[key])}`));
 }
 
 /** @type {(name: string, saw: Child[], truth: Child[]) => HTMLElement} */
@@ -22,7 +44,7 @@ const comparedRow = (name, saw, truth) =>
   element(
     "tr",
     {},
-    element("th", { scope: "row" }, name),
+    element("th", { scope: "row" }, ...breakable(name)),
     element("td", { class: "saw" }, ...saw),
     element("td", { class: "truth" }, ...truth),
   );
@@ -30,8 +52,9 @@ const comparedRow = (name, saw, truth) =>
 /**
  * What a call saw of one object, beside what was true.
  * @param {StaleRead} read
+ * @param {string} sawTitle
  */
-function staleTable(read) {
+function staleTable(read, sawTitle) {
   const { write } = read;
   const bothPresent = read.saw === "present" && read.truth === "present";
   const withheld = read.fields.filter((field) => field.withheld).map((field) => field.name);
@@ -56,9 +79,7 @@ function staleTable(read) {
       element(
         "tr",
         {},
-        ...["", "What it saw", "What was true"].map((title) =>
-          element("th", { scope: "col" }, title),
-        ),
+        ...["", sawTitle, "What was true"].map((title) => element("th", { scope: "col" }, title)),
       ),
     ),
     element(
@@ -137,7 +158,10 @@ function showDetails(call, calls) {
       call.origin && pill("", call.origin),
     ),
     ...(call.causes ?? []).map((cause) => element("p", { class: "told" }, `${cause.text}.`)),
-    ...(call.stale ?? []).map(staleTable),
+    ...(call.stale ?? []).map((read) => staleTable(read, "What it saw")),
+    ...(call.actions ?? []).map(
+      ({ watchers }) => watchers?.fields && staleTable(watchers, "Watchers saw"),
+    ),
     factsOf(call, calls),
     !call.waiting && journalLine(call),
   ]);

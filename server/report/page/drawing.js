@@ -57,7 +57,7 @@ class Drawing {
   weightOf(place) {
     const call = this.view.calls[place];
     if (place === this.selected) return 4;
-    return call.fault ? 3 : hasFailed(call) ? 2 : call.effect ? 1 : 0;
+    return call.causes ? 3 : hasFailed(call) ? 2 : call.effect ? 1 : 0;
   }
 
   /**

@@ -15,6 +15,7 @@ function askForToken() {
   ]);
   form.hidden = false;
   input.focus();
+  input.select();
   return new Promise((resolve) => {
     form.onsubmit = (event) => {
       event.preventDefault();

@@ -36,16 +36,15 @@ class Timeline {
         calls[0]?.seq,
       );
     this.select(opening.find((seq) => placeOf(calls, seq) >= 0) ?? 0, true);
+    this.chart.centre();
   }
 
   /** @param {boolean} grown Only the calls have changed, so nothing is to move. */
   filter(grown = false) {
     const view = (this.view = new View(this.calls, this.sort, this.search.value));
-    const share =
-      view.calls.length < this.calls.length ? `${view.calls.length.toLocaleString("en")} of ` : "";
-    fill(byId("count"), [
-      `${share}${counted(this.calls.length, "call")} on ${counted(view.lanes.length, "object")}`,
-    ]);
+    const filtered = view.calls.length < this.calls.length;
+    const calls = filtered ? `${counted(view.calls.length, "call")} on ` : "";
+    fill(byId("count"), [calls + counted(view.lanes.length, "object")]);
     this.chart.show(view, this.byTime, grown);
     this.list.show(view.calls, grown);
     const hidden = !grown && this.seq !== 0 && this.place < 0 && view.calls.length > 0;

@@ -2,7 +2,7 @@
 
 /**
  * @typedef {{rule: string, action: string, from_ms?: number, from_seq?: number,
- *   until_ms?: number, until_seq?: number}} Action
+ *   until_ms?: number, until_seq?: number, watchers?: StaleRead}} Action
  * @typedef {{name: string, saw?: unknown, truth?: unknown, withheld?: boolean}} Field
  * @typedef {{rule: string, kind: string, object: string, change: string, saw: string,
  *   truth: string, fields: Field[], write: {seq?: number, call: string, at_ms: number}}} StaleRead
@@ -147,6 +147,12 @@ class View {
     /** @type {Map<string, Lane>} */
     this.lanesByKey = new Map();
     this.calls.forEach((call, place) => this.add(call, place));
+    // What rules touched comes first, and what no client called comes last.
+    /** @param {Lane} lane */
+    const rank = ({ touched, marks }) =>
+      touched ? 0 : this.calls[marks[marks.length - 1]].origin ? 2 : 1;
+    this.lanes.sort((one, other) => rank(one) - rank(other));
+    this.lanes.forEach((lane, row) => (lane.row = row));
   }
 
   /** @type {(kind: string, name: string) => Lane} */
@@ -154,7 +160,7 @@ class View {
     const key = `${kind} ${name}`;
     let lane = this.lanesByKey.get(key);
     if (lane === undefined) {
-      lane = { row: this.lanes.length, kind, name, marks: [], bands: [], touched: false };
+      lane = { row: 0, kind, name, marks: [], bands: [], touched: false };
       this.lanes.push(lane);
       this.lanesByKey.set(key, lane);
     }

@@ -79,7 +79,8 @@ class Scale {
   ticks(spacing) {
     const rough = Math.max((this.span * spacing) / this.width, 1);
     const power = 10 ** Math.floor(Math.log10(rough));
-    const step = power * ([1, 2, 5].find((factor) => factor * power >= rough) ?? 10);
+    const round = power * ([1, 2, 5].find((factor) => factor * power >= rough) ?? 10);
+    const step = this.byTime ? round : Math.ceil(rough);
     const ticks = [];
     for (
       let unit = Math.ceil(Math.max(this.from, 0) / step) * step;

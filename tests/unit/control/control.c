@@ -85,6 +85,41 @@ TEST(unknown_paths_and_methods_are_refused)
                                   "GET /_raceway/%ff -> 404", "GET /_raceway/reset -> 405"));
 }
 
+TEST(the_page_is_guarded_like_the_rest_and_holds_no_data)
+{
+    struct bench *bench = toy_start("");
+    toy_send(bench, "POST /some-name");
+    struct answer *page = toy_send(bench, "GET /_raceway/");
+    CHECK_INT(page->status, 200);
+    CHECK_TEXT(answer_header(page, "Content-Security-Policy"), "frame-ancestors 'none'");
+    CHECK_CONTAINS(answer_text(page), "content=\"default-src 'none';");
+    CHECK(strstr(answer_text(page), "some-name") == NULL);
+
+    static const char *const paths[] = {"/_raceway/", "/_raceway/timeline"};
+    for (size_t i = 0; i < COUNT(paths); i++) {
+        bench->simulator.token = NULL;
+        CHECK_INT(bench_send(bench, "GET", paths[i], WORDS("Host: a.test"), NULL)->status, 403);
+        CHECK_INT(bench_send(bench, "GET", paths[i], WORDS("Origin: null"), NULL)->status, 403);
+        bench->simulator.token = "secret";
+        struct answer *locked = bench_send(bench, "GET", paths[i], NULL, NULL);
+        CHECK_INT(locked->status, 401);
+        CHECK(strstr(answer_text(locked), "some-name") == NULL);
+    }
+}
+
+TEST(the_page_gets_new_lines_closed_windows_and_held_calls)
+{
+    toy_play(toy_start("faults: [{match: toy.create, lag: 1s}, {match: toy.update, hold: 1h}]"),
+             WORDS("POST /a", "GET /b", "PUT /b -> held",
+                   "GET /_raceway/timeline -> 200 {lines: [{seq: 1}, {seq: 2}],"
+                   " held: [{call: toy.update, seq: null, causes: [{rule: fault-2}]}]}",
+                   "GET /_raceway/timeline?after=2 -> 200 {lines: []}", "wait 1000", "GET /c",
+                   "GET /_raceway/timeline?after=2 -> 200"
+                   " {lines: [{seq: 1, actions: [{until_ms: 1000}]}, {seq: 3}]}",
+                   "GET /_raceway/timeline?after=3 -> 200 {lines: []}",
+                   "GET /_raceway/timeline?call=x -> 400"));
+}
+
 TEST(browsers_and_strangers_are_kept_out)
 {
     static const struct {
