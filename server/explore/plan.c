@@ -90,7 +90,7 @@ static void plan_lags(const struct steps *steps, const struct step *write, struc
 {
     struct glimpse *glimpses = glimpses_of(steps, write);
     for (const struct glimpse *glimpse = glimpses; glimpse->reader != NULL; glimpse++) {
-        bool is_check = !text_is(glimpse->observer, glimpse->reader->operation);
+        bool is_check = strcmp(glimpse->observer, glimpse->reader->operation) != 0;
         struct buffer after = {0};
         buffer_printf(&after, " is hidden once from %s%s%s", is_check ? "the " : "",
                       glimpse->observer, is_check ? " check" : "");
