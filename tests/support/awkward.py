@@ -73,7 +73,7 @@ def broker(status, method, path, body=None, login=b"platform:raceway"):
     return send(status, method, path, body, Authorization=basic, X_Broker_API_Version="2.17")
 
 
-def elb(status, action, key="key", **parameters):
+def elb(status, action, **parameters):
     """In a name, "_" stands for "." and "__" for ".member.". Returns the reply's texts by tag."""
     form = {k.replace("__", ".member.").replace("_", "."): v for k, v in parameters.items()}
     text = send(
@@ -82,7 +82,7 @@ def elb(status, action, key="key", **parameters):
         "/",
         urllib.parse.urlencode({"Action": action, "Version": "2015-12-01", **form}),
         Content_Type="application/x-www-form-urlencoded",
-        Authorization=f"AWS4-HMAC-SHA256 Credential={key}/20300101/us-east-1/elasticloadbalancing"
+        Authorization="AWS4-HMAC-SHA256 Credential=key/20300101/us-east-1/elasticloadbalancing"
         "/aws4_request, SignedHeaders=host, Signature=canary-signature",
         X_Amz_Security_Token="canary-session-token",
     )
@@ -100,7 +100,7 @@ def hostile_client():
     # As in AWS, such a tag gets no further than the error that quotes it.
     tag = {"Tags__1_Key": "note", "Tags__1_Value": HOSTILE}
     elb(400, "CreateTargetGroup", Name="web", TargetType="lambda", **tag)
-    elb(200, "DescribeTargetGroups", key="\xff<")  # goes out as Latin-1
+    send(403, "GET", roles, Impersonate_User="\xff<")  # goes out as Latin-1
 
 
 def send_kubernetes_secrets():
