@@ -6,6 +6,11 @@
 #include "apis/aws/reply.h"
 #include "base/read.h"
 
+#define FINDING_UNSUPPORTED "aws.unsupported"
+
+/* Names that clients make up must not grow the verdict without bound. */
+enum { MOST_UNSERVED = 100 };
+
 static void *start(struct world *world, const struct node *settings, struct problem *problem)
 {
     read_keys(settings, WORDS("region", "quotas", "page_size"), problem);
@@ -16,7 +21,8 @@ static void *start(struct world *world, const struct node *settings, struct prob
 
     struct aws *aws = NEW(struct aws);
     aws->world = world;
-    aws->home = region_get(&aws->regions, &world->store, region ? region : AWS_DEFAULT_REGION);
+    aws->unserved = json_object();
+    aws->home = region_get(&aws->regions, world, region ? region : AWS_DEFAULT_REGION);
     aws->quotas = read_bool(node_get(settings, "quotas"), true, problem);
     aws->page_size = (size_t)read_integer(node_get(settings, "page_size"), 1, AWS_MAX_PAGE_SIZE,
                                           AWS_MAX_PAGE_SIZE, problem);
@@ -25,8 +31,10 @@ static void *start(struct world *world, const struct node *settings, struct prob
 
 static void stop(void *state)
 {
-    map_clear(&((struct aws *)state)->regions, region_free);
-    free(state);
+    struct aws *aws = state;
+    map_clear(&aws->regions, region_free);
+    json_decref(aws->unserved);
+    free(aws);
 }
 
 static void handle(struct call *call)
@@ -36,12 +44,21 @@ static void handle(struct call *call)
         aws_reply(call, NULL);
 }
 
+static const char *duplicate_code(const struct call *call)
+{
+    const struct aws_operation *operation = aws_detail(call)->operation;
+    if (operation->duplicate != NULL)
+        return operation->duplicate;
+    if (call->effect == EFFECT_CREATE && operation->kind != NULL && operation->kind->duplicate)
+        return operation->kind->duplicate;
+    return "ResourceInUse";
+}
+
 static void refuse(struct call *call, const char *code, const char *message)
 {
     const struct aws_call *detail = aws_detail(call);
-    const struct aws_kind *kind = detail->operation->kind;
     if (text_is(code, API_ERROR_DUPLICATE))
-        code = call->effect == EFFECT_CREATE ? kind->duplicate : "ResourceInUse";
+        code = duplicate_code(call);
     if (message != NULL)
         aws_refuse(call, code, "%s", message);
     else if (detail->service->refuse != NULL && detail->service->refuse(call, code))
@@ -53,6 +70,32 @@ static void refuse(struct call *call, const char *code, const char *message)
                    detail->operation->name);
     else
         aws_refuse_plainly(call, code);
+}
+
+static void arrive(const struct call *call)
+{
+    json_t *unserved = aws_settings(call)->unserved;
+    if (aws_detail(call)->unserved && (json_object_size(unserved) < MOST_UNSERVED ||
+                                       json_object_get(unserved, call->operation) != NULL))
+        value_count(unserved, call->operation, 1);
+}
+
+static void audit(void *state, json_t *findings)
+{
+    const char *operation;
+    json_t *count;
+    json_object_foreach (((struct aws *)state)->unserved, operation, count) {
+        char *message =
+            xasprintf("Raceway does not implement this, and refused %lld call%s",
+                      json_integer_value(count), json_integer_value(count) > 1 ? "s" : "");
+        finding_add(findings, FINDING_UNSUPPORTED, FINDING_NOTE, operation, message);
+        free(message);
+    }
+}
+
+static void list_findings(json_t *ids)
+{
+    json_array_append_new(ids, json_string(FINDING_UNSUPPORTED));
 }
 
 static void list_operations(UNUSED void *state, json_t *names)
@@ -108,6 +151,9 @@ const struct api aws_api = {
     .decode = aws_decode,
     .handle = handle,
     .refuse = refuse,
+    .arrive = arrive,
+    .audit = audit,
+    .list_findings = list_findings,
     .list_operations = list_operations,
     .list_errors = aws_list_errors,
     .list_kinds = list_kinds,

@@ -2,8 +2,8 @@
 
 #include <strings.h>
 
+#include "apis/aws/ec2/ec2.h"
 #include "apis/aws/form.h"
-#include "apis/aws/service.h"
 #include "base/read.h"
 
 /* Beside an operation's own parameters, `with` may say where the call goes. */
@@ -27,7 +27,9 @@ static json_t *spell_arn(struct composer *composer, const struct field *field, j
         buffer_add_json(&name, value);
     char *message = NULL;
     const char *arn = name.data;
-    if (text_after(arn, "arn:") == NULL)
+    if (field->refers != NULL)
+        arn = ec2_service.arn_of(composer->region, field->refers, name.data, &message);
+    else if (text_after(arn, "arn:") == NULL)
         arn = composer->service->arn_of(composer->region, field->kind, name.data, &message);
     if (arn == NULL)
         problem_at(&composer->problem, NULL, "%s: %s", field->name, message);
@@ -50,7 +52,7 @@ static json_t *pairs_from(const struct field *fields, json_t *mapping)
 
 static json_t *spell_item(struct composer *composer, const struct field *field, json_t *value)
 {
-    if (field->type == FIELD_ARN)
+    if (field->type == FIELD_ARN || field->refers != NULL)
         return spell_arn(composer, field, value);
     for (const char *const *choice = field->choices; choice != NULL && *choice != NULL; choice++)
         if (json_is_string(value) && strcasecmp(*choice, json_string_value(value)) == 0)
@@ -92,6 +94,11 @@ static const struct field *find_field(struct composer *composer, const struct fi
     for (const struct field *field = fields; field->name != NULL; field++)
         if (strcasecmp(field->name, key) == 0)
             return field;
+    /* EC2's lists are singular on the wire, and plural in its SDKs. */
+    for (const struct field *field = fields; field->name != NULL; field++)
+        if (field->list > 0 && strncasecmp(field->name, key, strlen(field->name)) == 0 &&
+            strcasecmp(key + strlen(field->name), "s") == 0)
+            return field;
     json_t *known = json_array();
     for (const struct field *field = fields; field->name != NULL; field++)
         json_array_append_new(known, json_string(field->name));
@@ -123,12 +130,30 @@ static json_t *take_region(struct composer *composer, struct aws *aws, json_t *w
         if (strcasecmp(key, REGION_KEY) != 0)
             json_object_set(rest, key, value);
         else if (json_is_string(value) && region_is_well_formed(json_string_value(value)))
-            composer->region =
-                region_get(&aws->regions, &aws->world->store, json_string_value(value));
+            composer->region = region_get(&aws->regions, aws->world, json_string_value(value));
         else
             problem_at(&composer->problem, NULL, REGION_KEY " must be a name such as eu-west-1");
     }
     return rest;
+}
+
+/* Lets EC2's creates take Tags as ELB's do. */
+static void specify_tags(const struct aws_operation *operation, json_t *members)
+{
+    const struct field *field = operation->input;
+    while (field->name != NULL && !text_is(field->name, "TagSpecification"))
+        field++;
+    const char *key;
+    json_t *value;
+    json_object_foreach (field->name != NULL ? members : NULL, key, value) {
+        if (strcasecmp(key, "Tags") != 0)
+            continue;
+        json_object_set_new(
+            members, field->name,
+            json_pack("{ss sO}", "ResourceType", field->members[0].choices[0], "Tag", value));
+        json_object_del(members, key);
+        return;
+    }
 }
 
 char *aws_compose(void *state, const char *operation, json_t *with, const struct call *beside,
@@ -142,7 +167,9 @@ char *aws_compose(void *state, const char *operation, json_t *with, const struct
     bool follows_client = beside != NULL && beside->state == aws;
     struct composer composer = {*service, follows_client ? aws_detail(beside)->region : aws->home};
     json_t *members = take_region(&composer, aws, with);
-    json_t *params = spell_members(&composer, aws_find_operation(*service, action)->input, members);
+    const struct aws_operation *row = aws_find_operation(*service, action);
+    specify_tags(row, members);
+    json_t *params = spell_members(&composer, row->input, members);
 
     char *signature = xasprintf("AWS4-HMAC-SHA256 Credential=scenario/20300101/%s/%s/aws4_request",
                                 composer.region->name, (*service)->signing_name);

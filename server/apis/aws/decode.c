@@ -5,7 +5,10 @@
 #include "apis/aws/form.h"
 #include "apis/aws/reply.h"
 
-enum { LONGEST_WORD = 64 };
+enum {
+    LONGEST_WORD = 64,
+    LONGEST_QUOTED_PATH = 200,
+};
 
 /* The text if it is safe to name an operation by, and to quote; else "unknown". */
 static const char *word_or_unknown(const char *text)
@@ -43,8 +46,21 @@ static void refuse_other_service(struct call *call, const struct scope *scope)
     }
     const char *service = word_or_unknown(scope->service);
     call_name(call, service, word_or_unknown(action), NULL);
-    aws_refuse(call, "InvalidAction", "Raceway does not implement %s, nor any other action of %s",
-               call->operation, service);
+    /* A REST call has no name on the wire, so its path must tell which one it was. */
+    struct buffer path = {0};
+    for (const char *at = request->path;
+         action == request->method && *at != '\0' && path.length < LONGEST_QUOTED_PATH; at++)
+        buffer_printf(&path, "%s%c", at == request->path ? " " : "",
+                      isgraph((unsigned char)*at) ? *at : '?');
+    aws_detail(call)->unserved = true;
+    aws_refuse(call, "InvalidAction", "Raceway does not implement %s%s, nor any other action of %s",
+               call->operation, buffer_text(&path), service);
+    buffer_free(&path);
+}
+
+static bool refuse_missing(struct call *call, const char *name)
+{
+    return aws_refuse(call, "MissingParameter", "The request must contain the parameter %s", name);
 }
 
 static bool find_operation(struct call *call, const struct scope *scope)
@@ -55,14 +71,18 @@ static bool find_operation(struct call *call, const struct scope *scope)
     if (action == NULL)
         return aws_refuse_plainly(call, "MissingAction");
     if (version == NULL)
-        return aws_refuse(call, "MissingParameter",
-                          "The request must contain the parameter Version");
+        return refuse_missing(call, "Version");
     const struct aws_service *service = detail->service = find_service(scope->service, version);
     call_name(call, service != NULL ? service->prefix : word_or_unknown(scope->service),
               word_or_unknown(action), NULL);
-    if (service == NULL || (detail->operation = aws_find_operation(service, action)) == NULL)
+    if (service != NULL) {
+        detail->protocol = service->protocol;
+        detail->operation = aws_find_operation(service, action);
+    }
+    detail->unserved = detail->operation == NULL;
+    if (service == NULL || detail->operation == NULL)
         return aws_refuse(call, "InvalidAction", "Raceway does not implement %s for version %s",
-                          word_or_unknown(action), word_or_unknown(version));
+                          call->operation, word_or_unknown(version));
     call->effect = detail->operation->effect;
     call->cached = service->cached;
     json_object_del(call->params, "Action");
@@ -78,11 +98,22 @@ static bool find_region(struct call *call, const struct scope *scope)
         text_is(scope->region, aws->home->name))
         aws_detail(call)->region = aws->home;
     else if (region_is_well_formed(scope->region))
-        aws_detail(call)->region = region_get(&aws->regions, &aws->world->store, scope->region);
+        aws_detail(call)->region = region_get(&aws->regions, aws->world, scope->region);
     else
         return aws_refuse(call, "SignatureDoesNotMatch",
                           "Credential should be scoped to a valid region, not '%s'.",
                           scope->region);
+    return true;
+}
+
+/* EC2 has a code of its own for what other services count among their validation errors. */
+static bool check_required(struct call *call)
+{
+    const struct aws_call *detail = aws_detail(call);
+    for (const struct field *field = detail->operation->input;
+         detail->protocol == PROTOCOL_EC2 && field->name != NULL; field++)
+        if (field->required && json_object_get(call->params, field->name) == NULL)
+            return refuse_missing(call, field->name);
     return true;
 }
 
@@ -93,7 +124,7 @@ static void decode_form(struct call *call, const struct scope *scope)
     call->params = form_read(&call->request, &message);
     if (message != NULL) {
         aws_refuse(call, "MalformedInput", "%s", message);
-    } else if (find_operation(call, scope) && find_region(call, scope)) {
+    } else if (find_operation(call, scope) && find_region(call, scope) && check_required(call)) {
         message = shape_check(detail->operation->input, call->params);
         if (message != NULL)
             aws_invalid(call, "%s", message);
@@ -108,10 +139,13 @@ void aws_decode(struct call *call)
     struct scope scope;
     bool scoped = scope_read(&call->request, &scope);
     call->caller = xstrdup(scoped && *scope.access_key != '\0' ? scope.access_key : "anonymous");
+    const struct aws_service *signed_for = find_service(scope.service, NULL);
+    if (signed_for != NULL)
+        aws_detail(call)->protocol = signed_for->protocol;
     if (!scoped)
         aws_refuse(call, "IncompleteSignature",
                    "The credential must have the form KEY/DATE/REGION/SERVICE/aws4_request");
-    else if (find_service(scope.service, NULL) == NULL)
+    else if (signed_for == NULL)
         refuse_other_service(call, &scope);
     else if (call->request.oversized)
         aws_refuse(call, "RequestEntityTooLarge", "The request body is larger than %d bytes",

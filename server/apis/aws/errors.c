@@ -38,9 +38,11 @@ static const struct aws_error *find_in(const struct aws_error *errors, const cha
     return NULL;
 }
 
-const struct aws_error *aws_error_named(const char *code)
+const struct aws_error *aws_error_named(const struct aws_service *preferred, const char *code)
 {
-    const struct aws_error *error = find_in(common_errors, code);
+    const struct aws_error *error = preferred != NULL ? find_in(preferred->errors, code) : NULL;
+    if (error == NULL)
+        error = find_in(common_errors, code);
     for (const struct aws_service *const *service = aws_services; !error && *service; service++)
         error = find_in((*service)->errors, code);
     if (error == NULL)

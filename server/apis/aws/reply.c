@@ -36,12 +36,21 @@ void aws_reply(struct call *call, json_t *result)
     char id[ID_UUID_SIZE];
     begin(call, 200, "text/xml", id);
     buffer_reserve(body, USUAL_REPLY_SIZE);
-    ADD(body, "<", action, "Response xmlns=\"", aws_detail(call)->service->xml_namespace, "\"><",
-        action, "Result>");
-    if (result != NULL)
-        xml_add_value(body, result);
-    ADD(body, "</", action, "Result><ResponseMetadata><RequestId>", id,
-        "</RequestId></ResponseMetadata></", action, "Response>\n");
+    ADD(body, "<", action, "Response xmlns=\"", aws_detail(call)->service->xml_namespace, "\">");
+    if (aws_detail(call)->protocol == PROTOCOL_EC2) {
+        ADD(body, "<requestId>", id, "</requestId>");
+        if (result != NULL)
+            xml_add_ec2_value(body, result);
+        else
+            buffer_add(body, "<return>true</return>");
+    } else {
+        ADD(body, "<", action, "Result>");
+        if (result != NULL)
+            xml_add_value(body, result);
+        ADD(body, "</", action, "Result><ResponseMetadata><RequestId>", id,
+            "</RequestId></ResponseMetadata>");
+    }
+    ADD(body, "</", action, "Response>\n");
     json_decref(result);
 }
 
@@ -108,7 +117,7 @@ bool aws_refuse(struct call *call, const char *code, const char *format, ...)
     va_start(arguments, format);
     char *message = xvasprintf(format, arguments);
     va_end(arguments);
-    const struct aws_error *error = aws_error_named(code);
+    const struct aws_error *error = aws_error_named(aws_detail(call)->service, code);
     call->error = error->code;
     if (aws_detail(call)->protocol == PROTOCOL_JSON)
         write_json_error(call, error, message);
@@ -122,5 +131,5 @@ bool aws_refuse(struct call *call, const char *code, const char *format, ...)
 
 bool aws_refuse_plainly(struct call *call, const char *code)
 {
-    return aws_refuse(call, code, "%s", aws_error_named(code)->message);
+    return aws_refuse(call, code, "%s", aws_error_named(aws_detail(call)->service, code)->message);
 }

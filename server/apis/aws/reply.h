@@ -15,5 +15,10 @@ bool aws_refuse(struct call *call, const char *code, const char *format, ...) PR
 /* The same in the code's stock words. */
 bool aws_refuse_plainly(struct call *call, const char *code);
 
-/* The same for the most common code, ValidationError. */
-#define aws_invalid(call, ...) aws_refuse(call, "ValidationError", __VA_ARGS__)
+/* The same with the protocol's code for a parameter that will not do. */
+#define aws_invalid(call, ...) aws_refuse(call, aws_invalid_code(call), __VA_ARGS__)
+
+static inline const char *aws_invalid_code(const struct call *call)
+{
+    return aws_detail(call)->protocol == PROTOCOL_EC2 ? "InvalidParameterValue" : "ValidationError";
+}

@@ -5,7 +5,7 @@
 #include "apis/aws/region.h"
 #include "core/http.h"
 
-/* Only the first is served. The rest are told apart so that each SDK can parse its refusal. */
+/* The first two are served. The rest are told apart so that each SDK can parse its refusal. */
 enum aws_protocol {
     PROTOCOL_QUERY,
     PROTOCOL_EC2,

@@ -19,6 +19,7 @@ struct aws {
     struct aws_region *home; /* for clients and scenarios that name no other */
     bool quotas;
     size_t page_size;
+    json_t *unserved; /* how often clients called each operation that is not implemented */
 };
 
 /* A kind of resource that clients create. */
@@ -47,6 +48,8 @@ struct aws_operation {
     void (*handle)(struct call *call);
     /* Optional. Adds the call's object, where no single parameter names it. */
     void (*concern)(struct call *call);
+    /* Optional. The error code for a repeat of this call, where it is not its kind's. */
+    const char *duplicate;
 };
 
 /* Arrays end in a zeroed item. Everything from `errors` on is optional. */
@@ -56,6 +59,7 @@ struct aws_service {
     bool cached;
     const struct aws_operation *const *operations; /* tables of them */
     const struct aws_error *errors;
+    enum aws_protocol protocol;
     const struct aws_kind *const *kinds;
     /* Adds the call's objects, or refuses it for an identifier that is not well-formed. */
     void (*concern)(struct call *call);
@@ -73,6 +77,7 @@ struct aws_call {
     struct aws_region *region;
     const struct aws_service *service;
     const struct aws_operation *operation;
+    bool unserved; /* refused for asking what is not implemented */
 };
 
 extern const struct aws_service *const aws_services[];

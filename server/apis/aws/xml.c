@@ -1,5 +1,7 @@
 #include "apis/aws/xml.h"
 
+#include <ctype.h>
+
 #include "apis/aws/form.h"
 
 #define REPLACEMENT_CHARACTER "\xef\xbf\xbd"
@@ -58,21 +60,25 @@ void xml_add_element(struct buffer *out, const char *name, const char *text)
     add_tag(out, "</", name, strlen(name));
 }
 
-static void add_member(struct buffer *out, const char *name, json_t *value)
+static void add_value(struct buffer *out, json_t *value, bool ec2);
+
+static void add_member(struct buffer *out, const char *name, json_t *value, bool ec2)
 {
-    size_t length = strlen(name);
+    size_t length = strlen(name), start = out->length;
     add_tag(out, "<", name, length);
-    xml_add_value(out, value);
+    add_value(out, value, ec2);
     add_tag(out, "</", name, length);
+    if (ec2)
+        out->data[start + 1] = out->data[out->length - length - 1] = (char)tolower(*name);
 }
 
-static void add_items(struct buffer *out, const char *name, json_t *items)
+static void add_items(struct buffer *out, const char *name, json_t *items, bool ec2)
 {
     for (size_t i = 0; i < json_array_size(items); i++)
-        add_member(out, name, json_array_get(items, i));
+        add_member(out, name, json_array_get(items, i), ec2);
 }
 
-void xml_add_value(struct buffer *out, json_t *value)
+static void add_value(struct buffer *out, json_t *value, bool ec2)
 {
     const char *key;
     json_t *member;
@@ -80,13 +86,13 @@ void xml_add_value(struct buffer *out, json_t *value)
     case JSON_OBJECT:
         json_object_foreach (value, key, member) {
             if (json_is_array(member) && strcmp(key, FORM_MAP_ENTRIES) == 0)
-                add_items(out, key, member);
+                add_items(out, key, member, ec2);
             else
-                add_member(out, key, member);
+                add_member(out, key, member, ec2);
         }
         break;
     case JSON_ARRAY:
-        add_items(out, "member", value);
+        add_items(out, ec2 ? "item" : "member", value, ec2);
         break;
     case JSON_STRING:
         add_text(out, json_string_value(value));
@@ -101,4 +107,14 @@ void xml_add_value(struct buffer *out, json_t *value)
     default:
         buffer_add_json(out, value);
     }
+}
+
+void xml_add_value(struct buffer *out, json_t *value)
+{
+    add_value(out, value, false);
+}
+
+void xml_add_ec2_value(struct buffer *out, json_t *value)
+{
+    add_value(out, value, true);
 }

@@ -9,3 +9,6 @@ void xml_add_element(struct buffer *out, const char *name, const char *text);
 /* Appends the content of the element that stands for `value`. Keys become element names as they
  * are, so none may come from a client unchecked. */
 void xml_add_value(struct buffer *out, json_t *value);
+
+/* The same as EC2 spells it: names start in lower case, and a list's elements are <item>. */
+void xml_add_ec2_value(struct buffer *out, json_t *value);

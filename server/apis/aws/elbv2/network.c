@@ -1,10 +1,16 @@
 #include "apis/aws/elbv2/network.h"
 
-#include "apis/aws/ec2_id.h"
+#include "apis/aws/ec2/interfaces.h"
+#include "apis/aws/elbv2/capacity.h"
 #include "apis/aws/elbv2/elbv2.h"
 
 const struct field subnet_mapping_fields[] = {
-    {"SubnetId", .required = true}, {"AllocationId"}, {"PrivateIPv4Address"}, {"IPv6Address"}, {0},
+    {"SubnetId", .required = true, .refers = &subnet_kind.base},
+    {"AllocationId", .refers = &address_kind.base},
+    {"PrivateIPv4Address"},
+    {"IPv6Address"},
+    {"SourceNatIpv6Prefix"},
+    {0},
 };
 
 static bool has_type(json_t *balancer, const char *type)
@@ -12,69 +18,66 @@ static bool has_type(json_t *balancer, const char *type)
     return text_is(value_text(balancer, "Type"), type);
 }
 
-/* Fills `subnets` with each id and its mapping, if it has one. A map puts them in one order,
- * whatever the client's, so that an equal create is seen to be equal. */
-static bool gather_subnets(struct call *call, struct map *subnets)
+#define ZONE_TAKEN                                                                                 \
+    "A load balancer cannot be attached to multiple subnets in the same Availability Zone"
+
+/* As in "app/web/0123456789abcdef". */
+static const char *label_of(json_t *balancer)
 {
-    json_t *ids = json_object_get(call->params, "Subnets"), *item;
-    json_t *mappings = json_object_get(call->params, "SubnetMappings");
+    return strchr(value_text(balancer, "LoadBalancerArn"), '/') + 1;
+}
+
+/* A new placement from a description. */
+static json_t *placement_of(json_t *balancer)
+{
+    json_t *zones = json_object(), *addresses = json_object(), *zone;
+    size_t index;
+    json_array_foreach (json_object_get(balancer, "AvailabilityZones"), index, zone) {
+        json_t *address = json_array_get(json_object_get(zone, "LoadBalancerAddresses"), 0);
+        json_object_set(zones, value_text(zone, "SubnetId"), json_object_get(zone, "ZoneName"));
+        json_object_set(addresses, value_text(zone, "SubnetId"),
+                        json_object_get(address, "AllocationId"));
+    }
+    return value_copy_members(
+        json_pack("{so so}", PLACEMENT_ZONES, zones, PLACEMENT_ADDRESSES, addresses), balancer,
+        WORDS(PLACEMENT_GROUPS, PLACEMENT_VPC));
+}
+
+/* Fills `ids` with the call's subnets, and `mappings` with what it says of each. */
+static bool gather_subnets(struct call *call, json_t *balancer, json_t *ids, json_t *mappings)
+{
     if (!resource_check_one_filter(call, WORDS("Subnets", "SubnetMappings"),
                                    "You can specify either subnets or subnet mappings, not both"))
         return false;
-    json_t *items = json_array_size(ids) > 0 ? ids : mappings;
+    json_t *items = json_object_get(call->params, "Subnets"), *item;
+    if (json_array_size(items) == 0)
+        items = json_object_get(call->params, "SubnetMappings");
     size_t index;
     json_array_foreach (items, index, item) {
-        const char *id = value_text_or(item, "SubnetId", json_string_value(item));
+        json_t *id = json_is_object(item) ? json_object_get(item, "SubnetId") : item;
         const char *allocation = value_text(item, "AllocationId");
-        if (!ec2_id_is_well_formed(id, "subnet-"))
-            return aws_refuse(call, "SubnetNotFound", "The subnet ID '%s' is not valid", id);
-        if (allocation != NULL && !ec2_id_is_well_formed(allocation, "eipalloc-"))
-            return aws_refuse(call, "AllocationIdNotFound", "The allocation ID '%s' is not valid",
-                              allocation);
-        if (map_get(subnets, id) != NULL)
-            return aws_refuse(call, "InvalidConfigurationRequest",
-                              "A load balancer cannot be attached to multiple subnets in the same "
-                              "Availability Zone");
-        map_slot(subnets, id)->value = item;
+        if (allocation != NULL && !placement_check_address(call, allocation, label_of(balancer)))
+            return false;
+        if (json_object_get(mappings, json_string_value(id)) != NULL)
+            return aws_refuse(call, "InvalidConfigurationRequest", ZONE_TAKEN);
+        json_array_append(ids, id);
+        json_object_set(mappings, json_string_value(id), item);
     }
     return true;
 }
 
-/* The letter of the zone that the subnet is in, or NUL if it is not among `zones`. */
-static char zone_letter(json_t *zones, const char *subnet)
+static json_t *describe_zone(const char *subnet, json_t *name, json_t *mapping)
 {
-    size_t index;
-    json_t *zone;
-    json_array_foreach (zones, index, zone)
-        if (text_is(value_text(zone, "SubnetId"), subnet))
-            return value_text(zone, "ZoneName")[strlen(value_text(zone, "ZoneName")) - 1];
-    return '\0';
-}
-
-/* A subnet that stays keeps its zone, and a new one gets the first that is free. */
-static json_t *zones_for(const struct call *call, const struct map *subnets, json_t *earlier)
-{
-    bool taken['z' + 1] = {false};
-    for (const struct slot *slot = subnets->heads[0]; slot != NULL; slot = slot->next[0])
-        taken[(int)zone_letter(earlier, slot->key)] = true;
-    json_t *zones = json_array();
-    char next = 'a';
-    for (const struct slot *slot = subnets->heads[0]; slot != NULL; slot = slot->next[0]) {
-        char letter = zone_letter(earlier, slot->key);
-        while (letter == '\0' && taken[(int)next])
-            next++;
-        json_t *name =
-            json_sprintf("%s%c", aws_detail(call)->region->name, letter != '\0' ? letter : next++);
-        json_t *address = json_object(), *addresses = json_array();
-        value_copy_members(address, slot->value,
-                           WORDS("AllocationId", "PrivateIPv4Address", "IPv6Address"));
-        if (json_object_size(address) > 0)
-            json_array_append(addresses, address);
-        json_decref(address);
-        json_array_append_new(zones, json_pack("{so ss so}", "ZoneName", name, "SubnetId",
-                                               slot->key, "LoadBalancerAddresses", addresses));
-    }
-    return zones;
+    json_t *address = value_copy_members(
+        json_object(), mapping, WORDS("AllocationId", "PrivateIPv4Address", "IPv6Address"));
+    json_t *zone =
+        json_pack("{sO ss s[O*]}", "ZoneName", name, "SubnetId", subnet, "LoadBalancerAddresses",
+                  json_object_size(address) > 0 ? address : NULL);
+    json_decref(address);
+    if (value_text(mapping, "SourceNatIpv6Prefix") != NULL)
+        json_object_set_new(zone, "SourceNatIpv6Prefixes",
+                            json_pack("[O]", json_object_get(mapping, "SourceNatIpv6Prefix")));
+    return zone;
 }
 
 static bool apply_address_type(struct call *call, json_t *balancer)
@@ -86,45 +89,72 @@ static bool apply_address_type(struct call *call, json_t *balancer)
                        type);
 }
 
+static bool check_subnet_count(struct call *call, json_t *balancer, size_t count)
+{
+    if (has_type(balancer, "application") && count < 2)
+        return aws_invalid(
+            call, "At least two subnets in two different Availability Zones must be specified");
+    return count > 0 || aws_invalid(call, "At least one subnet must be specified");
+}
+
 static bool apply_subnets(struct call *call, json_t *balancer)
 {
-    struct map subnets = {0};
-    bool accepted = gather_subnets(call, &subnets);
-    if (accepted && has_type(balancer, "application") && subnets.count < 2)
-        accepted = aws_invalid(
-            call, "At least two subnets in two different Availability Zones must be specified");
-    else if (accepted && subnets.count == 0)
-        accepted = aws_invalid(call, "At least one subnet must be specified");
-    if (accepted)
-        json_object_set_new(
-            balancer, "AvailabilityZones",
-            zones_for(call, &subnets, json_object_get(balancer, "AvailabilityZones")));
-    map_clear(&subnets, NULL);
+    json_t *ids = json_array(), *mappings = json_object(), *placement = placement_of(balancer);
+    bool accepted = gather_subnets(call, balancer, ids, mappings) &&
+                    placement_set_subnets(call, placement, ids, ZONE_TAKEN) &&
+                    check_subnet_count(call, balancer, json_array_size(ids));
+    json_t *zones = json_array(), *name;
+    const char *subnet;
+    json_object_foreach (json_object_get(placement, PLACEMENT_ZONES), subnet, name)
+        json_array_append_new(zones,
+                              describe_zone(subnet, name, json_object_get(mappings, subnet)));
+    json_object_set_new(balancer, "AvailabilityZones", zones);
+    value_copy_members(balancer, placement, WORDS(PLACEMENT_VPC));
     value_copy_members(balancer, call->params, WORDS("EnablePrefixForIpv6SourceNat"));
+    json_decref(ids);
+    json_decref(mappings);
+    json_decref(placement);
     return accepted && apply_address_type(call, balancer);
 }
 
 static bool apply_security_groups(struct call *call, json_t *balancer)
 {
-    json_t *ids = json_object_get(call->params, "SecurityGroups"), *id;
-    size_t index;
-    json_array_foreach (ids, index, id)
-        if (!ec2_id_is_well_formed(json_string_value(id), "sg-"))
-            return aws_refuse(call, "InvalidSecurityGroup", "The security group '%s' is not valid",
-                              json_string_value(id));
-    if (json_array_size(ids) > 0 && has_type(balancer, "gateway"))
+    json_t *ids = json_object_get(call->params, "SecurityGroups"),
+           *placement = placement_of(balancer);
+    bool accepted = placement_set_groups(call, placement, ids);
+    if (has_type(balancer, "application"))
+        placement_default_group(call, placement);
+    value_copy_members(balancer, placement, WORDS(PLACEMENT_GROUPS, PLACEMENT_VPC));
+    json_decref(placement);
+    if (accepted && json_array_size(ids) > 0 && has_type(balancer, "gateway"))
         return aws_refuse(call, "InvalidConfigurationRequest",
                           "Security groups are not supported for load balancers with type "
                           "'gateway'");
-    struct map sorted = {0};
-    json_array_foreach (ids, index, id)
-        map_slot(&sorted, json_string_value(id))->value = id;
-    json_t *groups = json_array();
-    for (const struct slot *slot = sorted.heads[0]; slot != NULL; slot = slot->next[0])
-        json_array_append(groups, slot->value);
-    map_clear(&sorted, NULL);
-    json_object_set_new(balancer, "SecurityGroups", groups);
-    return true;
+    return accepted;
+}
+
+static void arrange_interfaces(struct call *call, const struct resource *balancer,
+                               json_t *placement)
+{
+    json_t *description = balancer->description;
+    const char *type = has_type(description, "network")   ? "network_load_balancer"
+                       : has_type(description, "gateway") ? "gateway_load_balancer"
+                                                          : "interface";
+    struct tenant tenant = {balancer_kind.collection, balancer->address.name, label_of(description),
+                            type, text_is(value_text(description, "Scheme"), "internet-facing")};
+    interfaces_arrange(call, &tenant, placement);
+}
+
+void network_occupy(struct call *call, const struct resource *balancer)
+{
+    json_t *placement = placement_of(balancer->description);
+    arrange_interfaces(call, balancer, placement);
+    json_decref(placement);
+}
+
+void network_vacate(struct call *call, const struct resource *balancer)
+{
+    arrange_interfaces(call, balancer, NULL);
 }
 
 bool network_apply(struct call *call, json_t *balancer)
@@ -150,9 +180,12 @@ static bool replace_security_groups(struct call *call, json_t *balancer)
 static json_t *change(struct call *call, bool (*apply)(struct call *call, json_t *balancer))
 {
     struct resource balancer;
-    if (!resource_open(call, resource_subject(call), &balancer))
+    if (!resource_open(call, resource_subject(call), &balancer) ||
+        (apply == apply_subnets && !capacity_check_settled(call, &balancer)) ||
+        !resource_redescribe(call, &balancer, apply))
         return NULL;
-    return resource_redescribe(call, &balancer, apply) ? balancer.description : NULL;
+    network_occupy(call, &balancer);
+    return balancer.description;
 }
 
 static void reply_with_members(struct call *call, json_t *balancer, const char *const *keys)

@@ -1,13 +1,8 @@
-/* Where a balancer is attached: subnets, security groups and address types. With no EC2 to ask,
- * well-formed ids are taken on trust, and each subnet is taken to be in a zone of its own. */
+/* Where a balancer is attached: subnets, security groups and address types. */
 #pragma once
 
+#include "apis/aws/ec2/placement.h"
 #include "apis/aws/elbv2/resource.h"
-
-enum {
-    MOST_SUBNETS = 20,
-    MOST_SECURITY_GROUPS = 16,
-};
 
 extern const struct field subnet_mapping_fields[];
 
@@ -16,9 +11,8 @@ extern const struct field subnet_mapping_fields[];
 
 #define ADDRESS_TYPE_FIELD                                                                         \
     "IpAddressType", .choices = WORDS("ipv4", "dualstack", "dualstack-without-public-ipv4")
-#define SECURITY_GROUPS_FIELD "SecurityGroups", .list = MOST_SECURITY_GROUPS
 #define SUBNET_FIELDS                                                                              \
-    {"Subnets", .list = MOST_SUBNETS},                                                             \
+    {SUBNETS_FIELD},                                                                               \
         {"SubnetMappings", FIELD_STRUCTURE, .list = MOST_SUBNETS,                                  \
          .members = subnet_mapping_fields},                                                        \
         {"EnablePrefixForIpv6SourceNat", .choices = WORDS("on", "off")},                           \
@@ -29,3 +23,7 @@ extern const struct field subnet_mapping_fields[];
 /* Sets the call's network settings in a new balancer's description, which has its Type, or refuses
  * the call. */
 bool network_apply(struct call *call, json_t *balancer);
+
+/* Tell EC2 of a balancer that has been stored, and of one that is being deleted. */
+void network_occupy(struct call *call, const struct resource *balancer);
+void network_vacate(struct call *call, const struct resource *balancer);

@@ -1,0 +1,136 @@
+/* Elastic addresses, which only a network balancer's interfaces can use. */
+#include "apis/aws/ec2/ec2.h"
+#include "apis/aws/ec2/filter.h"
+#include "apis/aws/ec2/interfaces.h"
+#include "apis/aws/ec2/lookup.h"
+#include "apis/aws/ec2/tags.h"
+#include "base/hash.h"
+
+#define NAMELESS "address"
+
+enum { ADDRESS_QUOTA = 5 };
+
+static json_t *describe_address(struct call *call, const struct entity *address)
+{
+    struct entity interface;
+    if (!interface_with_address(&call->view, address, &interface))
+        return json_incref(address->description);
+    json_t *description = json_copy(address->description);
+    value_copy_members(description, json_object_get(interface.description, "Association"),
+                       WORDS("AssociationId"));
+    return value_copy_members(description, interface.description,
+                              WORDS("NetworkInterfaceId", "PrivateIpAddress"));
+}
+
+const struct ec2_kind address_kind = {
+    {"ec2.addresses", "allocation ID", "elastic-ip", "AllocationId", "AddressesSet",
+     "InvalidAllocationID.NotFound"},
+    "eipalloc-",
+    "InvalidAllocationID.NotFound",
+    (const struct filter[]){
+        {"allocation-id", "AllocationId"},
+        {"association-id", "AssociationId"},
+        {"domain", "Domain"},
+        {"network-border-group", "NetworkBorderGroup"},
+        {"network-interface-id", "NetworkInterfaceId"},
+        {"private-ip-address", "PrivateIpAddress"},
+        {"public-ip", "PublicIp"},
+        {0},
+    },
+    describe_address,
+};
+
+static void concern_new(struct call *call)
+{
+    entity_concern_next(call, NULL, specified_name(call, NAMELESS));
+}
+
+static void allocate_address(struct call *call)
+{
+    struct aws_region *region = aws_detail(call)->region;
+    if (!specified_tags_check(call) ||
+        !ec2_admit(call, "AddressLimitExceeded",
+                   lookup_count(region, &address_kind, NULL, NULL) + 1, ADDRESS_QUOTA))
+        return;
+    struct entity address;
+    json_t *description = entity_draft(region, &address_kind, NULL, specified_name(call, NAMELESS),
+                                       json_pack("{ss ss ss}", "Domain", "vpc", "PublicIpv4Pool",
+                                                 "amazon", "NetworkBorderGroup", region->name),
+                                       &address);
+    json_object_set_new(description, "PublicIp", public_address(hash_text(0, address.id)));
+    specified_tags_apply(call, &address);
+    entity_save(&address);
+    aws_reply(call, value_copy_members(json_object(), description,
+                                       WORDS("AllocationId", "PublicIp", "Domain", "PublicIpv4Pool",
+                                             "NetworkBorderGroup")));
+}
+
+/* The only attribute is a reverse DNS name, and none can be set. */
+static void describe_addresses_attribute(struct call *call)
+{
+    json_t *ids = json_object_get(call->params, "AllocationId");
+    struct entity address;
+    for (size_t i = 0; i < json_array_size(ids); i++)
+        if (!entity_read(call, &address_kind, json_string_value(json_array_get(ids, i)), &address))
+            return;
+    aws_reply_with(call, "AddressSet", json_array());
+}
+
+/* Every association is a balancer's, and ends only with its interface. */
+static void disassociate_address(struct call *call)
+{
+    const char *id = value_text(call->params, "AssociationId");
+    if (lookup_finds_user(call, &interface_kind, "association.association-id", id, NULL))
+        aws_refuse_plainly(call, "AuthFailure");
+    else
+        aws_refuse(call, "InvalidAssociationID.NotFound", "The association ID '%s' does not exist",
+                   id);
+}
+
+static void release_address(struct call *call)
+{
+    struct entity address;
+    if (!entity_open_given(call, &address_kind, &address))
+        return;
+    if (lookup_finds_user(call, &interface_kind, "association.allocation-id", address.id, NULL))
+        aws_refuse(call, "InvalidIPAddress.InUse", "Address %s is in use.",
+                   entity_text(&address, "PublicIp"));
+    else
+        entity_delete(&address);
+}
+
+#define ADDRESSES_FIELD "AllocationId", IDS_OF(address_kind)
+
+static const struct field allocate_input[] = {
+    {"Domain", .choices = WORDS("vpc", "standard")},
+    {TAG_SPECIFICATION_FIELD("elastic-ip")},
+    {DRY_RUN_FIELD},
+    {0},
+};
+
+static const struct field describe_input[] = {
+    {ADDRESSES_FIELD}, {FILTER_FIELD}, {DRY_RUN_FIELD}, {0}};
+
+static const struct field attribute_input[] = {
+    {ADDRESSES_FIELD},
+    {"Attribute", .choices = WORDS("domain-name")},
+    {DRY_RUN_FIELD},
+    {0},
+};
+
+static const struct field disassociate_input[] = {
+    {"AssociationId", .required = true}, {DRY_RUN_FIELD}, {0}};
+static const struct field release_input[] = {
+    {"AllocationId", ID_OF(address_kind), .required = true}, {DRY_RUN_FIELD}, {0}};
+
+const struct aws_operation ec2_address_operations[] = {
+    {"AllocateAddress", EFFECT_CREATE, &address_kind.base, allocate_input, allocate_address,
+     concern_new},
+    {"DescribeAddresses", EFFECT_READ, &address_kind.base, describe_input, describe_entities},
+    {"DescribeAddressesAttribute", EFFECT_READ, &address_kind.base, attribute_input,
+     describe_addresses_attribute},
+    {"DisassociateAddress", EFFECT_UPDATE, &address_kind.base, disassociate_input,
+     disassociate_address},
+    {"ReleaseAddress", EFFECT_DELETE, &address_kind.base, release_input, release_address},
+    {0},
+};

@@ -1,0 +1,165 @@
+#include "apis/aws/ec2/ec2.h"
+
+#include "apis/aws/ec2/lookup.h"
+#include "apis/aws/ec2/vpcs.h"
+#include "apis/aws/ec2_id.h"
+
+const struct aws_kind *const ec2_kinds[] = {
+    &vpc_kind.base,
+    &subnet_kind.base,
+    &security_group_kind.base,
+    &security_rule_kind.base,
+    &gateway_kind.base,
+    &route_table_kind.base,
+    &acl_kind.base,
+    &interface_kind.base,
+    &address_kind.base,
+    NULL,
+};
+
+const struct ec2_kind any_ec2_kind = {{.noun = "resource"}, .malformed = "InvalidID"};
+
+const struct field switch_fields[] = {{"Value", FIELD_BOOLEAN, .required = true}, {0}};
+
+const struct ec2_kind *ec2_kind_of_id(const char *id)
+{
+    for (const struct aws_kind *const *kind = ec2_kinds; *kind != NULL; kind++)
+        if (ec2_id_is_well_formed(id, ec2_kind_from(*kind)->id_prefix))
+            return ec2_kind_from(*kind);
+    return &any_ec2_kind;
+}
+
+static bool could_be_id(const struct ec2_kind *wanted, const char *text)
+{
+    const struct ec2_kind *kind = ec2_kind_of_id(text);
+    return kind != &any_ec2_kind && (kind == wanted || wanted == &any_ec2_kind);
+}
+
+/* A call concerns what its top-level parameters name, not the groups that a rule admits. */
+static bool concern_named(void *context, const struct field *field, const char *id, bool nested)
+{
+    struct call *call = context;
+    const struct ec2_kind *wanted = ec2_kind_from(field->kind);
+    if (!could_be_id(wanted, id))
+        return wanted == &any_ec2_kind
+                   ? aws_refuse(call, wanted->malformed, "The ID '%s' is not valid", id)
+                   : aws_refuse(call, wanted->malformed, "Invalid id: \"%s\" (expecting \"%s...\")",
+                                id, wanted->id_prefix);
+    if (!nested && aws_detail(call)->operation->concern == NULL)
+        call_concerns(call, aws_collection(call, ec2_kind_of_id(id)->base.collection),
+                      id_name(aws_detail(call)->region, id));
+    return true;
+}
+
+static void concern(struct call *call)
+{
+    const struct aws_operation *operation = aws_detail(call)->operation;
+    default_vpc_provide(aws_detail(call)->region);
+    if (!shape_each_resource(operation->input, call->params, concern_named, call))
+        return;
+    if (value_is_true(call->params, "DryRun"))
+        aws_refuse_plainly(call, "DryRunOperation");
+    else if (operation->concern != NULL)
+        operation->concern(call);
+    else if (call->object_count == 0 && operation->kind != NULL)
+        call_concerns(call, aws_collection(call, operation->kind->collection), "");
+}
+
+struct refusal {
+    struct call *call;
+    const char *code;
+};
+
+static bool refuse_for_id(void *context, UNUSED const struct field *field, const char *id,
+                          UNUSED bool nested)
+{
+    struct refusal *refusal = context;
+    if (text_is(refusal->code, "DependencyViolation"))
+        return entity_refuse_in_use(refusal->call, ec2_kind_of_id(id), id);
+    return !text_is(refusal->code, ec2_kind_of_id(id)->base.missing) ||
+           entity_refuse_missing(refusal->call, ec2_kind_of_id(id), id);
+}
+
+static bool refuse(struct call *call, const char *code)
+{
+    return !shape_each_resource(aws_detail(call)->operation->input, call->params, refuse_for_id,
+                                &(struct refusal){call, code});
+}
+
+/* Counts the resources that a scenario's name could mean, and leaves the last one's id in `*id`. */
+static size_t count_named(struct aws_region *region, const struct ec2_kind *wanted,
+                          const char *name, const char **id)
+{
+    size_t count = 0;
+    for (const struct aws_kind *const *base = ec2_kinds; *base != NULL; base++) {
+        const struct ec2_kind *kind = ec2_kind_from(*base);
+        const char *bare = text_after(text_after(name, kind->base.arn_type), ":");
+        struct entity entity;
+        if ((kind == wanted || wanted == &any_ec2_kind) &&
+            entity_find_named(region, NULL, kind, bare != NULL ? bare : name, &entity)) {
+            *id = entity.id;
+            count++;
+        }
+    }
+    return count;
+}
+
+/* What is inside a VPC may go without that VPC's name, if no other has a namesake. */
+static const char *id_for_name(struct aws_region *region, const struct aws_kind *base,
+                               const char *name, char **message)
+{
+    const struct ec2_kind *kind = ec2_kind_from(base);
+    const char *id = name;
+    size_t count = count_named(region, kind, name, &id);
+    if (count == 0 &&
+        (could_be_id(kind, name) || (kind->id_prefix && text_after(name, kind->id_prefix))))
+        return name;
+    if (count == 0) {
+        default_vpc_provide(region);
+        count = count_named(region, kind, name, &id);
+    }
+    bool searches_vpcs = count == 0;
+    struct lookup vpcs;
+    for (lookup_start(&vpcs, region, NULL, &vpc_kind, NULL, NULL);
+         searches_vpcs && lookup_next(&vpcs);) {
+        char *full_name = xasprintf("%s/%s", vpcs.found.name, name);
+        count += count_named(region, kind, full_name, &id);
+        free(full_name);
+    }
+    if (count == 0)
+        *message = xasprintf("there is no %s named \"%s\" in %s",
+                             base->arn_type ? base->arn_type : base->noun, name, region->name);
+    else if (count > 1)
+        *message = xasprintf("\"%s\" names more than one resource: write %sVPC/NAME", name,
+                             kind == &any_ec2_kind ? "TYPE:NAME or TYPE:" : "");
+    return count == 1 ? id : NULL;
+}
+
+const struct aws_service ec2_service = {
+    .prefix = "ec2",
+    .signing_name = "ec2",
+    .version = "2016-11-15",
+    .xml_namespace = "http://ec2.amazonaws.com/doc/2016-11-15/",
+    .cached = true,
+    .operations =
+        (const struct aws_operation *const[]){
+            ec2_vpc_operations,
+            ec2_subnet_operations,
+            ec2_security_group_operations,
+            ec2_rule_operations,
+            ec2_interface_operations,
+            ec2_gateway_operations,
+            ec2_route_table_operations,
+            ec2_route_operations,
+            ec2_address_operations,
+            ec2_tag_operations,
+            ec2_account_operations,
+            NULL,
+        },
+    .errors = ec2_errors,
+    .protocol = PROTOCOL_EC2,
+    .kinds = ec2_kinds,
+    .concern = concern,
+    .refuse = refuse,
+    .arn_of = id_for_name,
+};

@@ -1,0 +1,217 @@
+#include "apis/aws/ec2/filter.h"
+
+#include <fnmatch.h>
+#include <stdio.h>
+
+#include "apis/aws/ec2/lookup.h"
+
+const struct field filter_fields[] = {
+    {"Name", .required = true},
+    {"Value", .list = MOST_FILTER_VALUES, .max = EC2_LONGEST_TEXT + 1},
+    {0},
+};
+
+static const struct filter tag_filters[] = {
+    {"tag-key", "TagSet.Key"},
+    {"tag-value", "TagSet.Value"},
+    {0},
+};
+
+bool path_has(json_t *value, const char *path, bool (*fits)(void *context, const char *text),
+              void *context)
+{
+    for (size_t i = 0; i < json_array_size(value); i++)
+        if (path_has(json_array_get(value, i), path, fits, context))
+            return true;
+    if (json_is_object(value)) {
+        size_t length = strcspn(path, ".");
+        return path_has(json_object_getn(value, path, length),
+                        path + length + (path[length] == '.'), fits, context);
+    }
+    if (json_is_integer(value)) {
+        char number[sizeof("-9223372036854775808")];
+        snprintf(number, sizeof(number), "%lld", json_integer_value(value));
+        return fits(context, number);
+    }
+    if (json_is_boolean(value))
+        return fits(context, json_is_true(value) ? "true" : "false");
+    return json_is_string(value) && fits(context, json_string_value(value));
+}
+
+static bool has_wildcards(const char *pattern)
+{
+    return strpbrk(pattern, "*?\\") != NULL;
+}
+
+/* EC2's patterns are the shell's without its brackets. */
+static bool pattern_fits(const char *pattern, const char *text)
+{
+    if (!has_wildcards(pattern))
+        return text_is(pattern, text);
+    struct buffer glob = {0};
+    for (const char *at = pattern; *at != '\0'; at++) {
+        if (*at == '[' || *at == '\\')
+            buffer_add(&glob, "\\");
+        at += *at == '\\' && at[1] != '\0';
+        buffer_append(&glob, at, 1);
+    }
+    bool fits = fnmatch(glob.data, text, 0) == 0;
+    buffer_free(&glob);
+    return fits;
+}
+
+static bool any_pattern_fits(void *patterns, const char *text)
+{
+    for (size_t i = 0; i < json_array_size(patterns); i++)
+        if (pattern_fits(json_string_value(json_array_get(patterns, i)), text))
+            return true;
+    return false;
+}
+
+static const struct filter *find_filter(const struct filter *known, const char *name)
+{
+    for (const struct filter *filter = known; filter->name != NULL; filter++)
+        if (text_is(filter->name, name))
+            return filter;
+    return known != tag_filters ? find_filter(tag_filters, name) : NULL;
+}
+
+bool filters_check(struct call *call, const struct filter *known)
+{
+    size_t index, values = 0;
+    json_t *given;
+    json_array_foreach (json_object_get(call->params, "Filter"), index, given) {
+        const char *name = value_text(given, "Name");
+        if (text_after(name, "tag:") == NULL && find_filter(known, name) == NULL)
+            return aws_invalid(call, "The filter '%s' is invalid", name);
+        values += json_array_size(json_object_get(given, "Value"));
+    }
+    return values <= MOST_FILTER_VALUES ||
+           aws_refuse(call, "FilterLimitExceeded",
+                      "The maximum number of filter values specified on a single call is %d",
+                      MOST_FILTER_VALUES);
+}
+
+static bool passes(const struct filter *known, json_t *given, json_t *description)
+{
+    const char *name = value_text(given, "Name"), *tag_key = text_after(name, "tag:");
+    json_t *patterns = json_object_get(given, "Value"), *tag;
+    if (tag_key == NULL)
+        return path_has(description, find_filter(known, name)->path, any_pattern_fits, patterns);
+    size_t index;
+    json_array_foreach (json_object_get(description, "TagSet"), index, tag)
+        if (text_is(value_text(tag, "Key"), tag_key))
+            return any_pattern_fits(patterns, value_text(tag, "Value"));
+    return false;
+}
+
+bool filters_pass(const struct call *call, const struct filter *known, json_t *description)
+{
+    json_t *filters = json_object_get(call->params, "Filter");
+    for (size_t i = 0; i < json_array_size(filters); i++)
+        if (!passes(known, json_array_get(filters, i), description))
+            return false;
+    return true;
+}
+
+const char *filters_exact_value(const struct call *call, const char *name)
+{
+    size_t index;
+    json_t *given;
+    json_array_foreach (json_object_get(call->params, "Filter"), index, given) {
+        json_t *values = json_object_get(given, "Value");
+        const char *value = json_string_value(json_array_get(values, 0));
+        if (text_is(value_text(given, "Name"), name) && json_array_size(values) == 1 &&
+            !has_wildcards(value))
+            return value;
+    }
+    return NULL;
+}
+
+/* A new description, or NULL if the filters leave the resource out. */
+static json_t *describe_if_wanted(struct call *call, const struct entity *entity)
+{
+    json_t *description = entity_describe(call, entity);
+    if (filters_pass(call, entity->kind->filters, description))
+        return description;
+    json_decref(description);
+    return NULL;
+}
+
+static void reply_chosen(struct call *call, const struct ec2_kind *kind, json_t *ids)
+{
+    json_t *descriptions = json_array(), *seen = json_object();
+    const char *missing = NULL;
+    /* All are looked up even so, lest one object's absence shorten or stretch another's lag. */
+    for (size_t i = 0; i < json_array_size(ids); i++) {
+        const char *id = json_string_value(json_array_get(ids, i));
+        struct entity entity;
+        if (!entity_find(aws_detail(call)->region, &call->view, kind, id, &entity))
+            missing = missing != NULL ? missing : id;
+        else if (value_count(seen, id, 1) == 1)
+            json_array_append_new(descriptions, describe_if_wanted(call, &entity));
+    }
+    if (missing != NULL)
+        entity_refuse_missing(call, kind, missing);
+    else
+        aws_reply_with(call, kind->base.list_key, json_incref(descriptions));
+    json_decref(descriptions);
+    json_decref(seen);
+}
+
+/* False once the page is full. */
+static bool offer(struct page *page, const struct entity *entity)
+{
+    json_t *description = describe_if_wanted(page->call, entity);
+    bool has_room = description == NULL || page_admit(page, entity->name);
+    if (has_room)
+        json_array_append(page->items, description);
+    json_decref(description);
+    return has_room;
+}
+
+/* A filter on the id, or on anything indexed, spares a look at the rest of the kind. */
+static void fill_page(struct page *page, const struct ec2_kind *kind)
+{
+    struct call *call = page->call;
+    const struct filter *filter = kind->filters;
+    const char *value = NULL;
+    for (; filter->name != NULL; filter++)
+        if ((filter->indexed || text_is(filter->path, kind->base.arn_key)) &&
+            (value = filters_exact_value(call, filter->name)) != NULL)
+            break;
+    struct lookup lookup;
+    if (value != NULL && !filter->indexed) {
+        if (entity_find(aws_detail(call)->region, &call->view, kind, value, &lookup.found))
+            offer(page, &lookup.found);
+        return;
+    }
+    lookup_start(&lookup, aws_detail(call)->region, &call->view, kind, filter->name, value);
+    lookup_skip_to(&lookup, page->after);
+    while (lookup_next(&lookup) && offer(page, &lookup.found))
+        continue;
+}
+
+void describe_chosen(struct call *call, json_t *ids)
+{
+    const struct ec2_kind *kind = ec2_kind_from(aws_detail(call)->operation->kind);
+    struct page page;
+    if (!filters_check(call, kind->filters))
+        return;
+    if (json_array_size(ids) > 0 && json_object_get(call->params, "MaxResults") != NULL) {
+        aws_refuse(call, "InvalidParameterCombination",
+                   "The parameter %s cannot be used with the parameter MaxResults",
+                   kind->base.arn_key);
+    } else if (json_array_size(ids) > 0) {
+        reply_chosen(call, kind, ids);
+    } else if (page_open(&page, call)) {
+        fill_page(&page, kind);
+        page_reply(&page, kind->base.list_key);
+    }
+}
+
+void describe_entities(struct call *call)
+{
+    describe_chosen(call,
+                    json_object_get(call->params, aws_detail(call)->operation->kind->arn_key));
+}

@@ -1,0 +1,280 @@
+#include "apis/aws/ec2/interfaces.h"
+
+#include "apis/aws/ec2/ec2.h"
+#include "apis/aws/ec2/filter.h"
+#include "apis/aws/ec2/lookup.h"
+#include "apis/aws/ec2/placement.h"
+#include "apis/aws/ec2/vpcs.h"
+#include "base/hash.h"
+#include "core/work.h"
+
+#define MANAGED_ATTACHMENT "ela-attach-"
+
+enum { MOST_ADDRESS_TRIES = 16 };
+
+const struct ec2_kind interface_kind = {
+    {"ec2.networkinterfaces", "networkInterface ID", "network-interface", "NetworkInterfaceId",
+     "NetworkInterfaceSet", "InvalidNetworkInterfaceID.NotFound"},
+    "eni-",
+    "InvalidNetworkInterfaceId.Malformed",
+    (const struct filter[]){
+        {"network-interface-id", "NetworkInterfaceId"},
+        {"attachment.attachment-id", "Attachment.AttachmentId", true},
+        {"association.allocation-id", "Association.AllocationId", true},
+        {"association.association-id", "Association.AssociationId", true},
+        {"private-ip-address", "PrivateIpAddress", true},
+        {"description", "Description", true},
+        {"group-id", "GroupSet.GroupId", true},
+        {"subnet-id", "SubnetId", true},
+        {"vpc-id", "VpcId", true},
+        {"addresses.private-ip-address", "PrivateIpAddress"},
+        {"association.public-ip", "Association.PublicIp"},
+        {"attachment.instance-id", "Attachment.InstanceId"},
+        {"attachment.instance-owner-id", "Attachment.InstanceOwnerId"},
+        {"attachment.status", "Attachment.Status"},
+        {"availability-zone", "AvailabilityZone"},
+        {"group-name", "GroupSet.GroupName"},
+        {"interface-type", "InterfaceType"},
+        {"mac-address", "MacAddress"},
+        {"owner-id", "OwnerId"},
+        {"requester-id", "RequesterId"},
+        {"requester-managed", "RequesterManaged"},
+        {"status", "Status"},
+        {0},
+    },
+};
+
+json_t *public_address(uint64_t hash)
+{
+    static const struct cidr benchmarking = {AF_INET, 15, {198, 18}};
+    return cidr_address(&benchmarking, (uint32_t)(hash % cidr_size(&benchmarking)));
+}
+
+/* A subnet on trust has no known block, so any will do. */
+static json_t *private_address(struct aws_region *region, const struct entity *subnet,
+                               uint64_t hash)
+{
+    struct cidr block;
+    if (!network_block(subnet, AF_INET, &block))
+        block = (struct cidr){AF_INET, 16, {10}};
+    uint32_t usable = cidr_size(&block) - SUBNET_RESERVED_ADDRESSES;
+    for (uint64_t tries = 1;; tries++) {
+        json_t *address = cidr_address(&block, SUBNET_RESERVED_ADDRESSES - 1 +
+                                                   (uint32_t)((hash + tries) % usable));
+        if (tries == MOST_ADDRESS_TRIES ||
+            lookup_count(region, &interface_kind, "private-ip-address",
+                         json_string_value(address)) == 0)
+            return address;
+        json_decref(address);
+    }
+}
+
+bool interface_with_address(struct view *view, const struct entity *address,
+                            struct entity *interface)
+{
+    struct lookup lookup;
+    lookup_start(&lookup, address->region, view, &interface_kind, "association.allocation-id",
+                 address->id);
+    bool found = lookup_next(&lookup);
+    *interface = lookup.found;
+    return found;
+}
+
+/* `allocation` is the id of an elastic address, or NULL for one of the balancer's own. */
+static json_t *association_for(const struct entity *interface, const char *allocation)
+{
+    uint64_t hash = hash_text(0, interface->id);
+    struct entity address;
+    if (!entity_find(interface->region, NULL, &address_kind, allocation, &address))
+        return json_pack("{so ss}", "PublicIp", public_address(hash), "IpOwnerId", "amazon-elb");
+    return json_pack("{ss ss ss so}", "PublicIp", entity_text(&address, "PublicIp"), "IpOwnerId",
+                     AWS_ACCOUNT, "AllocationId", allocation, "AssociationId",
+                     id_from_hash("eipassoc-", hash));
+}
+
+static json_t *group_set(struct aws_region *region, json_t *placement)
+{
+    json_t *set = json_array(), *id;
+    size_t index;
+    json_array_foreach (json_object_get(placement, PLACEMENT_GROUPS), index, id) {
+        struct entity group;
+        bool known = entity_find(region, NULL, &security_group_kind, json_string_value(id), &group);
+        json_array_append_new(set, json_pack("{sO ss*}", "GroupId", id, "GroupName",
+                                             known ? entity_text(&group, "GroupName") : NULL));
+    }
+    return set;
+}
+
+static void create_interface(struct call *call, const struct tenant *tenant, json_t *placement,
+                             const char *subnet_id)
+{
+    struct aws_region *region = aws_detail(call)->region;
+    const char *zone = value_text(json_object_get(placement, PLACEMENT_ZONES), subnet_id);
+    bool managed = !text_is(tenant->type, "interface");
+    const char *owner = managed ? "amazon-aws" : "amazon-elb";
+    char *name = xasprintf("%s.%s.%s", aws_detail(call)->service->prefix, tenant->name, zone);
+    struct entity interface, subnet;
+    json_t *description = entity_draft(
+        region, &interface_kind, value_text(placement, PLACEMENT_VPC), name,
+        json_pack("{ss+ ss ss ss ss ss ss ss sb sb so}", "Description", INTERFACE_LABEL_PREFIX,
+                  tenant->label, "InterfaceType", tenant->type, "Status", "in-use", "SubnetId",
+                  subnet_id, "VpcId", value_text(placement, PLACEMENT_VPC), "AvailabilityZone",
+                  zone, "OwnerId", AWS_ACCOUNT, "RequesterId", owner, "RequesterManaged", true,
+                  "SourceDestCheck", !managed, "GroupSet", group_set(region, placement)),
+        &interface);
+    uint64_t hash = hash_text(0, interface.id);
+    entity_find(region, NULL, &subnet_kind, subnet_id, &subnet);
+    json_t *address = private_address(region, &subnet, hash);
+    json_object_update_new(
+        description,
+        json_pack("{so s[{sO sb}] so s{so si ss ss sb}}", "PrivateIpAddress", address,
+                  "PrivateIpAddressesSet", "PrivateIpAddress", address, "Primary", true,
+                  "MacAddress",
+                  json_sprintf("02:00:00:%02x:%02x:%02x", (uint8_t)hash, (uint8_t)(hash >> 8),
+                               (uint8_t)(hash >> 16)),
+                  "Attachment", "AttachmentId",
+                  id_from_hash(managed ? MANAGED_ATTACHMENT : "eni-attach-", hash), "DeviceIndex",
+                  1, "InstanceOwnerId", owner, "Status", "attached", "DeleteOnTermination", false));
+    if (tenant->is_public)
+        json_object_set_new(
+            description, "Association",
+            association_for(&interface, value_text(json_object_get(placement, PLACEMENT_ADDRESSES),
+                                                   subnet_id)));
+    entity_save(&interface);
+    free(name);
+}
+
+/* A failed release leaves the interfaces for good. A client may have deleted some meanwhile. */
+static void finish_release(void *region, json_t *ids, const struct work_outcome *outcome)
+{
+    struct entity interface;
+    for (size_t i = 0; !outcome->failed && i < json_array_size(ids); i++)
+        if (entity_find(region, NULL, &interface_kind, json_string_value(json_array_get(ids, i)),
+                        &interface))
+            entity_delete(&interface);
+}
+
+static bool is_left_behind(const struct entity *interface)
+{
+    return json_object_get(interface->value, ENTITY_LEFT_BY) != NULL;
+}
+
+static void leave_behind(const struct tenant *tenant, struct entity *interface, json_t *leaving)
+{
+    entity_edit(interface);
+    json_object_set_new(interface->value, ENTITY_LEFT_BY,
+                        json_pack("{ss ss}", "Kind", tenant->kind, "Name", tenant->name));
+    entity_save(interface);
+    json_array_append_new(leaving, json_string(interface->id));
+}
+
+static bool has_own_group(json_t *placement)
+{
+    json_t *groups = json_object_get(placement, PLACEMENT_GROUPS);
+    for (size_t i = 0; i < json_array_size(groups); i++)
+        if (id_is_own(json_string_value(json_array_get(groups, i))))
+            return true;
+    return false;
+}
+
+void interfaces_arrange(struct call *call, const struct tenant *tenant, json_t *placement)
+{
+    struct aws_region *region = aws_detail(call)->region;
+    if (region->ec2_names.count == 0)
+        return;
+    json_t *vacant = json_object(), *leaving = json_array(), *zone;
+    const char *subnet_id;
+    json_object_foreach (json_object_get(placement, PLACEMENT_ZONES), subnet_id, zone)
+        if (id_is_own(subnet_id) || has_own_group(placement))
+            json_object_set(vacant, subnet_id, zone);
+
+    char *label = xasprintf(INTERFACE_LABEL_PREFIX "%s", tenant->label);
+    struct lookup lookup;
+    for (lookup_start(&lookup, region, NULL, &interface_kind, "description", label);
+         lookup_next(&lookup);) {
+        if (is_left_behind(&lookup.found))
+            continue;
+        if (json_object_del(vacant, entity_text(&lookup.found, "SubnetId")) == 0)
+            entity_set(&lookup.found, "GroupSet", group_set(region, placement));
+        else
+            leave_behind(tenant, &lookup.found, leaving);
+    }
+    json_object_foreach (vacant, subnet_id, zone)
+        create_interface(call, tenant, placement, subnet_id);
+    if (json_array_size(leaving) > 0)
+        work_start(call->world, finish_release, region, json_incref(leaving), 0);
+    free(label);
+    json_decref(vacant);
+    json_decref(leaving);
+}
+
+static bool find_attached(const struct call *call, struct view *view, struct lookup *lookup)
+{
+    lookup_start(lookup, aws_detail(call)->region, view, &interface_kind,
+                 "attachment.attachment-id", value_text(call->params, "AttachmentId"));
+    return lookup_next(lookup);
+}
+
+static void concern_attached(struct call *call)
+{
+    struct lookup lookup;
+    call_concerns(call, aws_collection(call, interface_kind.base.collection),
+                  find_attached(call, NULL, &lookup) ? lookup.found.name
+                                                     : value_text(call->params, "AttachmentId"));
+}
+
+/* A client may clear away what a classic or an application balancer has left, and nothing else. */
+static void detach_interface(struct call *call)
+{
+    const char *id = value_text(call->params, "AttachmentId");
+    struct lookup lookup;
+    if (!find_attached(call, &call->view, &lookup) || !find_attached(call, NULL, &lookup)) {
+        aws_refuse(call, "InvalidAttachmentID.NotFound", "The attachment ID '%s' does not exist",
+                   id);
+    } else if (text_after(id, MANAGED_ATTACHMENT) != NULL) {
+        aws_refuse(call, "OperationNotPermitted",
+                   "You are not allowed to manage 'ela-attach' attachments.");
+    } else if (!is_left_behind(&lookup.found)) {
+        aws_refuse_plainly(call, "AuthFailure");
+    } else {
+        json_t *description = entity_edit(&lookup.found);
+        json_object_set_new(description, "Status", json_string("available"));
+        json_object_set_new(value_unshare_member(description, "Attachment"), "Status",
+                            json_string("detached"));
+        entity_save(&lookup.found);
+    }
+}
+
+static void delete_interface(struct call *call)
+{
+    struct entity interface;
+    if (!entity_open_given(call, &interface_kind, &interface))
+        return;
+    if (text_is(entity_text(&interface, "Status"), "available"))
+        entity_delete(&interface);
+    else
+        aws_refuse(call, "InvalidNetworkInterface.InUse",
+                   "Network interface '%s' is currently in use.", interface.id);
+}
+
+static const struct field describe_input[] = {
+    {"NetworkInterfaceId", IDS_OF(interface_kind)}, LISTING_FIELDS, {0}};
+
+static const struct field detach_input[] = {
+    {"AttachmentId", .required = true, .max = EC2_LONGEST_TEXT},
+    {"Force", FIELD_BOOLEAN},
+    {DRY_RUN_FIELD},
+    {0},
+};
+
+static const struct field delete_input[] = {
+    {"NetworkInterfaceId", ID_OF(interface_kind), .required = true}, {DRY_RUN_FIELD}, {0}};
+
+const struct aws_operation ec2_interface_operations[] = {
+    {"DescribeNetworkInterfaces", EFFECT_READ, &interface_kind.base, describe_input,
+     describe_entities},
+    {"DetachNetworkInterface", EFFECT_UPDATE, &interface_kind.base, detach_input, detach_interface,
+     concern_attached},
+    {"DeleteNetworkInterface", EFFECT_DELETE, &interface_kind.base, delete_input, delete_interface},
+    {0},
+};

@@ -1,0 +1,26 @@
+/* The network interfaces of load balancers, one in each subnet. Their release is background work,
+ * so they can outlive their balancer, and keep its subnets and groups from being deleted. */
+#pragma once
+
+#include "apis/aws/ec2/entity.h"
+
+#define INTERFACE_LABEL_PREFIX "ELB "
+
+/* A balancer, as EC2 knows it. */
+struct tenant {
+    const char *kind, *name; /* in the store; the kind is without its region */
+    const char *label; /* what follows INTERFACE_LABEL_PREFIX in its interfaces' descriptions */
+    const char *type;  /* of its interfaces, as EC2 names it */
+    bool is_public;
+};
+
+/* Brings the balancer's interfaces in line with a placement (placement.h), which is NULL once the
+ * balancer is gone. There are none where subnet and groups are all taken on trust. */
+void interfaces_arrange(struct call *call, const struct tenant *tenant, json_t *placement);
+
+/* Finds the interface that has an elastic address. */
+bool interface_with_address(struct view *view, const struct entity *address,
+                            struct entity *interface);
+
+/* A new string: an address from a range that no real host has. */
+json_t *public_address(uint64_t hash);

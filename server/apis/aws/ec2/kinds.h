@@ -1,0 +1,71 @@
+/* EC2's kinds of resource, and the parameters that name them. */
+#pragma once
+
+#include "apis/aws/page.h"
+#include "apis/aws/reply.h"
+#include "base/read.h"
+
+struct entity;
+
+/* One of the filters that a Describe call knows. A table of them ends in one without a name. */
+struct filter {
+    const char *name;
+    const char *path; /* dotted keys in a description; any item of a list on the way will do */
+    bool indexed;     /* can be searched without a look at any other resource */
+};
+
+/* In `base`, `arn_type` is the type as tags name it, and `arn_key` the member that holds the id. */
+struct ec2_kind {
+    struct aws_kind base;
+    const char *id_prefix;
+    const char *malformed;        /* the error code for an id that cannot be one */
+    const struct filter *filters; /* the indexed ones from the most selective on */
+    /* Optional. A new description, with the parts that follow from other resources. */
+    json_t *(*describe)(struct call *call, const struct entity *entity);
+};
+
+extern const struct ec2_kind acl_kind, address_kind, gateway_kind, interface_kind, route_table_kind,
+    security_group_kind, security_rule_kind, subnet_kind, vpc_kind;
+
+/* The `base` of each, ending in NULL. */
+extern const struct aws_kind *const ec2_kinds[];
+
+/* For a parameter that takes any of them. */
+extern const struct ec2_kind any_ec2_kind;
+
+/* The kind whose prefix the id has, or `any_ec2_kind`. */
+const struct ec2_kind *ec2_kind_of_id(const char *id);
+
+static inline const struct ec2_kind *ec2_kind_from(const struct aws_kind *base)
+{
+    return (const struct ec2_kind *)base;
+}
+
+enum {
+    MOST_IDS_A_CALL = 200,
+    MOST_FILTERS = 50,
+    MOST_FILTER_VALUES = 200,
+    EC2_LONGEST_TEXT = 255,
+};
+
+extern const struct field filter_fields[], ec2_tag_fields[], switch_fields[];
+
+/* Each is the inside of a `struct field`. */
+#define ID_OF(of) FIELD_ARN, .kind = &(of).base
+#define IDS_OF(of) ID_OF(of), .list = MOST_IDS_A_CALL
+#define DRY_RUN_FIELD "DryRun", FIELD_BOOLEAN
+#define SWITCH FIELD_STRUCTURE, .members = switch_fields
+#define FILTER_FIELD "Filter", FIELD_STRUCTURE, .list = MOST_FILTERS, .members = filter_fields
+#define TAG_FIELD "Tag", FIELD_STRUCTURE, .list = 1000, .members = ec2_tag_fields
+#define TAG_SPECIFICATION_FIELD(type)                                                              \
+    "TagSpecification", FIELD_STRUCTURE, .list = 1, .members = (const struct field[])              \
+    {                                                                                              \
+        {"ResourceType", .required = true, .choices = WORDS(type)}, {TAG_FIELD}, {0},              \
+    }
+
+/* The fields that every paged Describe call has. */
+#define LISTING_FIELDS                                                                             \
+    {FILTER_FIELD}, {"NextToken"}, {"MaxResults", FIELD_INTEGER, .min = 5, .max = 1000},           \
+    {                                                                                              \
+        DRY_RUN_FIELD                                                                              \
+    }

@@ -1,0 +1,40 @@
+/* Finding resources by what they hold, such as the subnets of a VPC or the interfaces in a group.
+ * The index is in the store, so it lags along with the resources, and a lookup consults no others.
+ *
+ *     struct lookup subnets;
+ *     for (lookup_start(&subnets, region, view, &subnet_kind, "vpc-id", id);
+ * lookup_next(&subnets);)
+ */
+#pragma once
+
+#include "apis/aws/ec2/entity.h"
+
+enum { LOOKUP_PREFIX_SIZE = 160 };
+
+struct lookup {
+    struct entity found;
+
+    struct scan scan;
+    char prefix[LOOKUP_PREFIX_SIZE];
+};
+
+/* Visits, in name order, the resources that have `value` for an indexed filter, or all of the kind
+ * if `filter` is NULL. A NULL view is the truth. Writing during a lookup is safe. */
+void lookup_start(struct lookup *lookup, struct aws_region *region, struct view *view,
+                  const struct ec2_kind *kind, const char *filter, const char *value);
+bool lookup_next(struct lookup *lookup);
+
+/* Has a lookup that has just started go on from the first name above `after`. */
+void lookup_skip_to(struct lookup *lookup, const char *after);
+
+/* How many resources such a lookup of the truth finds. */
+size_t lookup_count(struct aws_region *region, const struct ec2_kind *kind, const char *filter,
+                    const char *value);
+
+/* An in-use check: whether a resource of that kind has `id` for the filter, in truth or as the
+ * observer `references` sees it. Those that `counts` rejects are passed over, unless it is NULL. */
+bool lookup_finds_user(struct call *call, const struct ec2_kind *kind, const char *filter,
+                       const char *id, bool (*counts)(const struct entity *user, const char *id));
+
+/* For entity.c: the descriptions before and after a write, NULL where there is none. */
+void lookup_reindex(const struct entity *entity, json_t *before, json_t *after);

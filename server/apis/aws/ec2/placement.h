@@ -1,0 +1,35 @@
+/* Where a load balancer of either version stands: its subnets, their zones, its security groups and
+ * their VPC. Ids made here must be there. Any other well-formed id is taken on trust, and such a
+ * subnet is taken to be in a zone of its own.
+ *
+ * A placement is an object of the members below. The functions replace members, and change none. */
+#pragma once
+
+#include "apis/aws/ec2/kinds.h"
+
+#define PLACEMENT_ZONES "Zones"           /* by subnet id, in the order of those */
+#define PLACEMENT_GROUPS "SecurityGroups" /* ids, in order */
+#define PLACEMENT_VPC "VpcId"             /* set only if a subnet or a group tells it */
+#define PLACEMENT_ADDRESSES "Addresses"   /* optional: ids of elastic addresses, by subnet id */
+
+enum {
+    MOST_SUBNETS = 20,
+    MOST_SECURITY_GROUPS = 16,
+};
+
+#define SUBNETS_FIELD "Subnets", .list = MOST_SUBNETS, .refers = &subnet_kind.base
+#define SECURITY_GROUPS_FIELD                                                                      \
+    "SecurityGroups", .list = MOST_SECURITY_GROUPS, .refers = &security_group_kind.base
+
+/* Each sets the ids in an array, or refuses the call. `zone_taken` is the message for two subnets
+ * in one zone. A subnet that stays keeps its zone. */
+bool placement_set_subnets(struct call *call, json_t *placement, json_t *ids,
+                           const char *zone_taken);
+bool placement_set_groups(struct call *call, json_t *placement, json_t *ids);
+
+/* Gives a placement without groups the default group of its VPC, if that is known. */
+void placement_default_group(struct call *call, json_t *placement);
+
+/* Refuses the call unless an elastic address is there and free, or taken on trust. `label` is that
+ * of the balancer, as in interfaces.h. */
+bool placement_check_address(struct call *call, const char *id, const char *label);

@@ -1,0 +1,324 @@
+/* The calls on a security group's rules. Each takes effect as a whole or not at all. */
+#include "apis/aws/ec2/ec2.h"
+#include "apis/aws/ec2/filter.h"
+#include "apis/aws/ec2/lookup.h"
+#include "apis/aws/ec2/permissions.h"
+#include "apis/aws/ec2/security_groups.h"
+#include "apis/aws/ec2/tags.h"
+
+#define RULE_ID "SecurityGroupRuleId"
+
+enum {
+    RULE_QUOTA = 60, /* in each direction, for IPv4 and for IPv6 */
+    MOST_PERMISSIONS = 1000,
+};
+
+const struct ec2_kind security_rule_kind = {
+    {"ec2.securitygrouprules", "security group rule ID", "security-group-rule", RULE_ID,
+     "SecurityGroupRuleSet", "InvalidSecurityGroupRuleId.NotFound"},
+    "sgr-",
+    "InvalidSecurityGroupRuleId.Malformed",
+    (const struct filter[]){
+        {"security-group-rule-id", RULE_ID},
+        {"group-id", "GroupId", true},
+        {RULE_PEER_FILTER, RULE_PEER_GROUP ".GroupId", true},
+        {0},
+    },
+};
+
+/* A call's work on a group that is open for writing. */
+struct revision {
+    struct call *call;
+    struct entity group;
+    bool egress;
+    json_t *existing; /* the group's rules by their signatures */
+    json_t *wanted;   /* an array of settings; those of rules that exist hold their ids */
+};
+
+static json_t *find_duplicate(const struct revision *revision, json_t *rule)
+{
+    char *signature = security_rule_signature(rule);
+    json_t *duplicate = json_object_get(revision->existing, signature);
+    free(signature);
+    return duplicate;
+}
+
+static void mark(struct revision *revision, json_t *rule, bool exists)
+{
+    char *signature = security_rule_signature(rule);
+    if (exists)
+        json_object_set(revision->existing, signature, rule);
+    else
+        json_object_del(revision->existing, signature);
+    free(signature);
+}
+
+/* Has `read` fill in `wanted`, and then unless it refuses the call, `write` do the work. */
+static void revise(struct call *call, bool (*read)(struct revision *),
+                   void (*write)(struct revision *))
+{
+    struct revision revision = {call, .egress = text_ends_with(call->operation, "Egress")};
+    if (!security_group_open(call, &revision.group))
+        return;
+    revision.existing = json_object();
+    struct lookup rules;
+    for (lookup_start(&rules, revision.group.region, NULL, &security_rule_kind, "group-id",
+                      revision.group.id);
+         lookup_next(&rules);)
+        mark(&revision, rules.found.description, true);
+    if (read(&revision))
+        write(&revision);
+    json_decref(revision.existing);
+    json_decref(revision.wanted);
+}
+
+/* Counts the wanted rules among the existing ones, or refuses the call for a duplicate. */
+static bool admit_wanted(struct revision *revision)
+{
+    size_t index;
+    json_t *rule;
+    json_array_foreach (revision->wanted, index, rule) {
+        if (find_duplicate(revision, rule) == NULL) {
+            mark(revision, rule, true);
+            continue;
+        }
+        char *signature = security_rule_signature(rule);
+        aws_refuse(revision->call, "InvalidPermission.Duplicate",
+                   "the specified rule \"%s\" already exists", signature);
+        free(signature);
+        return false;
+    }
+    return true;
+}
+
+static bool check_quota(const struct revision *revision)
+{
+    size_t ipv4 = 0, ipv6 = 0;
+    const char *signature;
+    json_t *rule;
+    json_object_foreach (revision->existing, signature, rule) {
+        bool counts = value_is_true(rule, "IsEgress") == revision->egress;
+        ipv4 += counts && json_object_get(rule, "CidrIpv6") == NULL;
+        ipv6 += counts && json_object_get(rule, "CidrIpv4") == NULL;
+    }
+    return ec2_admit(revision->call, "RulesPerSecurityGroupLimitExceeded",
+                     ipv4 > ipv6 ? ipv4 : ipv6, RULE_QUOTA);
+}
+
+static bool read_new(struct revision *revision)
+{
+    revision->wanted = permissions_read(revision->call, &revision->group, revision->egress);
+    return revision->wanted != NULL && specified_tags_check(revision->call) &&
+           admit_wanted(revision) && check_quota(revision);
+}
+
+static void write_new(struct revision *revision)
+{
+    json_t *created = json_array(), *settings;
+    size_t index;
+    json_array_foreach (revision->wanted, index, settings) {
+        struct entity rule;
+        security_rule_draft(&revision->group, json_incref(settings), &rule);
+        specified_tags_apply(revision->call, &rule);
+        entity_save(&rule);
+        json_array_append(created, rule.description);
+    }
+    aws_reply(revision->call,
+              json_pack("{sb so}", "Return", true, "SecurityGroupRuleSet", created));
+}
+
+static void authorize_rules(struct call *call)
+{
+    revise(call, read_new, write_new);
+}
+
+/* The true description of one of the group's rules, or NULL if the call is refused. */
+static json_t *open_rule(const struct revision *revision, const char *id, bool any_direction)
+{
+    struct entity rule;
+    if (!entity_open(revision->call, &security_rule_kind, id, &rule))
+        return NULL;
+    if (text_is(entity_text(&rule, "GroupId"), revision->group.id) &&
+        (any_direction || value_is_true(rule.description, "IsEgress") == revision->egress))
+        return rule.description;
+    entity_refuse_missing(revision->call, &security_rule_kind, id);
+    return NULL;
+}
+
+/* Reads rules that exist, from `items`: ids, or structures of an id and a new description. */
+static bool read_identified(struct revision *revision, json_t *items)
+{
+    revision->wanted = json_array();
+    size_t index;
+    json_t *item;
+    json_array_foreach (items, index, item) {
+        json_t *rule =
+            open_rule(revision, value_text_or(item, RULE_ID, json_string_value(item)), false);
+        if (rule == NULL || !security_text_check(revision->call, "rule description",
+                                                 value_text(item, "Description")))
+            return false;
+        rule = json_copy(rule);
+        if (json_is_object(item))
+            json_object_del(rule, "Description");
+        json_array_append_new(revision->wanted,
+                              value_copy_members(rule, item, WORDS("Description")));
+    }
+    return true;
+}
+
+static bool read_existing(struct revision *revision)
+{
+    struct call *call = revision->call;
+    json_t *items = json_object_get(call->params, RULE_ID), *settings;
+    if (items == NULL)
+        items = json_object_get(call->params, "SecurityGroupRuleDescription");
+    if (json_array_size(items) > 0)
+        return read_identified(revision, items);
+    revision->wanted = permissions_read(call, &revision->group, revision->egress);
+    size_t index;
+    json_array_foreach (revision->wanted, index, settings) {
+        const char *id = value_text(find_duplicate(revision, settings), RULE_ID);
+        struct entity seen;
+        if (!entity_find(revision->group.region, &call->view, &security_rule_kind, id, &seen))
+            return aws_refuse_plainly(call, "InvalidPermission.NotFound");
+        json_object_set_new(settings, RULE_ID, json_string(id));
+    }
+    return revision->wanted != NULL;
+}
+
+static bool find_wanted(const struct revision *revision, size_t index, struct entity *rule)
+{
+    return entity_find(revision->group.region, NULL, &security_rule_kind,
+                       value_text(json_array_get(revision->wanted, index), RULE_ID), rule);
+}
+
+static void delete_wanted(struct revision *revision)
+{
+    json_t *revoked = json_array();
+    struct entity rule;
+    for (size_t i = 0; i < json_array_size(revision->wanted); i++) {
+        if (!find_wanted(revision, i, &rule))
+            continue; /* it was named twice */
+        json_t *item = json_pack("{sO*}", "ReferencedGroupId",
+                                 value_at(rule.description, RULE_PEER_GROUP ".GroupId"));
+        json_array_append_new(revoked,
+                              value_copy_members(item, rule.description,
+                                                 WORDS(RULE_ID, "GroupId", "IsEgress", "IpProtocol",
+                                                       "FromPort", "ToPort", "CidrIpv4", "CidrIpv6",
+                                                       "PrefixListId", "Description")));
+        entity_delete(&rule);
+    }
+    aws_reply(revision->call,
+              json_pack("{sb so}", "Return", true, "RevokedSecurityGroupRuleSet", revoked));
+}
+
+static void revoke_rules(struct call *call)
+{
+    revise(call, read_existing, delete_wanted);
+}
+
+static void rewrite_wanted(struct revision *revision)
+{
+    struct entity rule;
+    for (size_t i = 0; find_wanted(revision, i, &rule); i++) {
+        security_rule_replace_settings(entity_edit(&rule), json_array_get(revision->wanted, i));
+        entity_save(&rule);
+    }
+}
+
+static void update_descriptions(struct call *call)
+{
+    revise(call, read_existing, rewrite_wanted);
+}
+
+static bool read_modified(struct revision *revision)
+{
+    revision->wanted = json_array();
+    size_t index;
+    json_t *update;
+    json_array_foreach (json_object_get(revision->call->params, "SecurityGroupRule"), index,
+                        update) {
+        json_t *rule = open_rule(revision, value_text(update, RULE_ID), true);
+        json_t *settings = rule != NULL
+                               ? security_rule_read(revision->call, &revision->group,
+                                                    value_is_true(rule, "IsEgress"),
+                                                    json_object_get(update, "SecurityGroupRule"))
+                               : NULL;
+        if (settings == NULL)
+            return false;
+        json_array_append_new(revision->wanted, value_copy_members(settings, rule, WORDS(RULE_ID)));
+        mark(revision, rule, false);
+    }
+    return admit_wanted(revision);
+}
+
+static void modify_rules(struct call *call)
+{
+    revise(call, read_modified, rewrite_wanted);
+}
+
+#define RULE_FIELD RULE_ID, ID_OF(security_rule_kind), .required = true
+#define PERMISSIONS_FIELD                                                                          \
+    "IpPermissions", FIELD_STRUCTURE, .list = MOST_PERMISSIONS, .members = permission_fields
+#define PERMISSION_FIELDS                                                                          \
+    SECURITY_GROUP_FIELDS, {PERMISSIONS_FIELD}, TRAFFIC_FIELDS, {"CidrIp"},                        \
+    {                                                                                              \
+        "SourceSecurityGroupName"                                                                  \
+    }
+
+static const struct field authorize_input[] = {
+    PERMISSION_FIELDS,
+    {TAG_SPECIFICATION_FIELD("security-group-rule")},
+    {0},
+};
+
+static const struct field revoke_input[] = {
+    PERMISSION_FIELDS, {RULE_ID, IDS_OF(security_rule_kind)}, {0}};
+
+static const struct field description_fields[] = {
+    {RULE_FIELD}, {"Description", .max = EC2_LONGEST_TEXT}, {0}};
+
+static const struct field descriptions_input[] = {
+    SECURITY_GROUP_FIELDS,
+    {PERMISSIONS_FIELD},
+    {"SecurityGroupRuleDescription", FIELD_STRUCTURE, .list = MOST_IDS_A_CALL,
+     .members = description_fields},
+    {0},
+};
+
+static const struct field update_fields[] = {
+    {RULE_FIELD},
+    {"SecurityGroupRule", FIELD_STRUCTURE, .required = true, .members = security_rule_fields},
+    {0},
+};
+
+static const struct field modify_input[] = {
+    {"GroupId", ID_OF(security_group_kind), .required = true},
+    {"SecurityGroupRule", FIELD_STRUCTURE, .required = true, .list = MOST_IDS_A_CALL,
+     .members = update_fields},
+    {DRY_RUN_FIELD},
+    {0},
+};
+
+static const struct field describe_input[] = {
+    {RULE_ID, IDS_OF(security_rule_kind)}, LISTING_FIELDS, {0}};
+
+#define ON_GROUP(input, handler)                                                                   \
+    EFFECT_UPDATE, &security_group_kind.base, input, handler, security_group_concern
+
+const struct aws_operation ec2_rule_operations[] = {
+    {"AuthorizeSecurityGroupIngress", ON_GROUP(authorize_input, authorize_rules),
+     "InvalidPermission.Duplicate"},
+    {"AuthorizeSecurityGroupEgress", ON_GROUP(authorize_input, authorize_rules),
+     "InvalidPermission.Duplicate"},
+    {"RevokeSecurityGroupIngress", ON_GROUP(revoke_input, revoke_rules)},
+    {"RevokeSecurityGroupEgress", ON_GROUP(revoke_input, revoke_rules)},
+    {"UpdateSecurityGroupRuleDescriptionsIngress",
+     ON_GROUP(descriptions_input, update_descriptions)},
+    {"UpdateSecurityGroupRuleDescriptionsEgress",
+     ON_GROUP(descriptions_input, update_descriptions)},
+    {"ModifySecurityGroupRules", ON_GROUP(modify_input, modify_rules)},
+    {"DescribeSecurityGroupRules", EFFECT_READ, &security_rule_kind.base, describe_input,
+     describe_entities},
+    {0},
+};

@@ -1,0 +1,26 @@
+/* Security groups. Each of a group's rules is a resource of its own, named under the group. */
+#pragma once
+
+#include "apis/aws/ec2/entity.h"
+
+/* A call names its group by GroupId, or by GroupName if that is in the default VPC. */
+#define SECURITY_GROUP_FIELDS                                                                      \
+    {"GroupId", ID_OF(security_group_kind)}, {"GroupName", .max = EC2_LONGEST_TEXT},               \
+    {                                                                                              \
+        DRY_RUN_FIELD                                                                              \
+    }
+
+void security_group_concern(struct call *call);
+
+/* The true version of the call's group, as with entity_open. */
+bool security_group_open(struct call *call, struct entity *group);
+
+bool security_group_find_named(struct aws_region *region, struct view *view, const char *vpc_id,
+                               const char *name, struct entity *group);
+
+/* With its rules. */
+void security_group_delete(const struct entity *group);
+
+/* Refuses the call unless the text will do as a group's name or as a description. `what` names it.
+ */
+bool security_text_check(struct call *call, const char *what, const char *text);
