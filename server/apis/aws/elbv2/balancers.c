@@ -93,6 +93,7 @@ static bool create_or_repeat(struct call *call, struct resource *balancer, json_
     if (!quota_admit_balancer(call, type))
         return false;
     resource_create(balancer, json_incref(description), json_object_get(call->params, "Tags"));
+    network_occupy(call, balancer);
     work_start(call->world, finish_provisioning, balancer->collection, json_incref(description), 0);
     return true;
 }
@@ -127,6 +128,7 @@ static void delete_load_balancer(struct call *call)
         return;
     }
     listeners_delete_all(call, balancer.address.name);
+    network_vacate(call, &balancer);
     store_delete(balancer.collection, balancer.address.name);
 }
 

@@ -1,4 +1,5 @@
 /* Target groups. */
+#include "apis/aws/ec2/kinds.h"
 #include "apis/aws/ec2_id.h"
 #include "apis/aws/elbv2/children.h"
 #include "apis/aws/elbv2/elbv2.h"
@@ -167,7 +168,7 @@ static const struct field create_input[] = {
     {"ProtocolVersion", .choices = WORDS("HTTP1", "HTTP2", "GRPC")},
     {"Port", FIELD_INTEGER, PORT_RANGE},
     {"TargetControlPort", FIELD_INTEGER, PORT_RANGE},
-    {"VpcId"},
+    {"VpcId", .refers = &vpc_kind.base},
     {"IpAddressType", .choices = WORDS("ipv4", "ipv6")},
     {TAGS_FIELD},
     HEALTH_CHECK_FIELDS,

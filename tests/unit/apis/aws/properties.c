@@ -175,7 +175,7 @@ static bool send_garbage(struct bench *bench, struct fuzzer *fuzzer,
     struct answer *answer = bench_send(bench, "POST", "/", NULL, fuzzer->form.data);
     buffer_free(&fuzzer->form);
     CHECK(json_is_object(aws_result(answer)));
-    CHECK(answer->status == 200 || answer->status == 400);
+    CHECK(answer->status == 200 || answer->status / 100 == 4);
     if (answer->status != 200 || operation->effect == EFFECT_READ)
         CHECK_INT(store->revision, revision);
     return answer->status == 200;
@@ -186,6 +186,7 @@ TEST(any_form_gets_a_well_formed_answer_and_a_refused_one_changes_nothing)
     size_t sent = 0, accepted = 0;
     for (uint64_t seed = 1; seed <= 100; seed++) {
         struct bench *bench = bench_start(GIVEN_SITE);
+        elb_send(bench, "ec2.DescribeVpcs", "{}"); /* which brings the default VPC */
         struct fuzzer fuzzer = {
             seed,
             {elb_arn(elb_ask(bench, "DescribeTargetGroups", "{Names: tcp}")),
@@ -195,9 +196,13 @@ TEST(any_form_gets_a_well_formed_answer_and_a_refused_one_changes_nothing)
              elb_arn(elb_ask(bench, "DescribeListeners", "{LoadBalancerArn: nlb}"))}};
         for (const struct aws_service *const *service = aws_services; *service != NULL; service++)
             for (const struct aws_operation *const *table = (*service)->operations; *table; table++)
-                for (const struct aws_operation *row = *table; row->name != NULL; row++, sent++)
-                    if (row->effect != EFFECT_DELETE || seed % 4 == 0)
-                        accepted += send_garbage(bench, &fuzzer, *service, row);
+                for (const struct aws_operation *row = *table; row->name != NULL; row++) {
+                    bool sends = row->effect != EFFECT_DELETE || seed % 4 == 0;
+                    bool passes = sends && send_garbage(bench, &fuzzer, *service, row);
+                    /* The plausible values are ELBv2's. */
+                    sent += text_is((*service)->prefix, "elbv2");
+                    accepted += passes && text_is((*service)->prefix, "elbv2");
+                }
         bench_stop(bench);
     }
     CHECK(accepted > sent / 5 && accepted < sent * 4 / 5);

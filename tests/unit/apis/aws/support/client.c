@@ -1,16 +1,22 @@
 #include "apis/aws/support/client.h"
 
 #include "apis/aws/aws.h"
+#include "apis/aws/ec2/entity.h"
 #include "base/text.h"
 
-struct answer *elb_send(struct bench *bench, const char *action, const char *with)
+static struct aws *state_of(struct bench *bench)
 {
     const struct service *service = bench->simulator.engine->scenario.services.all;
     while (service->api != &aws_api)
         service++;
+    return service->state;
+}
+
+struct answer *elb_send(struct bench *bench, const char *action, const char *with)
+{
+    const char *operation = strchr(action, '.') != NULL ? action : test_text("elbv2.%s", action);
     struct http_request request = {0};
-    char *message = aws_api.compose(service->state, test_text("elbv2.%s", action), test_json(with),
-                                    NULL, &request);
+    char *message = aws_api.compose(state_of(bench), operation, test_json(with), NULL, &request);
     check_that(HERE, message == NULL, "%s cannot be composed: %s", action, message ? message : "");
     free(message);
     return bench_submit(bench, &request);
@@ -42,7 +48,8 @@ static json_t *read_content(const char **at)
 {
     if (**at != '<' || (*at)[1] == '/')
         return read_text_node(at);
-    bool list = text_after(*at, "<member>") != NULL || text_after(*at, "<entry>") != NULL;
+    bool list = text_after(*at, "<member>") != NULL || text_after(*at, "<entry>") != NULL ||
+                text_after(*at, "<item>") != NULL;
     json_t *content = list ? json_array() : json_object();
     while (**at == '<' && (*at)[1] != '/') {
         char *name = xstrndup(*at + 1, strcspn(*at + 1, " >"));
@@ -62,8 +69,12 @@ json_t *aws_result(const struct answer *answer)
 {
     const char *at = answer_text(answer);
     json_t *document = test_keep(read_content(&at));
-    json_t *result = json_object_iter_value(
-        json_object_iter(json_object_iter_value(json_object_iter(document))));
+    json_t *response = json_object_iter_value(json_object_iter(document));
+    if (json_object_del(response, "requestId") == 0)
+        return response;
+    json_t *result = value_at(response, "Errors.Error");
+    if (result == NULL)
+        result = json_object_iter_value(json_object_iter(response));
     return json_is_string(result) ? test_keep(json_object()) : result;
 }
 
@@ -79,19 +90,21 @@ const char *elb_arn(json_t *result)
     return CHECK(text_after(arn, "arn:") != NULL) ? arn : "";
 }
 
-static void shorten_arns(json_t *value)
+static void shorten_ids(const struct aws_region *region, json_t *value)
 {
     const char *key, *resource = text_after(json_string_value(value), ARN_START);
     size_t index;
     json_t *member;
     json_object_foreach (value, key, member)
-        shorten_arns(member);
+        shorten_ids(region, member);
     json_array_foreach (value, index, member)
-        shorten_arns(member);
+        shorten_ids(region, member);
     if (resource != NULL) {
         size_t ids = 1 + (text_after(resource, "listener") != NULL) +
                      (text_after(resource, "listener-rule") != NULL);
         json_string_setn(value, resource, strlen(resource) - ids * strlen("/0123456789abcdef"));
+    } else if (json_is_string(value)) {
+        json_string_set(value, id_name(region, json_string_value(value)));
     }
 }
 
@@ -103,13 +116,13 @@ void elb_check(struct bench *bench, struct step step)
     struct answer *answer = elb_send(bench, step.action, step.with);
     json_t *result = aws_result(answer);
     if (*step.wanted == '{') {
-        shorten_arns(result);
+        shorten_ids(state_of(bench)->home, result);
         check_that(HERE, answer->status == 200, "%s", answer_text(answer));
         CHECK_FITS(result, step.wanted);
         return;
     }
     size_t length = strcspn(step.wanted, ":");
-    CHECK_INT(answer->status, 400);
+    CHECK_INT(answer->status / 100, 4);
     CHECK_TEXT(value_text(result, "Code"), test_text("%.*s", (int)length, step.wanted));
     CHECK_CONTAINS(value_text(result, "Message"), step.wanted + length + strlen(": "));
     CHECK_INT(store->revision, revision);

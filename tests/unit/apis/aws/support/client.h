@@ -27,7 +27,7 @@
     "- call: elbv2.CreateListener\n"                                                               \
     "  with: {LoadBalancerArn: nlb, Protocol: TCP, Port: 80, " FORWARD("tcp") "}\n"
 
-/* Sends an ELBv2 action. `with` is YAML, as in a scenario. */
+/* Sends an operation, or an action of ELBv2. `with` is YAML, as in a scenario. */
 struct answer *elb_send(struct bench *bench, const char *action, const char *with);
 
 /* The result or the Error, as JSON. Numbers and booleans are typed, and an empty element is "". */
@@ -39,8 +39,8 @@ json_t *elb_ask(struct bench *bench, const char *action, const char *with);
 const char *elb_arn(json_t *result);
 
 /* `wanted` is YAML that the result must fit, with each ARN cut down to its resource's type and
- * name, as in "targetgroup/web". Or it is "CODE: PART OF THE MESSAGE" for a refusal, which must
- * also leave the state as it was. */
+ * name, as in "targetgroup/web", and each of EC2's ids to its name. Or it is "CODE: PART OF THE
+ * MESSAGE" for a refusal, which must also leave the state as it was. */
 struct step {
     const char *action, *with, *wanted;
 };
