@@ -6,10 +6,20 @@
 #include <openssl/rand.h>
 #include <openssl/x509v3.h>
 
+#include "base/host.h"
+
 static bool is_address(const char *host)
 {
     struct in6_addr address;
     return inet_pton(AF_INET, host, &address) == 1 || inet_pton(AF_INET6, host, &address) == 1;
+}
+
+/* Some clients, such as `openssl s_client`, dial localhost without indicating that name. */
+static char *alternative_names(const char *host)
+{
+    if (!is_address(host))
+        return xasprintf("DNS:%s", host);
+    return xasprintf("IP:%s%s", host, host_is_loopback(host) ? ",DNS:localhost" : "");
 }
 
 static void extend(X509V3_CTX *context, X509 *certificate, int nid, const char *value)
@@ -28,7 +38,7 @@ static void add_extensions(X509 *certificate, X509 *issuer, const char *host)
         extend(&context, certificate, NID_key_usage, "critical,keyCertSign,cRLSign");
         extend(&context, certificate, NID_subject_key_identifier, "hash");
     } else {
-        char *name = xasprintf("%s:%s", is_address(host) ? "IP" : "DNS", host);
+        char *name = alternative_names(host);
         extend(&context, certificate, NID_subject_alt_name, name);
         extend(&context, certificate, NID_key_usage, "critical,digitalSignature");
         extend(&context, certificate, NID_ext_key_usage, "serverAuth");
