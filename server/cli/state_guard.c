@@ -9,6 +9,7 @@
 #include "base/value.h"
 #include "cli/cli.h"
 #include "cli/files.h"
+#include "cli/remote_guard.h"
 #include "cli/tfstate.h"
 
 enum { MOST_CONFIGURATION_SIZE = 4 << 20 };
@@ -18,6 +19,8 @@ struct suspects {
     json_t *folders;     /* where Terraform might run */
     json_t *named_files; /* state files that arguments name, relative to any of those folders */
     json_t *files;
+    json_t *allowed_hosts; /* a list, borrowed */
+    bool reaches_remote;
 };
 
 static void add(json_t *set, const char *path)
@@ -111,6 +114,10 @@ static void add_folder_state(struct suspects *suspects, const char *folder)
         add_state_place(suspects, folder, value_text_at(note, "backend.config.path"));
         add_state_place(suspects, folder, value_text_at(note, "backend.config.workspace_dir"));
     }
+    suspects->reaches_remote =
+        suspects->reaches_remote ||
+        !remote_guard_allows(folder, value_text_at(note, "backend.config.hostname"),
+                             suspects->allowed_hosts);
     json_decref(note);
     free(note_path);
     free(data);
@@ -142,9 +149,9 @@ static bool file_is_safe(const char *path, bool in_scratch)
     return false;
 }
 
-bool state_guard_allows(char **command, bool in_scratch)
+bool state_guard_allows(char **command, json_t *allowed_hosts, bool in_scratch)
 {
-    struct suspects suspects = {json_object(), json_object(), json_object()};
+    struct suspects suspects = {json_object(), json_object(), json_object(), allowed_hosts};
     add(suspects.folders, ".");
     add_modules_below(&suspects);
     for (; *command != NULL; command++)
@@ -157,7 +164,7 @@ bool state_guard_allows(char **command, bool in_scratch)
     json_t *unused;
     json_object_foreach (suspects.folders, path, unused)
         add_folder_state(&suspects, path);
-    bool safe = true;
+    bool safe = !suspects.reaches_remote;
     json_object_foreach (suspects.files, path, unused)
         safe = safe && file_is_safe(path, in_scratch);
     json_decref(suspects.folders);

@@ -36,7 +36,7 @@ static bool prepare_child(void *context)
         complain("cannot enter %s: %s", folder, strerror(errno));
         return false;
     }
-    if (!state_guard_allows(trial->options->command, folder != NULL))
+    if (!state_guard_allows(trial->options->command, trial->options->allowed_hosts, folder != NULL))
         return false;
     if (trial->options->command_output != 0) {
         dup2(trial->options->command_output, STDOUT_FILENO);
