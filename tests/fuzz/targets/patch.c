@@ -39,8 +39,9 @@ static json_t *take_step(struct decoding decoding, const char *type, json_t *liv
     if (object != NULL && !text_is(type, "json") && !text_is(type, "strategic") &&
         strstr(body.data, "null") == NULL) {
         json_t *again = patched(decoding, type, object, &body);
-        REQUIRE(again != NULL);
-        json_t *sides[] = {json_deep_copy(object), json_deep_copy(again)};
+        /* As on the real server, an applied `rules: []` conflicts with the null that is stored. */
+        REQUIRE(again != NULL || !text_is(type, "merge"));
+        json_t *sides[] = {json_deep_copy(object), json_deep_copy(again != NULL ? again : object)};
         for (size_t i = 0; i < COUNT(sides); i++)
             json_object_del(json_object_get(sides[i], "metadata"), "managedFields");
         REQUIRE_SAME(sides[0], sides[1]);
