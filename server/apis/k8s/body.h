@@ -5,6 +5,9 @@
 
 enum { BODY_MOST_BYTES = 3 << 20 };
 
+/* Whether a patch has grown an object beyond what a body could hold. `live` may be NULL. */
+bool body_is_outgrown(json_t *live, json_t *patched);
+
 /* Sets `*object` to a new object of that kind from the call's body: typed, pruned and defaulted,
  * with unknown fields dealt with as fieldValidation asks. Otherwise returns the refusal;
  * the caller releases `*object`, which may be NULL, either way. */

@@ -111,6 +111,8 @@ json_t *write_patch(const struct write *write, const struct kind *kind, json_t *
     json_t *decoded = *applied ? patch_apply(decoding, &manager, live, &call->request.body)
                                : patch_object(decoding, type, live, &call->request.body);
     refusal = body_finish(call, kind, decoded, patched);
+    if (refusal == NULL && body_is_outgrown(live, *patched))
+        return body_too_large();
     return refusal != NULL ? refusal : write_check_address(write, *patched);
 }
 
