@@ -287,6 +287,8 @@ void control_handle(struct simulator *simulator, const struct http_request *requ
     } else if (!text_is(request->method, route->method)) {
         refuse(&order, 405, "this path takes another method; see the Allow header");
         http_add_header(response, "Allow", route->method);
+    } else if (request->oversized && request->turned_away != NULL) {
+        refuse(&order, 503, request->turned_away);
     } else if (request->oversized) {
         refuse(&order, 413, "the body is larger than 8 MiB");
     } else {

@@ -7,6 +7,7 @@
 
 /* The code that every API's `refuse` takes to mean its own "this already exists" for the call. */
 #define API_ERROR_DUPLICATE "duplicate"
+#define API_ERROR_UNAVAILABLE "ServiceUnavailable"
 
 struct api {
     /* The scenario's key for this API's settings. */
@@ -35,7 +36,8 @@ struct api {
 
     /* Sets an empty response to the API's own error for a decoded call. `code` is one of
      * `list_errors` as spelt there, or API_ERROR_DUPLICATE. Without a `message`, use the wording
-     * that the real service has for the call's object. */
+     * that the real service has for the call's object. Every API also takes API_ERROR_UNAVAILABLE
+     * with a message, even for a call that it could not decode. */
     void (*refuse)(struct call *call, const char *code, const char *message);
 
     /* Optional. Told of each client's call once it is decoded, before any rule can park it. */

@@ -18,6 +18,8 @@ struct http_request {
     struct buffer body;
     bool tls;
     bool oversized; /* the body was past HTTP_MAX_BODY, and has been dropped */
+    /* Why the server has no room for it, or NULL; static. If it had a body, it is `oversized`. */
+    const char *turned_away;
 };
 
 struct http_response {

@@ -9,12 +9,15 @@ enum {
     MOST_HOSTS_REFUSED = 20,
 };
 
+enum { STREAM_KEPT_CAPACITY = 16 << 10 };
+
 struct exchange {
     struct passage passage;
     struct link link;
     struct engine *engine;
     struct peer *peer; /* NULL once it has its whole answer, or has gone */
     bool streams, awaits_body;
+    size_t request_size;
     struct timer release;
 };
 
@@ -72,6 +75,14 @@ static void lose_peer(struct exchange *exchange)
         end_stream(exchange);
 }
 
+/* A quiet watch must not sit on the memory of its first list or its largest event. */
+static void forget_sent(struct buffer *body)
+{
+    if (body->capacity > STREAM_KEPT_CAPACITY)
+        buffer_free(body);
+    buffer_truncate(body, 0);
+}
+
 static void flush_stream(struct call *call)
 {
     struct exchange *exchange = CONTAINER(call, struct exchange, passage.call);
@@ -83,7 +94,7 @@ static void flush_stream(struct call *call)
         end_stream(exchange);
     }
     peer->stream(peer, &call->response.body, !call->streaming);
-    buffer_truncate(&call->response.body, 0);
+    forget_sent(&call->response.body);
 }
 
 static void deliver(struct passage *passage)
@@ -109,14 +120,31 @@ static void deliver(struct passage *passage)
     if (!exchange->streams)
         detach(exchange);
     peer->reply(peer, &call->response, passage->delivery, exchange->streams);
-    buffer_truncate(&call->response.body, 0);
+    forget_sent(&call->response.body);
 }
 
 static void finish(struct passage *passage)
 {
     struct exchange *exchange = CONTAINER(passage, struct exchange, passage);
+    exchange->engine->under_way--;
+    exchange->engine->under_way_bytes -= exchange->request_size;
     if (!exchange->streams)
         free_exchange(exchange);
+}
+
+/* Calls that no rule parks still get through, and may release those that wait. */
+static void refuse_unless_room(struct engine *engine, struct call *call)
+{
+    const char *reason = call->request.turned_away;
+    if (call->response.status == 0 && reason == NULL &&
+        (engine->under_way > ENGINE_MOST_PARKED ||
+         engine->under_way_bytes > ENGINE_MOST_PARKED_BYTES) &&
+        faults_may_park(&engine->scenario.faults, call))
+        reason = "Raceway's rules have parked too many requests";
+    if (reason == NULL)
+        return;
+    http_response_free(&call->response);
+    call->api->refuse(call, API_ERROR_UNAVAILABLE, reason);
 }
 
 void engine_submit(struct engine *engine, struct http_request *request, struct peer *peer)
@@ -126,9 +154,13 @@ void engine_submit(struct engine *engine, struct http_request *request, struct p
     exchange->engine = engine;
     exchange->peer = peer;
     list_append(&engine->exchanges, &exchange->link);
+    exchange->request_size = request->headers.length + request->body.length;
+    engine->under_way++;
+    engine->under_way_bytes += exchange->request_size;
 
     struct passage *passage = &exchange->passage;
     call_decode(&passage->call, service, request);
+    refuse_unless_room(engine, &passage->call);
     passage->call.flush = flush_stream;
     passage->faults = &engine->scenario.faults;
     passage->deliver = deliver;

@@ -17,10 +17,17 @@ struct peer {
     struct exchange *exchange;
 };
 
+/* Past either, calls that a rule might park are refused. */
+enum {
+    ENGINE_MOST_PARKED = 10000,
+    ENGINE_MOST_PARKED_BYTES = 256 << 20,
+};
+
 struct engine {
     struct scenario scenario;
     struct list exchanges;
     int64_t started_us; /* on the wall: what tells one run from the next */
+    size_t under_way, under_way_bytes; /* calls, which between requests are the parked ones */
     uint64_t calls, released_at_end;
     json_t *operations_seen; /* to counts */
     json_t *hosts_refused;   /* to counts */

@@ -131,6 +131,22 @@ bool faults_draw(const struct faults *faults)
     return draws;
 }
 
+bool faults_may_park(struct faults *faults, const struct call *call)
+{
+    const struct shortlist *shortlist = faults_shortlist(faults, call->operation);
+    for (size_t i = 0; i < shortlist->rule_count; i++) {
+        const struct rule *rule = shortlist->rules[i];
+        /* The window of an action on what has been committed keeps no call waiting. */
+        if (rule->window.type == WINDOW_NONE || rule->action->committed != NULL)
+            continue;
+        for (size_t k = 0; k < call->object_count; k++)
+            if (matcher_test(&rule->matcher, call, REPEATS_UNFINISHED, &call->objects[k]) ==
+                MISS_NONE)
+                return true;
+    }
+    return false;
+}
+
 void faults_see_call(struct faults *faults, const struct call *call, enum repetition repetition,
                      bool answered)
 {

@@ -43,6 +43,9 @@ const struct shortlist *faults_shortlist(struct faults *faults, const char *oper
 /* Whether another seed could make other faults fire. */
 bool faults_draw(const struct faults *faults);
 
+/* Whether a rule that parks calls matches this one. It counts nothing. */
+bool faults_may_park(struct faults *faults, const struct call *call);
+
 void faults_see_call(struct faults *faults, const struct call *call, enum repetition repetition,
                      bool answered);
 
