@@ -5,6 +5,7 @@
 #include <netinet/in.h>
 #include <netinet/tcp.h>
 #include <openssl/err.h>
+#include <sys/param.h>
 #include <unistd.h>
 
 #include "base/text.h"
@@ -13,7 +14,7 @@ enum {
     TLS_HANDSHAKE_RECORD = 0x16,
     READ_SIZE = 64 << 10,
     /* A buffer that has grown beyond this is freed once it is empty. */
-    KEPT_CAPACITY = 256 << 10,
+    KEPT_CAPACITY = 16 << 10,
 };
 
 void transport_open(struct transport *transport, int socket, struct authority *authority)
@@ -134,8 +135,6 @@ void transport_withhold(struct transport *transport)
 
 bool transport_read(struct transport *transport)
 {
-    if (transport->input.length == 0 && transport->input.capacity > KEPT_CAPACITY)
-        buffer_free(&transport->input);
     char data[READ_SIZE];
     ssize_t length = recv(transport->socket, data, sizeof(data), 0);
     if (length < 0)
@@ -156,9 +155,13 @@ static void seal_output(struct transport *transport)
     if (output->length == 0)
         return;
     if (transport->ssl != NULL) {
-        if (SSL_write(transport->ssl, output->data, (int)output->length) <= 0)
-            ERR_clear_error();
-        collect_ciphertext(transport);
+        /* A record at a time, since a memory BIO never gives back what it has grown to. */
+        for (size_t done = 0; done < output->length; done += SSL3_RT_MAX_PLAIN_LENGTH) {
+            size_t length = MIN(output->length - done, SSL3_RT_MAX_PLAIN_LENGTH);
+            if (SSL_write(transport->ssl, output->data + done, (int)length) <= 0)
+                ERR_clear_error();
+            collect_ciphertext(transport);
+        }
     } else if (transport->wire.length == 0) {
         struct buffer empty = transport->wire;
         transport->wire = *output;
@@ -192,6 +195,13 @@ bool transport_write(struct transport *transport)
 size_t transport_unsent(const struct transport *transport)
 {
     return transport->output.length + transport->wire.length - transport->wire_sent;
+}
+
+void transport_discard_output(struct transport *transport)
+{
+    buffer_free(&transport->output);
+    buffer_free(&transport->wire);
+    transport->wire_sent = 0;
 }
 
 bool transport_tunnel(struct transport *transport, const struct host *host)

@@ -50,6 +50,9 @@ bool transport_write(struct transport *transport);
 
 size_t transport_unsent(const struct transport *transport);
 
+/* For a connection that is about to be reset: frees what has not been sent. */
+void transport_discard_output(struct transport *transport);
+
 /* On a plain transport: what follows is a tunnel to `host`, which may be plain or TLS again.
  * False if what has already arrived breaks TLS. */
 bool transport_tunnel(struct transport *transport, const struct host *host);
