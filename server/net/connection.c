@@ -1,46 +1,10 @@
-#include "net/connection.h"
+#include "net/connection_private.h"
 
-#include "base/text.h"
-#include "net/handshake.h"
-#include "net/reader.h"
-#include "net/transport.h"
-#include "net/writer.h"
+#include <sys/param.h>
 
-enum {
-    /* With this much unread or unsent, a pipelining client has to wait. */
-    MOST_BUFFERED = 1 << 20,
-    /* A stream whose client has fallen this far behind is reset. */
-    MOST_UNSENT = 256 << 20,
-    LINGER_SECONDS = 5,
-};
+enum { LINGER_SECONDS = 5 };
 
-enum phase {
-    PHASE_OPEN,
-    PHASE_CLOSING,   /* once everything is sent */
-    PHASE_RESETTING, /* likewise */
-    /* Closing a socket with unread input would reset it, and could destroy the last response. */
-    PHASE_LINGERING,
-    PHASE_DEAD,
-};
-
-struct connection {
-    struct peer peer;
-    struct link link;
-    struct server *server;
-    struct transport transport;
-    struct handshake handshake;
-    struct reader reader;
-    struct framing framing;
-    struct event *readable, *writable;
-    enum phase phase;
-    bool reading, writing, input_ended;
-    bool streaming;
-    bool dismissed; /* it ends with the answer that it waits for */
-    bool unserved;
-    struct connection *next_unserved;
-};
-
-static void queue(struct connection *connection)
+void connection_queue(struct connection *connection)
 {
     struct server *server = connection->server;
     if (connection->unserved)
@@ -52,7 +16,7 @@ static void queue(struct connection *connection)
     server->last_unserved = connection;
 }
 
-static void end_with(struct connection *connection, enum phase phase)
+void connection_end_with(struct connection *connection, enum phase phase)
 {
     if (connection->phase < phase)
         connection->phase = phase;
@@ -63,6 +27,9 @@ static void on_reply(struct peer *peer, const struct http_response *response,
 {
     struct connection *connection = CONTAINER(peer, struct connection, peer);
     struct buffer *output = &connection->transport.output;
+    size_t earlier = output->length;
+    if (connection->phase == PHASE_ABORTED)
+        return;
     connection->streaming = streaming;
     if (streaming && !connection->framing.accepts_chunks)
         connection->framing.keep_alive = false;
@@ -73,144 +40,42 @@ static void on_reply(struct peer *peer, const struct http_response *response,
         buffer_truncate(output, output->length - (sent > 0 ? sent - sent / 2 : strlen("\r\n")));
     }
     if (delivery == DELIVER_NOTHING || delivery == DELIVER_HALF_BODY)
-        end_with(connection, PHASE_RESETTING);
+        connection_end_with(connection, PHASE_RESETTING);
     else if (delivery != DELIVER_WHOLE || (!streaming && !connection->framing.keep_alive))
-        end_with(connection, PHASE_CLOSING);
-    queue(connection);
+        connection_end_with(connection, PHASE_CLOSING);
+    connection_add_backlog(connection, output->length - earlier);
+    connection_queue(connection);
 }
 
 static void on_stream(struct peer *peer, const struct buffer *data, bool last)
 {
     struct connection *connection = CONTAINER(peer, struct connection, peer);
-    if (transport_unsent(&connection->transport) > MOST_UNSENT)
-        end_with(connection, PHASE_DEAD);
-    else
-        write_piece(&connection->transport.output, data, &connection->framing, last);
+    if (connection->phase == PHASE_ABORTED)
+        return;
+    write_piece(&connection->transport.output, data, &connection->framing, last);
+    connection_add_backlog(connection, data->length);
     connection->streaming = !last;
     if (last && !connection->framing.keep_alive)
-        end_with(connection, PHASE_CLOSING);
-    queue(connection);
+        connection_end_with(connection, PHASE_CLOSING);
+    connection_queue(connection);
 }
 
 static void on_handshake(struct handshake *handshake)
 {
-    queue(CONTAINER(handshake, struct connection, handshake));
-}
-
-/* The message is the reason phrase too, since that is all that many clients show of a proxy. */
-static void refuse(struct connection *connection, int status, const char *message)
-{
-    struct http_response response = {0};
-    http_reply_text(&response, status, "%s\n", message);
-    connection->framing.keep_alive = false;
-    write_response(&connection->transport.output, &response, status == 403 ? message : NULL,
-                   &connection->framing, false);
-    http_response_free(&response);
-    end_with(connection, PHASE_CLOSING);
-}
-
-/* For a request that takes this server for a proxy. Refuses it unless the host is served here. */
-static bool admit_host(struct connection *connection, const char *authority, struct host *host)
-{
-    struct server *server = connection->server;
-    if (!host_parse(authority, host) || host->name[0] == '\0') {
-        refuse(connection, 400, "the request's target is not a path or a host");
-        return false;
-    }
-    if ((host_is_loopback(host->name) && host->port == server->port) ||
-        engine_admits_host(server->simulator->engine, host->name))
-        return true;
-    char *message = xasprintf("Raceway connects to no other host: for the client to reach %s "
-                              "itself, pass --allow-host %s",
-                              host->name, host->name);
-    refuse(connection, 403, message);
-    free(message);
-    return false;
-}
-
-static void open_tunnel(struct connection *connection)
-{
-    struct host host;
-    if (connection->transport.ssl != NULL) {
-        refuse(connection, 400, "CONNECT is taken over plain HTTP only");
-    } else if (admit_host(connection, buffer_text(&connection->reader.target), &host)) {
-        buffer_add(&connection->transport.output, "HTTP/1.1 200 Connection Established\r\n\r\n");
-        if (!transport_tunnel(&connection->transport, &host))
-            connection->input_ended = true;
-    }
-}
-
-/* The target's path and query; NULL if it names a host that has been refused. */
-static const char *local_target(struct connection *connection)
-{
-    const char *target = buffer_text(&connection->reader.target);
-    const char *scheme_end = *target != '/' ? strstr(target, "://") : NULL;
-    if (scheme_end == NULL)
-        return target;
-    const char *start = scheme_end + strlen("://");
-    size_t length = strcspn(start, "/?");
-    char *authority = xstrndup(start, length);
-    struct host host;
-    bool admitted = admit_host(connection, authority, &host);
-    free(authority);
-    return admitted ? start + length : NULL;
-}
-
-static void submit(struct connection *connection)
-{
-    struct http_request *request = &connection->reader.request;
-    const char *target = local_target(connection);
-    if (target == NULL)
-        return;
-    char *rooted = *target == '\0' || *target == '?' ? xasprintf("/%s", target) : NULL;
-    http_set_target(request, rooted != NULL ? rooted : target);
-    free(rooted);
-    request->tls = connection->transport.ssl != NULL;
-    simulator_submit(connection->server->simulator, request, &connection->peer);
-}
-
-static bool can_take_request(const struct connection *connection)
-{
-    return connection->phase == PHASE_OPEN && connection->peer.exchange == NULL &&
-           !handshake_is_held(&connection->handshake) &&
-           transport_unsent(&connection->transport) < MOST_BUFFERED;
-}
-
-static void take_requests(struct connection *connection)
-{
-    struct buffer *input = &connection->transport.input;
-    struct reader *reader = &connection->reader;
-    size_t used = 0;
-    while (used < input->length && can_take_request(connection)) {
-        used += reader_feed(reader, input->data + used, input->length - used);
-        if (reader->state == READER_WANTS_CONTINUE)
-            buffer_add(&connection->transport.output, "HTTP/1.1 100 Continue\r\n\r\n");
-        if (reader->state == READER_WANTS_CONTINUE || reader->state == READER_WANTS_MORE)
-            continue;
-        connection->framing = (struct framing){reader->keep_alive, reader->accepts_chunks,
-                                               text_is(reader->request.method, "HEAD")};
-        if (reader->state == READER_FAILED) {
-            refuse(connection, reader->failure_status, reader->failure);
-        } else if (text_is(reader->request.method, "CONNECT")) {
-            buffer_drop_front(input, used);
-            used = 0;
-            open_tunnel(connection);
-        } else {
-            submit(connection);
-        }
-        reader_reset(reader);
-    }
-    buffer_drop_front(input, connection->phase == PHASE_OPEN ? used : input->length);
+    connection_queue(CONTAINER(handshake, struct connection, handshake));
 }
 
 static void destroy(struct connection *connection)
 {
+    struct server *server = connection->server;
     handshake_end(&connection->handshake);
-    engine_drop_peer(connection->server->simulator->engine, &connection->peer);
-    list_remove(&connection->server->connections, &connection->link);
+    engine_drop_peer(server->simulator->engine, &connection->peer);
+    list_remove(&server->connections, &connection->link);
+    connection_release_room(connection);
     event_free(connection->readable);
     event_free(connection->writable);
-    transport_close(&connection->transport, connection->phase == PHASE_RESETTING);
+    transport_close(&connection->transport,
+                    connection->phase == PHASE_RESETTING || connection->phase == PHASE_ABORTED);
     reader_free(&connection->reader);
     free(connection);
 }
@@ -228,13 +93,13 @@ static void advance_handshake(struct connection *connection)
 {
     enum delivery fate = handshake_advance(&connection->handshake);
     if (fate != DELIVER_WHOLE)
-        end_with(connection, fate == DELIVER_NOTHING ? PHASE_RESETTING : PHASE_CLOSING);
+        connection_end_with(connection, fate == DELIVER_NOTHING ? PHASE_RESETTING : PHASE_CLOSING);
 }
 
 static void end_if_dismissed(struct connection *connection)
 {
     if (connection->dismissed && (connection->streaming || connection->peer.exchange == NULL))
-        end_with(connection, connection->streaming ? PHASE_RESETTING : PHASE_CLOSING);
+        connection_end_with(connection, connection->streaming ? PHASE_RESETTING : PHASE_CLOSING);
 }
 
 /* Returns false when the connection is over. */
@@ -243,13 +108,17 @@ static bool serve(struct connection *connection)
     struct transport *transport = &connection->transport;
     advance_handshake(connection);
     do {
-        take_requests(connection);
+        connection_take_requests(connection);
+        connection_weigh_intake(connection);
         end_if_dismissed(connection);
-        if (connection->phase == PHASE_DEAD || !transport_write(transport))
+        if (connection->phase >= PHASE_DEAD || !transport_write(transport))
             return false;
-    } while (transport->input.length > 0 && can_take_request(connection));
+    } while (transport->input.length > 0 && connection_can_take_request(connection));
 
-    bool sending = transport_unsent(transport) > 0;
+    size_t unsent = transport_unsent(transport);
+    guard_charge(&connection->server->guard.backlog, &connection->backlog,
+                 MIN(connection->backlog, unsent));
+    bool sending = unsent > 0;
     /* A client that stops sending while it waits has left; one with answers to read may read on. */
     if (!sending && (connection->input_ended || connection->phase == PHASE_RESETTING))
         return false;
@@ -261,6 +130,7 @@ static bool serve(struct connection *connection)
         transport_shut_down(transport);
         event_add(connection->readable, &(struct timeval){.tv_sec = LINGER_SECONDS});
     }
+    connection_set_deadline(connection);
     return true;
 }
 
@@ -281,10 +151,10 @@ static void on_event(evutil_socket_t socket UNUSED, short events, void *context)
     struct connection *connection = context;
     struct server *server = connection->server;
     if (events & EV_TIMEOUT)
-        end_with(connection, PHASE_DEAD);
+        connection_end_with(connection, PHASE_DEAD);
     if ((events & EV_READ) && !transport_read(&connection->transport))
         connection->input_ended = true;
-    queue(connection);
+    connection_queue(connection);
     server_begin_turn(server);
     server_end_turn(server);
 }
@@ -302,6 +172,7 @@ void connection_open(struct server *server, int socket)
         allocated(event_new(server->base, socket, EV_READ | EV_PERSIST, on_event, connection));
     connection->writable =
         allocated(event_new(server->base, socket, EV_WRITE | EV_PERSIST, on_event, connection));
+    connection_claim_room(connection);
     list_append(&server->connections, &connection->link);
     watch(connection->readable, &connection->reading, true);
 }
@@ -313,15 +184,15 @@ void connections_drop_tls(struct server *server)
             continue;
         connection->dismissed = true;
         connection->framing.keep_alive = false;
-        queue(connection);
+        connection_queue(connection);
     }
 }
 
 void connections_close(struct server *server)
 {
     LIST_EACH (struct connection, connection, &server->connections) {
-        end_with(connection, PHASE_DEAD);
-        queue(connection);
+        connection_end_with(connection, PHASE_DEAD);
+        connection_queue(connection);
     }
     connections_serve(server);
 }

@@ -14,4 +14,7 @@ void connections_serve(struct server *server);
  * answer that they wait for. It only queues this, so the engine may ask for it. */
 void connections_drop_tls(struct server *server);
 
+/* Ends those whose clients have taken too long. */
+void connections_expire(struct server *server);
+
 void connections_close(struct server *server);

@@ -24,6 +24,12 @@ static int add_to_head(llhttp_t *parser, struct buffer *part, const char *data, 
     return 0;
 }
 
+static int on_message_begin(llhttp_t *parser)
+{
+    ((struct reader *)parser->data)->begun = true;
+    return 0;
+}
+
 static int on_url(llhttp_t *parser, const char *data, size_t length)
 {
     struct reader *reader = parser->data;
@@ -46,11 +52,16 @@ static int on_header_piece_complete(llhttp_t *parser)
 }
 
 /* The API gets the request without its body, to refuse it in its own words. */
-static int give_up_on_body(struct reader *reader)
+void reader_give_up_on_body(struct reader *reader)
 {
     buffer_free(&reader->request.body);
     reader->request.oversized = true;
     reader->state = READER_HAS_REQUEST;
+}
+
+static int give_up_on_body(struct reader *reader)
+{
+    reader_give_up_on_body(reader);
     return -1;
 }
 
@@ -90,6 +101,7 @@ static int on_message_complete(llhttp_t *parser)
 }
 
 static const llhttp_settings_t settings = {
+    .on_message_begin = on_message_begin,
     .on_url = on_url,
     .on_header_field = on_header_piece,
     .on_header_field_complete = on_header_piece_complete,
@@ -114,9 +126,16 @@ size_t reader_feed(struct reader *reader, const char *data, size_t length)
     return length;
 }
 
+size_t reader_size(const struct reader *reader)
+{
+    return reader->target.capacity + reader->request.headers.capacity + reader->request.body.length;
+}
+
 void reader_reset(struct reader *reader)
 {
     http_request_free(&reader->request);
+    if (reader->target.capacity > USUAL_HEADERS_SIZE)
+        buffer_free(&reader->target);
     struct buffer target = reader->target;
     buffer_truncate(&target, 0);
     *reader = (struct reader){.target = target};

@@ -17,7 +17,7 @@ struct reader {
     llhttp_t parser;
     enum reader_state state;
     size_t head_size;
-    bool head_complete;
+    bool begun, head_complete;
 
     /* With READER_HAS_REQUEST. The request has no path yet, and its owner may take it. */
     struct http_request request;
@@ -31,6 +31,12 @@ struct reader {
 
 /* Returns how many bytes it has used: all of them, unless the state is no longer WANTS_MORE. */
 size_t reader_feed(struct reader *reader, const char *data, size_t length);
+
+/* Ends a request whose head is complete, without its body. Nothing more can be read after it. */
+void reader_give_up_on_body(struct reader *reader);
+
+/* The memory that the request so far takes up, within a factor of two. */
+size_t reader_size(const struct reader *reader);
 
 /* Gets ready for the next request. */
 void reader_reset(struct reader *reader);

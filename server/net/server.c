@@ -48,10 +48,30 @@ static void on_timer(evutil_socket_t socket UNUSED, short events UNUSED, void *c
     server_end_turn(server);
 }
 
-static void on_accept(struct evconnlistener *listener UNUSED, evutil_socket_t socket,
-                      struct sockaddr *address UNUSED, int size UNUSED, void *server)
+/* One round a second costs less than a timer for each connection would. */
+static void on_patrol(evutil_socket_t socket UNUSED, short events UNUSED, void *context)
 {
+    struct server *server = context;
+    server_begin_turn(server);
+    connections_expire(server);
+    server_end_turn(server);
+}
+
+static void on_accept(struct evconnlistener *listener, evutil_socket_t socket,
+                      struct sockaddr *address UNUSED, int size UNUSED, void *context)
+{
+    struct server *server = context;
+    server_begin_turn(server);
     connection_open(server, socket);
+    server_end_turn(server);
+    if (server->guard.surplus >= GUARD_MOST_SURPLUS)
+        evconnlistener_disable(listener);
+}
+
+void server_resume_accepting(struct server *server)
+{
+    if (server->guard.surplus < GUARD_MOST_SURPLUS)
+        evconnlistener_enable(server->listener);
 }
 
 /* Out of descriptors, most likely. The socket stays readable, so without a pause this would spin.
@@ -65,7 +85,7 @@ static void on_accept_error(struct evconnlistener *listener, void *context)
 
 static void on_accept_pause_over(evutil_socket_t socket UNUSED, short events UNUSED, void *context)
 {
-    evconnlistener_enable(((struct server *)context)->listener);
+    server_resume_accepting(context);
 }
 
 static int bound_port(struct evconnlistener *listener)
@@ -101,6 +121,9 @@ char *server_listen(struct server *server, const char *address, int port)
     server->port = bound_port(server->listener);
     server->timer = allocated(evtimer_new(server->base, on_timer, server));
     server->accept_pause = allocated(evtimer_new(server->base, on_accept_pause_over, server));
+    server->patrol = allocated(event_new(server->base, -1, EV_PERSIST, on_patrol, server));
+    evtimer_add(server->patrol, &(struct timeval){.tv_sec = 1});
+    server->guard = guard_make();
     server->epoch_offset_us = read_clock_us(CLOCK_REALTIME) - read_clock_us(CLOCK_MONOTONIC);
     server_begin_turn(server);
     return NULL;
@@ -114,5 +137,6 @@ void server_close(struct server *server)
     evconnlistener_free(server->listener);
     event_free(server->timer);
     event_free(server->accept_pause);
+    event_free(server->patrol);
     server->listener = NULL;
 }

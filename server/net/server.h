@@ -6,6 +6,7 @@
 
 #include "control/simulator.h"
 #include "net/authority.h"
+#include "net/guard.h"
 
 struct server {
     struct event_base *base;
@@ -14,7 +15,8 @@ struct server {
     int port;
 
     struct evconnlistener *listener;
-    struct event *timer, *accept_pause;
+    struct event *timer, *accept_pause, *patrol;
+    struct guard guard;
     int64_t timer_due_us;
     int64_t epoch_offset_us;
     struct list connections;
@@ -24,6 +26,9 @@ struct server {
 /* The first three fields are set, and borrowed; the simulator needs a scenario only by the time the
  * loop runs. Port 0 picks a free one. Returns NULL, or a message for the caller to free. */
 char *server_listen(struct server *server, const char *address, int port);
+
+/* Accepts connections again, unless too many beyond the limit are open. */
+void server_resume_accepting(struct server *server);
 
 /* Closes every connection. Safe if listening failed. */
 void server_close(struct server *server);

@@ -1,42 +1,13 @@
 """The one port, at the level of bytes."""
 
-import http.client
 import socket
-import ssl
 import threading
 
 import pytest
 from support.calls import FORM, WHO_AM_I, create_group, on_the_wire
+from support.wire import HEALTH, Wire
 
-HEALTH = b"GET /_raceway/health HTTP/1.1\r\nHost: localhost\r\n\r\n"
 HOLD_UNTIL_GO = "faults: [{match: elbv2.CreateTargetGroup, hold: {until: {signal: go}}}]"
-
-
-class Wire:
-    def __init__(self, server):
-        self.server = server
-        self.use(socket.create_connection(("127.0.0.1", server.port), timeout=60))
-
-    def use(self, connected):
-        self.socket = connected
-        self.file = connected.makefile("rb")
-
-    def start_tls(self, name):
-        context = ssl.create_default_context(cafile=self.server.dir / "ca.pem")
-        context.verify_flags |= ssl.VERIFY_X509_STRICT
-        self.use(context.wrap_socket(self.socket, server_hostname=name))
-        return self
-
-    def send(self, data):
-        self.socket.sendall(data)
-        return self
-
-    def head(self):
-        return self.file.readline().decode().strip(), http.client.parse_headers(self.file)
-
-    def response(self):
-        line, headers = self.head()
-        return int(line.split()[1]), self.file.read(int(headers["Content-Length"])).decode()
 
 
 def test_pipelined_answers_keep_their_order_behind_a_held_one(serve):

@@ -1,0 +1,97 @@
+#include "net/guard.h"
+
+#include <ctype.h>
+#include <sys/param.h>
+#include <sys/resource.h>
+
+enum {
+    MOST_CONNECTIONS = 20000,
+    MOST_INTAKE = 256 << 20,
+    MOST_BACKLOG = 256 << 20,
+    REQUEST_SECONDS = 5 * 60,
+    SURPLUS_SECONDS = 5,
+    IDLE_SECONDS = 12 * 3600,
+    /* For the standard streams, the event loop, a child's pipes and the files that a reset writes.
+     */
+    OWN_DESCRIPTORS = 32,
+
+    /* Generous guesses at bytes of memory. A body's values cost far more than its text, and each
+     * is set off by punctuation, or in protobuf by a control character. */
+    COST_OF_CONNECTION = 64 << 10,
+    COST_OF_REQUEST = 16 << 10,
+    COST_OF_BYTE = 8,
+    COST_OF_PUNCTUATION = 256,
+
+    PROBE_PIECE = 1 << 20,
+    PROBE_AHEAD = 8 << 20,
+};
+
+static rlim_t soft_limit(int resource)
+{
+    struct rlimit limit;
+    getrlimit(resource, &limit);
+    return limit.rlim_cur;
+}
+
+struct guard guard_make(void)
+{
+    rlim_t address_space = soft_limit(RLIMIT_AS), data = soft_limit(RLIMIT_DATA);
+    rlim_t memory = MIN(address_space, data), descriptors = soft_limit(RLIMIT_NOFILE);
+    rlim_t spare = MIN(OWN_DESCRIPTORS + GUARD_MOST_SURPLUS, descriptors / 2);
+    return (struct guard){{
+        .connections = MIN(MOST_CONNECTIONS, descriptors - spare),
+        .intake = MIN(MOST_INTAKE, memory / 16),
+        .backlog = MIN(MOST_BACKLOG, memory / 16),
+        .request_us = REQUEST_SECONDS * 1000000LL,
+        .surplus_us = SURPLUS_SECONDS * 1000000LL,
+        .idle_us = IDLE_SECONDS * 1000000LL,
+        .reserve = memory != RLIM_INFINITY ? MIN(memory / 4, 4ULL * MOST_BACKLOG) : 0,
+    }};
+}
+
+/* Only the allocator knows what it has free, so this asks for the memory and gives it back. In
+ * pieces, since that is how it will be used. */
+static bool can_allocate(size_t size)
+{
+    void **last = NULL, **piece = NULL;
+    for (size_t taken = 0; taken < size && (piece = malloc(PROBE_PIECE)) != NULL;
+         taken += PROBE_PIECE) {
+        *piece = last;
+        last = piece;
+    }
+    bool enough = piece != NULL;
+    for (; last != NULL; last = piece) {
+        piece = *last;
+        free(last);
+    }
+    return enough;
+}
+
+static bool afford(struct guard *guard, size_t cost)
+{
+    if (cost <= guard->vouched)
+        guard->vouched -= cost;
+    else if (can_allocate(guard->limits.reserve + cost + PROBE_AHEAD))
+        guard->vouched = PROBE_AHEAD;
+    else
+        return false;
+    return true;
+}
+
+bool guard_admits_connection(struct guard *guard, size_t open)
+{
+    return open - guard->surplus < guard->limits.connections &&
+           (guard->limits.reserve == 0 || afford(guard, COST_OF_CONNECTION));
+}
+
+bool guard_admits_request(struct guard *guard, const struct http_request *request)
+{
+    if (guard->limits.reserve == 0)
+        return true;
+    const struct buffer *body = &request->body;
+    size_t cost = COST_OF_REQUEST + COST_OF_BYTE * (request->headers.length + body->length);
+    for (size_t i = 0; i < body->length; i++)
+        if (isascii(body->data[i]) && !isalnum((unsigned char)body->data[i]))
+            cost += COST_OF_PUNCTUATION;
+    return afford(guard, cost);
+}

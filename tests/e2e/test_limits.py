@@ -1,0 +1,132 @@
+"""The limits that follow from the process's own caps. tests/unit/net has the others."""
+
+import collections
+import json
+import resource
+
+import pytest
+import support.raceway
+from support.process import descriptors, is_at_rest, wait_until
+from support.raceway import BUILD, RACEWAY
+from support.wire import HEALTH, Wire
+
+MAPS = "/api/v1/namespaces/default/configmaps"
+BROKER = {"X-Broker-API-Version": "2.17", "Authorization": "Basic cGxhdGZvcm06cmFjZXdheQ=="}
+MIB = 1 << 20
+
+
+@pytest.fixture
+def under(serve, tmp_path, monkeypatch):
+    """Starts a server under the arguments of a ulimit command."""
+
+    def start(cap, scenario=""):
+        if "-v" in cap and "RACEWAY_SANITIZE:BOOL=ON" in (BUILD / "CMakeCache.txt").read_text():
+            pytest.skip("AddressSanitizer reserves terabytes; the plain build runs this test")
+        launcher = tmp_path / "capped"
+        launcher.write_text(f'#!/bin/sh\nulimit {cap} && exec "{RACEWAY}" "$@"\n')
+        launcher.chmod(0o755)
+        monkeypatch.setattr(support.raceway, "RACEWAY", launcher)
+        return serve(scenario)
+
+    return start
+
+
+@pytest.fixture
+def small_server(under):
+    return under(f"-v {256 << 10}")
+
+
+@pytest.fixture(autouse=True, scope="module")
+def _many_descriptors():
+    most = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
+    resource.setrlimit(resource.RLIMIT_NOFILE, (most, most))
+
+
+def config_map(name, size):
+    return json.dumps({"metadata": {"name": name}, "data": {"a": "x" * size}})
+
+
+def test_connections_stop_short_of_the_cap_on_descriptors(under):
+    server = under("-n 128")
+    wires = [Wire(server).send(b"GET /api HTTP/1.1\r\n\r\n") for _ in range(80)]
+    assert {wire.response()[0] for wire in wires} == {200}
+    for wire in [Wire(server).send(b"GET /api HTTP/1.1\r\n\r\n") for _ in range(100)]:
+        status, text = wire.response()
+        assert (status, json.loads(text)["reason"]) == (503, "ServiceUnavailable")
+        wire.close()
+
+    silent = [Wire(server) for _ in range(60)]
+    assert is_at_rest(server)
+    (server.dir / "kubeconfig").unlink()
+    assert wires[0].send(b"POST /_raceway/reset HTTP/1.1\r\n\r\n").response()[0] == 200
+    assert (server.dir / "kubeconfig").exists()
+    for wire in silent + wires:
+        wire.close()
+    assert server.request("GET", "/api")[0] == 200
+
+
+def test_five_thousand_connections_fit_in_little_memory(small_server):
+    wires = [Wire(small_server).send(b"GET /api HTTP/1.1\r\n\r\n") for _ in range(5000)]
+    assert collections.Counter(wire.response()[0] for wire in wires) == {200: 5000}
+
+
+def test_many_bodies_just_under_the_limit(small_server):
+    start = f"PUT /v2/service_instances/a HTTP/1.1\r\nContent-Length: {8 * MIB}\r\n\r\n".encode()
+    wires = [Wire(small_server).send(start + b"a" * (8 * MIB - 1)) for _ in range(40)]
+    assert small_server.request("POST", MAPS, config_map("small", 100))[0] == 201
+    answers = [wire.send(b"a").response() for wire in wires]
+    refusals = [json.loads(text) for status, text in answers if status == 503]
+    assert 30 <= len(refusals) < 40
+    assert "too many large requests" in refusals[0]["description"]
+    assert small_server.request("POST", MAPS, config_map("large", MIB // 2))[0] == 201
+
+
+@pytest.mark.parametrize(
+    ("method", "path", "headers", "start", "item", "end"),
+    [
+        ("PUT", "/v2/service_instances/a", BROKER, '{"parameters":{"a":[', "{},", "{}]}}"),
+        ("POST", MAPS, {}, '{"metadata":{"ownerReferences":[', "{},", "{}]}}"),
+        ("POST", MAPS, {"Content-Type": "application/yaml"}, "a:\n", "- :\n", ""),
+        ("PUT", "/_raceway/scenario", {}, "given: [", "a,", "a]"),
+    ],
+    ids=["broker", "json", "yaml", "scenario"],
+)
+def test_a_body_of_many_tiny_values(small_server, method, path, headers, start, item, end):
+    """The sizes close in on the largest that is let through, which is the one that could kill."""
+    fits, refused = 0, 1_000_000
+    for _ in range(7):
+        count = (fits + refused) // 2
+        status, text = small_server.request(method, path, start + item * count + end, headers)
+        if status == 503:
+            assert "too little memory" in text
+            refused = count
+        else:
+            fits = count
+    assert 0 < fits < refused < 1_000_000
+
+
+def test_state_stops_growing_until_a_reset(under):
+    server = under(f"-v {96 << 10}")
+    for _ in range(2):
+        stored = 0
+        while (answer := server.request("POST", MAPS, config_map(f"m{stored}", MIB // 4)))[
+            0
+        ] == 201:
+            stored += 1
+        assert "too little memory" in json.loads(answer[1])["message"]
+        assert stored > 30
+        server.control("POST", "reset")
+
+
+def test_clients_that_never_read(small_server):
+    at_first = descriptors(small_server)
+    watch = f"GET {MAPS}?watch=1 HTTP/1.1\r\n\r\n".encode()
+    wires = [Wire(small_server).send(watch) for _ in range(30)]
+    for i in range(24):
+        assert small_server.request("POST", MAPS, config_map(f"m{i}", MIB // 2))[0] == 201
+    wires += [Wire(small_server).send(watch.replace(b"?watch=1", b"")) for _ in range(30)]
+    assert Wire(small_server).send(HEALTH).response()[0] == 200
+    wait_until(lambda: descriptors(small_server) < at_first + 10)
+    for wire in wires:
+        wire.close()
+    assert len(json.loads(small_server.request("GET", MAPS)[1])["items"]) >= 24
