@@ -116,6 +116,18 @@ static bool is_deeper_than(json_t *value, int levels)
     return false;
 }
 
+size_t value_size(json_t *value)
+{
+    size_t size = 3 + json_string_length(value), index;
+    const char *key;
+    json_t *member;
+    json_object_foreach (value, key, member)
+        size += 3 + strlen(key) + value_size(member);
+    json_array_foreach (value, index, member)
+        size += value_size(member);
+    return size;
+}
+
 bool value_is_too_deep(json_t *value)
 {
     return is_deeper_than(value, VALUE_MAX_DEPTH);

@@ -67,6 +67,9 @@ bool value_is_same(json_t *value, json_t *other);
 
 bool value_is_too_deep(json_t *value);
 
+/* Roughly the length of its JSON. */
+size_t value_size(json_t *value);
+
 /* Copy on write, for the holder of a reference to an object or an array: unless that is the only
  * one, it is swapped for one to a shallow copy. Returns the value, which may now be changed. */
 json_t *value_unshare(json_t **value);

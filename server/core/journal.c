@@ -9,6 +9,7 @@
 /* One allocation a call; JSON is only made for lines that someone reads. */
 struct journal_line {
     int64_t at_ms;
+    size_t bytes;
     int status;
     enum effect effect;
     const char *error;
@@ -28,8 +29,7 @@ json_t *journal_text(const char *text)
 
 static void free_line(struct journal_line *line)
 {
-    if (line != NULL)
-        json_decref(line->extra);
+    json_decref(line->extra);
     free(line);
 }
 
@@ -73,6 +73,7 @@ static struct journal_line *new_line(const struct call *call, json_t *extra)
     line->error = call->error;
     line->kind = call->objects[0].collection->kind;
     line->extra = with_details(extra, call);
+    line->bytes = lengths[0] + lengths[1] + lengths[2] + value_size(line->extra);
     line->object = line->operation + lengths[0] + 1;
     line->caller = line->object + lengths[1] + 1;
     char *end = line->operation;
@@ -158,21 +159,31 @@ static void feature_last(struct journal *journal, const struct journal_line *lin
         journal_feature(journal, json_string_value(json_array_get(names, i)), journal->last_seq);
 }
 
+static void drop_oldest(struct journal *journal)
+{
+    struct journal_line *line = journal->ring[journal->dropped++ % JOURNAL_MAX_LINES];
+    journal->bytes -= line->bytes;
+    free_line(line);
+}
+
 uint64_t journal_add(struct journal *journal, const struct call *call, json_t *extra)
 {
     if (journal->ring == NULL)
         journal->ring = xcalloc(JOURNAL_MAX_LINES, sizeof(struct journal_line *));
-    struct journal_line **place = &journal->ring[journal->last_seq++ % JOURNAL_MAX_LINES];
-    free_line(*place);
-    *place = new_line(call, extra);
+    while (journal->last_seq - journal->dropped == JOURNAL_MAX_LINES ||
+           journal->bytes > JOURNAL_MAX_BYTES)
+        drop_oldest(journal);
+    struct journal_line *line = new_line(call, extra);
+    journal->ring[journal->last_seq++ % JOURNAL_MAX_LINES] = line;
+    journal->bytes += line->bytes;
     if (extra != NULL)
-        feature_last(journal, *place);
+        feature_last(journal, line);
     return journal->last_seq;
 }
 
 uint64_t journal_dropped(const struct journal *journal)
 {
-    return journal->last_seq > JOURNAL_MAX_LINES ? journal->last_seq - JOURNAL_MAX_LINES : 0;
+    return journal->dropped;
 }
 
 /* Whether the glob admits `text` or one of the strings in `others`. */
@@ -217,8 +228,8 @@ void journal_write(const struct journal *journal, const struct journal_filter *f
 
 void journal_free(struct journal *journal)
 {
-    for (uint64_t i = 0; i < journal->last_seq && i < JOURNAL_MAX_LINES; i++)
-        free_line(journal->ring[i]);
+    while (journal->dropped < journal->last_seq)
+        drop_oldest(journal);
     free(journal->ring);
     json_decref(journal->first_by_rule);
 }

@@ -5,13 +5,15 @@
 
 enum {
     JOURNAL_MAX_LINES = 100000,
-    JOURNAL_MAX_TEXT = 512, /* longer names are cut short */
+    JOURNAL_MAX_BYTES = 64 << 20, /* of text, which only very long lines come to */
+    JOURNAL_MAX_TEXT = 512,       /* longer names are cut short */
 };
 
 /* A zeroed journal is empty. */
 struct journal {
     struct journal_line **ring;
-    uint64_t last_seq;
+    uint64_t last_seq, dropped;
+    size_t bytes;
     /* By rule, the line of the first call that it changed. These are never dropped. */
     json_t *first_by_rule;
 };

@@ -16,23 +16,10 @@ json_t *body_too_large(void)
     return status_for_reason("RequestEntityTooLarge", (struct subject){0}, NULL);
 }
 
-/* Of its JSON, roughly. */
-static size_t size_of(json_t *value)
-{
-    size_t size = 3 + json_string_length(value), index;
-    const char *key;
-    json_t *member;
-    json_object_foreach (value, key, member)
-        size += 3 + strlen(key) + size_of(member);
-    json_array_foreach (value, index, member)
-        size += size_of(member);
-    return size;
-}
-
 bool body_is_outgrown(json_t *live, json_t *patched)
 {
-    size_t size = size_of(patched);
-    return size > BODY_MOST_BYTES && size > size_of(live);
+    size_t size = value_size(patched);
+    return size > BODY_MOST_BYTES && size > value_size(live);
 }
 
 struct decoding *body_begin(struct call *call, const struct kind *kind)

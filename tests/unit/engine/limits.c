@@ -54,3 +54,19 @@ TEST(patches_cannot_grow_an_object_beyond_what_a_body_could_hold)
                       ->status,
                   rows[i].status);
 }
+
+TEST(long_journal_lines_are_dropped_sooner)
+{
+    struct collection *things = &(struct collection){.kind = "things"};
+    struct world world = {0};
+    struct call call = {
+        .world = &world, .objects = &(struct object){things, "a"}, .object_count = 1};
+    json_t *extra = test_keep(json_pack("{ss}", "long", test_text("%01048000d", 0)));
+    struct journal journal = {0};
+    for (int i = 0; i < 100; i++)
+        journal_add(&journal, &call, json_incref(extra));
+    CHECK_INT(journal_dropped(&journal), 35);
+    CHECK(test_keep(journal_get(&journal, 35)) == NULL);
+    CHECK_FITS(test_keep(journal_get(&journal, 36)), "{seq: 36}");
+    journal_free(&journal);
+}
