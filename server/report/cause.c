@@ -104,10 +104,12 @@ static void tell_stale_read(struct buffer *out, json_t *line, json_t *read)
 
 static void tell_lag(struct buffer *out, json_t *line, json_t *action)
 {
-    buffer_add(out, json_object_get(action, "watchers") != NULL ? "Watchers were not told of "
-                                                                : "Some observers could not see ");
+    bool held_a_watch = json_object_get(action, "watchers") != NULL;
+    buffer_add(out, held_a_watch ? "Watchers were not told of " : "");
     add_call(out, line);
-    add_window(out, action);
+    buffer_add(out, held_a_watch ? "" : " was made to lag");
+    if (json_object_get(action, "until_ms") != NULL)
+        add_window(out, action);
 }
 
 static void tell_reply(struct buffer *out, json_t *line, json_t *action)
@@ -186,6 +188,9 @@ static void tell_cert(struct buffer *out, json_t *line, json_t *action)
 {
     buffer_printf(out, "The certificates were changed just %s ", value_text(action, "at"));
     add_call(out, line);
+    if (value_text(action, "issuer") != NULL)
+        buffer_printf(out, ", leaving issuer %s and leaf %s", value_text(action, "issuer"),
+                      value_text_or(action, "leaf", "?"));
 }
 
 /* For an action with no wording of its own. `action` may be NULL. */

@@ -27,11 +27,12 @@ def picture(browser, folder):
     done = raceway("run", *arguments, cwd=configuration)
     assert "TargetGroupNotFound" in done.stderr, done.stderr
     browser.open((folder / "timeline.html").as_uri())
+    browser.press("+")
     (ROOT / "docs" / "timeline.png").write_bytes(browser.screenshot())
 
 
 def busy_ms(browser):
-    """Processor time of the page's own thread, which other work on the machine does not inflate."""
+    """Processor time of the page's own thread since the page was opened."""
     metrics = browser.send("Performance.getMetrics")["metrics"]
     return next(each["value"] for each in metrics if each["name"] == "ThreadTime") * 1000
 
@@ -41,10 +42,10 @@ def measure(browser, folder):
     for objects in (5000, 5):
         page = crowd_page(folder, calls=50_000, objects=objects)
         browser.open(page.as_uri())
-        start, busy = time.monotonic(), busy_ms(browser)
+        start = time.monotonic()
         browser.open(page.as_uri())
         print(f"50,000 calls on {objects} objects, {page.stat().st_size / 1e6:.1f} MB")
-        print(f"  open: {busy_ms(browser) - busy:.0f} ms ({time.monotonic() - start:.1f} s in all)")
+        print(f"  open: {busy_ms(browser):.0f} ms ({time.monotonic() - start:.1f} s in all)")
         for name, gesture in GESTURES.items():
             costs = []
             for turn in range(10):

@@ -19,8 +19,17 @@ class Lettering {
   /** @param {number} wanted @param {string} text @param {string} style */
   write(wanted, text, style) {
     const half = (text.length * LETTER_WIDTH) / 2 + 4;
-    const x = clamp(wanted, half, this.width - half);
-    if (this.taken.some(([left, right]) => x - half < right && x + half > left)) return;
+    /** @param {number} x */
+    const inTheWay = (x) => this.taken.find(([left, right]) => x - half < right && x + half > left);
+    let x = clamp(wanted, half, this.width - half);
+    // A word may step aside, as long as it is still well over its own place.
+    const [left, right] = inTheWay(x) ?? [];
+    if (left !== undefined && right !== undefined) {
+      const aside = wanted < (left + right) / 2 ? left - half - 1 : right + half + 1;
+      if (Math.abs(aside - x) > half / 2 || aside < half || aside > this.width - half) return;
+      if (inTheWay(aside)) return;
+      x = aside;
+    }
     this.taken.push([x - half, x + half]);
     this.shapes.push(shape("text", { x, y: this.y, class: style }, text));
   }
@@ -204,7 +213,7 @@ class Drawing {
 
   /** @param {Lane} lane */
   label(lane) {
-    const [name, kind] = lane.name === "" ? [lane.kind, "no one object"] : [lane.name, lane.kind];
+    const [name, kind] = lane.name === "" ? [lane.kind, "as a whole"] : [lane.name, lane.kind];
     const attributes = {
       class: classes({ label: true, touched: lane.touched }),
       title: printable(`${name} (${kind})`),

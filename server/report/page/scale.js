@@ -6,8 +6,8 @@ class Scale {
   constructor(view, byTime) {
     this.calls = view.calls;
     this.byTime = byTime;
-    this.first = -0.6;
-    this.last = Math.max(this.calls.length, 1) - 0.4;
+    this.first = -0.75;
+    this.last = Math.max(this.calls.length, 1) - 0.25;
     if (byTime && this.calls.length > 0) {
       const start = this.calls.reduce(
         (ms, call) => Math.min(ms, call.arrived_ms ?? call.at_ms),

@@ -87,8 +87,9 @@ TEST(lines_that_no_toy_makes_have_sentences_too)
         {"call: osb.bind, kind: osb.bindings, object: i/b, status: 201, fault: r",
          "osb.bind on binding i/b met a fault, and got 201 (rule r)"},
         {"call: k8s.pods.list, kind: k8s.pods, object: '', status: 200, fault: r,"
-         " actions: [{rule: r, action: cert, at: after}]",
-         "The certificates were changed just after k8s.pods.list (rule r)"},
+         " actions: [{rule: r, action: cert, at: after, issuer: second, leaf: valid}]",
+         "The certificates were changed just after k8s.pods.list, leaving issuer second and leaf "
+         "valid (rule r)"},
         {"call: tls.handshake, object: localhost, status: 495, error: unknown_ca,"
          " detail: {issuer: second, leaf: valid, intermediate: none}",
          "The client refused the server's certificate with unknown_ca (issuer second, leaf valid, "
