@@ -62,6 +62,11 @@ REAL = state("aws_lb_target_group", arn=ARN.format("123456789012"))
 LOCAL_BACKEND = json.dumps({"backend": {"type": "local", "config": {"path": "states/live"}}})
 
 
+def attachment_beside_own_balancer(balancer):
+    resources = [state("aws_elb", id="web", arn=OWN_ARN), state("aws_elb_attachment", elb=balancer)]
+    return json.dumps({"resources": [json.loads(each)["resources"][0] for each in resources]})
+
+
 def lay_out(root, files):
     for name, text in files.items():
         (root / name).parent.mkdir(parents=True, exist_ok=True)
@@ -76,6 +81,7 @@ def lay_out(root, files):
         ({"terraform.tfstate": state("kubernetes_role", metadata=[{"uid": "1-2-3"}])}, []),
         ({"terraform.tfstate": state("helm_release", id="web")}, []),
         ({"terraform.tfstate": '{"modules": [{"resources": {"aws_elb.x": {}}}]}'}, []),
+        ({"terraform.tfstate": attachment_beside_own_balancer("live")}, []),
         ({"terraform.tfstate": REAL[:-9]}, []),
         ({"terraform.tfstate.d/live/terraform.tfstate": REAL}, []),
         ({"in [fra]/terraform.tfstate": REAL}, ["-chdir=in [fra]"]),
@@ -104,6 +110,7 @@ def test_real_state_stops_a_run_before_it_starts(tmp_path, files, arguments):
         state("aws_lb_target_group", arn=OWN_ARN),
         state("aws_vpc", mode="data", id="vpc-1"),
         state("random_id", id="x"),
+        attachment_beside_own_balancer("web"),
     ],
 )
 def test_other_state_does_not(tmp_path, text):
