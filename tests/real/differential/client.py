@@ -8,6 +8,8 @@ import time
 
 ADMIN = {"name": "admin", "groups": ["system:masters"], "token": "admin-token"}
 PATIENCE = 60
+# The real server closes a connection that has been idle for 90 seconds.
+MOST_IDLE = 30
 
 
 def attempts(patience):
@@ -44,6 +46,7 @@ class Client:
         self.port = port
         self.tls = ssl.create_default_context(cafile=ca_file)
         self.connection = self.connect()
+        self.last_used = time.monotonic()
 
     def connect(self, timeout=PATIENCE):
         return http.client.HTTPSConnection(
@@ -75,6 +78,9 @@ class Client:
         if body is not None and not isinstance(body, bytes):
             body = json.dumps(body).encode()
             headers = {"Content-Type": "application/json"} | headers
+        if time.monotonic() - self.last_used > MOST_IDLE:
+            self.connection.close()
+        self.last_used = time.monotonic()
         try:
             response = self.start(self.connection, method, path, body, headers)
             return head_of(response) | {"body": parse(response.read())}
