@@ -1,9 +1,9 @@
 """Every AWS operation, among `count` resources of each kind.
 
-A file in actions/ is named SERVICE-VERSION, and each of its lines is an action and its parameters.
-Indented lines go on with the one above. A line is sent once for each number {n}. {Name} is the
-first element of that name that was answered for the number, such as {TargetGroupArn}.
-A line that starts with ! is one that can only be refused.
+actions/ has a file for each service, in which a line is an action and its parameters. Indented
+lines go on with the one above. A line is sent once for each number {n}, and {Name} is an element
+of an earlier answer for that number. In front of an action, ! says that it is refused, and
+SERVICE: that it is another service's.
 """
 
 import functools
@@ -12,17 +12,20 @@ from pathlib import Path
 
 from bench.wire import request
 
+VERSIONS = {"ec2": "2016-11-15", "elb": "2012-06-01", "elbv2": "2015-12-01", "sts": "2011-06-15"}
 ELEMENT = re.compile(r"<(\w+)>([^<]+)</")
 
 
-def new_request(version, line, known):
-    parameters = "&".join(line.format_map(known).split())
-    return request("POST", "/", f"Version={version}&Action={parameters}")
+def new_request(service, line, known):
+    action, *parameters = line.format_map(known).split()
+    other, _, action = action.rpartition(":")
+    form = [f"Version={VERSIONS[other or service]}", f"Action={action}", *parameters]
+    return request("POST", "/", "&".join(form))
 
 
 def measure(meter, count):
-    for path in sorted(Path(__file__).with_name("actions").iterdir()):
-        lines = filter(None, re.sub(r"\n +", " ", path.read_text()).splitlines())
-        of_service = functools.partial(new_request, path.stem.partition("-")[2])
+    for service in VERSIONS:
+        text = (Path(__file__).with_name("actions") / f"{service}.txt").read_text()
+        lines = filter(None, re.sub(r"\n +", " ", text).splitlines())
         meter.reset()
-        meter.time_steps(count, lines, of_service, ELEMENT.findall)
+        meter.time_steps(count, lines, functools.partial(new_request, service), ELEMENT.findall)

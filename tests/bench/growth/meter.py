@@ -64,13 +64,13 @@ class Meter:
 
     def time_steps(self, count, steps, new_request, find_facts):
         """Takes each step for `count` numbers n before the next. Its request is made from n and the
-        first fact of each name in the answers for n. A step that starts with ! has to fail."""
+        facts in the answers for n: of each name, the first in the latest answer that has one.
+        A step that starts with ! has to fail."""
         known = [{"n": n} for n in range(count)]
         for step in steps:
             requests = (new_request(step.lstrip("!"), each) for each in known)
             for each, reply in zip(known, self.time(requests, succeed=step[0] != "!"), strict=True):
-                for name, text in find_facts(reply.body.decode()):
-                    each.setdefault(name, text)
+                each.update(reversed(find_facts(reply.body.decode())))
 
     @contextlib.contextmanager
     def streams(self, requests, name=None, size=1):
