@@ -1,5 +1,6 @@
 #include "apis/aws/elbv2/actions.h"
 
+#include "apis/aws/ec2/entity.h"
 #include "apis/aws/elbv2/children.h"
 
 enum { MOST_ACTIONS = 5 };
@@ -88,6 +89,16 @@ static bool is_compatible(const char *listener, const char *group)
     return false;
 }
 
+/* Of a network that is taken on trust, nothing can be said. */
+static bool is_in_other_vpc(const struct listening *listening, const struct resource *group)
+{
+    struct resource balancer;
+    resource_by_arn(listening->call, NULL, listening->balancer_arn, &balancer);
+    const char *own = value_text_or(group->description, "VpcId", "");
+    const char *other = value_text(balancer.description, "VpcId");
+    return id_is_own(own) && id_is_own(other) && !text_is(own, other);
+}
+
 static bool check_group(const struct listening *listening, const char *arn)
 {
     struct call *call = listening->call;
@@ -99,6 +110,11 @@ static bool check_group(const struct listening *listening, const char *arn)
                           "The listener and the following target groups have incompatible "
                           "protocols: %s",
                           arn);
+    if (is_in_other_vpc(listening, &group))
+        return aws_refuse(call, "InvalidConfigurationRequest",
+                          "The following target groups are in a different VPC than load balancer "
+                          "'%s': %s",
+                          listening->balancer_arn, arn);
     const char *version = value_text_or(group.description, "ProtocolVersion", "HTTP1");
     if (!text_is(version, "HTTP1") && !text_is(listening->protocol, "HTTPS"))
         return aws_refuse(call, "InvalidLoadBalancerAction",

@@ -117,15 +117,25 @@ TEST(a_manual_clock_gives_the_same_bytes_at_any_time_of_day)
 
 struct fuzzer {
     uint64_t seed;
-    const char *arns[5];
+    const char *arns[8];
     struct buffer form;
 };
 
 static const char *plausible_text(struct fuzzer *fuzzer, const struct field *field)
 {
-    static const char *const texts[] = {
-        "tcp", "nlb",      "new", "vpc-1", "subnet-3",           "sg-1",
-        "i-1", "10.0.0.1", "200", "/",     "stickiness.enabled", "true"};
+    static const char *const texts[] = {"tcp",
+                                        "nlb",
+                                        "new",
+                                        "vpc-1",
+                                        "subnet-3",
+                                        "sg-1",
+                                        "i-1",
+                                        "10.0.0.1",
+                                        "200",
+                                        "/",
+                                        "stickiness.enabled",
+                                        "true",
+                                        "arn::certificate/b"};
     static const char *const numbers[] = {"5", "10", "80", "81", "6081"};
     size_t choices = 0;
     while (field->choices != NULL && field->choices[choices] != NULL)
@@ -193,7 +203,18 @@ TEST(any_form_gets_a_well_formed_answer_and_a_refused_one_changes_nothing)
              elb_arn(elb_ask(bench, "DescribeTargetGroups", "{Names: http}")),
              elb_arn(elb_ask(bench, "DescribeLoadBalancers", "{Names: nlb}")),
              elb_arn(elb_ask(bench, "DescribeLoadBalancers", "{Names: alb}")),
-             elb_arn(elb_ask(bench, "DescribeListeners", "{LoadBalancerArn: nlb}"))}};
+             elb_arn(elb_ask(bench, "DescribeListeners", "{LoadBalancerArn: nlb}")),
+             elb_arn(elb_ask(
+                 bench, "CreateListener",
+                 "{LoadBalancerArn: alb, Protocol: HTTPS, Port: 443, "
+                 "Certificates: {CertificateArn: 'arn::certificate/a'}, " FORWARD("http") "}")),
+             elb_arn(elb_ask(
+                 bench, "CreateRule",
+                 "{ListenerArn: alb/443, Priority: 5, Conditions: {Field: "
+                 "path-pattern, Values: /}, Actions: {Type: forward, TargetGroupArn: http}}")),
+             elb_arn(elb_ask(bench, "CreateTrustStore",
+                             "{Name: ca, CaCertificatesBundleS3Bucket: b, "
+                             "CaCertificatesBundleS3Key: k}"))}};
         for (const struct aws_service *const *service = aws_services; *service != NULL; service++)
             for (const struct aws_operation *const *table = (*service)->operations; *table; table++)
                 for (const struct aws_operation *row = *table; row->name != NULL; row++) {

@@ -127,3 +127,21 @@ TEST(a_lagging_listener_still_keeps_its_group)
     CHECK_STEPS(bench_start(GIVEN_SITE "faults: [{match: elbv2.CreateListener, lag: {for: 1h}}]"),
                 steps);
 }
+
+TEST(a_group_in_a_vpc_made_here_serves_only_the_balancers_in_it)
+{
+#define IN_VPC(name, vpc)                                                                          \
+    "CreateTargetGroup", "{Name: " name ", Protocol: TCP, Port: 80, VpcId: " vpc "}"
+#define LISTEN(group)                                                                              \
+    "CreateListener", "{LoadBalancerArn: nlb, Protocol: TCP, Port: 80, " FORWARD(group) "}"
+    static const struct step steps[] = {
+        {"ec2.CreateVpc", "{CidrBlock: 10.1.0.0/16}", "{}"},
+        {"CreateLoadBalancer", "{Name: nlb, Type: network, Subnets: default/us-east-1a}", "{}"},
+        {IN_VPC("far", "10.1.0.0-16"), "{}"},
+        {IN_VPC("near", "default"), "{}"},
+        {IN_VPC("lost", "vpc-8ace3000000000000"), "ValidationError: is not found"},
+        {LISTEN("far"), "InvalidConfigurationRequest: in a different VPC"},
+        {LISTEN("near"), "{}"},
+    };
+    CHECK_STEPS(bench_start(""), steps);
+}
