@@ -5,10 +5,12 @@ import re
 import shutil
 import subprocess
 
-from support.raceway import ROOT, raceway
+from support.raceway import ROOT
 from support.real import terraform, terraform_init
 
 CONFIGURATIONS = ROOT / "tests" / "real" / "aws"
+FIXTURES = CONFIGURATIONS / "fixtures"
+EMPTY_PLAN = ("plan", "-detailed-exitcode", "-input=false", "-no-color")
 APPLY = ("apply", "-auto-approve", "-input=false", "-no-color")
 
 
@@ -22,26 +24,30 @@ def prepare(tmp_path, source, version):
     return folder
 
 
-def check_life(folder, server, resources):
-    """Apply, an empty plan and destroy. The provider sleeps for a minute if there is a balancer."""
+def add_fixture(folder, name):
+    """Makes `folder` a module of one of the fixtures."""
+    folder.mkdir(exist_ok=True)
+    shutil.copy(FIXTURES / f"{name}.tf", folder / "main.tf")
+    shutil.copy(FIXTURES / "vars.tf", folder)
+    return folder
 
-    def succeed(*arguments):
-        done = subprocess.run(
-            [terraform(), *arguments], cwd=folder, env=server.env, capture_output=True, text=True
-        )
-        assert done.returncode == 0, done.stdout + done.stderr
 
-    succeed(*APPLY)
-    kinds = ("loadbalancers", "targetgroups", "listeners", "targets")
-    assert sum(len(server.state()[f"elbv2.{kind}@us-east-1"]) for kind in kinds) == resources
+def prepare_fixture(tmp_path, name, version):
+    """A fixture as a root of its own, in a network that is taken on trust."""
+    folder = add_fixture(tmp_path / name, name)
+    network = {"vpc": "vpc-0123456789abcdef0", "subnets": ["subnet-0123456789abcdef0"]}
+    (folder / "terraform.tfvars.json").write_text(json.dumps(network))
+    terraform_init(folder, aws=version)
+    return folder
 
-    # `run` takes this state for Raceway's own, attachments included, but not in another account.
-    state = (folder / "terraform.tfstate").read_text()
-    assert sum(len(each["instances"]) for each in json.loads(state)["resources"]) == resources
-    assert raceway("run", "--", "true", cwd=folder).returncode == 0
-    (folder.parent / "terraform.tfstate").write_text(state.replace("0" * 12, "123456789012"))
-    assert raceway("run", "--", "true", cwd=folder.parent).returncode == 125
 
-    succeed("plan", "-detailed-exitcode", "-input=false", "-no-color")
-    succeed(*APPLY, "-destroy")
-    assert [kind for kind in server.state() if kind.startswith("elbv2.")] == []
+def run_terraform(folder, server, *arguments):
+    return subprocess.run(
+        [terraform(), *arguments], cwd=folder, env=server.env, capture_output=True, text=True
+    )
+
+
+def succeed(folder, server, *arguments):
+    done = run_terraform(folder, server, *arguments)
+    assert done.returncode == 0, done.stdout[-20000:] + done.stderr
+    return done.stdout

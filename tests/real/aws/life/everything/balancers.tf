@@ -1,27 +1,32 @@
 # One of each sort of balancer, group, listener and target, with settings that must read back as set.
 locals {
-  vpc         = "vpc-0123456789abcdef0"
-  subnets     = ["subnet-0123456789abcdef0", "subnet-0123456789abcdef1"]
+  subnets     = slice(var.subnets, 0, 2)
   certificate = "arn:aws:acm:us-east-1:000000000000:certificate/11111111-2222-3333-4444-555555555555"
 }
 
 resource "aws_lb" "web" {
-  name            = "web"
+  name            = "site"
   subnets         = local.subnets
-  security_groups = ["sg-0123456789abcdef0"]
+  security_groups = [var.sg]
   idle_timeout    = 120
-  tags            = { Name = "web" }
+  tags            = { Name = "site" }
 
   access_logs {
     enabled = true
     bucket  = "logs"
+  }
+  ipam_pools {
+    ipv4_ipam_pool_id = "ipam-pool-0123456789abcdef0"
+  }
+  minimum_load_balancer_capacity {
+    capacity_units = 100
   }
 }
 
 resource "aws_lb" "edge" {
   name               = "edge"
   load_balancer_type = "network"
-  security_groups    = ["sg-0123456789abcdef0"]
+  security_groups    = [var.sg]
 
   enforce_security_group_inbound_rules_on_private_link_traffic = "off"
 
@@ -38,10 +43,10 @@ resource "aws_lb" "firewall" {
 }
 
 resource "aws_lb_target_group" "app" {
-  name                          = "app"
+  name                          = "site"
   protocol                      = "HTTP"
   port                          = 8080
-  vpc_id                        = local.vpc
+  vpc_id                        = var.vpc
   slow_start                    = 30
   deregistration_delay          = 10
   load_balancing_algorithm_type = "round_robin"
@@ -60,7 +65,7 @@ resource "aws_lb_target_group" "grpc" {
   protocol         = "HTTPS"
   protocol_version = "GRPC"
   port             = 8443
-  vpc_id           = local.vpc
+  vpc_id           = var.vpc
   target_type      = "ip"
 }
 
@@ -75,7 +80,7 @@ resource "aws_lb_target_group" "stream" {
   name              = lower(each.key)
   protocol          = each.key
   port              = 53
-  vpc_id            = local.vpc
+  vpc_id            = var.vpc
   proxy_protocol_v2 = true
 
   stickiness {
@@ -90,7 +95,7 @@ resource "aws_lb_target_group" "appliance" {
   name     = "appliance"
   protocol = "GENEVE"
   port     = 6081
-  vpc_id   = local.vpc
+  vpc_id   = var.vpc
 }
 
 resource "aws_lb_listener" "redirect" {
@@ -147,6 +152,11 @@ resource "aws_lb_listener" "login" {
   certificate_arn   = local.certificate
 
   routing_http_response_x_frame_options_header_value = "DENY"
+
+  mutual_authentication {
+    mode            = "verify"
+    trust_store_arn = aws_lb_trust_store.ca.arn
+  }
 
   default_action {
     type = "authenticate-oidc"
@@ -210,4 +220,17 @@ resource "aws_lb_target_group_attachment" "instance" {
 resource "aws_lb_target_group_attachment" "function" {
   target_group_arn = aws_lb_target_group.function.arn
   target_id        = "arn:aws:lambda:us-east-1:000000000000:function:hello"
+}
+
+resource "aws_lb_target_group" "balancer" {
+  name        = "balancer"
+  target_type = "alb"
+  protocol    = "TCP"
+  port        = aws_lb_listener.fixed.port
+  vpc_id      = var.vpc
+}
+
+resource "aws_lb_target_group_attachment" "balancer" {
+  target_group_arn = aws_lb_target_group.balancer.arn
+  target_id        = aws_lb.web.arn
 }
