@@ -29,7 +29,10 @@ enum {
 #define CATALOG_FIELDS                                                                             \
     WORDS(K8S_FIELDS, "status.asyncOpInProgress", "status.currentOperation",                       \
           "status.orphanMitigationInProgress", "status.reconciledGeneration")
-#define EC2_FIELDS WORDS("Description.State", "Description.CidrBlock", "Tags")
+#define EC2_FIELDS                                                                                 \
+    WORDS("Description.State", "Description.Status", "Description.CidrBlock",                      \
+          "Description.CidrIpv4", "Description.IpProtocol", "Description.FromPort",                \
+          "Description.ToPort", "Description.TagSet")
 #define OSB_FIELDS WORDS("ready", "last_operation.type", "last_operation.state")
 
 /* The first row that fits counts. */
@@ -56,6 +59,14 @@ static const struct term {
     {"elbv2.targets", "target", WORDS("TargetHealth.State", "TargetHealth.Reason")},
 
     {"elbv2.truststores", "trust store", WORDS("Description.Status", "Tags")},
+    {"elb.loadbalancers", "load balancer",
+     WORDS("Description.Scheme", "Description.Subnets", "Description.SecurityGroups",
+           "Description.Instances.InstanceId", "Description.ListenerDescriptions.Listener.Protocol",
+           "Description.ListenerDescriptions.Listener.LoadBalancerPort",
+           "Description.ListenerDescriptions.Listener.InstancePort",
+           "Description.ListenerDescriptions.PolicyNames", "Tags", "Attributes")},
+    {"ec2.networkinterfaces", "network interface", EC2_FIELDS},
+    {"ec2.addresses", "address", EC2_FIELDS},
     {"ec2.vpcs", "VPC", EC2_FIELDS},
     {"ec2.subnets", "subnet", EC2_FIELDS},
     {"ec2.securitygroups", "security group", EC2_FIELDS},

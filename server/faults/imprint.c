@@ -175,10 +175,12 @@ void imprint_stale_read(struct hidden_write *write, const struct view *view,
     if (write->last_reader == reader->number)
         return;
     write->last_reader = reader->number;
-    json_t *reads =
-        value_ensure(fields_of(CONTAINER(reader, struct passage, call)), "stale", json_array);
-    if (json_array_size(reads) >= MOST_STALE_READS &&
-        journal_record_of(reads, write->rule_name) != NULL)
+    struct passage *passage = CONTAINER(reader, struct passage, call);
+    json_t *reads = value_ensure(fields_of(passage), "stale", json_array);
+    bool adds_little =
+        passage->imprint.last_hidden == hidden->name || json_array_size(reads) >= MOST_STALE_READS;
+    passage->imprint.last_hidden = hidden->name;
+    if (adds_little && journal_record_of(reads, write->rule_name) != NULL)
         return;
     const char *observer = text_is(view->observer, reader->operation) ? NULL : view->observer;
     json_array_append(reads, record_of(write, observer, hidden));

@@ -12,7 +12,8 @@
 /* A zeroed imprint is empty. */
 struct imprint {
     json_t *fields;
-    json_t *identity; /* how stale calls will refer to this one */
+    json_t *identity;        /* how stale calls will refer to this one */
+    const char *last_hidden; /* the store's own pointer to an object's name; only compared */
     bool changed_store;
 };
 
@@ -65,7 +66,8 @@ struct hidden_write {
 struct hidden_write imprint_hidden_write(const struct match *match, const struct veil *veil);
 void hidden_write_free(struct hidden_write *write);
 
-/* Tells the view's call, once for each write, what it saw beside what was true. */
+/* Tells the view's call what it saw beside what was true: once for each write, and of a rule's
+ * many writes to one object only for the oldest. */
 void imprint_stale_read(struct hidden_write *write, const struct view *view,
                         const struct hidden *hidden);
 

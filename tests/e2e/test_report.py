@@ -73,6 +73,15 @@ def test_every_output_gives_the_same_cause(tmp_path):
     assert ElementTree.parse(tmp_path / "junit.xml").findtext(".//failure") == f"{cause}.\n"
 
 
+def test_a_refused_handshake_is_a_cause_with_no_rule(tmp_path):
+    (tmp_path / "scenario.yaml").write_text("tls: {leaf: expired}")
+    call = 'curl -s --cacert "$RACEWAY_DIR/ca.pem" "$RACEWAY_HTTPS_URL/version"'
+    # The client may be gone before its alert has been read; a later call waits for that.
+    script = f'{call}; curl -s "$RACEWAY_URL/version"'
+    result = raceway("run", tmp_path / "scenario.yaml", "--", "sh", "-c", script)
+    assert "refused the server's certificate with certificate_expired" in result.stderr
+
+
 def test_junit_fails_when_the_run_does(tmp_path):
     run_tag_race(tmp_path, "naive")
     status, rule, expectation = failures_in(tmp_path).values()

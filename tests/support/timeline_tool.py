@@ -1,6 +1,7 @@
 """What scripts/timeline runs."""
 
 import statistics
+import subprocess
 import sys
 import tempfile
 import time
@@ -28,7 +29,8 @@ def picture(browser, folder):
     assert "TargetGroupNotFound" in done.stderr, done.stderr
     browser.open((folder / "timeline.html").as_uri())
     browser.press("+")
-    (ROOT / "docs" / "timeline.png").write_bytes(browser.screenshot())
+    smaller = subprocess.check_output(["pngquant", "--nofs", "-"], input=browser.screenshot())
+    (ROOT / "docs" / "timeline.png").write_bytes(smaller)
 
 
 def busy_ms(browser):

@@ -34,7 +34,7 @@ class Chart {
     this.scale = new Scale(view, byTime);
     this.overview = undefined;
     byId("lanes-height").style.height = `${Math.max(view.lanes.length, 1) * LANE_HEIGHT - 1}px`;
-    this.scale.width = this.plot.clientWidth;
+    this.measure();
     if (grown && !before.showsAll) this.scale.show(before.from, before.span);
     else if (!grown && !byTime) this.scale.show(-Infinity, this.scale.width / READABLE_SPACING);
     this.redraw();
@@ -61,7 +61,7 @@ class Chart {
     const scale = this.scale;
     const selectedX = this.selected >= 0 ? scale.xOf(this.selected) : -1;
     x ??= selectedX >= 0 && selectedX <= scale.width ? selectedX : scale.width / 2;
-    scale.zoom(factor, scale.from + (x / scale.width) * scale.span);
+    scale.zoom(factor, scale.unitAt(x));
     this.redraw();
   }
 
@@ -69,6 +69,10 @@ class Chart {
   centre() {
     const { scale, selected } = this;
     if (selected >= 0) scale.show(scale.unitOf(selected) - scale.span / 3, scale.span);
+  }
+
+  measure() {
+    this.scale.width = Math.max(this.plot.clientWidth, LEAST_WIDTH);
   }
 
   fit() {
@@ -79,7 +83,7 @@ class Chart {
   /** @param {number} pixels */
   pan(pixels) {
     const scale = this.scale;
-    scale.show(scale.from + (pixels / scale.width) * scale.span, scale.span);
+    scale.show(scale.unitAt(INSET + pixels), scale.span);
     this.redraw();
   }
 
@@ -180,7 +184,7 @@ class Chart {
   draw() {
     const { box, scale } = this;
     byId("lanes-window").style.height = `${box.clientHeight}px`;
-    scale.width = Math.max(this.plot.clientWidth, 1);
+    this.measure();
     const drawing = new Drawing(this);
     this.drawn = drawing.drawn;
     /** @type {SVGElement[]} */

@@ -4,6 +4,7 @@
 const LANE_HEIGHT = 64;
 const MARK_SPACING = 6;
 const LETTER_WIDTH = 6.3;
+const WEIGHTS = { read: 0, write: 1, failed: 2, touched: 3, selected: 4 };
 
 /** Writes words on one line of a lane, leaving out those that there is no room for. */
 class Lettering {
@@ -65,8 +66,10 @@ class Drawing {
   /** @param {number} place */
   weightOf(place) {
     const call = this.view.calls[place];
-    if (place === this.selected) return 4;
-    return call.causes ? 3 : hasFailed(call) ? 2 : call.effect ? 1 : 0;
+    if (place === this.selected) return WEIGHTS.selected;
+    if (call.causes) return WEIGHTS.touched;
+    if (hasFailed(call)) return WEIGHTS.failed;
+    return call.effect ? WEIGHTS.write : WEIGHTS.read;
   }
 
   /**
@@ -170,7 +173,7 @@ class Drawing {
         : { cx: x, cy: y, r: 4.5 };
       if (place === this.selected)
         shapes.push(shape("circle", { cx: x, cy: y, r: 13, class: "halo" }));
-      if (call.fault) shapes.push(shape("circle", { cx: x, cy: y, r: 8.5, class: "ring" }));
+      if (wasChanged(call)) shapes.push(shape("circle", { cx: x, cy: y, r: 8.5, class: "ring" }));
       shapes.push(
         shape(call.origin ? "path" : "circle", { ...size, class: style, "data-seq": call.seq }),
       );
@@ -179,7 +182,9 @@ class Drawing {
 
     const above = new Lettering(shapes, y - 17, width);
     const below = new Lettering(shapes, y + 26, width);
-    for (const { x, place } of marks.reverse()) {
+    const crowded = marks.length > width / 24;
+    for (const { x, place, weight } of marks.reverse()) {
+      if (crowded && weight < WEIGHTS.failed) break;
       const call = this.view.calls[place];
       const selected = place === this.selected;
       above.write(x, verbOf(call), classes({ selected }));

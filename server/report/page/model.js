@@ -59,6 +59,12 @@
 /** @param {Call} call */
 const hasFailed = (call) => !call.waiting && (call.status >= 400 || call.lost === true);
 
+/**
+ * By a rule, or by a certificate. The write that a lag hides is touched, but not changed.
+ * @param {Call} call
+ */
+const wasChanged = (call) => call.fault !== undefined || call.causes?.some(({ rule }) => !rule);
+
 /** @param {Call} call */
 function statusOf(call) {
   if (call.waiting) return "held";
@@ -72,7 +78,10 @@ const outcomeOf = (call) => statusOf(call) + (call.error ? ` ${call.error}` : ""
  * What a lane does not tell already: "status.update" for k8s.pods/status.update.
  * @param {Call} call
  */
-const verbOf = (call) => call.call.replace(/^.*\/|^.*\./, "");
+function verbOf({ call, kind }) {
+  const known = kind.includes(".") && call.startsWith(kind) ? kind.length : call.indexOf(".");
+  return call.slice(known + 1);
+}
 
 /** @type {Record<string, (call: Call) => boolean>} */
 const SORTS = {

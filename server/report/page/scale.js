@@ -1,13 +1,17 @@
 // Where calls and windows lie, from left to right.
 
+/** Keeps the first and last marks clear of the edges. */
+const INSET = 14;
+const LEAST_WIDTH = 100;
+
 /** Which part of a view is in sight. Its unit is a call, or a millisecond if `byTime`. */
 class Scale {
   /** @param {View} view @param {boolean} byTime */
   constructor(view, byTime) {
     this.calls = view.calls;
     this.byTime = byTime;
-    this.first = -0.75;
-    this.last = Math.max(this.calls.length, 1) - 0.25;
+    this.first = -0.6;
+    this.last = Math.max(this.calls.length, 1) - 0.4;
     if (byTime && this.calls.length > 0) {
       const start = this.calls.reduce(
         (ms, call) => Math.min(ms, call.arrived_ms ?? call.at_ms),
@@ -20,7 +24,7 @@ class Scale {
     }
     this.from = this.first;
     this.span = this.last - this.first;
-    this.width = 1;
+    this.width = LEAST_WIDTH;
   }
 
   get showsAll() {
@@ -41,7 +45,12 @@ class Scale {
 
   /** @param {number} unit */
   x(unit) {
-    return ((unit - this.from) / this.span) * this.width;
+    return INSET + ((unit - this.from) / this.span) * (this.width - 2 * INSET);
+  }
+
+  /** @param {number} x */
+  unitAt(x) {
+    return this.from + ((x - INSET) / (this.width - 2 * INSET)) * this.span;
   }
 
   /** @param {number} place */
@@ -62,7 +71,7 @@ class Scale {
   xsOfBand(place, action) {
     /** @type {(ms: number | undefined, seq: number | undefined, snaps: boolean) => number} */
     const edge = (ms, seq, snaps) => {
-      if (ms === undefined || seq === undefined) return this.last;
+      if (ms === undefined || seq === undefined) return Infinity;
       if (this.byTime) return ms;
       if (snaps && seq + 1 === this.calls[place].seq) return place;
       return countBefore(this.calls, (call) => call.seq > seq) - 0.5;

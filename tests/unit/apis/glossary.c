@@ -1,6 +1,5 @@
 #include "apis/glossary.h"
-#include "base/value.h"
-#include "support/test.h"
+#include "support/bench.h"
 
 static json_t *compare(const char *kind, const char *saw, const char *truth)
 {
@@ -24,6 +23,20 @@ TEST(kinds_have_nouns)
         CHECK_TEXT(buffer_text(&noun), cases[i][1]);
         buffer_free(&noun);
     }
+}
+
+TEST(every_kind_that_clients_create_is_known)
+{
+    const struct services *services = &bench_start("")->simulator.engine->scenario.services;
+    json_t *kinds = test_keep(json_array()), *kind;
+    for (size_t i = 0; i < services->count; i++)
+        services->all[i].api->list_kinds(services->all[i].state, kinds);
+    size_t index;
+    json_array_foreach (kinds, index, kind) {
+        test_context("%s", json_string_value(kind));
+        CHECK(glossary_knows(json_string_value(kind)));
+    }
+    CHECK(index > 0);
 }
 
 TEST(harmless_fields_show_their_values_and_others_only_their_names)

@@ -35,6 +35,13 @@ TEST(each_lag_tells_what_the_call_really_saw)
                " truth: absent}, {object: b, change: created, saw: absent, truth: present}]}]");
 }
 
+TEST(of_many_hidden_writes_to_an_object_the_oldest_is_named)
+{
+    CHECK_FITS(journal_after("{match: toy.update, times: always, lag: {from: toy.get, calls: 1}}",
+                             WORDS("POST /a", "PUT /a {\"v\":1}", "PUT /a {\"v\":2}", "GET /a")),
+               "[{}, {}, {}, {stale: [{change: changed, write: {seq: 2}}]}]");
+}
+
 TEST(a_held_call_says_when_it_came)
 {
     CHECK_FITS(
