@@ -26,10 +26,12 @@ static void change_certificates(struct match *match)
     struct passage *passage = match->passage;
     if (passage->stage != settings->stage)
         return;
-    if (trust_change_apply(&settings->change, passage->call.world))
-        match_fire(match, passage);
-    else
+    if (!trust_change_apply(&settings->change, passage->call.world)) {
         match_waive(match, "matched, but a bundle could not be written");
+        return;
+    }
+    match_fire(match, passage);
+    json_object_update_new(imprint_action(match), chain_describe(passage->call.world->trust.chain));
 }
 
 const struct action cert_action = {
