@@ -18,4 +18,7 @@ faults:
 
 expect:
   # A correct client tries again until the tags are on. The count is per group.
-  - {match: elbv2.AddTags, status: 200, count: {min: 1}}
+  - description: Each group gets its tags.
+    match: elbv2.AddTags
+    status: 200
+    count: {min: 1}
