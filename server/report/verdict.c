@@ -32,11 +32,11 @@ static json_t *similar_operations(const struct rule *rule, json_t *seen)
 
 static json_t *judge_rule(const struct rule *rule, json_t *operations_seen)
 {
+    uint64_t expired = rule->window.limits_expired + rule->spell.limits_expired;
     json_t *result =
         json_pack("{ss ss sb sb sI sI so}", "name", rule->name, "action", rule->action->name,
                   "optional", rule->optional, "passed", rule->fired > 0 || rule->optional, "fired",
-                  (json_int_t)rule->fired, "limits_expired",
-                  (json_int_t)(rule->window.limits_expired + rule->spell.limits_expired), "calls",
+                  (json_int_t)rule->fired, "limits_expired", (json_int_t)expired, "calls",
                   json_deep_copy(rule->examples));
     if (rule->fired == 0)
         json_object_set_new(result, "closest",

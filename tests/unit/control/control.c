@@ -111,11 +111,11 @@ TEST(the_page_gets_new_lines_closed_windows_and_held_calls)
 {
     toy_play(toy_start("faults: [{match: toy.create, lag: 1s}, {match: toy.update, hold: 1h}]"),
              WORDS("POST /a", "GET /b", "PUT /b -> held",
-                   "GET /_raceway/timeline -> 200 {lines: [{seq: 1}, {seq: 2}],"
-                   " held: [{call: toy.update, seq: null, causes: [{rule: fault-2}]}]}",
+                   "GET /_raceway/timeline -> 200 {lines: [{seq: 1}, {seq: 2}]}",
+                   "#4 -> 200 {held: [{call: toy.update, seq: null, causes: [{rule: fault-2}]}]}",
                    "GET /_raceway/timeline?after=2 -> 200 {lines: []}", "wait 1000", "GET /c",
-                   "GET /_raceway/timeline?after=2 -> 200"
-                   " {lines: [{seq: 1, actions: [{until_ms: 1000}]}, {seq: 3}]}",
+                   "GET /_raceway/timeline?after=2 -> 200 {lines: [{seq: 1}, {seq: 3}]}",
+                   "#9 -> 200 {lines: [{actions: [{until_ms: 1000}]}, {}]}",
                    "GET /_raceway/timeline?after=3 -> 200 {lines: []}",
                    "GET /_raceway/timeline?call=x -> 400"));
 }
