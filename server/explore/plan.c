@@ -58,7 +58,7 @@ static struct fault *add_fault(struct list *faults, struct sketch sketch)
     struct buffer name = {0};
     buffer_add(&name, family_words[sketch.family]);
     fault_add_to_name(&name, step->operation);
-    if (sketch.other != NULL) {
+    if (sketch.link != NULL) {
         const char *dot = strchr(sketch.other, '.');
         buffer_add(&name, sketch.link);
         fault_add_to_name(&name, dot != NULL ? dot + 1 : sketch.other);
