@@ -114,11 +114,12 @@ bool matcher_reaches(const struct matcher *matcher, const struct reading *readin
     return false;
 }
 
-char *matcher_clue(const struct matcher *matcher)
+struct clue matcher_clue(const struct matcher *matcher)
 {
     const char *glob = json_string_value(json_array_get(matcher->objects, 0));
     if (json_array_size(matcher->objects) != 1 || strpbrk(glob, "[\\") != NULL)
-        return NULL;
+        return (struct clue){0};
+    bool whole = strpbrk(glob, "*?") == NULL;
     const char *longest = glob;
     size_t longest_length = 0;
     while (*(glob += strspn(glob, "*?")) != '\0') {
@@ -129,7 +130,7 @@ char *matcher_clue(const struct matcher *matcher)
         }
         glob += length;
     }
-    return xstrndup(longest, longest_length);
+    return (struct clue){xstrndup(longest, longest_length), whole};
 }
 
 static unsigned read_effects(const struct node *node, struct problem *problem)

@@ -75,8 +75,20 @@ enum miss matcher_test_rest(const struct matcher *matcher, const struct call *ca
 /* Whether the matcher can match any operation of the reading's service with this index. */
 bool matcher_reaches(const struct matcher *matcher, const struct reading *reading, size_t service);
 
-/* New text that the name of every object it matches holds; NULL if none is known. */
-char *matcher_clue(const struct matcher *matcher);
+/* Text that the name of every object that a matcher matches holds. */
+struct clue {
+    char *text; /* the owner frees it; NULL if none is known */
+    bool whole; /* it is all of the name */
+};
+
+struct clue matcher_clue(const struct matcher *matcher);
+
+/* False only if the matcher cannot match an object of this name. */
+static inline bool clue_fits(const struct clue *clue, const char *name)
+{
+    return clue->whole ? strcmp(name, clue->text) == 0
+                       : clue->text == NULL || strstr(name, clue->text) != NULL;
+}
 
 /* A new array from one glob or a list of them; NULL if the node is. */
 json_t *read_globs(const struct node *node, struct problem *problem);

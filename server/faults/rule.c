@@ -152,9 +152,9 @@ bool rule_select(struct rule *rule, struct passage *passage, bool outranked, str
 {
     /* Where there are many rules, most are about other objects, and this is all that they cost. */
     const struct call *call = &passage->call;
-    bool possible = rule->clue == NULL || rule->worth_noting <= MISS_OBJECT;
+    bool possible = rule->worth_noting <= MISS_OBJECT;
     for (size_t i = 0; !possible && i < call->object_count; i++)
-        possible = strstr(call->objects[i].name, rule->clue) != NULL;
+        possible = clue_fits(&rule->clue, call->objects[i].name);
     return possible && weigh(rule, passage, outranked, match);
 }
 

@@ -43,7 +43,7 @@ struct rule {
     bool optional;
     bool removed; /* it does nothing more but give answers that it has promised */
     struct matcher matcher;
-    char *clue; /* see matcher_clue */
+    struct clue clue;
     int64_t skip, times;
     int64_t in_a_row;         /* 0 for any number */
     struct window_plan spell; /* `times` as a window, which opens when the rule first acts */

@@ -112,7 +112,7 @@ void rule_free(struct rule *rule)
     map_clear(&rule->tallies, free);
     json_decref(rule->examples);
     json_decref(rule->closest);
-    free(rule->clue);
+    free(rule->clue.text);
     free(rule->name);
     free(rule);
 }

@@ -129,9 +129,9 @@ TEST(globs_agree_with_fnmatch_and_their_clues_rule_out_no_match)
         test_context("%s on %s", glob, text);
         CHECK_INT(globs_admit_text(globs, text), fnmatch(glob, text, 0) == 0);
         CHECK_INT(globs_admit_name(globs, text), fnmatch(glob, text, FNM_CASEFOLD) == 0);
-        char *clue = matcher_clue(&(struct matcher){.objects = globs});
-        CHECK(clue == NULL || !globs_admit_text(globs, text) || strstr(text, clue) != NULL);
-        free(clue);
+        struct clue clue = matcher_clue(&(struct matcher){.objects = globs});
+        CHECK(clue_fits(&clue, text) || !globs_admit_text(globs, text));
+        free(clue.text);
     }
 }
 
