@@ -54,7 +54,7 @@ def test_case(tmp_path, name, case):
 
     def run(*options):
         command = case.get("fails") or case["passes"]
-        arguments = ("run", *options, "--scratch", "--", "sh", "-ec", command)
+        arguments = ("run", *options, "--scratch", "--timeout", "4m", "--", "sh", "-ec", command)
         done = raceway(*arguments, cwd=folder, env=environment)
         assert done.returncode == 0, done.stdout + done.stderr
         return " ".join((done.stdout + done.stderr).split())

@@ -41,6 +41,14 @@ elb-half-built-balancer:
   - {fails: python3 play.py, shows: Rate exceeded}
   - passes: python3 play.py fixed
 
+elb-lingering-interfaces:
+  - {fails: python3 play.py, shows: No security group is left behind}
+  - client: terraform-provider-aws 4.50.0
+    passes: |
+      export TF_VAR_subnet=$(python3 -m elb subnet)
+      terraform apply -auto-approve
+      terraform destroy -auto-approve
+
 elb-new-group-absent:
   - {client: terraform-provider-aws 3.35.0, fails: terraform apply -auto-approve}
   - {client: terraform-provider-aws 3.37.0, passes: terraform apply -auto-approve}
@@ -53,6 +61,10 @@ elb-rule-priority-taken:
 elb-rule-tags-lag:
   - {client: terraform-provider-aws 3.52.0, fails: *apply-on-listener, shows: error listing tags}
   - passes: python3 play.py fixed
+
+elb-second-page:
+  - {fails: python3 create.py; python3 play.py, shows: no load balancer named web}
+  - {client: ansible 7.7, passes: python3 create.py; ansible-playbook site.yml}
 
 k8s-emptied-role:
   - client: kubernetes-client 1.34.3

@@ -1,4 +1,4 @@
-"""What the boto3 stand-ins share. As a program, it creates a resource and prints its ARN.
+"""What the boto3 stand-ins share. As a program, it creates a resource and prints its id.
 
 Terraform takes these as variables, since it sleeps for a minute over a balancer of its own.
 """
@@ -19,6 +19,12 @@ def client(service):
 
 
 elbv2 = client("elbv2")
+
+
+def create_subnet():
+    ec2 = client("ec2")
+    vpc = ec2.create_vpc(CidrBlock="10.0.0.0/16")["Vpc"]["VpcId"]
+    return ec2.create_subnet(VpcId=vpc, CidrBlock="10.0.1.0/24")["Subnet"]
 
 
 def create_balancer():
@@ -58,5 +64,6 @@ if __name__ == "__main__":
         "balancer": create_balancer,
         "group": create_group,
         "listener": lambda: create_listener(create_balancer()),
+        "subnet": lambda: create_subnet()["SubnetId"],
     }
     print(makers[sys.argv[1]]())
