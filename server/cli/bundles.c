@@ -87,12 +87,20 @@ static void drop_connections(struct custodian *custodian)
     connections_drop_tls(bundles_of(custodian)->server);
 }
 
+static bool is_same_file(const char *path, const char *other_path)
+{
+    struct stat one, other;
+    return stat(path, &one) == 0 && stat(other_path, &other) == 0 && one.st_dev == other.st_dev &&
+           one.st_ino == other.st_ino;
+}
+
 void bundles_open(struct bundles *bundles, struct server *server, const char *dir, bool reaches_out)
 {
     *bundles = (struct bundles){{print_roots, write_bundle, verify, drop_connections}, server, dir};
-    const char *inherited = getenv("SSL_CERT_FILE");
-    if (inherited == NULL || *inherited == '\0')
-        inherited = reaches_out ? X509_get_default_cert_file() : NULL;
+    /* The system's roots take a millisecond to copy, and vouch only for hosts that are refused. */
+    const char *inherited = getenv("SSL_CERT_FILE"), *systems = X509_get_default_cert_file();
+    if (inherited == NULL || *inherited == '\0' || is_same_file(inherited, systems))
+        inherited = reaches_out ? systems : NULL;
     if (inherited != NULL &&
         read_plain_file(inherited, MOST_INHERITED_SIZE, &bundles->inherited_roots) != NULL)
         buffer_free(&bundles->inherited_roots);

@@ -236,19 +236,26 @@ cat "$RACEWAY_DIR/ca.pem" && printf '\\0' && cat "$SSL_CERT_FILE"
 """
 
 
-@pytest.mark.parametrize("allowed", [[], ["--allow-host", "a.test"]])
-@pytest.mark.parametrize("inherits", [False, True])
-def test_ssl_cert_file_follows_and_keeps_the_roots_that_a_client_needs(tmp_path, allowed, inherits):
-    environment = {name: value for name, value in os.environ.items() if name != "SSL_CERT_FILE"}
-    needed = tmp_path / "own.pem"
-    needed.write_text("the user's own roots\n" if inherits else "")
-    if inherits:
-        environment["SSL_CERT_FILE"] = str(needed)
-    elif allowed:
-        needed = needed / ssl.get_default_verify_paths().openssl_cafile
-    result = raceway("run", *allowed, "--", "sh", "-ec", SHOW_TRUST, env=environment, cwd=tmp_path)
+SYSTEM_ROOTS = ssl.get_default_verify_paths().openssl_cafile
+ALLOWED = ["--allow-host", "a.test"]
+
+
+@pytest.mark.parametrize(
+    ("inherited", "options", "kept"),
+    [
+        ("", [], os.devnull),
+        (SYSTEM_ROOTS, [], os.devnull),
+        ("", ALLOWED, SYSTEM_ROOTS),
+        ("own.pem", [], "own.pem"),
+        ("own.pem", ALLOWED, "own.pem"),
+    ],
+)
+def test_ssl_cert_file_follows_and_keeps_the_roots_in_use(tmp_path, inherited, options, kept):
+    (tmp_path / "own.pem").write_text("the user's own roots\n")
+    environment = os.environ | {"SSL_CERT_FILE": inherited}
+    result = raceway("run", *options, "--", "sh", "-ec", SHOW_TRUST, env=environment, cwd=tmp_path)
     root, trusted = result.stdout.split("\0")
-    assert trusted == root + needed.read_text()
+    assert trusted == root + (tmp_path / kept).read_text()
 
 
 @pytest.mark.parametrize(
