@@ -18,6 +18,12 @@ static const char *field(const struct answer *answer, const char *path)
     return text != NULL ? text : "none";
 }
 
+static const char *path_of(const char *url)
+{
+    CHECK(text_after(url, ORIGIN "/") != NULL);
+    return url + strnlen(url, strlen(ORIGIN));
+}
+
 static const char *workspace_id(struct bench *bench, const char *name)
 {
     return field(ask(bench, "GET", test_text("organizations/acme/workspaces/%s", name), NULL),
@@ -32,7 +38,7 @@ static struct answer *create_configuration(struct bench *bench, const char *work
 
 static const char *upload_path(const struct answer *configuration)
 {
-    return text_after(field(configuration, "data.attributes.upload-url"), ORIGIN);
+    return path_of(field(configuration, "data.attributes.upload-url"));
 }
 
 static struct answer *create_run(struct bench *bench, const char *workspace,
@@ -72,7 +78,7 @@ static const char *statuses(struct bench *bench, const char *key)
 static const char *log_path(struct bench *bench, const char *key)
 {
     struct answer *plan = ask(bench, "GET", test_text("plans/plan-%s", key), NULL);
-    return text_after(field(plan, "data.attributes.log-read-url"), ORIGIN);
+    return path_of(field(plan, "data.attributes.log-read-url"));
 }
 
 static const char *read_log(struct bench *bench, const char *key, const char *query)
