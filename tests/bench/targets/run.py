@@ -1,6 +1,7 @@
 """Measures Raceway and its peers in one go."""
 
 import contextlib
+import math
 import statistics
 from typing import NamedTuple
 
@@ -20,6 +21,10 @@ FULL = Effort(3, 3, {"WireMock": 60}, 41, 1)
 QUICK = Effort(1, 1, {}, 5, 100)
 
 
+def median(rates):
+    return math.nan if any(map(math.isnan, rates)) else statistics.median(rates)
+
+
 def rates(effort, *servers):
     """Median rates by name. The loads take turns, so that a slow spell spreads over them."""
     with wrk.on_server_core(), contextlib.ExitStack() as stack:
@@ -34,7 +39,7 @@ def rates(effort, *servers):
                 runs[name].append(wrk.rate(load, effort.seconds))
     for name, each in runs.items():
         progress(f"{name}: {', '.join(f'{rate:,.0f}' for rate in each)} a second")
-    return {name: statistics.median(each) for name, each in runs.items()}
+    return {name: median(each) for name, each in runs.items()}
 
 
 def measure(quick):

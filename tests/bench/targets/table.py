@@ -1,5 +1,6 @@
 """The targets, and how the measured figures compare with them."""
 
+import math
 from typing import NamedTuple
 
 from bench.common import table
@@ -66,6 +67,8 @@ def row(target, figures):
         bound, met = f"≤ {target.most}{unit}", value <= target.most
     else:
         bound, met = "", None
+    if math.isnan(value):
+        return [target.label, "", "", bound, "**void**"]
     outcome = {True: "met", False: "**missed**", None: ""}[met]
     raw = short(figure) + target.unit if target.against else ""
     return [target.label, raw, short(value) + unit, bound, outcome]

@@ -2,12 +2,15 @@
 
 import contextlib
 import itertools
+import math
 import os
 import re
 import subprocess
 from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
+
+from bench.common import progress
 
 CONNECTIONS = 16
 CORES = sorted(os.sched_getaffinity(0))
@@ -48,7 +51,7 @@ def on_server_core():
 
 
 def rate(load, seconds):
-    """Requests a second. An error status or a broken connection voids it."""
+    """Requests a second. An error status or a broken connection voids it, which gives NaN."""
     load.prepare()
     command = ["taskset", "-c", CLIENT_CORE, "wrk", "-t1", f"-c{CONNECTIONS}", f"-d{seconds}s"]
     command += ["--timeout", "60s", load.url]
@@ -56,5 +59,7 @@ def rate(load, seconds):
         command += ["-s", SCRIPT, "--", load.request.decode(), FIRST, load.count, next(unused)]
     output = subprocess.check_output([str(word) for word in command], text=True)
     found = float(re.search(r"Requests/sec:\s+(\S+)", output)[1])
-    assert found > 0 and not re.search("Non-2xx|Socket errors", output), f"void: {load}\n{output}"
-    return found
+    if found > 0 and not re.search("Non-2xx|Socket errors", output):
+        return found
+    progress(f"Void: {load.request}\n{output}")
+    return math.nan
