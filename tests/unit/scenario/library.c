@@ -72,7 +72,8 @@ TEST(the_table_in_the_docs_is_current)
     CHECK(file_read(DOCS "/" PAGE, LARGEST_PAGE, &page));
     const char *start = strstr(buffer_text(&page), TABLE_HEAD);
     const char *end = start != NULL ? strstr(start, "\n\n") : NULL;
-    if (CHECK(end != NULL)) {
+    CHECK(end != NULL);
+    if (end != NULL) {
         buffer_append(&wanted, page.data, (size_t)(start - page.data) + strlen(TABLE_HEAD));
         for (const struct builtin_scenario *builtin = builtin_scenarios; builtin->name; builtin++) {
             const struct node *root = parse(builtin);
