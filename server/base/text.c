@@ -163,9 +163,13 @@ void text_add_printable(struct buffer *out, const char *text, bool lines)
 {
     for (const unsigned char *at = (const unsigned char *)text; *at != '\0'; at++) {
         bool c1_control = at[0] == 0xc2 && at[1] >= 0x80 && at[1] <= 0x9f;
-        if (c1_control)
-            at++;
-        if (c1_control || (iscntrl(*at) && !(lines && *at == '\n')))
+        bool turns_direction =
+            at[0] == 0xe2 && ((at[1] == 0x80 && at[2] >= 0xaa && at[2] <= 0xae) ||
+                              (at[1] == 0x81 && at[2] >= 0xa6 && at[2] <= 0xa9));
+        at += c1_control + 2 * turns_direction;
+        if (turns_direction)
+            buffer_printf(out, "\\u%04x", 0x2000 | (at[-1] & 0x3f) << 6 | (at[0] & 0x3f));
+        else if (c1_control || (iscntrl(*at) && !(lines && *at == '\n')))
             buffer_printf(out, "\\x%02x", *at);
         else
             buffer_append(out, at, 1);

@@ -48,8 +48,8 @@ TEST(the_nearest_name)
 TEST(control_characters_do_not_reach_a_terminal)
 {
     struct buffer out = {0};
-    text_add_printable(&out, "é\x1b[2J\n\xc2\x9b", false);
-    CHECK_TEXT(buffer_text(&out), "é\\x1b[2J\\x0a\\x9b");
+    text_add_printable(&out, "é\x1b[2J\n\xc2\x9b\u202e\u202c\u2066\u2069\u2026", false);
+    CHECK_TEXT(buffer_text(&out), "é\\x1b[2J\\x0a\\x9b\\u202e\\u202c\\u2066\\u2069\u2026");
     buffer_free(&out);
 }
 
