@@ -15,6 +15,7 @@ foreach(source IN LISTS unit_sources)
 endforeach()
 
 add_subdirectory(fuzz)
+add_subdirectory(soak)
 
 # The system's interpreter first, since that is where the distribution's pytest goes.
 find_program(PYTHON python3 HINTS /usr/bin REQUIRED)
