@@ -10,9 +10,11 @@ enum { LONGEST_DETAIL = 600 };
 
 /* What the placeholders in `with` stand for. */
 struct filling {
-    json_t *variables;
-    json_t *request; /* borrowed; NULL in `given` */
-    char *missing;   /* the first path that the request has nothing at */
+    const struct services *services;
+    const char *object_name;
+    json_t *request;   /* borrowed; NULL in `given` */
+    json_t *variables; /* made for the first placeholder, since most calls have none */
+    char *missing;     /* the first path that the request has nothing at */
 };
 
 static void check_placeholders(const struct node *node, bool has_object, struct problem *problem)
@@ -75,6 +77,18 @@ static json_t *value_along(json_t *value, const char *path)
     return next != NULL && path[length] == '.' ? value_along(next, path + length + 1) : next;
 }
 
+static json_t *variables_for(const struct services *services, const char *object_name)
+{
+    json_t *variables = json_object(), *files = json_object();
+    services_describe(services, variables, files);
+    json_decref(files);
+    size_t namespace_length = strchr(object_name, '/') != NULL ? strcspn(object_name, "/") : 0;
+    json_object_set_new(variables, "object.namespace", json_stringn(object_name, namespace_length));
+    json_object_set_new(variables, "object.name",
+                        json_string(object_name + namespace_length + (namespace_length > 0)));
+    return variables;
+}
+
 /* The value of the placeholder that starts `text`, and its length; NULL if there is none. */
 static json_t *look_up(struct filling *filling, const char *text, size_t *length)
 {
@@ -84,6 +98,8 @@ static json_t *look_up(struct filling *filling, const char *text, size_t *length
     if (text[2 + name_length] != '}')
         return NULL;
     *length = name_length + strlen("${}");
+    if (filling->variables == NULL)
+        filling->variables = variables_for(filling->services, filling->object_name);
     char *name = xstrndup(text + 2, name_length);
     const char *path = text_after(name, REQUEST_PREFIX);
     json_t *value = path != NULL ? value_along(filling->request, path)
@@ -131,25 +147,12 @@ static json_t *fill(json_t *value, struct filling *filling)
     return filled;
 }
 
-static json_t *variables_for(const struct services *services, const char *object_name)
-{
-    json_t *variables = json_object(), *files = json_object();
-    services_describe(services, variables, files);
-    json_decref(files);
-    size_t namespace_length = strchr(object_name, '/') != NULL ? strcspn(object_name, "/") : 0;
-    json_object_set_new(variables, "object.namespace", json_stringn(object_name, namespace_length));
-    json_object_set_new(variables, "object.name",
-                        json_string(object_name + namespace_length + (namespace_length > 0)));
-    return variables;
-}
-
 static struct staged_failure compose(const struct staged_call *staged,
                                      const struct services *services, const struct call *beside,
                                      const char *object_name, struct http_request *request)
 {
     const struct service *service = staged->service;
-    struct filling filling = {variables_for(services, object_name),
-                              beside != NULL ? beside->params : NULL};
+    struct filling filling = {services, object_name, beside != NULL ? beside->params : NULL};
     json_t *with = fill(staged->with, &filling);
     struct staged_failure failure = {0};
     if (filling.missing != NULL)
