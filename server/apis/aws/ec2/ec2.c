@@ -17,7 +17,7 @@ const struct aws_kind *const ec2_kinds[] = {
     NULL,
 };
 
-const struct ec2_kind any_ec2_kind = {{.noun = "resource"}, .malformed = "InvalidID"};
+const struct ec2_kind any_ec2_kind = {{.arn_type = "resource"}, .malformed = "InvalidID"};
 
 const struct field switch_fields[] = {{"Value", FIELD_BOOLEAN, .required = true}, {0}};
 
@@ -105,10 +105,9 @@ static size_t count_named(struct aws_region *region, const struct ec2_kind *want
 }
 
 /* What is inside a VPC may go without that VPC's name, if no other has a namesake. */
-static const char *id_for_name(struct aws_region *region, const struct aws_kind *base,
+static const char *id_for_name(struct aws_region *region, const struct ec2_kind *kind,
                                const char *name, char **message)
 {
-    const struct ec2_kind *kind = ec2_kind_from(base);
     const char *id = name;
     size_t count = count_named(region, kind, name, &id);
     if (count == 0 &&
@@ -127,12 +126,28 @@ static const char *id_for_name(struct aws_region *region, const struct aws_kind 
         free(full_name);
     }
     if (count == 0)
-        *message = xasprintf("there is no %s named \"%s\" in %s",
-                             base->arn_type ? base->arn_type : base->noun, name, region->name);
+        *message =
+            xasprintf("there is no %s named \"%s\" in %s", kind->base.arn_type, name, region->name);
     else if (count > 1)
         *message = xasprintf("\"%s\" names more than one resource: write %sVPC/NAME", name,
                              kind == &any_ec2_kind ? "TYPE:NAME or TYPE:" : "");
     return count == 1 ? id : NULL;
+}
+
+static const char *id_for(struct aws_region *region, const struct aws_kind *base, const char *name,
+                          char **message)
+{
+    const struct ec2_kind *kind = ec2_kind_from(base);
+    if (kind->named_after == NULL)
+        return id_for_name(region, kind, name, message);
+    if (id_is_own(name) || text_after(name, kind->id_prefix) != NULL)
+        return name;
+    struct entity entity;
+    const char *id = id_for_name(region, kind->named_after, name, message);
+    id = entity_find(region, NULL, kind->named_after, id, &entity) ? kind->id_from(&entity) : NULL;
+    if (id == NULL && *message == NULL)
+        *message = xasprintf("\"%s\" has no %s", name, base->noun);
+    return id;
 }
 
 const struct aws_service ec2_service = {
@@ -161,5 +176,5 @@ const struct aws_service ec2_service = {
     .kinds = ec2_kinds,
     .concern = concern,
     .refuse = refuse,
-    .arn_of = id_for_name,
+    .arn_of = id_for,
 };

@@ -56,6 +56,8 @@ const struct aws_error ec2_errors[] = {
     {"TagLimitExceeded", 400, "The maximum number of Tags for a resource has been reached."},
     {"UnauthorizedOperation", 403, "You are not authorized to perform this operation."},
     {"Unavailable", 503, "The service is unavailable. Please try again shortly."},
+    {"UnsupportedOperation", 400,
+     "The functionality you requested is not available in this region."},
     {"VPCIdNotSpecified", 400, "No default VPC for this user"},
     {"VpcLimitExceeded", 400, "The maximum number of VPCs has been reached."},
     {0},

@@ -5,6 +5,8 @@
 
 #include "apis/aws/ec2/lookup.h"
 
+enum { FEW_CANDIDATES = 100 };
+
 const struct field filter_fields[] = {
     {"Name", .required = true},
     {"Value", .list = MOST_FILTER_VALUES, .max = EC2_LONGEST_TEXT + 1},
@@ -170,23 +172,40 @@ static bool offer(struct page *page, const struct entity *entity)
     return has_room;
 }
 
+/* The first of the indexed filters that the call has one value for, unless that leaves many
+ * resources to look at and a later one fewer. NULL if there is none. */
+static const char *choose_index(const struct call *call, const struct ec2_kind *kind)
+{
+    const char *chosen = NULL;
+    size_t least = SIZE_MAX;
+    for (const struct filter *filter = kind->filters;
+         filter->name != NULL && least > FEW_CANDIDATES; filter++) {
+        const char *value = filter->indexed ? filters_exact_value(call, filter->name) : NULL;
+        size_t count = value != NULL
+                           ? lookup_count(aws_detail(call)->region, kind, filter->name, value)
+                           : SIZE_MAX;
+        if (count < least) {
+            chosen = filter->name;
+            least = count;
+        }
+    }
+    return chosen;
+}
+
 /* A filter on the id, or on anything indexed, spares a look at the rest of the kind. */
 static void fill_page(struct page *page, const struct ec2_kind *kind)
 {
     struct call *call = page->call;
-    const struct filter *filter = kind->filters;
-    const char *value = NULL;
-    for (; filter->name != NULL; filter++)
-        if ((filter->indexed || text_is(filter->path, kind->base.arn_key)) &&
-            (value = filters_exact_value(call, filter->name)) != NULL)
-            break;
+    const char *id = filters_exact_value(call, kind->filters[0].name);
     struct lookup lookup;
-    if (value != NULL && !filter->indexed) {
-        if (entity_find(aws_detail(call)->region, &call->view, kind, value, &lookup.found))
+    if (id != NULL) {
+        if (entity_find(aws_detail(call)->region, &call->view, kind, id, &lookup.found))
             offer(page, &lookup.found);
         return;
     }
-    lookup_start(&lookup, aws_detail(call)->region, &call->view, kind, filter->name, value);
+    const char *filter = choose_index(call, kind);
+    lookup_start(&lookup, aws_detail(call)->region, &call->view, kind, filter,
+                 filters_exact_value(call, filter));
     lookup_skip_to(&lookup, page->after);
     while (lookup_next(&lookup) && offer(page, &lookup.found))
         continue;

@@ -8,9 +8,22 @@
 #include "base/hash.h"
 #include "core/work.h"
 
+#define BY_ATTACHMENT "attachment.attachment-id"
 #define MANAGED_ATTACHMENT "ela-attach-"
 
 enum { MOST_ADDRESS_TRIES = 16 };
+
+/* AWS shows an attachment as detached for a moment, and then drops it. Clients that watch it by its
+ * id wait for the first, and those that watch its interface wait for the second. */
+static json_t *describe_interface(struct call *call, const struct entity *interface)
+{
+    if (!text_is(entity_text(interface, "Status"), "available") ||
+        filters_exact_value(call, BY_ATTACHMENT) != NULL)
+        return json_incref(interface->description);
+    json_t *description = json_copy(interface->description);
+    json_object_del(description, "Attachment");
+    return description;
+}
 
 const struct ec2_kind interface_kind = {
     {"ec2.networkinterfaces", "networkInterface ID", "network-interface", "NetworkInterfaceId",
@@ -19,7 +32,7 @@ const struct ec2_kind interface_kind = {
     "InvalidNetworkInterfaceId.Malformed",
     (const struct filter[]){
         {"network-interface-id", "NetworkInterfaceId"},
-        {"attachment.attachment-id", "Attachment.AttachmentId", true},
+        {BY_ATTACHMENT, "Attachment.AttachmentId", true},
         {"association.allocation-id", "Association.AllocationId", true},
         {"association.association-id", "Association.AssociationId", true},
         {"private-ip-address", "PrivateIpAddress", true},
@@ -42,7 +55,18 @@ const struct ec2_kind interface_kind = {
         {"status", "Status"},
         {0},
     },
+    describe_interface,
 };
+
+static const char *attachment_of(const struct entity *interface)
+{
+    return value_text_at(interface->description, "Attachment.AttachmentId");
+}
+
+static const struct ec2_kind attachment_kind = {{.noun = "attachment"},
+                                                "eni-attach-",
+                                                .named_after = &interface_kind,
+                                                .id_from = attachment_of};
 
 json_t *public_address(uint64_t hash)
 {
@@ -210,8 +234,8 @@ void interfaces_arrange(struct call *call, const struct tenant *tenant, json_t *
 
 static bool find_attached(const struct call *call, struct view *view, struct lookup *lookup)
 {
-    lookup_start(lookup, aws_detail(call)->region, view, &interface_kind,
-                 "attachment.attachment-id", value_text(call->params, "AttachmentId"));
+    lookup_start(lookup, aws_detail(call)->region, view, &interface_kind, BY_ATTACHMENT,
+                 value_text(call->params, "AttachmentId"));
     return lookup_next(lookup);
 }
 
@@ -261,7 +285,7 @@ static const struct field describe_input[] = {
     {"NetworkInterfaceId", IDS_OF(interface_kind)}, LISTING_FIELDS, {0}};
 
 static const struct field detach_input[] = {
-    {"AttachmentId", .required = true, .max = EC2_LONGEST_TEXT},
+    {"AttachmentId", .required = true, .max = EC2_LONGEST_TEXT, .refers = &attachment_kind.base},
     {"Force", FIELD_BOOLEAN},
     {DRY_RUN_FIELD},
     {0},

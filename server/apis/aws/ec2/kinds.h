@@ -19,9 +19,14 @@ struct ec2_kind {
     struct aws_kind base;
     const char *id_prefix;
     const char *malformed;        /* the error code for an id that cannot be one */
-    const struct filter *filters; /* the indexed ones from the most selective on */
+    const struct filter *filters; /* first that on its id, then the indexed ones, narrowest first */
     /* Optional. A new description, with the parts that follow from other resources. */
     json_t *(*describe)(struct call *call, const struct entity *entity);
+
+    /* Only for what has an id but is no resource: a scenario writes the name of a resource of this
+     * kind instead, from which the id follows, or NULL. */
+    const struct ec2_kind *named_after;
+    const char *(*id_from)(const struct entity *entity);
 };
 
 extern const struct ec2_kind acl_kind, address_kind, gateway_kind, interface_kind, route_table_kind,

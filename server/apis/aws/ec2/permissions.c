@@ -1,12 +1,16 @@
 #include "apis/aws/ec2/permissions.h"
 
+#include <stdio.h>
 #include <strings.h>
 
 #include "apis/aws/ec2/cidr.h"
 #include "apis/aws/ec2/security_groups.h"
 #include "apis/aws/ec2_id.h"
 
-enum { MOST_PEERS = 1000 };
+enum {
+    MOST_PEERS = 1000,
+    TRAFFIC_SIZE = 64,
+};
 
 #define DESCRIPTION_FIELD "Description", .max = EC2_LONGEST_TEXT
 #define PEERS(...)                                                                                 \
@@ -234,46 +238,47 @@ static const struct peer_type *peer_type_of(json_t *rule)
     return type;
 }
 
-static bool has_same_traffic(json_t *permission, json_t *rule)
+static const char *spell_traffic(json_t *rule, char out[TRAFFIC_SIZE])
 {
-    return text_is(value_text(permission, "IpProtocol"), value_text(rule, "IpProtocol")) &&
-           (json_object_get(permission, "FromPort") == NULL ||
-            (value_integer(permission, "FromPort") == value_integer(rule, "FromPort") &&
-             value_integer(permission, "ToPort") == value_integer(rule, "ToPort")));
+    snprintf(out, TRAFFIC_SIZE, "%s %s %d:%d",
+             value_is_true(rule, "IsEgress") ? "egress" : "ingress", value_text(rule, "IpProtocol"),
+             (int)value_integer(rule, "FromPort"), (int)value_integer(rule, "ToPort"));
+    return out;
 }
 
-/* Rules come in the order of their names, and so mostly next to those with the same traffic. */
-static json_t *permission_for(json_t *permissions, json_t *rule)
+/* `by_traffic` holds each of `permissions` under its protocol and ports. */
+static json_t *permission_for(json_t *permissions, json_t *by_traffic, json_t *rule)
 {
-    for (size_t i = json_array_size(permissions); i-- > 0;)
-        if (has_same_traffic(json_array_get(permissions, i), rule))
-            return json_array_get(permissions, i);
-    json_t *permission = value_copy_members(json_object(), rule, WORDS("IpProtocol"));
+    char traffic[TRAFFIC_SIZE];
+    json_t *permission = value_ensure(by_traffic, spell_traffic(rule, traffic), json_object);
+    if (json_object_size(permission) > 0)
+        return permission;
+    value_copy_members(permission, rule, WORDS("IpProtocol"));
     if (protocol_with_ports(value_text(rule, "IpProtocol")) != NULL)
         value_copy_members(permission, rule, WORDS("FromPort", "ToPort"));
     for (const struct peer_type *type = peer_types; type->list != NULL; type++)
         json_object_set_new_nocheck(permission, type->list, json_array());
-    json_array_append_new(permissions, permission);
+    json_array_append(permissions, permission);
     return permission;
 }
 
-void permissions_add(json_t *permissions, json_t *rule)
+void permissions_add(json_t *permissions, json_t *by_traffic, json_t *rule)
 {
     const struct peer_type *type = peer_type_of(rule);
     json_t *peer = json_object_get(rule, type->in_rule);
     json_t *item = json_is_object(peer) ? json_copy(peer) : json_object();
     if (!json_is_object(peer))
         json_object_set_nocheck(item, type->in_item, peer);
-    json_array_append_new(json_object_get(permission_for(permissions, rule), type->list),
-                          value_copy_members(item, rule, WORDS("Description")));
+    json_array_append_new(
+        json_object_get(permission_for(permissions, by_traffic, rule), type->list),
+        value_copy_members(item, rule, WORDS("Description")));
 }
 
 char *security_rule_signature(json_t *rule)
 {
     json_t *peer = json_object_get(rule, peer_type_of(rule)->in_rule);
-    return xasprintf("%s %s %lld:%lld %s", value_is_true(rule, "IsEgress") ? "egress" : "ingress",
-                     value_text(rule, "IpProtocol"), value_integer(rule, "FromPort"),
-                     value_integer(rule, "ToPort"),
+    char traffic[TRAFFIC_SIZE];
+    return xasprintf("%s %s", spell_traffic(rule, traffic),
                      value_text_or(peer, "GroupId", json_string_value(peer)));
 }
 

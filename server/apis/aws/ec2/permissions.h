@@ -22,8 +22,9 @@ json_t *permissions_read(struct call *call, const struct entity *group, bool egr
 json_t *security_rule_read(struct call *call, const struct entity *group, bool egress,
                            json_t *request);
 
-/* Puts a rule among `permissions`, with those of the same protocol and ports. */
-void permissions_add(json_t *permissions, json_t *rule);
+/* Puts a rule among `permissions`, with those of the same protocol and ports. `by_traffic` is an
+ * object for this function's own use, empty at first. */
+void permissions_add(json_t *permissions, json_t *by_traffic, json_t *rule);
 
 /* For the caller to free. Equal for two rules of a group if and only if they are duplicates. */
 char *security_rule_signature(json_t *rule);

@@ -10,6 +10,7 @@
 #define NAMELESS "routes"
 #define ASSOCIATIONS "AssociationSet"
 #define ASSOCIATION_ID "RouteTableAssociationId"
+#define BY_SUBNET "association.subnet-id"
 #define BY_ASSOCIATION "association.route-table-association-id"
 
 enum { ROUTE_TABLE_QUOTA = 200 };
@@ -22,7 +23,7 @@ const struct ec2_kind route_table_kind = {
     (const struct filter[]){
         {"route-table-id", "RouteTableId"},
         {BY_ASSOCIATION, ASSOCIATIONS "." ASSOCIATION_ID, true},
-        {"association.subnet-id", ASSOCIATIONS ".SubnetId", true},
+        {BY_SUBNET, ASSOCIATIONS ".SubnetId", true},
         {"vpc-id", "VpcId", true},
         {"association.gateway-id", ASSOCIATIONS ".GatewayId"},
         {"association.main", ASSOCIATIONS ".Main"},
@@ -64,15 +65,23 @@ static json_t *add_association(struct entity *table, const char *subnet_id)
     return association;
 }
 
+/* The association with that id under `key`, and its position; or NULL. */
+static json_t *find_association(const struct entity *table, const char *key, const char *id,
+                                size_t *index)
+{
+    json_t *association;
+    json_array_foreach (associations_of(table), (*index), association)
+        if (text_is(value_text(association, key), id))
+            return association;
+    return NULL;
+}
+
 /* Returns a new reference to the association, which must be there. */
 static json_t *drop_association(struct entity *table, const char *key, const char *id)
 {
-    json_t *associations = value_unshare_member(entity_edit(table), ASSOCIATIONS);
-    size_t index = 0;
-    while (!text_is(value_text(json_array_get(associations, index), key), id))
-        index++;
-    json_t *dropped = json_incref(json_array_get(associations, index));
-    json_array_remove(associations, index);
+    size_t index;
+    json_t *dropped = json_incref(find_association(table, key, id, &index));
+    json_array_remove(value_unshare_member(entity_edit(table), ASSOCIATIONS), index);
     entity_save(table);
     return dropped;
 }
@@ -80,8 +89,7 @@ static json_t *drop_association(struct entity *table, const char *key, const cha
 void route_tables_forget_subnet(const struct entity *subnet)
 {
     struct lookup tables;
-    for (lookup_start(&tables, subnet->region, NULL, &route_table_kind, "association.subnet-id",
-                      subnet->id);
+    for (lookup_start(&tables, subnet->region, NULL, &route_table_kind, BY_SUBNET, subnet->id);
          lookup_next(&tables);)
         json_decref(drop_association(&tables.found, "SubnetId", subnet->id));
 }
@@ -189,24 +197,19 @@ static void associate_route_table(struct call *call)
     if (!entity_open_given(call, &route_table_kind, &table) ||
         !entity_open_given(call, &subnet_kind, &subnet) || !check_same_vpc(call, &table, &subnet))
         return;
-    size_t index;
-    json_t *association;
-    json_array_foreach (associations_of(&table), index, association) {
-        if (text_is(value_text(association, "SubnetId"), subnet.id)) {
-            reply_associated(call, "AssociationId", association);
-            return;
-        }
-    }
-    if (lookup_count(table.region, &route_table_kind, "association.subnet-id", subnet.id) > 0) {
+    json_t *existing = find_association(&table, "SubnetId", subnet.id, &(size_t){0});
+    if (existing != NULL) {
+        reply_associated(call, "AssociationId", existing);
+    } else if (lookup_count(table.region, &route_table_kind, BY_SUBNET, subnet.id) > 0) {
         aws_refuse(
             call, "Resource.AlreadyAssociated",
             "the specified association for route table %s conflicts with an existing association",
             table.id);
-        return;
+    } else {
+        entity_edit(&table);
+        reply_associated(call, "AssociationId", add_association(&table, subnet.id));
+        entity_save(&table);
     }
-    entity_edit(&table);
-    reply_associated(call, "AssociationId", add_association(&table, subnet.id));
-    entity_save(&table);
 }
 
 static bool find_associated(const struct call *call, struct view *view, struct lookup *table)
@@ -238,16 +241,10 @@ static void disassociate_route_table(struct call *call)
     struct lookup table;
     if (!open_associated(call, &table))
         return;
-    size_t index;
-    json_t *association;
-    json_array_foreach (associations_of(&table.found), index, association) {
-        if (text_is(value_text(association, ASSOCIATION_ID), id) &&
-            value_is_true(association, "Main")) {
-            aws_invalid(call, "cannot disassociate the main route table association %s", id);
-            return;
-        }
-    }
-    json_decref(drop_association(&table.found, ASSOCIATION_ID, id));
+    if (value_is_true(find_association(&table.found, ASSOCIATION_ID, id, &(size_t){0}), "Main"))
+        aws_invalid(call, "cannot disassociate the main route table association %s", id);
+    else
+        json_decref(drop_association(&table.found, ASSOCIATION_ID, id));
 }
 
 static void replace_route_table_association(struct call *call)
@@ -268,7 +265,21 @@ static void replace_route_table_association(struct call *call)
     json_decref(dropped);
 }
 
-#define ASSOCIATION_FIELD "AssociationId", .required = true, .max = EC2_LONGEST_TEXT
+static const char *association_of(const struct entity *subnet)
+{
+    struct lookup table;
+    lookup_start(&table, subnet->region, NULL, &route_table_kind, BY_SUBNET, subnet->id);
+    return lookup_next(&table)
+               ? value_text(find_association(&table.found, "SubnetId", subnet->id, &(size_t){0}),
+                            ASSOCIATION_ID)
+               : NULL;
+}
+
+static const struct ec2_kind association_kind = {
+    {.noun = "association"}, "rtbassoc-", .named_after = &subnet_kind, .id_from = association_of};
+
+#define ASSOCIATION_FIELD                                                                          \
+    "AssociationId", .required = true, .max = EC2_LONGEST_TEXT, .refers = &association_kind.base
 
 static const struct field create_input[] = {
     {VPC_FIELD},

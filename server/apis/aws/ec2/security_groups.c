@@ -16,15 +16,16 @@ enum { SECURITY_GROUP_QUOTA = 2500 };
 static json_t *describe_group(struct call *call, const struct entity *group)
 {
     json_t *description = json_copy(group->description);
-    json_t *ingress = json_array(), *egress = json_array();
+    json_t *ingress = json_array(), *egress = json_array(), *by_traffic = json_object();
     struct lookup rules;
     for (lookup_start(&rules, group->region, &call->view, &security_rule_kind, "group-id",
                       group->id);
          lookup_next(&rules);)
         permissions_add(value_is_true(rules.found.description, "IsEgress") ? egress : ingress,
-                        rules.found.description);
+                        by_traffic, rules.found.description);
     json_object_set_new_nocheck(description, "IpPermissions", ingress);
     json_object_set_new_nocheck(description, "IpPermissionsEgress", egress);
+    json_decref(by_traffic);
     return description;
 }
 

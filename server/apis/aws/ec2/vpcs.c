@@ -275,6 +275,12 @@ bool check_one_attribute(struct call *call)
                       "Exactly one attribute must be specified");
 }
 
+/* Old clients ask about this with every VPC, and know only this refusal as a "no". */
+static void describe_classic_link(struct call *call)
+{
+    aws_refuse_plainly(call, "UnsupportedOperation");
+}
+
 static const struct field create_input[] = {
     {"CidrBlock", .required = true, .max = EC2_LONGEST_TEXT},
     {"InstanceTenancy", .choices = WORDS("default", "dedicated")},
@@ -314,6 +320,9 @@ const struct aws_operation ec2_vpc_operations[] = {
     {"DescribeVpcAttribute", EFFECT_READ, &vpc_kind.base, describe_attribute_input,
      describe_vpc_attribute},
     {"ModifyVpcAttribute", EFFECT_UPDATE, &vpc_kind.base, modify_input, modify_vpc_attribute},
+    {"DescribeVpcClassicLink", EFFECT_READ, &vpc_kind.base, describe_input, describe_classic_link},
+    {"DescribeVpcClassicLinkDnsSupport", EFFECT_READ, &vpc_kind.base, describe_input,
+     describe_classic_link},
     {"DescribeNetworkAcls", EFFECT_READ, &acl_kind.base, describe_acls_input, describe_entities},
     {0},
 };
