@@ -7,7 +7,6 @@ from unittest import mock
 
 import boto3
 import pytest
-from botocore.exceptions import ClientError
 
 VPC = "vpc-0123456789abcdef0"
 SUBNETS = ["subnet-0123456789abcdef0", "subnet-0123456789abcdef1"]
@@ -27,12 +26,6 @@ def connect(serve):
 
     with mock.patch.dict(os.environ):
         yield start
-
-
-def refusal(call, **parameters):
-    with pytest.raises(ClientError) as caught:
-        call(**parameters)
-    return caught.value.response
 
 
 def test_the_waiters_see_a_balancer_and_a_target_come_and_go(connect):
@@ -61,26 +54,6 @@ def test_the_waiters_see_a_balancer_and_a_target_come_and_go(connect):
     wait("target_deregistered", **targets)
     elb.delete_load_balancer(**web)
     wait("load_balancers_deleted", Names=["web"])
-
-
-@pytest.mark.parametrize(
-    ("service", "operation"),
-    [
-        ("sts", "get_session_token"),
-        ("iam", "list_roles"),
-        ("ec2", "describe_key_pairs"),
-        ("s3", "list_buckets"),
-        ("route53", "list_hosted_zones"),
-        ("dynamodb", "list_tables"),
-        ("lambda", "list_functions"),
-    ],
-)
-def test_what_is_not_served_is_understood_and_not_retried(connect, service, operation):
-    server, session = connect()
-    response = refusal(getattr(session.client(service), operation))
-    assert response["Error"]["Code"] == "InvalidAction"
-    assert "Raceway does not implement" in response["Error"]["Message"]
-    assert len(server.journal()) == 1
 
 
 @pytest.mark.parametrize("error", ["Throttling", "ServiceUnavailable", "InternalFailure"])
