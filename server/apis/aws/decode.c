@@ -106,14 +106,18 @@ static bool find_region(struct call *call, const struct scope *scope)
     return true;
 }
 
-/* EC2 has a code of its own for what other services count among their validation errors. */
-static bool check_required(struct call *call)
+/* EC2 takes an empty parameter for one that is not there, and has a code of its own for a missing
+ * one, which other services count among their validation errors. */
+static bool check_presence(struct call *call)
 {
     const struct aws_call *detail = aws_detail(call);
     for (const struct field *field = detail->operation->input;
-         detail->protocol == PROTOCOL_EC2 && field->name != NULL; field++)
+         detail->protocol == PROTOCOL_EC2 && field->name != NULL; field++) {
+        if (field->list == 0 && text_is(value_text(call->params, field->name), ""))
+            json_object_del(call->params, field->name);
         if (field->required && json_object_get(call->params, field->name) == NULL)
             return refuse_missing(call, field->name);
+    }
     return true;
 }
 
@@ -124,7 +128,7 @@ static void decode_form(struct call *call, const struct scope *scope)
     call->params = form_read(&call->request, &message);
     if (message != NULL) {
         aws_refuse(call, "MalformedInput", "%s", message);
-    } else if (find_operation(call, scope) && find_region(call, scope) && check_required(call)) {
+    } else if (find_operation(call, scope) && find_region(call, scope) && check_presence(call)) {
         message = shape_check(detail->operation->input, call->params);
         if (message != NULL)
             aws_invalid(call, "%s", message);

@@ -96,12 +96,8 @@ static json_t *private_address(struct aws_region *region, const struct entity *s
 bool interface_with_address(struct view *view, const struct entity *address,
                             struct entity *interface)
 {
-    struct lookup lookup;
-    lookup_start(&lookup, address->region, view, &interface_kind, "association.allocation-id",
-                 address->id);
-    bool found = lookup_next(&lookup);
-    *interface = lookup.found;
-    return found;
+    return lookup_first(address->region, view, &interface_kind, "association.allocation-id",
+                        address->id, interface);
 }
 
 /* `allocation` is the id of an elastic address, or NULL for one of the balancer's own. */
@@ -232,40 +228,30 @@ void interfaces_arrange(struct call *call, const struct tenant *tenant, json_t *
     json_decref(leaving);
 }
 
-static bool find_attached(const struct call *call, struct view *view, struct lookup *lookup)
-{
-    lookup_start(lookup, aws_detail(call)->region, view, &interface_kind, BY_ATTACHMENT,
-                 value_text(call->params, "AttachmentId"));
-    return lookup_next(lookup);
-}
-
 static void concern_attached(struct call *call)
 {
-    struct lookup lookup;
-    call_concerns(call, aws_collection(call, interface_kind.base.collection),
-                  find_attached(call, NULL, &lookup) ? lookup.found.name
-                                                     : value_text(call->params, "AttachmentId"));
+    lookup_concern_owner(call, BY_ATTACHMENT, "AttachmentId");
 }
 
 /* A client may clear away what a classic or an application balancer has left, and nothing else. */
 static void detach_interface(struct call *call)
 {
     const char *id = value_text(call->params, "AttachmentId");
-    struct lookup lookup;
-    if (!find_attached(call, &call->view, &lookup) || !find_attached(call, NULL, &lookup)) {
+    struct entity interface;
+    if (!lookup_open_owner(call, BY_ATTACHMENT, "AttachmentId", &interface)) {
         aws_refuse(call, "InvalidAttachmentID.NotFound", "The attachment ID '%s' does not exist",
                    id);
     } else if (text_after(id, MANAGED_ATTACHMENT) != NULL) {
         aws_refuse(call, "OperationNotPermitted",
                    "You are not allowed to manage 'ela-attach' attachments.");
-    } else if (!is_left_behind(&lookup.found)) {
+    } else if (!is_left_behind(&interface)) {
         aws_refuse_plainly(call, "AuthFailure");
     } else {
-        json_t *description = entity_edit(&lookup.found);
+        json_t *description = entity_edit(&interface);
         json_object_set_new(description, "Status", json_string("available"));
         json_object_set_new(value_unshare_member(description, "Attachment"), "Status",
                             json_string("detached"));
-        entity_save(&lookup.found);
+        entity_save(&interface);
     }
 }
 

@@ -56,6 +56,16 @@ bool lookup_next(struct lookup *lookup)
     return false;
 }
 
+bool lookup_first(struct aws_region *region, struct view *view, const struct ec2_kind *kind,
+                  const char *filter, const char *value, struct entity *found)
+{
+    struct lookup lookup;
+    lookup_start(&lookup, region, view, kind, filter, value);
+    bool exists = lookup_next(&lookup);
+    *found = lookup.found;
+    return exists;
+}
+
 size_t lookup_count(struct aws_region *region, const struct ec2_kind *kind, const char *filter,
                     const char *value)
 {
@@ -77,6 +87,28 @@ bool lookup_finds_user(struct call *call, const struct ec2_kind *kind, const cha
             if (counts == NULL || counts(&users.found, id))
                 return true;
     return false;
+}
+
+static bool find_owner(const struct call *call, struct view *view, const char *filter,
+                       const char *key, struct entity *owner)
+{
+    const struct aws_call *detail = aws_detail(call);
+    return lookup_first(detail->region, view, ec2_kind_from(detail->operation->kind), filter,
+                        value_text(call->params, key), owner);
+}
+
+void lookup_concern_owner(struct call *call, const char *filter, const char *key)
+{
+    struct entity owner;
+    bool found = find_owner(call, NULL, filter, key, &owner);
+    call_concerns(call, aws_collection(call, owner.kind->base.collection),
+                  found ? owner.name : value_text(call->params, key));
+}
+
+bool lookup_open_owner(struct call *call, const char *filter, const char *key, struct entity *owner)
+{
+    return find_owner(call, &call->view, filter, key, owner) &&
+           find_owner(call, NULL, filter, key, owner);
 }
 
 struct gathering {

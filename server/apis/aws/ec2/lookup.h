@@ -27,6 +27,10 @@ bool lookup_next(struct lookup *lookup);
 /* Has a lookup that has just started go on from the first name above `after`. */
 void lookup_skip_to(struct lookup *lookup, const char *after);
 
+/* Only the first that such a lookup finds. */
+bool lookup_first(struct aws_region *region, struct view *view, const struct ec2_kind *kind,
+                  const char *filter, const char *value, struct entity *found);
+
 /* How many resources such a lookup of the truth finds. */
 size_t lookup_count(struct aws_region *region, const struct ec2_kind *kind, const char *filter,
                     const char *value);
@@ -35,6 +39,13 @@ size_t lookup_count(struct aws_region *region, const struct ec2_kind *kind, cons
  * observer `references` sees it. Those that `counts` rejects are passed over, unless it is NULL. */
 bool lookup_finds_user(struct call *call, const struct ec2_kind *kind, const char *filter,
                        const char *id, bool (*counts)(const struct entity *user, const char *id));
+
+/* For a call whose parameter `key` is the id of a part, such as an attachment, and which is about
+ * the resource that has this id for an indexed filter. The first makes that the call's object. The
+ * second gives its true version, unless there is none or the call sees none. */
+void lookup_concern_owner(struct call *call, const char *filter, const char *key);
+bool lookup_open_owner(struct call *call, const char *filter, const char *key,
+                       struct entity *owner);
 
 /* For entity.c: the descriptions before and after a write, NULL where there is none. */
 void lookup_reindex(const struct entity *entity, json_t *before, json_t *after);

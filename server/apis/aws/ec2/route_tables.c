@@ -212,24 +212,14 @@ static void associate_route_table(struct call *call)
     }
 }
 
-static bool find_associated(const struct call *call, struct view *view, struct lookup *table)
-{
-    lookup_start(table, aws_detail(call)->region, view, &route_table_kind, BY_ASSOCIATION,
-                 value_text(call->params, "AssociationId"));
-    return lookup_next(table);
-}
-
 static void concern_associated(struct call *call)
 {
-    struct lookup table;
-    call_concerns(call, aws_collection(call, route_table_kind.base.collection),
-                  find_associated(call, NULL, &table) ? table.found.name
-                                                      : value_text(call->params, "AssociationId"));
+    lookup_concern_owner(call, BY_ASSOCIATION, "AssociationId");
 }
 
-static bool open_associated(struct call *call, struct lookup *table)
+static bool open_associated(struct call *call, struct entity *table)
 {
-    return (find_associated(call, &call->view, table) && find_associated(call, NULL, table)) ||
+    return lookup_open_owner(call, BY_ASSOCIATION, "AssociationId", table) ||
            aws_refuse(call, "InvalidAssociationID.NotFound",
                       "The association ID '%s' does not exist",
                       value_text(call->params, "AssociationId"));
@@ -238,26 +228,26 @@ static bool open_associated(struct call *call, struct lookup *table)
 static void disassociate_route_table(struct call *call)
 {
     const char *id = value_text(call->params, "AssociationId");
-    struct lookup table;
+    struct entity table;
     if (!open_associated(call, &table))
         return;
-    if (value_is_true(find_association(&table.found, ASSOCIATION_ID, id, &(size_t){0}), "Main"))
+    if (value_is_true(find_association(&table, ASSOCIATION_ID, id, &(size_t){0}), "Main"))
         aws_invalid(call, "cannot disassociate the main route table association %s", id);
     else
-        json_decref(drop_association(&table.found, ASSOCIATION_ID, id));
+        json_decref(drop_association(&table, ASSOCIATION_ID, id));
 }
 
 static void replace_route_table_association(struct call *call)
 {
-    struct lookup earlier;
+    struct entity earlier;
     struct entity table;
     if (!open_associated(call, &earlier) || !entity_open_given(call, &route_table_kind, &table) ||
-        !check_same_vpc(call, &table, &earlier.found))
+        !check_same_vpc(call, &table, &earlier))
         return;
     json_t *dropped =
-        drop_association(&earlier.found, ASSOCIATION_ID, value_text(call->params, "AssociationId"));
-    if (text_is(table.id, earlier.found.id))
-        table = earlier.found;
+        drop_association(&earlier, ASSOCIATION_ID, value_text(call->params, "AssociationId"));
+    if (text_is(table.id, earlier.id))
+        table = earlier;
     entity_edit(&table);
     reply_associated(call, "NewAssociationId",
                      add_association(&table, value_text(dropped, "SubnetId")));
@@ -267,12 +257,11 @@ static void replace_route_table_association(struct call *call)
 
 static const char *association_of(const struct entity *subnet)
 {
-    struct lookup table;
-    lookup_start(&table, subnet->region, NULL, &route_table_kind, BY_SUBNET, subnet->id);
-    return lookup_next(&table)
-               ? value_text(find_association(&table.found, "SubnetId", subnet->id, &(size_t){0}),
-                            ASSOCIATION_ID)
-               : NULL;
+    struct entity table;
+    if (!lookup_first(subnet->region, NULL, &route_table_kind, BY_SUBNET, subnet->id, &table))
+        return NULL;
+    return value_text(find_association(&table, "SubnetId", subnet->id, &(size_t){0}),
+                      ASSOCIATION_ID);
 }
 
 static const struct ec2_kind association_kind = {

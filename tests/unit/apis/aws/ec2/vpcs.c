@@ -36,7 +36,7 @@ TEST(a_name_comes_from_the_name_tag_or_the_block_and_namesakes_are_numbered)
         {VPC("CidrBlock: 10.5.9.9/16"), "{vpc: {vpcId: 10.5.9.9-16, cidrBlock: 10.5.0.0/16}}"},
         {VPC("CidrBlock: 10.0.0.0/16, Tags: {Name: main}"), "{vpc: {vpcId: main~2}}"},
         {VPC("CidrBlock: 10.0.0.0/16"), "VpcLimitExceeded: maximum"},
-        {SUBNET("CidrBlock: 10.0.8.0/28, AvailabilityZoneId: use1-az6"),
+        {SUBNET("CidrBlock: 10.0.8.0/28, AvailabilityZone: '', AvailabilityZoneId: use1-az6"),
          "{subnet: {subnetId: main/10.0.8.0/28, availabilityZone: us-east-1f, "
          "availableIpAddressCount: 11}}"},
     };
