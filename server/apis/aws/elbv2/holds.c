@@ -15,7 +15,7 @@ void holds_name_seat(const struct aws_kind *kind, const char *parent, unsigned n
                      char name[ELB_NAME_SIZE])
 {
     if (kind == &rule_kind && number != DEFAULT_PRIORITY)
-        snprintf(name, ELB_NAME_SIZE, "%s/%05u", parent, number);
+        snprintf(stpcpy(name, parent), sizeof("/65535"), "/%05u", (uint16_t)number);
     else
         seat_name((struct seat){number}, parent, name);
 }
