@@ -134,6 +134,7 @@ def test_the_fixtures_and_every_resource_live_a_whole_life(tmp_path, serve):
         shutil.copy(update, folder / update.stem / "update_override.tf")
     updated = {name.split(".")[1] for name, do in apply(folder, server).items() if do == "update"}
     assert updated == MODULES | {"everything"}
+    assert len(server.journal(call="elbv2.ModifyCapacityReservation", object="edge")) == 2
 
     # This plan also shows that the update has left nothing undone.
     forgotten = forget_and_ask_to_import(folder)

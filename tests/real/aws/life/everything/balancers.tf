@@ -34,6 +34,9 @@ resource "aws_lb" "edge" {
     subnet_id     = local.subnets[0]
     allocation_id = "eipalloc-0123456789abcdef0"
   }
+  minimum_load_balancer_capacity {
+    capacity_units = 2750
+  }
 }
 
 resource "aws_lb" "firewall" {

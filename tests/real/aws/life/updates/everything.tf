@@ -9,6 +9,16 @@ resource "aws_lb" "web" {
   }
 }
 
+# An override removes a block by making none of it.
+resource "aws_lb" "edge" {
+  dynamic "minimum_load_balancer_capacity" {
+    for_each = []
+    content {
+      capacity_units = 0
+    }
+  }
+}
+
 resource "aws_lb_target_group" "app" {
   slow_start                    = 0
   load_balancing_algorithm_type = "least_outstanding_requests"
