@@ -98,6 +98,8 @@ static void deliver(struct passage *passage)
             json_object_set_new(example, "error", json_string(call->error));
         if (passage->delivery != DELIVER_WHOLE)
             json_object_set_new(example, "lost", json_true());
+        if (passage->delivery >= DELIVER_NOTHING_AND_CLOSE)
+            json_object_set_new(example, "closed", json_true());
     }
     call->lost |= passage->delivery != DELIVER_WHOLE;
     faults_see_call(passage->faults, call, passage->write.repetition, true);

@@ -38,7 +38,8 @@ static void write_call(const struct painter *out, const char *lead, json_t *call
     if (value_text(call, "error") != NULL)
         buffer_printf(&outcome, " %s", value_text(call, "error"));
     if (value_is_true(call, "lost"))
-        buffer_add(&outcome, " (connection cut)");
+        buffer_printf(&outcome, " (connection %s)",
+                      value_is_true(call, "closed") ? "closed" : "reset");
     const char *object = value_text(call, "object");
     line(out, PAINT_NONE, "  %s%s%s%s%s", lead, value_text(call, "call"),
          *object != '\0' ? " on " : "", object, buffer_text(&outcome));

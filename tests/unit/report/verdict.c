@@ -46,7 +46,7 @@ TEST(names_from_clients_stay_text)
 {
     const char *text = verdict_after("faults: [{match: toy.get, times: always, cut: before}]",
                                      WORDS("GET /a\x1b[2J\nb", "GET /\xff"));
-    CHECK_CONTAINS(text, "toy.get on a\\x1b[2J\\x0ab (connection cut)");
+    CHECK_CONTAINS(text, "toy.get on a\\x1b[2J\\x0ab (connection reset)");
     CHECK_CONTAINS(text, "toy.get on %FF");
 }
 
