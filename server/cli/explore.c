@@ -33,13 +33,12 @@ struct campaign {
     bool failed;
 };
 
-static double seconds_spent(const struct campaign *campaign)
+static int64_t elapsed_ms(const struct campaign *campaign)
 {
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
-    int64_t milliseconds = (now.tv_sec - campaign->start.tv_sec) * 1000 +
-                           (now.tv_nsec - campaign->start.tv_nsec) / 1000000;
-    return (double)milliseconds / 1000;
+    return (now.tv_sec - campaign->start.tv_sec) * 1000 +
+           (now.tv_nsec - campaign->start.tv_nsec) / 1000000;
 }
 
 static bool is_stopping(const struct campaign *campaign)
@@ -71,7 +70,7 @@ static void start_workers(struct campaign *campaign)
            (experiment = exploration_next(&campaign->exploration)) != NULL) {
         struct worker *worker = NEW(struct worker);
         worker->experiment = experiment;
-        worker->started_s = seconds_spent(campaign);
+        worker->started_ms = elapsed_ms(campaign);
         campaign->failed = !worker_start(worker, &campaign->options, close_events, campaign);
         if (campaign->failed)
             worker_free(worker);
@@ -89,7 +88,7 @@ static json_t *summarize(const struct campaign *campaign)
 {
     json_t *summary =
         json_pack("{s[o] sf}", "command", value_from_bytes(campaign->options.command[0]), "seconds",
-                  seconds_spent(campaign));
+                  (double)elapsed_ms(campaign) / 1000);
     json_object_update_new(summary, summary_of(&campaign->exploration, campaign->accepted));
     return summary;
 }
@@ -99,6 +98,9 @@ static bool keep_finding(const struct campaign *campaign, const struct finding *
 {
     json_t *summary = summarize(campaign), *findings = json_object_get(summary, "findings");
     const char *out = campaign->options.out;
+    /* Earlier results stay until there is something to take their place. */
+    if (json_array_size(findings) == 1)
+        harvest_clear(out);
     bool kept = harvest_finding(out, finding, report) && harvest_summary(out, summary);
     progress_tell_finding(
         finding, value_is_true(json_array_get(findings, json_array_size(findings) - 1), "accepted"),
@@ -112,22 +114,26 @@ static const char *flaw_of_clean_run(const struct lesson *lesson, json_t *eviden
 {
     if (lesson->outcome != OUTCOME_TOLERATED)
         return "the command fails with no fault added, and has to pass before it can be explored";
+    if (value_is_true(evidence, "restarted"))
+        return "the command resets the server or loads a scenario, which drops the faults and the "
+               "calls so far; explore one test at a time, and give its scenario as SCENARIO";
     if (json_array_size(json_object_get(evidence, "calls")) == 0)
         return "the command made no call to Raceway, so there is nothing to explore";
     return NULL;
 }
 
-static bool learn(struct campaign *campaign, const struct worker *worker)
+static bool learn(struct campaign *campaign, const struct worker *worker, int status)
 {
     json_t *evidence = worker_evidence(worker);
-    const char *flaw = "a run could not be made";
+    const char *flaw =
+        WIFSIGNALED(status) ? "the process of a run was killed" : "a run could not be made";
     struct lesson lesson = {0};
     if (evidence != NULL) {
-        double seconds = seconds_spent(campaign) - worker->started_s;
-        json_object_set_new(evidence, "ms", json_integer((json_int_t)(seconds * 1000)));
+        int64_t run_ms = elapsed_ms(campaign) - worker->started_ms;
+        json_object_set_new(evidence, "ms", json_integer(run_ms));
         bool is_first = json_array_size(campaign->exploration.baseline.runs) < 2;
         lesson = exploration_learn(&campaign->exploration, worker->experiment, evidence);
-        progress_tell_run(&campaign->exploration, worker->experiment, &lesson, seconds);
+        progress_tell_run(&campaign->exploration, worker->experiment, &lesson, run_ms);
         flaw = is_first ? flaw_of_clean_run(&lesson, evidence) : NULL;
     }
     json_decref(evidence);
@@ -144,17 +150,20 @@ static void on_event(evutil_socket_t number UNUSED, short events UNUSED, void *c
 {
     struct campaign *campaign = context;
     LIST_EACH (struct worker, worker, &campaign->workers) {
-        if (waitpid(worker->pid, NULL, WNOHANG) == 0)
+        int status = 0;
+        if (waitpid(worker->pid, &status, WNOHANG) == 0) {
+            worker_trim_output(worker);
             continue;
+        }
         list_remove(&campaign->workers, &worker->link);
-        if (!is_stopping(campaign) && !learn(campaign, worker)) {
+        if (!is_stopping(campaign) && !learn(campaign, worker, status)) {
             campaign->failed = true;
             stop_workers(campaign, 0);
         }
         worker_free(worker);
     }
     start_workers(campaign);
-    progress_show(&campaign->exploration, seconds_spent(campaign));
+    progress_show(&campaign->exploration, elapsed_ms(campaign));
 }
 
 static void run_campaign(struct campaign *campaign)
@@ -182,6 +191,8 @@ static int conclude(const struct campaign *campaign)
         if (!value_is_true(finding, "accepted"))
             status = EXIT_FINDINGS;
     if (!campaign->failed || campaign->exploration.findings.count > 0) {
+        if (campaign->exploration.findings.count == 0)
+            harvest_clear(campaign->options.out);
         status = harvest_summary(campaign->options.out, summary) ? status : EXIT_OWN_ERROR;
         progress_tell_summary(summary, campaign->options.out);
     } else if (campaign->temporary_out != NULL) {

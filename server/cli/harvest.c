@@ -9,6 +9,7 @@
 #include "report/index.h"
 
 #define SUMMARY_FILE "summary.json"
+#define INDEX_FILE "index.html"
 
 enum { MOST_REPORT_SIZE = 1 << 30 };
 
@@ -19,15 +20,35 @@ static bool check(bool written, const char *folder)
     return written;
 }
 
-bool harvest_prepare(const char *folder)
+/* A new object, or NULL unless the folder has a summary of Raceway's. */
+static json_t *load_summary(const char *folder)
 {
     char *path = xasprintf("%s/" SUMMARY_FILE, folder);
-    json_t *earlier = json_load_file(path, 0, NULL);
-    bool foreign = access(path, F_OK) == 0 && json_object_get(earlier, "confirming_runs") == NULL;
-    if (foreign)
-        complain("%s was not written by Raceway, and would be replaced; pick another --out", path);
+    json_t *summary = json_load_file(path, 0, NULL);
     free(path);
-    ITEM_EACH (finding, foreign ? NULL : json_object_get(earlier, "findings")) {
+    if (json_object_get(summary, "confirming_runs") != NULL)
+        return summary;
+    json_decref(summary);
+    return NULL;
+}
+
+bool harvest_prepare(const char *folder)
+{
+    json_t *earlier = load_summary(folder);
+    json_t *present = folder_find(folder, "{" SUMMARY_FILE "," INDEX_FILE "}");
+    bool foreign = earlier == NULL && json_array_size(present) > 0;
+    if (foreign)
+        complain("%s was not written by Raceway, and would be replaced; pick another --out",
+                 json_string_value(json_array_get(present, 0)));
+    json_decref(present);
+    json_decref(earlier);
+    return !foreign && check(folder_make(folder), folder);
+}
+
+void harvest_clear(const char *folder)
+{
+    json_t *earlier = load_summary(folder);
+    ITEM_EACH (finding, json_object_get(earlier, "findings")) {
         const char *name = value_text_or(finding, "name", "");
         if (*name == '\0' || strpbrk(name, "./") != NULL)
             continue;
@@ -39,7 +60,6 @@ bool harvest_prepare(const char *folder)
         free(file);
     }
     json_decref(earlier);
-    return !foreign && check(folder_make(folder), folder);
 }
 
 bool harvest_finding(const char *folder, const struct finding *finding, const char *report)
@@ -71,7 +91,7 @@ bool harvest_summary(const char *folder, json_t *summary)
     char *json = allocated(json_dumps(summary, JSON_INDENT(2) | JSON_REAL_PRECISION(10)));
     char *text = xasprintf("%s\n", json);
     bool written = file_write(folder, SUMMARY_FILE, text, strlen(text), 0644) &&
-                   file_write(folder, "index.html", page.data, page.length, 0644);
+                   file_write(folder, INDEX_FILE, page.data, page.length, 0644);
     free(text);
     free(json);
     buffer_free(&page);

@@ -3,8 +3,11 @@
 
 #include "explore/finding.h"
 
-/* Makes the folder, and removes the findings that an earlier summary in it lists. */
+/* Makes the folder, and checks that no file of the user's would be replaced. */
 bool harvest_prepare(const char *folder);
+
+/* Removes the findings that the summary in it lists. */
+void harvest_clear(const char *folder);
 
 /* Writes the finding's scenario, and beside it the files in the `report` folder. */
 bool harvest_finding(const char *folder, const struct finding *finding, const char *report);

@@ -8,6 +8,7 @@
 #include "base/value.h"
 #include "cli/cli.h"
 #include "explore/summary.h"
+#include "report/words.h"
 
 enum { MOST_UNTRIED_TOLD = 10 };
 
@@ -16,27 +17,13 @@ static bool is_live(void)
     return isatty(STDERR_FILENO) && !text_is(getenv("TERM"), "dumb");
 }
 
-static const char *plural(int64_t count)
-{
-    return count == 1 ? "" : "s";
-}
-
-static void add_duration(struct buffer *out, double seconds)
-{
-    if (seconds < 90)
-        buffer_printf(out, "%.*f s", seconds < 10, seconds);
-    else
-        buffer_printf(out, "%.0f min", seconds / 60);
-}
-
 void progress_hide(void)
 {
     if (is_live())
         fputs("\r\x1b[K", stderr);
 }
 
-/* Faults that share a run go quickly at first, so the estimate errs on the short side. */
-void progress_show(const struct exploration *exploration, double seconds)
+void progress_show(const struct exploration *exploration, int64_t elapsed_ms)
 {
     if (!is_live())
         return;
@@ -47,14 +34,13 @@ void progress_show(const struct exploration *exploration, double seconds)
     else
         buffer_printf(&line, "run %" PRId64 ", %zu of %zu faults, %zu found, ",
                       exploration->started, done, all, exploration->findings.count);
-    add_duration(&line, seconds);
-    if (done > 0 && done < all) {
-        double share_left = (double)(all - done) / (double)done;
-        double runs_left = (double)(exploration->max_runs - exploration->finished);
-        if (exploration->max_runs > 0 && runs_left / (double)exploration->finished < share_left)
-            share_left = runs_left / (double)exploration->finished;
+    /* In whole seconds, so that the line does not flicker. */
+    words_add_duration(&line, elapsed_ms - (elapsed_ms < 1000 ? 0 : elapsed_ms % 1000));
+    if (done < all) {
+        int64_t left_ms = elapsed_ms * summary_runs_left(exploration) / exploration->finished;
+        int64_t unit_ms = left_ms < 90000 ? 1000 : 60000;
         buffer_add(&line, ", about ");
-        add_duration(&line, seconds * share_left);
+        words_add_duration(&line, (left_ms / unit_ms + 1) * unit_ms);
         buffer_add(&line, " left");
     }
     fprintf(stderr, "\r\x1b[Kraceway: %s", line.data);
@@ -62,7 +48,7 @@ void progress_show(const struct exploration *exploration, double seconds)
 }
 
 void progress_tell_run(const struct exploration *exploration, const struct experiment *experiment,
-                       const struct lesson *lesson, double seconds)
+                       const struct lesson *lesson, int64_t run_ms)
 {
     if (is_live())
         return;
@@ -78,7 +64,7 @@ void progress_tell_run(const struct exploration *exploration, const struct exper
         buffer_printf(&line, "%zu of %zu faults fired: %s", lesson->fired, lineup->count,
                       outcome_names[lesson->outcome]);
     buffer_add(&line, " (");
-    add_duration(&line, seconds);
+    words_add_duration(&line, run_ms);
     if (exploration->agenda.faults.count > 0)
         buffer_printf(&line, "; %zu of %zu faults done", summary_faults_done(exploration),
                       exploration->agenda.faults.count);
@@ -120,12 +106,14 @@ static void tell_untried(json_t *summary)
         return;
     }
     struct buffer lines = {0};
+    words_add_count(&lines, (int64_t)count, "fault");
+    buffer_add(&lines, " untried:");
     for (size_t i = 0; i < count && i < MOST_UNTRIED_TOLD; i++)
         add_line(&lines, "", json_string_value(json_array_get(untried, i)));
     if (count > MOST_UNTRIED_TOLD)
         add_line(&lines, "", "... and the rest in summary.json");
     if (count > 0)
-        inform("stopped with %zu fault%s untried:%s", count, plural((int64_t)count), lines.data);
+        inform("stopped with %s", lines.data);
     else
         inform("stopped before any fault was tried");
     buffer_free(&lines);
@@ -143,21 +131,22 @@ void progress_tell_summary(json_t *summary, const char *folder)
     if (line.length > 0)
         inform("faults: %s", line.data);
     tell_untried(summary);
-    int unexplained = (int)value_integer(summary, "unexplained_runs"), accepted = 0;
-    if (unexplained > 0)
-        inform("%d run%s went wrong with no fault fired: the command is flaky by itself",
-               unexplained, plural(unexplained));
+    if (value_is_true(summary, "flaky"))
+        inform("some runs went wrong by chance, so check each finding with `raceway run --repeat`");
 
+    int accepted = 0;
     json_t *findings = json_object_get(summary, "findings");
     ITEM_EACH (finding, findings)
         accepted += value_is_true(finding, "accepted");
-    int found = (int)json_array_size(findings), runs = (int)value_integer(summary, "runs");
     buffer_truncate(&line, 0);
-    buffer_printf(&line, "%d finding%s", found, plural(found));
+    words_add_count(&line, (int64_t)json_array_size(findings), "finding");
     if (accepted > 0)
         buffer_printf(&line, " (%d accepted)", accepted);
-    buffer_printf(&line, " in %d run%s and ", runs, plural(runs));
-    add_duration(&line, json_number_value(json_object_get(summary, "seconds")));
+    buffer_add(&line, " in ");
+    words_add_count(&line, value_integer(summary, "runs"), "run");
+    buffer_add(&line, " and ");
+    words_add_duration(&line,
+                       (int64_t)(json_number_value(json_object_get(summary, "seconds")) * 1000));
     inform("%s; see %s/index.html", line.data, folder);
     buffer_free(&line);
 }

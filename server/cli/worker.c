@@ -64,6 +64,7 @@ bool worker_start(struct worker *worker, const struct options *options, void (*f
                   void *context)
 {
     const char *scenario = worker->experiment->scenario;
+    pid_t parent = getpid();
     worker->folder = folder_make_temporary();
     if (worker->folder == NULL ||
         !file_write(worker->folder, SCENARIO_FILE, scenario, strlen(scenario), 0600) ||
@@ -78,7 +79,21 @@ bool worker_start(struct worker *worker, const struct options *options, void (*f
     prctl(PR_SET_PDEATHSIG, SIGTERM);
     forget(context);
     signal(SIGPIPE, SIG_IGN);
-    _exit(run(worker, *options));
+    int status = getppid() == parent ? run(worker, *options) : EXIT_OWN_ERROR;
+    if (getppid() != parent)
+        folder_remove(worker->folder);
+    _exit(status);
+}
+
+void worker_trim_output(const struct worker *worker)
+{
+    int descriptor = open_file(worker, COMMAND_LOG, O_WRONLY);
+    if (descriptor < 0)
+        return;
+    off_t unread = lseek(descriptor, -OUTPUT_JUDGED, SEEK_END);
+    if (unread > 0)
+        fallocate(descriptor, FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE, 0, unread);
+    close(descriptor);
 }
 
 /* From a line's start, and with blanks for NULs. The caller frees it. */

@@ -10,7 +10,7 @@
 struct worker {
     struct link link;
     pid_t pid;
-    double started_s;              /* the owner's */
+    int64_t started_ms;            /* the owner's */
     struct experiment *experiment; /* its own */
     char *folder;                  /* private; holds the run's files */
     char *report;                  /* a folder within, which only a confirming run fills */
@@ -20,6 +20,9 @@ struct worker {
  * Complains and returns false if it cannot start. Free the worker in any case. */
 bool worker_start(struct worker *worker, const struct options *options, void (*forget)(void *),
                   void *context);
+
+/* Gives back the disk space of what the command has printed, but for the end that is read. */
+void worker_trim_output(const struct worker *worker);
 
 /* Once the process has ended: a new object with the run's evidence, or NULL if there is none. */
 json_t *worker_evidence(const struct worker *worker);

@@ -36,9 +36,19 @@ static bool is_own(const struct agenda *agenda, const struct fault *fault)
                                       (uint64_t)(agenda->shard % agenda->shards);
 }
 
+static bool needs_new_step(const struct agenda *agenda, const struct fault *fault)
+{
+    ITEM_EACH (label, fault->steps)
+        if (json_object_get(agenda->steps, json_string_value(label)) == NULL)
+            return true;
+    return false;
+}
+
 void agenda_start(struct agenda *agenda, const struct baseline *baseline)
 {
-    agenda->rules = json_object();
+    if (agenda->rules == NULL)
+        agenda->rules = json_object();
+    json_decref(agenda->steps);
     agenda->steps = json_object();
     struct list planned = {0};
     ITEM_EACH (run, baseline->runs) {
@@ -50,14 +60,19 @@ void agenda_start(struct agenda *agenda, const struct baseline *baseline)
             plan_faults(&steps, &planned);
         steps_free(&steps);
     }
+    LIST_EACH (struct fault, fault, &agenda->faults)
+        if (fault->state == FAULT_WAITING && fault->parent == NULL && needs_new_step(agenda, fault))
+            fault_settle(fault, OUTCOME_NEVER_FIRED);
     LIST_EACH (struct fault, fault, &planned)
         enter(agenda, fault, is_own(agenda, fault));
 }
 
-static bool needs_new_step(const struct agenda *agenda, const struct fault *fault)
+static bool has_other_keys(json_t *object, json_t *other)
 {
-    ITEM_EACH (label, fault->steps)
-        if (json_object_get(agenda->steps, json_string_value(label)) == NULL)
+    const char *key;
+    json_t *unused;
+    json_object_foreach (object, key, unused)
+        if (json_object_get(other, key) == NULL)
             return true;
     return false;
 }
@@ -113,6 +128,8 @@ void agenda_survived(struct agenda *agenda, const struct baseline *baseline, jso
             fired[i]->most_company = 1;
         }
     }
+    agenda->doubts_names |= count == 0 && has_other_keys(counts, agenda->steps) &&
+                            has_other_keys(agenda->steps, counts);
     json_decref(counts);
 
     struct list planned = {0};

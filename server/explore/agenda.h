@@ -7,11 +7,12 @@
 struct agenda {
     int64_t shard, shards; /* this one's number, taken modulo theirs; 0 shards means all */
     struct list faults;
-    json_t *rules; /* the set of theirs */
-    json_t *steps; /* how often a clean run makes each, and changes each object */
+    json_t *rules;     /* the set of theirs */
+    json_t *steps;     /* how often a clean run makes each, and changes each object */
+    bool doubts_names; /* a run has used a new name in place of one that seemed fixed */
 };
 
-/* Once the baseline has two runs. */
+/* Once the baseline has two runs, and again if it has learnt more of the names. */
 void agenda_start(struct agenda *agenda, const struct baseline *baseline);
 
 /* The client has survived the faults that fired in this run. Adds others for the calls that it made

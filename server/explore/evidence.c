@@ -39,6 +39,14 @@ json_t *key_kind(const char *key)
     return json_stringn(key, strcspn(key, " "));
 }
 
+json_int_t key_count_kind(json_t *counts, const char *key)
+{
+    json_t *kind = key_kind(key);
+    json_int_t count = value_count(counts, json_string_value(kind), 1);
+    json_decref(kind);
+    return count;
+}
+
 const char *call_subject(json_t *call)
 {
     return json_string_value(json_array_get(json_object_get(call, "objects"), 0));

@@ -6,8 +6,12 @@
  *     "operations"   the names that a scenario may use, given these
  *     "settings"     for the kinds that the client has added
  *     "timed"        whether time passes by itself
- *     "ms", "output" how long the command took, and the end of what it printed; the runner adds
- * these
+ *
+ * The runner adds:
+ *
+ *     "ms", "output" how long the command took, and the end of what it printed
+ *     "restarted"    whether it replaced the run through the control API, so that the rest is
+ * partial
  *
  * A key is "KIND NAME". */
 #pragma once
@@ -25,6 +29,9 @@ static inline const char *key_name(const char *key)
 
 /* A new string. */
 json_t *key_kind(const char *key);
+
+/* Counts the key under its kind, and returns that count. */
+json_int_t key_count_kind(json_t *counts, const char *key);
 
 /* The key of the traced call's main object. */
 const char *call_subject(json_t *call);

@@ -11,6 +11,7 @@ enum {
     PATIENCE_MS = 30000,
     MOST_MISSES = 2,
     MOST_SIGHTINGS = 3,
+    CONFIRMATIONS_IF_FLAKY = 4,
     /* So many like faults with one cause, and none survived, speak for the rest. */
     LIKES_THAT_SUFFICE = 3,
 };
@@ -69,9 +70,11 @@ static bool awaits_third_run(const struct exploration *exploration, const struct
 
 static bool wants_clean_run(const struct exploration *exploration)
 {
-    bool wanted = exploration->clean_started < CLEAN_RUNS;
+    if (exploration->clean_started != CLEAN_RUNS)
+        return exploration->clean_started < CLEAN_RUNS;
+    bool wanted = exploration->agenda.doubts_names;
     LIST_EACH (struct fault, fault, &exploration->agenda.faults)
-        wanted |= exploration->clean_started == CLEAN_RUNS && awaits_third_run(exploration, fault);
+        wanted |= awaits_third_run(exploration, fault);
     return wanted;
 }
 
@@ -134,7 +137,8 @@ static enum outcome learn_from_clean_run(struct exploration *exploration, json_t
         return value_is_true(command, "timed_out") ? OUTCOME_HUNG : OUTCOME_FAILED_CLEANLY;
     }
     baseline_add(&exploration->baseline, run);
-    if (json_array_size(exploration->baseline.runs) == CLEAN_RUNS)
+    if (json_array_size(exploration->baseline.runs) == CLEAN_RUNS ||
+        exploration->agenda.doubts_names)
         agenda_start(&exploration->agenda, &exploration->baseline);
     return OUTCOME_TOLERATED;
 }
@@ -172,6 +176,14 @@ static struct finding *confirm(struct exploration *exploration, struct fault *fa
     return finding;
 }
 
+bool exploration_is_flaky(const struct exploration *exploration)
+{
+    bool flaky = exploration->unexplained_runs > 0;
+    LIST_EACH (struct fault, fault, &exploration->agenda.faults)
+        flaky |= fault->state == FAULT_JUDGED && fault->outcome == OUTCOME_NOT_REPEATED;
+    return flaky;
+}
+
 /* The run went wrong, and no other fault fired in it. */
 static const struct finding *learn_of_culprit(struct exploration *exploration, struct fault *fault,
                                               json_t *run, enum purpose purpose)
@@ -182,6 +194,10 @@ static const struct finding *learn_of_culprit(struct exploration *exploration, s
     exploration->confirmations += again;
     if (settle_if_known(exploration, fault, &result)) {
         /* Nothing more to learn. */
+    } else if (again && ++fault->confirmations < CONFIRMATIONS_IF_FLAKY &&
+               exploration_is_flaky(exploration)) {
+        fault->state = FAULT_SUSPECT;
+        fault->sightings += fault->sightings == 0;
     } else if (again) {
         finding = confirm(exploration, fault, &result);
     } else if (++fault->sightings == MOST_SIGHTINGS) {
@@ -230,15 +246,17 @@ static int64_t first_call_struck(json_t *run, json_t *rule_name)
     return 0;
 }
 
-/* A fault gets another turn if some other may have kept the client from reaching it. */
-static void requeue_unfired(const struct lineup *lineup, bool cut_short)
+/* A fault gets another turn if some other, or a failure of the command's own, may have kept the
+ * client from reaching it. */
+static void requeue_unfired(const struct lineup *lineup, const struct lesson *lesson)
 {
+    bool passed = lesson->outcome == OUTCOME_TOLERATED, cut_short = !passed && lesson->fired > 0;
     for (size_t i = 0; i < lineup->count; i++) {
         struct fault *fault = lineup->faults[i];
         if (fault->state != FAULT_RUNNING)
             continue;
         fault->state = FAULT_WAITING;
-        if (!cut_short && (lineup->count == 1 || ++fault->misses == MOST_MISSES))
+        if (!cut_short && ((passed && lineup->count == 1) || ++fault->misses == MOST_MISSES))
             fault_settle(fault, fault->sightings > 0 ? OUTCOME_NOT_REPEATED : OUTCOME_NEVER_FIRED);
     }
 }
@@ -258,7 +276,8 @@ struct lesson exploration_learn(struct exploration *exploration,
             json_array_append(names, name);
         }
     }
-    struct lesson lesson = {judge_run(&exploration->baseline, run, damage), fired.count};
+    struct lesson lesson = {judge_run(&exploration->baseline, run, fired.count <= 1, damage),
+                            fired.count};
     if (lesson.outcome == OUTCOME_TOLERATED) {
         agenda_survived(&exploration->agenda, &exploration->baseline, run, fired.faults,
                         fired.count);
@@ -268,7 +287,7 @@ struct lesson exploration_learn(struct exploration *exploration,
         exploration->unexplained_runs += fired.count == 0;
         learn_of_group(&fired, names, run, damage, lesson.outcome);
     }
-    requeue_unfired(&experiment->lineup, lesson.outcome != OUTCOME_TOLERATED && fired.count > 0);
+    requeue_unfired(&experiment->lineup, &lesson);
     json_decref(names);
     json_decref(damage);
     return lesson;

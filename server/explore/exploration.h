@@ -42,15 +42,15 @@ struct lesson {
     const struct finding *finding; /* if the run has confirmed a new one */
 };
 
-/* NULL if there is nothing to start until a run has ended; with none under way, the search is over.
- */
+/* NULL if nothing can start until a run has ended; with none under way, the search is over. */
 struct experiment *exploration_next(struct exploration *exploration);
 
-/* `run` is its evidence, borrowed. If one of the first two runs is not tolerated, the search is
- * over.
- */
+/* `run` is its evidence, borrowed. The search is over if one of the first two runs fails. */
 struct lesson exploration_learn(struct exploration *exploration,
                                 const struct experiment *experiment, json_t *run);
+
+/* Whether a run has gone wrong with no fault to blame, or with one that did not do it again. */
+bool exploration_is_flaky(const struct exploration *exploration);
 
 void experiment_free(struct experiment *experiment);
 void exploration_free(struct exploration *exploration);

@@ -42,7 +42,7 @@ struct fault {
     enum fault_state state;
     enum outcome outcome; /* once judged; for a suspect, that of the run that accuses it */
     json_t *sighting;     /* that run's evidence, if no other fault fired in it */
-    int tries, misses, sightings;
+    int tries, misses, sightings, confirmations;
     size_t most_company; /* in one run; 0 for any */
 };
 

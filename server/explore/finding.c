@@ -37,7 +37,7 @@ struct result result_of(const struct baseline *baseline, const struct fault *fau
         .printed = symptom_find(value_text_or(run, "output", ""),
                                 value_text_or(json_array_get(baseline->runs, 0), "output", "")),
     };
-    result.outcome = judge_run(baseline, run, result.damage);
+    result.outcome = judge_run(baseline, run, true, result.damage);
     while (json_array_size(result.damage) > MOST_DAMAGE_TOLD)
         json_array_remove(result.damage, json_array_size(result.damage) - 1);
     result.name = name_for(fault, &result);

@@ -64,7 +64,8 @@ static void see_step(struct search *search, const struct step *step)
     json_t *value;
     json_object_foreach (json_object_get(step->call, "consulted"), name, value) {
         enum sight sight = best_sight(search, value);
-        if (sight == SEES_NONE)
+        /* A watch makes no calls to count. It gets late events instead. */
+        if (sight == SEES_NONE || text_is(name, OBSERVER_WATCH))
             continue;
         struct glimpse glimpse = {step, name, value_count(search->positions, name, 1) - 1,
                                   sight == SEES_NEW_OBJECT};

@@ -14,7 +14,7 @@ static bool fits(const char *glob, const char *text)
 
 const char *habits_passing_error(const char *operation)
 {
-    return fits("@(elbv2|elb|ec2|sts|k8s|osb).*", operation) ? "ServiceUnavailable" : NULL;
+    return fits("@(elbv2|elb|ec2|sts|k8s|osb).*", operation) ? API_ERROR_UNAVAILABLE : NULL;
 }
 
 /* AWS has no version checks: there the later write wins, and no client can tell. */
@@ -29,6 +29,11 @@ json_t *habits_rival(const char *operation)
                      json_sprintf("k8s.%.*s.patch", (int)strcspn(resource, "./"), resource), "with",
                      "metadata", "name", "${object.name}", "namespace", "${object.namespace}",
                      "annotations", RIVAL_MARK, "was here");
+}
+
+bool habits_forgives_repeats(const char *operation)
+{
+    return fits("@(elbv2|elb|ec2).*", operation);
 }
 
 static const struct {

@@ -35,6 +35,7 @@ void baseline_free(struct baseline *baseline)
 
 struct comparison {
     json_t *cleans, *tally, *damage;
+    bool alone;
 };
 
 struct range {
@@ -85,7 +86,7 @@ static void blame_objects(const struct comparison *comparison, const char *kind,
             (surplus ? count <= clean.most : count >= clean.least))
             continue;
         /* A glob may also fit objects that go by other symbols, so it is the kind that counts. */
-        bool named = strchr(symbol, '*') == NULL;
+        bool named = !symbol_is_made_up(symbol);
         struct range bound = named ? clean : clean_range(comparison, "kinds", kind);
         json_t *expect =
             expect_state(surplus ? "Nothing is left behind." : "Nothing is missing.", symbol);
@@ -95,22 +96,25 @@ static void blame_objects(const struct comparison *comparison, const char *kind,
             expect, "total",
             json_pack("{sI}", surplus ? "max" : "min", surplus ? bound.most : bound.least));
         add_damage(comparison, surplus ? "leak" : "gap", symbol,
-                   json_sprintf("%s is %s.", symbol, surplus ? "left behind" : "missing"), expect);
+                   symbol_sentence(symbol, surplus ? "is left behind." : "is missing."), expect);
     }
 }
 
-/* By kind, since a client may rightly give up on one name and go on under another. */
-static void compare_counts(const struct comparison *comparison)
+/* By kind, since a client may rightly give up on one name and go on under another. What it
+ * has created itself is told first, and then what came along with that. */
+static void compare_counts(const struct comparison *comparison, json_t *side, bool surplus)
 {
-    json_t *clean = json_array_get(comparison->cleans, 0), *count;
+    json_t *kinds = json_object(), *unused;
+    json_object_update(kinds, json_object_get(side, "born"));
+    json_object_update(kinds, json_object_get(side, "kinds"));
     const char *kind;
-    json_object_foreach (json_object_get(comparison->tally, "kinds"), kind, count)
-        if (json_integer_value(count) > clean_range(comparison, "kinds", kind).most)
-            blame_objects(comparison, kind, comparison->tally, true);
-    json_object_foreach (json_object_get(clean, "kinds"), kind, count)
-        if (count_in(comparison->tally, "kinds", kind) <
-            clean_range(comparison, "kinds", kind).least)
-            blame_objects(comparison, kind, clean, false);
+    json_object_foreach (kinds, kind, unused) {
+        struct range clean = clean_range(comparison, "kinds", kind);
+        json_int_t count = count_in(comparison->tally, "kinds", kind);
+        if (surplus ? count > clean.most : count < clean.least)
+            blame_objects(comparison, kind, side, surplus);
+    }
+    json_decref(kinds);
 }
 
 /* A client that skips a step and later cleans up leaves no trace of it in the end state. */
@@ -122,7 +126,7 @@ static void compare_creations(const struct comparison *comparison)
         json_int_t least = clean_range(comparison, "born", kind).least;
         if (count_in(comparison->tally, "born", kind) < least)
             add_damage(comparison, "gap", "",
-                       json_sprintf("Fewer %s were created than in a clean run.", kind),
+                       symbol_sentence(kind, "that a clean run creates is left out."),
                        json_pack("{ss sO ss ss s{sI}}", "description", "No step is left out.",
                                  "match", operation, "status", "2xx", "lost", "any", "total", "min",
                                  least));
@@ -169,18 +173,29 @@ static void compare_object(const struct comparison *comparison, const char *symb
             same_or_both_absent(checksum, json_object_get(actual, path)) ||
             field_varies(comparison, symbol, path))
             continue;
-        buffer_printf(&named, "%s%s", named.length > 0 ? ", " : "", path);
+        buffer_printf(&named, "%s%s", named.length > 0 ? ", " : "ends up with other ", path);
         json_object_set(checksums, path, checksum != NULL ? checksum : json_null());
     }
     if (json_object_size(checksums) > 0) {
         json_t *expect = expect_state("The object ends as it does in a clean run.", symbol);
         json_object_set(expect, "checksums", checksums);
-        add_damage(comparison, "differs", symbol,
-                   json_sprintf("%s ends up with other %s.", symbol, named.data), expect);
+        buffer_add(&named, ".");
+        add_damage(comparison, "differs", symbol, symbol_sentence(symbol, named.data), expect);
     }
     buffer_free(&named);
     json_decref(checksums);
     json_decref(paths);
+}
+
+/* Any field of another object may hold such a name. */
+static bool has_new_names(const struct comparison *comparison)
+{
+    const char *symbol;
+    json_t *unused;
+    json_object_foreach (json_object_get(comparison->tally, "objects"), symbol, unused)
+        if (clean_range(comparison, "objects", symbol).most == 0)
+            return true;
+    return false;
 }
 
 static void compare_fields(const struct comparison *comparison)
@@ -203,30 +218,38 @@ static void compare_remains(const struct comparison *comparison)
     json_object_foreach (json_object_get(comparison->tally, "alive"), name, count)
         if (json_integer_value(count) > clean_range(comparison, "born", name).most)
             add_damage(comparison, "leak", "",
-                       json_sprintf("More %s are left than a clean run creates.", name), NULL);
+                       symbol_sentence(name, "is left beyond those that a clean run creates."),
+                       NULL);
     json_object_foreach (json_object_get(comparison->tally, "orphans"), name, count)
         add_damage(comparison, "orphan", name,
-                   json_sprintf("%s exists, and the client was never told so.", name), NULL);
+                   symbol_sentence(name, "exists, and the client was never told so."), NULL);
 }
 
-static void compare_conduct(const struct comparison *comparison)
+static void compare_repeats(const struct comparison *comparison)
+{
+    const char *step, *part = comparison->alone ? "unprovoked" : "needless";
+    json_t *count;
+    json_object_foreach (json_object_get(comparison->tally, part), step, count) {
+        json_int_t extra = json_integer_value(count) - clean_range(comparison, part, step).most;
+        if (extra <= 0)
+            continue;
+        const char *symbol = key_name(step);
+        json_t *operation = key_kind(step);
+        char *rest = xasprintf("got %s again, although the first answer had arrived.",
+                               json_string_value(operation));
+        add_damage(comparison, "repeat", symbol, symbol_sentence(symbol, rest),
+                   json_pack("{ss so so sb ss s{sI}}", "description",
+                             "No write is repeated in vain.", "match", operation, "object",
+                             symbol_as_object(symbol), "duplicate", true, "status", "2xx", "total",
+                             "max", count_in(comparison->tally, "repeats", step) - extra));
+        free(rest);
+    }
+}
+
+static void compare_duties(const struct comparison *comparison)
 {
     const char *name;
     json_t *value;
-    json_object_foreach (json_object_get(comparison->tally, "needless"), name, value) {
-        json_int_t extra =
-            json_integer_value(value) - clean_range(comparison, "needless", name).most;
-        const char *symbol = key_name(name);
-        if (extra > 0)
-            add_damage(comparison, "repeat", symbol,
-                       json_sprintf("%.*s on %s was sent again, although its answer had arrived.",
-                                    (int)(symbol - name - 1), name, key_name(symbol)),
-                       json_pack("{ss so so sb ss s{sI}}", "description",
-                                 "No write is repeated in vain.", "match", key_kind(name), "object",
-                                 symbol_as_object(symbol), "duplicate", true, "status", "2xx",
-                                 "total", "max",
-                                 count_in(comparison->tally, "repeats", name) - extra));
-    }
     json_object_foreach (json_object_get(comparison->tally, "harm"), name, value) {
         bool usual = false;
         ITEM_EACH (clean, comparison->cleans)
@@ -252,22 +275,25 @@ static void check_expectations(const struct comparison *comparison, json_t *clea
     }
 }
 
-enum outcome judge_run(const struct baseline *baseline, json_t *run, json_t *damage)
+enum outcome judge_run(const struct baseline *baseline, json_t *run, bool alone, json_t *damage)
 {
     json_t *command = value_at(run, "verdict.command");
     bool hung = value_is_true(command, "timed_out"), failed = value_integer(command, "status") != 0;
     const struct comparison comparison = {baseline->tallies, tally_of(run, &baseline->symbols),
-                                          damage};
+                                          damage, alone};
     if (hung || failed) {
         compare_remains(&comparison);
     } else {
-        compare_counts(&comparison);
+        compare_counts(&comparison, comparison.tally, true);
+        compare_counts(&comparison, json_array_get(baseline->tallies, 0), false);
         if (json_array_size(damage) == 0)
             compare_creations(&comparison);
-        compare_fields(&comparison);
+        if (!alone || !has_new_names(&comparison))
+            compare_fields(&comparison);
         check_expectations(&comparison, json_array_get(baseline->runs, 0), run);
     }
-    compare_conduct(&comparison);
+    compare_repeats(&comparison);
+    compare_duties(&comparison);
     json_decref(comparison.tally);
     bool harmed = json_array_size(damage) > 0;
     if (hung)

@@ -34,5 +34,8 @@ void baseline_free(struct baseline *baseline);
 
 /* Appends what harm the run did to `damage`, each as a one-word "type", a "text", the "object" that
  * it concerns as a symbol or "", and an "expect" that the run fails and a clean one meets, where
- * that is needed. */
-enum outcome judge_run(const struct baseline *baseline, json_t *run, json_t *damage);
+ * that is needed.
+ *
+ * A client may rightly answer a fault by starting over, or by going on under another name. That
+ * excuses some damage only if the fault was `alone`, since it could otherwise hide another's. */
+enum outcome judge_run(const struct baseline *baseline, json_t *run, bool alone, json_t *damage);

@@ -22,10 +22,15 @@ static void claim(json_t *claims, json_t *objects, const char *operation)
                             json_true());
 }
 
+static const char *operation_claimed(const struct fault *fault)
+{
+    return fault->operation != NULL && fault->parent == NULL ? fault->operation : "";
+}
+
 static bool try_to_claim(json_t *claims, const struct fault *fault)
 {
     json_t *inherited = fault->parent != NULL ? fault->parent->objects : NULL;
-    const char *operation = fault->operation != NULL && inherited == NULL ? fault->operation : "";
+    const char *operation = operation_claimed(fault);
     if (!is_free(claims, fault->objects, operation) || !is_free(claims, inherited, ""))
         return false;
     claim(claims, fault->objects, operation);
@@ -71,6 +76,28 @@ void lineup_fill(struct lineup *lineup, const struct list *faults)
     }
     json_decref(claims);
     free(ranks);
+}
+
+size_t lineup_runs_needed(const struct list *faults)
+{
+    json_t *claims = json_object();
+    json_int_t lone = 0, most = 0;
+    LIST_EACH (struct fault, fault, faults) {
+        if (fault->state != FAULT_WAITING)
+            continue;
+        if (fault->most_company == 1) {
+            lone++;
+            continue;
+        }
+        const char *operation = operation_claimed(fault);
+        json_t *taken =
+            value_ensure(claims, json_string_value(json_array_get(fault->objects, 0)), json_object);
+        json_int_t rivals = value_count(taken, operation, 1);
+        rivals += *operation != '\0' ? value_integer(taken, "") : json_object_size(taken) > 1;
+        most = rivals > most ? rivals : most;
+    }
+    json_decref(claims);
+    return (size_t)(lone + most);
 }
 
 bool lineup_accuses(const struct fault *fault, const char *rule_name, json_t *run, json_t *damage)

@@ -13,6 +13,9 @@ struct lineup {
 /* The most fruitful of the waiting faults, and as many others as do not disturb the same calls. */
 void lineup_fill(struct lineup *lineup, const struct list *faults);
 
+/* How many runs the waiting faults need at least: as many as compete for one call. */
+size_t lineup_runs_needed(const struct list *faults);
+
 /* Whether the run shows that the client did not get over the rule's fault: the damage is on its
  * object, or the call that it spoilt never succeeded afterwards. */
 bool lineup_accuses(const struct fault *fault, const char *rule_name, json_t *run, json_t *damage);

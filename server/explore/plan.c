@@ -25,17 +25,20 @@ static const char *const family_words[] = {
 static char *describe(const char *operation, const char *symbol, int64_t occurrence)
 {
     struct buffer text = {0};
-    buffer_printf(&text, "%s%s%s", operation, *key_name(symbol) ? " on " : "", key_name(symbol));
+    buffer_printf(&text, "%s%s", operation, *key_name(symbol) ? " on " : "");
+    symbol_add_name(&text, symbol);
     if (occurrence > 0)
         buffer_printf(&text, " (call %" PRId64 ")", occurrence + 1);
     return buffer_take(&text);
 }
 
 /* A new matcher. A client that makes up names may try again under a new one, and must not be struck
- * again there. */
+ * again there. But once calls on several such objects mingle, only a count for each finds the same
+ * call in every run. */
 static json_t *aim_at(const struct step *step)
 {
-    bool overall = step->occurrence == 0 && strchr(step->symbol, '*') != NULL;
+    bool overall = symbol_is_made_up(step->symbol) &&
+                   (step->occurrence == 0 || step->occurrence == step->under_symbol);
     int64_t skip = overall ? step->under_symbol : step->occurrence;
     return json_pack("{ss so ss* so*}", "match", step->operation, "object",
                      symbol_as_object(step->symbol), "per", overall ? "rule" : NULL, "skip",

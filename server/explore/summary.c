@@ -35,10 +35,11 @@ json_t *summary_of(const struct exploration *exploration, json_t *accepted)
     }
     LIST_EACH (struct finding, finding, &exploration->findings)
         json_array_append_new(findings, finding_describe(finding, accepted));
-    return json_pack("{sI sI sI sI sb so so so so}", "runs", (json_int_t)exploration->finished,
+    return json_pack("{sI sI sI sI sb sb so so so so}", "runs", (json_int_t)exploration->finished,
                      "clean_runs", (json_int_t)exploration->clean_finished, "confirming_runs",
                      (json_int_t)exploration->confirmations, "unexplained_runs",
-                     (json_int_t)exploration->unexplained_runs, "complete",
+                     (json_int_t)exploration->unexplained_runs, "flaky",
+                     exploration_is_flaky(exploration), "complete",
                      exploration->agenda.rules != NULL &&
                          summary_faults_done(exploration) == exploration->agenda.faults.count,
                      "outcomes", outcomes, "findings", findings, "untried", untried, "tried",
@@ -51,4 +52,22 @@ size_t summary_faults_done(const struct exploration *exploration)
     LIST_EACH (struct fault, fault, &exploration->agenda.faults)
         done += fault->state == FAULT_JUDGED || fault->state == FAULT_PRESUMED;
     return done;
+}
+
+/* Harmless faults share runs. Each of the others spoils one and needs another for itself, and they
+ * are taken to be as common as they have been so far. */
+int64_t summary_runs_left(const struct exploration *exploration)
+{
+    int64_t waiting = 0, met = 1, harmful = 0, left = exploration->started - exploration->finished;
+    LIST_EACH (struct fault, fault, &exploration->agenda.faults) {
+        waiting += fault->state == FAULT_WAITING;
+        left += fault->state == FAULT_SUSPECT;
+        met += fault->state == FAULT_JUDGED || fault->state == FAULT_SUSPECT || fault->tries > 0;
+        harmful += fault->state == FAULT_SUSPECT ||
+                   (fault->state == FAULT_JUDGED && fault->outcome != OUTCOME_TOLERATED &&
+                    fault->outcome != OUTCOME_NEVER_FIRED);
+    }
+    left += (int64_t)lineup_runs_needed(&exploration->agenda.faults) + 2 * waiting * harmful / met;
+    int64_t allowed = exploration->max_runs - exploration->finished;
+    return exploration->max_runs > 0 && allowed < left ? allowed : left;
 }

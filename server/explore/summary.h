@@ -8,3 +8,6 @@ json_t *summary_of(const struct exploration *exploration, json_t *accepted);
 
 /* How many faults need no more runs. */
 size_t summary_faults_done(const struct exploration *exploration);
+
+/* A guess at how many runs have yet to end. */
+int64_t summary_runs_left(const struct exploration *exploration);

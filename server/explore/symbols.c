@@ -1,13 +1,20 @@
 #include "explore/symbols.h"
 
+#include <ctype.h>
 #include <fnmatch.h>
 
+#include "apis/glossary.h"
+#include "base/text.h"
 #include "explore/evidence.h"
 
 #define SEPARATORS " -_./:@"
 
-/* So many digits in a row are a time, even if two quick runs have shared it. */
-enum { TIME_DIGITS = 10 };
+enum {
+    /* So many digits in a row are a time, even if two quick runs have shared it. */
+    TIME_DIGITS = 10,
+    /* Each costs a pass over all names. Those of a kind that are beyond them share "*". */
+    MOST_PATTERNS_OF_A_KIND = 30,
+};
 
 static bool holds_time(const char *text, size_t length)
 {
@@ -122,12 +129,13 @@ void symbols_learn(struct symbols *symbols, json_t *runs)
     ITEM_EACH (run, runs)
         json_array_append_new(used, keys_used(run));
     learn_fixed_names(symbols, used);
+    json_t *counts = json_object(), *last = json_array_get(used, json_array_size(used) - 1);
     const char *key;
     json_object_foreach (json_array_get(used, 0), key, unused)
-        if (find_pattern(symbols, key) == NULL)
-            json_array_append_new(
-                symbols->patterns,
-                pattern_among(key, json_array_get(used, json_array_size(used) - 1)));
+        if (find_pattern(symbols, key) == NULL &&
+            key_count_kind(counts, key) <= MOST_PATTERNS_OF_A_KIND)
+            json_array_append_new(symbols->patterns, pattern_among(key, last));
+    json_decref(counts);
     json_decref(used);
 }
 
@@ -138,6 +146,40 @@ const char *symbols_of(const struct symbols *symbols, const char *key)
         json_object_set_new(symbols->known, key, pattern ? json_incref(pattern) : any_of_kind(key));
     }
     return value_text(symbols->known, key);
+}
+
+bool symbol_is_made_up(const char *symbol)
+{
+    while (*(symbol += strcspn(symbol, "*\\")) == '\\')
+        symbol += 2;
+    return *symbol == '*';
+}
+
+void symbol_add_name(struct buffer *out, const char *symbol)
+{
+    for (const char *at = key_name(symbol); *at != '\0'; at++) {
+        at += *at == '\\';
+        buffer_append(out, at, 1);
+    }
+}
+
+json_t *symbol_sentence(const char *symbol, const char *rest)
+{
+    bool named = strchr(symbol, ' ') != NULL && !text_is(key_name(symbol), "*");
+    json_t *kind = key_kind(symbol);
+    struct buffer text = {0};
+    buffer_add(&text, named ? "" : "some ");
+    if (!glossary_add_noun(&text, json_string_value(kind)))
+        buffer_add(&text, json_string_value(kind));
+    text.data[0] = (char)toupper((unsigned char)text.data[0]);
+    if (named) {
+        buffer_add(&text, " ");
+        symbol_add_name(&text, symbol);
+    }
+    json_t *sentence = json_sprintf("%s %s", text.data, rest);
+    buffer_free(&text);
+    json_decref(kind);
+    return sentence;
 }
 
 json_t *symbol_as_object(const char *symbol)

@@ -3,7 +3,7 @@
  * the same, as in "k8s.roles test-*". */
 #pragma once
 
-#include <jansson.h>
+#include "base/buffer.h"
 
 /* Zeroed symbols have learnt nothing. */
 struct symbols {
@@ -16,6 +16,15 @@ void symbols_learn(struct symbols *symbols, json_t *runs);
 
 /* Borrowed until the symbols are learnt again. */
 const char *symbols_of(const struct symbols *symbols, const char *key);
+
+bool symbol_is_made_up(const char *symbol);
+
+/* Appends its name as a reader wants it, with no escapes. */
+void symbol_add_name(struct buffer *out, const char *symbol);
+
+/* A new string that starts with a symbol or a kind in words, as "Target group web", and goes on
+ * with a space and `rest`. */
+json_t *symbol_sentence(const char *symbol, const char *rest);
 
 /* A new value for the `object` key of a matcher. */
 json_t *symbol_as_object(const char *symbol);

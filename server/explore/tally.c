@@ -8,13 +8,6 @@ static json_t *part(json_t *tally, const char *name)
     return value_ensure(tally, name, json_object);
 }
 
-static void count_kind(json_t *counts, const char *key)
-{
-    json_t *kind = key_kind(key);
-    value_count(counts, json_string_value(kind), 1);
-    json_decref(kind);
-}
-
 static void tally_state(json_t *tally, json_t *state, const struct symbols *symbols)
 {
     const char *key, *path;
@@ -26,7 +19,7 @@ static void tally_state(json_t *tally, json_t *state, const struct symbols *symb
         json_object_foreach (outline, path, checksum)
             if (!habits_is_incidental(key, path))
                 json_object_set(fields, path, checksum);
-        count_kind(part(tally, "kinds"), key);
+        key_count_kind(part(tally, "kinds"), key);
         value_count(part(tally, "objects"), symbols_of(symbols, key), 1);
         json_object_set_new(part(tally, "fields"), symbols_of(symbols, key), fields);
     }
@@ -51,10 +44,10 @@ static void tally_creations(json_t *tally, json_t *run, const struct symbols *sy
                 json_object_set_new(heard_of, json_string_value(object), json_true());
     }
     json_object_foreach (heard_of, key, heard) {
-        count_kind(part(tally, "born"), key);
+        key_count_kind(part(tally, "born"), key);
         if (json_object_get(json_object_get(run, "state"), key) == NULL)
             continue;
-        count_kind(part(tally, "alive"), key);
+        key_count_kind(part(tally, "alive"), key);
         if (!json_is_true(heard))
             value_count(part(tally, "orphans"), symbols_of(symbols, key), 1);
     }
@@ -65,16 +58,20 @@ static void tally_creations(json_t *tally, json_t *run, const struct symbols *sy
  */
 static bool can_harm_when_repeated(json_t *call)
 {
-    return value_integer(call, "effect") == EFFECT_CREATE ||
-           (value_integer(call, "effect") == EFFECT_UPDATE &&
-            value_integer(call, "repetition") == REPEATS_UNFINISHED);
+    return !habits_forgives_repeats(value_text(call, "call")) &&
+           (value_integer(call, "effect") == EFFECT_CREATE ||
+            (value_integer(call, "effect") == EFFECT_UPDATE &&
+             value_integer(call, "repetition") == REPEATS_UNFINISHED));
 }
 
 static void tally_repeats(json_t *tally, json_t *calls, const struct symbols *symbols)
 {
     json_t *answered = json_object(); /* by operation and key: the write that the client knows of */
+    json_int_t last_setback = 0;
     ITEM_EACH (call, calls) {
         const char *operation = value_text(call, "call"), *key = call_subject(call);
+        if (!call_succeeded(call) && json_array_size(json_object_get(call, "faults")) > 0)
+            last_setback = value_integer(call, "number");
         if (value_integer(call, "effect") == EFFECT_READ || habits_is_incidental(key, ""))
             continue;
         json_t *writes = value_ensure(answered, operation, json_object);
@@ -86,8 +83,11 @@ static void tally_repeats(json_t *tally, json_t *calls, const struct symbols *sy
         } else if (call_succeeded(call)) {
             value_count(part(tally, "repeats"), step, 1);
             if (json_is_object(earlier) && can_harm_when_repeated(call) &&
-                value_integer(earlier, "overlap") < value_integer(call, "number"))
+                value_integer(earlier, "overlap") < value_integer(call, "number")) {
                 value_count(part(tally, "needless"), step, 1);
+                value_count(part(tally, "unprovoked"), step,
+                            last_setback < value_integer(earlier, "number"));
+            }
         }
         free(step);
     }

@@ -7,6 +7,7 @@
  *     "fields"    by symbol, the outline of such an object without its bookkeeping
  *     "repeats"   by "OPERATION SYMBOL", the repeated writes that were accepted
  *     "needless"  the same for those whose first answer had arrived
+ *     "unprovoked" and for those of them before which no fault had made a call fail since
  *     "orphans"   the symbols of what the client created, and was never told of
  *     "harm"      by id, what the APIs have found of its conduct */
 #pragma once

@@ -4,7 +4,6 @@
 #include "base/read.h"
 #include "base/text.h"
 #include "base/value.h"
-#include "core/journal.h"
 #include "faults/where.h"
 
 json_t *stored_read_checksums(const struct node *node, struct problem *problem)
@@ -51,7 +50,7 @@ json_t *stored_list(const struct services *services, json_t *where, json_t *chec
         json_object_foreach (objects, name, value)
             if (where_holds(where, value) && has_checksums(value, checksums))
                 json_array_append_new(
-                    picked, json_pack("{ss so}", "kind", kind, "object", journal_text(name)));
+                    picked, json_pack("{ss so}", "kind", kind, "object", value_from_bytes(name)));
     json_decref(state);
     return picked;
 }

@@ -3,6 +3,7 @@
 import json
 import os
 import pty
+import select
 import signal
 import subprocess
 
@@ -11,6 +12,7 @@ from support.explore import Explored
 from support.raceway import RACEWAY, ROOT, example_client, raceway, repeats
 
 BROKER = ROOT / "tests" / "e2e" / "explore" / "broker.sh"
+HABITS = BROKER.with_name("habits.sh")
 NAIVE, FIXED = (example_client("elb-tag-race", form) for form in ("naive", "fixed"))
 TAG_RACE = "hidden-elbv2-create-target-group-from-add-tags"
 
@@ -52,6 +54,14 @@ def test_a_finding_fails_the_naive_client_and_passes_the_fixed_one(explore):
     assert explored.replay(TAG_RACE, 10) == 10
     assert explored.replay(TAG_RACE, command=[FIXED]) == 0
 
+    assert (
+        raceway(
+            "explore", "--out", explored.out, "--", "false", cwd=explored.options["cwd"]
+        ).returncode
+        == 125
+    )
+    assert (explored.out / explored.findings[TAG_RACE]["scenario"]).exists()
+
     again = explore(command=[FIXED])
     assert TAG_RACE not in again.findings
     assert not list(again.out.glob(f"findings/{TAG_RACE}*"))
@@ -71,6 +81,20 @@ def test_it_finds_the_naive_controllers_duplicate_provision(explore, folder):
 
 def test_a_careful_broker_client_has_no_findings(explore):
     explore(command=[BROKER]).check_nothing_found(least_faults=15)
+
+
+@pytest.mark.parametrize(
+    "habit",
+    [
+        "reconciles",
+        "starts_over",
+        "starts_over_under_new_names",
+        "refers_to_its_second_try",
+        "watches_after_writing",
+    ],
+)
+def test_other_ways_to_be_correct_have_no_findings_either(explore, habit):
+    explore(command=[HABITS, habit]).check_nothing_found(least_faults=4)
 
 
 def test_a_hasty_one_breaks_duties_and_no_file_holds_its_parameters(explore):
@@ -122,6 +146,20 @@ def test_overlapping_calls_are_tried_in_the_other_order(explore):
     name = "swap-k8s-configmaps-update-with-configmaps-patch-differs"
     assert "data.l" in explored.findings[name]["damage"][0], explored.said
     assert explored.replay(name, 3) == 3
+
+
+def test_an_awkward_name_is_told_as_it_is_and_still_picks_its_object(explore):
+    name = "a*[b]?\\: #\n" + "x" * 600
+    script = f"""{KUBE}
+        curl -H "Authorization: Bearer $token" --json "$0" \\
+            $RACEWAY_URL/apis/rbac.authorization.k8s.io/v1/clusterroles || :
+    """
+    explored = explore(command=["sh", "-c", script, json.dumps({"metadata": {"name": name}})])
+    (finding,) = explored.findings.values()
+    assert finding["damage"] == [f"Cluster role {name} is missing."]
+    assert explored.replay(finding["name"]) == 1
+    careful = f'{KUBE} kube /apis/rbac.authorization.k8s.io/v1/clusterroles --json "$0"'
+    assert explored.replay(finding["name"], command=["sh", "-c", careful, explored.command[3]]) == 0
 
 
 def test_a_hang_is_a_finding(explore):
@@ -180,14 +218,36 @@ def private_tmp(folder):
         (["--shard", "3/2", "--", "true"], "--shard must be like 2/4"),
         (["--accept", "absent", "--", "true"], "cannot read absent"),
         (["--out", ".", "--", "true"], "summary.json was not written by Raceway"),
+        (["--out", "site", "--", "true"], "index.html was not written by Raceway"),
     ],
 )
 def test_own_errors_name_their_cause(folder, arguments, said):
     (folder / "bad.yaml").write_text("falts: []")
+    (folder / "new.yaml").write_text("seed: 1")
     (folder / "summary.json").write_text("{}")
+    (folder / "site").mkdir()
+    (folder / "site" / "index.html").write_text("")
     done = raceway("explore", *arguments, cwd=folder, env=private_tmp(folder))
     assert done.returncode == 125
     assert said in done.stderr
+    assert not list((folder.parent / "tmp").iterdir())
+
+
+def test_output_does_not_pile_up_and_a_killed_exploration_leaves_nothing(folder):
+    fifo = folder.parent / "fifo"
+    os.mkfifo(fifo)
+    script = f"""head -c 8M /dev/zero
+        until [ $(stat -Lc %b /proc/$$/fd/1) -lt 4096 ]; do sleep 0.1; done
+        echo $PPID >{fifo}; sleep 600"""
+    with subprocess.Popen(
+        [RACEWAY, "explore", "--out", folder.parent / "out", "--", "sh", "-c", script],
+        cwd=folder,
+        env=private_tmp(folder),
+    ) as process:
+        worker = os.pidfd_open(int(fifo.read_text()))
+        process.kill()
+    assert select.select([worker], [], [], 60)[0]
+    os.close(worker)
     assert not list((folder.parent / "tmp").iterdir())
 
 

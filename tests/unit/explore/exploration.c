@@ -1,5 +1,6 @@
 #include "base/text.h"
 #include "explore/evidence.h"
+#include "explore/summary.h"
 #include "explore/support/trainee.h"
 
 #define ALL_FLAWS ((1U << FLAWS) - 1)
@@ -67,6 +68,39 @@ TEST(like_objects_cost_no_more_runs_and_a_finding_at_most_five)
     CHECK_INT(flaws_found(many), ALL_FLAWS);
     CHECK_INT(value_integer(many, "runs"), value_integer(few, "runs"));
     CHECK(value_integer(few, "runs") - value_integer(few, "confirming_runs") <= 5 * FLAWS);
+}
+
+TEST(a_name_that_both_clean_runs_share_by_chance_is_not_taken_for_fixed)
+{
+    struct trainee trainee = {ALL_FLAWS, 2, .runs_a_tick = 2};
+    CHECK_INT(flaws_found(trainee_explore(&trainee, new_exploration(), 1)), ALL_FLAWS);
+}
+
+TEST(a_command_that_is_known_to_be_flaky_has_to_fail_many_times_running)
+{
+    struct exploration *exploration = new_exploration();
+    exploration->unexplained_runs = 1;
+    CHECK_FITS(trainee_explore(&(struct trainee){0, 2, .fails_by_itself = true}, exploration, 1),
+               "{findings: [], flaky: true, complete: true}");
+    exploration = new_exploration();
+    exploration->unexplained_runs = 1;
+    CHECK_INT(flaws_found(trainee_explore(&(struct trainee){ALL_FLAWS, 2}, exploration, 1)),
+              ALL_FLAWS);
+}
+
+TEST(the_guess_at_the_runs_left_is_within_a_factor_of_two)
+{
+    struct trainee trainee = {ALL_FLAWS, 2};
+    int64_t runs = value_integer(trainee_explore(&trainee, new_exploration(), 1), "runs");
+    for (int64_t made = 4; made < 16; made += 8) {
+        struct exploration *exploration = new_exploration();
+        exploration->max_runs = made;
+        trainee_explore(&trainee, exploration, 1);
+        CHECK_INT(summary_runs_left(exploration), 0);
+        exploration->max_runs = 0;
+        int guess = (int)summary_runs_left(exploration), left = (int)(runs - made);
+        check_that(HERE, guess <= 2 * left && left <= 2 * guess, "guessed %d of %d", guess, left);
+    }
 }
 
 TEST(shards_share_out_the_faults_with_no_gap_and_no_overlap)

@@ -26,6 +26,42 @@ static json_t *run_with(const char *names)
     return json_pack("{so}", "state", state);
 }
 
+TEST(a_crowd_of_made_up_names_needs_few_patterns)
+{
+    json_t *runs = test_keep(json_array());
+    for (int run = 0; run < 2; run++) {
+        json_t *state = json_object();
+        for (int i = 0; i < 1000; i++)
+            json_object_set_new(state, test_text("toy.things web-%d-run%d", i, run), json_object());
+        json_array_append_new(runs, json_pack("{so}", "state", state));
+    }
+    struct symbols symbols = {0};
+    symbols_learn(&symbols, runs);
+    CHECK(json_array_size(symbols.patterns) < 100);
+    CHECK_TEXT(symbols_of(&symbols, "toy.things web-0-later"), "toy.things web-0-*");
+    CHECK_TEXT(symbols_of(&symbols, "toy.things web-999-later"), "toy.things *");
+    symbols_free(&symbols);
+}
+
+TEST(symbols_are_told_in_words)
+{
+    static const struct {
+        const char *symbol, *sentence;
+        bool made_up;
+    } told[] = {
+        {"elbv2.targetgroups@us-east-1 web", "Target group web stays.", false},
+        {"k8s.roles a\\*\\\\", "Role a*\\ stays.", false},
+        {"k8s.roles a\\\\*", "Role a\\* stays.", true},
+        {"ec2.vpcs@us-east-1 *", "Some VPC stays.", true},
+        {"osb.instances", "Some instance stays.", false},
+    };
+    for (size_t i = 0; i < COUNT(told); i++) {
+        CHECK_TEXT(json_string_value(test_keep(symbol_sentence(told[i].symbol, "stays."))),
+                   told[i].sentence);
+        CHECK_INT(symbol_is_made_up(told[i].symbol), told[i].made_up);
+    }
+}
+
 TEST(made_up_names_become_globs)
 {
     for (size_t i = 0; i < COUNT(cases); i++) {

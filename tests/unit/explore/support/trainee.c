@@ -41,6 +41,7 @@ static const char *create(struct attempt *attempt, int index)
 {
     struct trainee *trainee = attempt->trainee;
     int suffix = trainee->makes_up_names ? (int)test_random(&trainee->random, 1000000) : 0;
+    suffix += trainee->runs_a_tick > 0 ? trainee->runs / trainee->runs_a_tick * MOST_TRIES : 0;
     for (int tries = 0; tries < MOST_TRIES; tries++) {
         const char *with = test_text("{Name: web%d-%d, " TCP_GROUP "}", index, suffix + tries);
         if (call(attempt, "CreateTargetGroup", with,
@@ -90,6 +91,8 @@ json_t *trainee_run(struct trainee *trainee, const char *scenario)
                     scenario))
         abort();
     int status = work(&attempt);
+    status |= trainee->fails_by_itself && trainee->runs >= 2 && trainee->runs % 4 != 0;
+    trainee->runs++;
     struct engine *engine = attempt.bench->simulator.engine;
     engine_conclude(engine);
     json_t *verdict = test_keep(verdict_of(engine));

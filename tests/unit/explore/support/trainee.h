@@ -20,6 +20,9 @@ struct trainee {
     int groups;
     bool makes_up_names;
     uint64_t random;
+    int runs;             /* so far */
+    int runs_a_tick;      /* if not 0, its names come from a clock that moves after so many */
+    bool fails_by_itself; /* in three runs of four, after the first two */
 };
 
 /* Runs it once, and returns the evidence, which lasts until the test ends. */
