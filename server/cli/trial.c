@@ -109,6 +109,7 @@ static struct trial_result judge(struct trial *trial, const struct child_result 
         result = (struct trial_result){.status = EXIT_OWN_ERROR};
     if (result.judged && trial->options->overrides.traces)
         result.evidence = evidence_of(engine, verdict);
+    json_object_set_new(result.evidence, "restarted", json_boolean(trial->rig.simulator.restarted));
     buffer_free(&text);
     json_decref(verdict);
     return result;

@@ -12,6 +12,9 @@ bool simulator_load(struct simulator *simulator, const char *text, size_t length
         return false;
     struct buffer kept = {0};
     buffer_append(&kept, text, length);
+    simulator->restarted |= simulator->engine != NULL &&
+                            (simulator->engine->calls > 0 ||
+                             !text_is(buffer_text(&kept), buffer_text(&simulator->scenario_text)));
     simulator_free(simulator);
     simulator->engine = engine;
     simulator->scenario_text = kept;

@@ -15,6 +15,7 @@ struct simulator {
     struct engine *engine;
     struct buffer scenario_text;
     int64_t wall_us;
+    bool restarted; /* a load has dropped calls, or replaced the first scenario */
 };
 
 /* Starts afresh with this scenario. If it is bad, what was running goes on. */

@@ -219,6 +219,8 @@ def private_tmp(folder):
         (["--accept", "absent", "--", "true"], "cannot read absent"),
         (["--out", ".", "--", "true"], "summary.json was not written by Raceway"),
         (["--out", "site", "--", "true"], "index.html was not written by Raceway"),
+        (["--", "sh", "-c", f"{FIXED}; curl -X POST $RACEWAY_URL/_raceway/reset"], "resets the"),
+        (["--", "sh", "-c", "curl -T new.yaml $RACEWAY_URL/_raceway/scenario"], "loads a scenario"),
     ],
 )
 def test_own_errors_name_their_cause(folder, arguments, said):
