@@ -4,6 +4,7 @@
 
 #include <jansson.h>
 #include <stdbool.h>
+#include <string.h>
 
 /* Input nested deeper than this is refused, since Jansson copies and prints by recursion. */
 enum { VALUE_MAX_DEPTH = 100 };
@@ -14,10 +15,16 @@ enum { VALUE_MAX_DEPTH = 100 };
         for (json_t * (item); ((item) = json_array_get(array, item##_index)) != NULL;              \
              item##_index++)
 
+/* json_object_get, but the compiler measures a literal key. */
+static inline json_t *value_member(const json_t *object, const char *key)
+{
+    return object != NULL && key != NULL ? json_object_getn(object, key, strlen(key)) : NULL;
+}
+
 /* The string under `key`, or NULL. */
 static inline const char *value_text(const json_t *object, const char *key)
 {
-    return json_string_value(json_object_get(object, key));
+    return json_string_value(value_member(object, key));
 }
 
 static inline const char *value_text_or(const json_t *object, const char *key, const char *absent)
@@ -28,12 +35,12 @@ static inline const char *value_text_or(const json_t *object, const char *key, c
 
 static inline json_int_t value_integer(const json_t *object, const char *key)
 {
-    return json_integer_value(json_object_get(object, key));
+    return json_integer_value(value_member(object, key));
 }
 
 static inline bool value_is_true(const json_t *object, const char *key)
 {
-    const json_t *member = json_object_get(object, key);
+    const json_t *member = value_member(object, key);
     return json_is_true(member);
 }
 

@@ -11,7 +11,7 @@ from support.calls import FORM
 def request(method, path, body="", headers=None):
     """A body that is not text is sent as JSON, and text as a form."""
     kind = FORM if isinstance(body, str) else "application/json"
-    data = (body if isinstance(body, str) else json.dumps(body)).encode()
+    data = (body if isinstance(body, str) else json.dumps(body, separators=(",", ":"))).encode()
     framing = {"Content-Type": kind, "Content-Length": len(data)} if data else {}
     fields = {"Host": "127.0.0.1"} | framing | (headers or {})
     lines = "".join(f"{name}: {value}\r\n" for name, value in fields.items())

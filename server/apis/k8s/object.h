@@ -9,13 +9,13 @@ enum { MOST_ANNOTATION_BYTES = 256 << 10 };
 
 static inline json_t *object_metadata(const json_t *object)
 {
-    return json_object_get(object, "metadata");
+    return value_member(object, "metadata");
 }
 
 /* A member of the metadata, or NULL. */
 static inline json_t *object_meta(const json_t *object, const char *key)
 {
-    return json_object_get(object_metadata(object), key);
+    return value_member(object_metadata(object), key);
 }
 
 /* A string of the metadata, or "". */

@@ -91,10 +91,11 @@ static void put_entry(json_t *owners, const struct claim *claim, json_t *fields,
 {
     json_t *entry = json_object();
     set_text(entry, "manager", claim->manager->name);
-    set_text(entry, "operation", claim->applies ? "Apply" : "Update");
+    json_object_set_new_nocheck(entry, "operation",
+                                json_string_nocheck(claim->applies ? "Apply" : "Update"));
     set_text(entry, "apiVersion", claim->decoding->api_version);
     json_object_set_new_nocheck(entry, "time", time);
-    set_text(entry, "fieldsType", "FieldsV1");
+    json_object_set_new_nocheck(entry, "fieldsType", json_string_nocheck("FieldsV1"));
     json_object_set_new_nocheck(entry, "fieldsV1", field_set_sorted(fields));
     set_text(entry, "subresource", claim->manager->subresource);
     json_array_remove(owners, index_of(owners, claim));
@@ -174,6 +175,8 @@ static json_t *tidied(json_t *owners)
 /* Takes over sorted owners. Past the limit, the oldest updaters become one. */
 static json_t *capped(json_t *owners)
 {
+    if (json_array_size(owners) <= MOST_UPDATERS)
+        return owners;
     size_t updaters = 0, index;
     json_t *entry, *fields = NULL, *newest = NULL;
     json_array_foreach (owners, index, entry)

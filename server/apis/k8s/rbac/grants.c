@@ -49,13 +49,14 @@ const json_t *grants_subject(const json_t *binding, const json_t *user)
     return found;
 }
 
-/* A new object of the entries for a binding, which may be NULL. */
+/* A new object of the entries for a binding. Either may be NULL. */
 static json_t *entries_of(json_t *binding)
 {
-    json_t *entries = json_object(), *subject;
+    json_t *subjects = json_object_get(binding, "subjects"), *subject;
+    json_t *entries = subjects != NULL ? json_object() : NULL;
     struct buffer key = {0};
     size_t index;
-    json_array_foreach (json_object_get(binding, "subjects"), index, subject) {
+    json_array_foreach (subjects, index, subject) {
         char *identity = identity_of(subject, binding);
         set_prefix(&key, is_group(subject), identity, object_text(binding, "namespace"));
         buffer_add(&key, object_text(binding, "name"));

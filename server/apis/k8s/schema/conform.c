@@ -188,43 +188,62 @@ static bool take_unknown(struct conformance *conformance, const struct place *pl
     return true;
 }
 
-/* Reads in the order given, as errors come, and fills `result` in the order of the shape. */
-static bool fill_struct(struct conformance *conformance, const struct place *place,
-                        const struct shape *shape, json_t *object, json_t *result)
+/* Reads in the order given, as errors come. Sets `values`, in the order of the shape, to what is
+ * printed of each member, or NULL. The keys of `known` are not unknown fields. */
+static bool fit_members(struct conformance *conformance, const struct place *place,
+                        const struct shape *shape, json_t *object, json_t *known, json_t **values)
 {
-    json_t *values[SHAPE_MOST_MEMBERS] = {0}, *given;
-    const char *key, *owner = place->parent == NULL ? place->name : shape->message->short_name;
+    const char *owner = place->parent == NULL ? place->name : shape->message->short_name;
     bool sound = true;
-    json_object_foreach (object, key, given) {
+    for (void *at = json_object_iter(object); at != NULL && sound;
+         at = json_object_iter_next(object, at)) {
+        const char *key = json_object_iter_key(at);
+        json_t *given = json_object_iter_value(at);
         const struct member *member = shape_member(shape, key);
         struct place inner = {place, key, .owner = owner};
         if (member != NULL && !json_is_null(given)) {
             json_t *value = fit_value(conformance, &inner, member->shape, given);
             values[member - shape->members] = value;
             sound = value != NULL;
-        } else if (member == NULL && !shape->open && json_object_get(result, key) == NULL) {
+        } else if (member == NULL && !shape->open && json_object_get(known, key) == NULL) {
             sound = take_unknown(conformance, &inner);
         }
-        if (!sound)
-            break;
     }
-    for (size_t i = 0; i < shape->count; i++) {
-        const struct member *member = &shape->members[i];
-        json_object_set_new_nocheck(result, member->name,
-                                    as_printed(conformance, place, member, values[i]));
-    }
+    for (size_t i = 0; i < shape->count; i++)
+        values[i] = as_printed(conformance, place, &shape->members[i], values[i]);
     return sound;
+}
+
+/* Takes over the values, and only releases them if `object` is NULL. */
+static void put_members(json_t *object, const struct shape *shape, json_t **values)
+{
+    for (size_t i = 0; i < shape->count; i++)
+        if (values[i] != NULL)
+            json_object_set_new_nocheck(object, shape->members[i].name, values[i]);
+}
+
+static bool has_members(json_t *object, const struct shape *shape, json_t **values)
+{
+    void *at = json_object_iter(object);
+    for (size_t i = 0; i < shape->count; i++) {
+        if (values[i] == NULL)
+            continue;
+        if (json_object_iter_value(at) != values[i] ||
+            strcmp(json_object_iter_key(at), shape->members[i].name) != 0)
+            return false;
+        at = json_object_iter_next(object, at);
+    }
+    return at == NULL && json_is_object(object);
 }
 
 static json_t *fit_struct(struct conformance *conformance, const struct place *place,
                           const struct shape *shape, json_t *object)
 {
-    json_t *result = json_object();
-    bool sound = fill_struct(conformance, place, shape, object, result);
-    if (sound && (json_is_null(object) || !value_is_same(result, object)))
-        return result;
-    json_decref(result);
-    return sound ? json_incref(object) : NULL;
+    json_t *values[SHAPE_MOST_MEMBERS] = {0};
+    bool sound = fit_members(conformance, place, shape, object, NULL, values);
+    json_t *changed = sound && !has_members(object, shape, values) ? json_object() : NULL;
+    put_members(changed, shape, values);
+    return sound && changed == NULL ? json_incref(object) : changed;
 }
 
 /* What null leaves in a Go value. */
@@ -291,8 +310,10 @@ json_t *conform_object(struct conformance *conformance, const struct decoding *d
     json_t *object = json_object();
     json_object_set_new_nocheck(object, "kind", json_string_nocheck(decoding->kind));
     json_object_set_new_nocheck(object, "apiVersion", json_string_nocheck(decoding->api_version));
-    if (!fill_struct(conformance, &top, shape, value, object) ||
-        (shape->open && !keep_other_fields(conformance, &top, value, object))) {
+    json_t *values[SHAPE_MOST_MEMBERS] = {0};
+    bool sound = fit_members(conformance, &top, shape, value, object, values);
+    put_members(object, shape, values);
+    if (!sound || (shape->open && !keep_other_fields(conformance, &top, value, object))) {
         json_decref(object);
         return NULL;
     }

@@ -50,6 +50,7 @@ static json_t *create_instead(struct write *write)
     json_t *refusal = auth_authorize(write->call);
     request->verb = verb;
     json_object_del(object_metadata(write->object), "resourceVersion");
+    write_drop_system_fields(write);
     return refusal != NULL ? refusal : write_create(write);
 }
 

@@ -188,7 +188,6 @@ json_t *write_create(struct write *write)
     json_t *metadata = object_metadata(write->object), *refusal = admit(write);
     if (refusal != NULL)
         return refusal;
-    write_drop_system_fields(write);
     if (kind->counts_generations)
         json_object_del(metadata, "generation");
     if (resource_subresource(write->resource, "status") != NULL)

@@ -33,7 +33,7 @@ struct field_manager write_manager(const struct write *write);
 /* Records that the client owns the fields that it changes. Not for an apply. */
 void write_track_fields(const struct write *write);
 
-/* Takes out of a new object the metadata that only the server sets. */
+/* Takes out of a new object the metadata that only the server sets, ahead of write_create. */
 void write_drop_system_fields(const struct write *write);
 
 /* Each checks `object`, stores it unless this is a dry run, and replaces it with the result. */
