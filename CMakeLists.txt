@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.18)
-project(raceway VERSION 0.1.0 LANGUAGES C
+project(raceway VERSION 0.2.0 LANGUAGES C
   DESCRIPTION "make a race in a cloud API happen on every run")
 
 option(RACEWAY_EXAMPLES "Build the example clients (needs libcurl)" OFF)
