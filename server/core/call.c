@@ -59,7 +59,7 @@ void call_decode(struct call *call, const struct service *service, struct http_r
         call_name(call, call->api->name, "unknown", NULL);
     if (call->object_count == 0)
         call_concerns(call, store_collection(&call->world->store, call->api->name), "");
-    if (call->api->arrive != NULL && !call->staged)
+    if (call->api->arrive != NULL && !call->staged && call->request.turned_away == NULL)
         call->api->arrive(call);
 }
 

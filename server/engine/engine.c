@@ -104,15 +104,17 @@ static void deliver(struct passage *passage)
     struct scenario *scenario = &engine->scenario;
     struct call *call = &passage->call;
     struct peer *peer = exchange->peer;
-    bool cut = passage->delivery != DELIVER_WHOLE;
 
     engine->calls++;
     count_name(engine->operations_seen, call->operation, MOST_OPERATIONS_SEEN);
     imprint_journal(passage, passage_extras(passage));
-    ledger_add_outcome(&scenario->ledger, call, cut);
-    expectations_see_call(&scenario->expectations, call, passage->write.repetition);
-    if (call->api->observe != NULL)
-        call->api->observe(call);
+    /* The journal is bounded. These are not, and there is no room. */
+    if (call->request.turned_away == NULL) {
+        ledger_add_outcome(&scenario->ledger, call, passage->delivery != DELIVER_WHOLE);
+        expectations_see_call(&scenario->expectations, call, passage->write.repetition);
+        if (call->api->observe != NULL)
+            call->api->observe(call);
+    }
 
     if (peer == NULL)
         return;

@@ -23,7 +23,6 @@ enum {
     COST_OF_PUNCTUATION = 256,
 
     PROBE_PIECE = 1 << 20,
-    PROBE_AHEAD = 8 << 20,
 };
 
 static rlim_t soft_limit(int resource)
@@ -69,10 +68,12 @@ static bool can_allocate(size_t size)
 
 static bool afford(struct guard *guard, size_t cost)
 {
+    /* In proportion, so that probing costs each request the same under any cap. */
+    size_t ahead = guard->limits.reserve / 8;
     if (cost <= guard->vouched)
         guard->vouched -= cost;
-    else if (can_allocate(guard->limits.reserve + cost + PROBE_AHEAD))
-        guard->vouched = PROBE_AHEAD;
+    else if (can_allocate(guard->limits.reserve + cost + ahead))
+        guard->vouched = ahead;
     else
         return false;
     return true;
@@ -89,7 +90,8 @@ bool guard_admits_request(struct guard *guard, const struct http_request *reques
     if (guard->limits.reserve == 0)
         return true;
     const struct buffer *body = &request->body;
-    size_t cost = COST_OF_REQUEST + COST_OF_BYTE * (request->headers.length + body->length);
+    size_t head_size = strlen(request->path) + strlen(request->query) + request->headers.length;
+    size_t cost = COST_OF_REQUEST + COST_OF_BYTE * (head_size + body->length);
     for (size_t i = 0; i < body->length; i++)
         if (isascii(body->data[i]) && !isalnum((unsigned char)body->data[i]))
             cost += COST_OF_PUNCTUATION;

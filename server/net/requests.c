@@ -83,14 +83,14 @@ static void submit(struct connection *connection)
     const char *target = local_target(connection);
     if (target == NULL)
         return;
-    if (!guard_admits_request(&connection->server->guard, request))
-        turn_away(connection, TOO_LITTLE_MEMORY);
-    else if (connection_is_surplus(connection))
-        turn_away(connection, TOO_MANY_CONNECTIONS);
     char *rooted = *target == '\0' || *target == '?' ? xasprintf("/%s", target) : NULL;
     http_set_target(request, rooted != NULL ? rooted : target);
     free(rooted);
     request->tls = connection->transport.ssl != NULL;
+    if (!guard_admits_request(&connection->server->guard, request))
+        turn_away(connection, TOO_LITTLE_MEMORY);
+    else if (connection_is_surplus(connection))
+        turn_away(connection, TOO_MANY_CONNECTIONS);
     simulator_submit(connection->server->simulator, request, &connection->peer);
 }
 

@@ -12,6 +12,7 @@ from support.wire import HEALTH, Wire
 
 MAPS = "/api/v1/namespaces/default/configmaps"
 BROKER = {"X-Broker-API-Version": "2.17", "Authorization": "Basic cGxhdGZvcm06cmFjZXdheQ=="}
+IDS = "service_id=demo-service-id&plan_id=sync-plan-id"
 MIB = 1 << 20
 
 
@@ -116,6 +117,17 @@ def test_state_stops_growing_until_a_reset(under):
         assert "too little memory" in json.loads(answer[1])["message"]
         assert stored > 30
         server.control("POST", "reset")
+
+
+def test_refused_requests_leave_nothing_behind(under):
+    """Each new name is remembered, so these fill the memory, and then would fill the reserve."""
+    server = under(f"-v {64 << 10}")
+    statuses = collections.Counter(
+        server.request("DELETE", f"/v2/service_instances/{i:050000}?{IDS}", None, BROKER)[0]
+        for i in range(1000)
+    )
+    assert set(statuses) == {410, 503}
+    assert statuses[503] > 500
 
 
 def test_clients_that_never_read(small_server):
