@@ -3,8 +3,8 @@
 #include <ctype.h>
 #include <inttypes.h>
 
+#include "apis/aws/leeway.h"
 #include "apis/aws/page.h"
-#include "apis/aws/reply.h"
 #include "base/hash.h"
 
 size_t balancing_name_length(const char *text)
@@ -50,7 +50,7 @@ json_t *balancing_timestamp(const struct call *call)
 
 bool balancing_admit(struct call *call, const struct account_limit *limit, size_t total)
 {
-    if (!aws_settings(call)->quotas || total <= limit->most)
+    if (!aws_quotas_hold(call) || total <= limit->most)
         return true;
     return limit->message != NULL ? aws_refuse(call, limit->error, "%s", limit->message)
                                   : aws_refuse_plainly(call, limit->error);

@@ -31,6 +31,8 @@ static json_t *spell_arn(struct composer *composer, const struct field *field, j
         arn = ec2_service.arn_of(composer->region, field->refers, name.data, &message);
     else if (text_after(arn, "arn:") == NULL)
         arn = composer->service->arn_of(composer->region, field->kind, name.data, &message);
+    if (arn == NULL && field->on_trust)
+        arn = name.data;
     if (arn == NULL)
         problem_at(&composer->problem, NULL, "%s: %s", field->name, message);
     json_t *spelt = json_string(arn != NULL ? arn : "");

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "apis/aws/ec2/lookup.h"
+#include "apis/aws/leeway.h"
 #include "base/hash.h"
 #include "core/ids.h"
 
@@ -203,5 +204,5 @@ json_t *entity_describe(struct call *call, const struct entity *entity)
 
 bool ec2_admit(struct call *call, const char *code, size_t count, size_t most)
 {
-    return count <= most || !aws_settings(call)->quotas || aws_refuse_plainly(call, code);
+    return count <= most || !aws_quotas_hold(call) || aws_refuse_plainly(call, code);
 }

@@ -38,8 +38,7 @@ static const struct field redirect_fields[] = {
 
 static const struct field fixed_response_fields[] = {
     {"StatusCode", .required = true, .pattern = &fixed_status},
-    {"ContentType", .choices = WORDS("text/plain", "text/css", "text/html",
-                                     "application/javascript", "application/json")},
+    {"ContentType", .max = 32},
     {"MessageBody", .max = 1024},
     {0},
 };

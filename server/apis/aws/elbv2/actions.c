@@ -18,18 +18,30 @@ static bool check_redirect(const struct listening *listening, json_t *config)
     int64_t number = listening->port;
     if (!text_is(port, "#{port}") &&
         (!text_to_integer(port, &number) || number < 1 || number > UINT16_MAX))
-        return aws_invalid(listening->call, "The redirect port '%s' is not valid", port);
+        return aws_forbid_value(listening->call, "The redirect port '%s' is not valid", port);
     if (*value_text(config, "Path") != '/')
-        return aws_invalid(listening->call, "The redirect path must begin with a '/' character");
+        return aws_forbid_value(listening->call,
+                                "The redirect path must begin with a '/' character");
     if (text_is(protocol, "HTTP") && text_is(listening->protocol, "HTTPS"))
-        return aws_refuse(listening->call, "InvalidLoadBalancerAction",
+        return aws_forbid(listening->call, "InvalidLoadBalancerAction",
                           "You cannot redirect HTTPS to HTTP");
     bool loops = (text_is(protocol, "#{protocol}") || text_is(protocol, listening->protocol)) &&
                  number == listening->port && text_is(value_text(config, "Host"), "#{host}") &&
                  text_is(value_text(config, "Path"), "/#{path}");
     return !loops ||
-           aws_refuse(listening->call, "InvalidLoadBalancerAction",
+           aws_forbid(listening->call, "InvalidLoadBalancerAction",
                       "The redirect configuration is not valid because it creates a loop");
+}
+
+static bool check_content_type(const struct listening *listening, json_t *config)
+{
+    const char *type = value_text_or(config, "ContentType", "");
+    return text_is_among(type, WORDS("", "text/plain", "text/css", "text/html",
+                                     "application/javascript", "application/json")) ||
+           aws_forbid_value(listening->call,
+                            "The content type '%s' must be one of 'text/plain, text/css, "
+                            "text/html, application/javascript, application/json'",
+                            type);
 }
 
 static bool check_secret(const struct listening *listening, json_t *config)
@@ -37,7 +49,7 @@ static bool check_secret(const struct listening *listening, json_t *config)
     bool reuses = value_is_true(config, "UseExistingClientSecret") &&
                   listening->call->effect != EFFECT_CREATE;
     return !listening->fresh || reuses != (*value_text_or(config, "ClientSecret", "") != '\0') ||
-           aws_refuse(listening->call, "InvalidLoadBalancerAction",
+           aws_forbid(listening->call, "InvalidLoadBalancerAction",
                       "You must either specify a client secret, or keep the existing one with "
                       "'UseExistingClientSecret'");
 }
@@ -54,7 +66,7 @@ static const struct action_type {
     {"redirect", "RedirectConfig", .routes = true, .check = check_redirect,
      .defaults = WORDS("Protocol", "#{protocol}", "Port", "#{port}", "Host", "#{host}", "Path",
                        "/#{path}", "Query", "#{query}")},
-    {"fixed-response", "FixedResponseConfig", .routes = true},
+    {"fixed-response", "FixedResponseConfig", .routes = true, .check = check_content_type},
     {"authenticate-oidc", "AuthenticateOidcConfig", .has_session = true, .check = check_secret},
     {"authenticate-cognito", "AuthenticateCognitoConfig", .has_session = true},
     {"jwt-validation", "JwtValidationConfig"},
@@ -116,11 +128,12 @@ static bool check_group(const struct listening *listening, const char *arn)
                           "'%s': %s",
                           listening->balancer_arn, arn);
     const char *version = value_text_or(group.description, "ProtocolVersion", "HTTP1");
-    if (!text_is(version, "HTTP1") && !text_is(listening->protocol, "HTTPS"))
-        return aws_refuse(call, "InvalidLoadBalancerAction",
-                          "Listener protocol '%s' is not supported with a target group with the "
-                          "protocol-version '%s'",
-                          listening->protocol, version);
+    if (!text_is(version, "HTTP1") && !text_is(listening->protocol, "HTTPS") &&
+        !aws_forbid(call, "InvalidLoadBalancerAction",
+                    "Listener protocol '%s' is not supported with a target group with the "
+                    "protocol-version '%s'",
+                    listening->protocol, version))
+        return false;
     json_t *user = children_first(call, NULL, REFERENCES, group.address.name);
     return user == NULL || text_is(json_string_value(user), listening->balancer_arn) ||
            aws_refuse(call, "TargetGroupAssociationLimit",
@@ -155,8 +168,9 @@ static bool accept_forward(const struct listening *listening, json_t *action)
             return false;
         for (size_t i = 0; i < index; i++)
             if (json_equal(json_object_get(tuple, "TargetGroupArn"),
-                           json_object_get(json_array_get(tuples, i), "TargetGroupArn")))
-                return aws_invalid(listening->call, "A target group is listed more than once");
+                           json_object_get(json_array_get(tuples, i), "TargetGroupArn")) &&
+                !aws_forbid_value(listening->call, "A target group is listed more than once"))
+                return false;
         if (weighs)
             member_default(tuple, "Weight", json_integer(1));
     }
@@ -167,7 +181,7 @@ static bool accept_forward(const struct listening *listening, json_t *action)
     return !value_is_true(stickiness, "Enabled") ||
            value_integer(stickiness, "DurationSeconds") > 0 ||
            text_after(listening->protocol, "HTTP") == NULL ||
-           aws_invalid(listening->call, "Target group stickiness needs a duration");
+           aws_forbid_value(listening->call, "Target group stickiness needs a duration");
 }
 
 static void set_defaults(json_t *config, const char *const *defaults)

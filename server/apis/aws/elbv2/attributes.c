@@ -122,7 +122,7 @@ static bool check_dependencies(struct call *call, json_t *attributes)
     for (const struct conflict *row = conflicts; row < conflicts + COUNT(conflicts); row++)
         if (text_is(attribute_value(attributes, row->key), row->value) &&
             !text_is(attribute_value(attributes, row->other), row->needed))
-            return aws_refuse(call, "InvalidConfigurationRequest",
+            return aws_forbid(call, "InvalidConfigurationRequest",
                               "The value of '%s' must be '%s' while '%s' is '%s'", row->other,
                               row->needed, row->key, row->value);
     return true;

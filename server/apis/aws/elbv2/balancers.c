@@ -121,12 +121,12 @@ static void delete_load_balancer(struct call *call)
                    balancer.arn);
         return;
     }
-    if (children_are_referenced(call, TARGETED, balancer.address.name)) {
-        aws_refuse(call, "ResourceInUse",
-                   "Load balancer '%s' cannot be deleted because it is a registered target",
-                   balancer.arn);
+    if (children_are_referenced(call, TARGETED, balancer.address.name) &&
+        !aws_forbid(call, "ResourceInUse",
+                    "Load balancer '%s' cannot be deleted because it is a registered target",
+                    balancer.arn))
         return;
-    }
+    children_delete(call, TARGETED, balancer.address.name);
     listeners_delete_all(call, balancer.address.name);
     network_vacate(call, &balancer);
     store_delete(balancer.collection, balancer.address.name);

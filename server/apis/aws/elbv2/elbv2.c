@@ -11,6 +11,8 @@ static bool concern_named(void *context, const struct field *field, const char *
 {
     struct call *call = context;
     struct address address = {field->kind};
+    if (field->on_trust && aws_has_leeway(call))
+        return true;
     if (field->type == FIELD_ARN ? !arn_check(call, field->kind, text, &address)
                                  : !name_check(call, field->kind, text))
         return false;

@@ -85,9 +85,10 @@ static json_t *holds_of(const struct call *call, const struct address *holder, j
                     holds_number(holder->kind, description), seat);
     hold(holds, seats_of(holder->kind), xstrdup(seat), holder->name);
     const char *trust_store = value_text_at(description, "MutualAuthentication.TrustStoreArn");
-    struct address store;
-    if (arn_parse(aws_detail(call)->region, trust_store, &store))
-        hold(holds, ASSOCIATIONS, xasprintf("%s/%s", store.name, holder->name),
+    struct resource store;
+    if (arn_parse(aws_detail(call)->region, trust_store, &store.address) &&
+        store.address.kind == &trust_store_kind && resource_by_arn(call, NULL, trust_store, &store))
+        hold(holds, ASSOCIATIONS, xasprintf("%s/%s", store.address.name, holder->name),
              value_text(description, "ListenerArn"));
     /* A default rule's groups are its listener's. */
     if (!value_is_true(description, "IsDefault"))
@@ -122,8 +123,7 @@ bool holds_admit_groups(struct call *call, const struct address *holder, json_t 
 {
     struct resource balancer;
     resource_ancestor(call, holder, &balancer_kind, &balancer);
-    if (!aws_settings(call)->quotas ||
-        !text_is(value_text(balancer.description, "Type"), "application"))
+    if (!aws_quotas_hold(call) || !text_is(value_text(balancer.description, "Type"), "application"))
         return true;
     struct map groups = {0};
     actions_collect_groups(call, actions, &groups);

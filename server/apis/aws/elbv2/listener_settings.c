@@ -8,7 +8,7 @@
 
 const struct field mutual_authentication_fields[] = {
     {"Mode", .choices = WORDS("off", "passthrough", "verify")},
-    {"TrustStoreArn", FIELD_ARN, .kind = &trust_store_kind},
+    {"TrustStoreArn", FIELD_ARN, .kind = &trust_store_kind, .on_trust = true},
     {"IgnoreClientCertificateExpiry", FIELD_BOOLEAN},
     {"AdvertiseTrustStoreCaNames", .choices = WORDS("on", "off")},
     {0},
@@ -41,8 +41,9 @@ static bool is_given(json_t *value)
 static bool accept_plain(struct call *call, json_t *listener, const char *protocol)
 {
     for (const char *const *key = SECURE_SETTINGS; *key != NULL; key++) {
-        if (is_given(json_object_get(call->params, *key)))
-            return aws_invalid(call, "'%s' cannot be specified for %s listeners", *key, protocol);
+        if (is_given(json_object_get(call->params, *key)) &&
+            !aws_forbid_value(call, "'%s' cannot be specified for %s listeners", *key, protocol))
+            return false;
         json_object_del(listener, *key);
     }
     return true;
@@ -54,12 +55,14 @@ static bool accept_mutual(struct call *call, json_t *listener, const char *proto
     const char *mode = value_text_or(given, "Mode", "off");
     const char *trust_store = value_text(given, "TrustStoreArn");
     bool verifies = text_is(mode, "verify");
-    if (verifies != (trust_store != NULL))
-        return aws_invalid(call, "A trust store %s be specified when the mode is '%s'",
-                           verifies ? "must" : "cannot", mode);
+    if (verifies != (trust_store != NULL) &&
+        !aws_forbid_value(call, "A trust store %s be specified when the mode is '%s'",
+                          verifies ? "must" : "cannot", mode))
+        return false;
     if (!text_is(protocol, "HTTPS"))
         return text_is(mode, "off") ||
-               aws_invalid(call, "'MutualAuthentication' cannot be specified for TLS listeners");
+               aws_forbid_value(call,
+                                "'MutualAuthentication' cannot be specified for TLS listeners");
     if (given == NULL && json_object_get(listener, "MutualAuthentication") != NULL)
         return true;
     json_t *mutual = json_pack("{ss}", "Mode", mode);
@@ -69,7 +72,7 @@ static bool accept_mutual(struct call *call, json_t *listener, const char *proto
     json_object_update(mutual, given);
     member_default(mutual, "IgnoreClientCertificateExpiry", json_false());
     member_default(mutual, "AdvertiseTrustStoreCaNames", json_string("off"));
-    return trust_store_check_ready(call, trust_store);
+    return aws_has_leeway(call) || trust_store_check_ready(call, trust_store);
 }
 
 static bool accept_secure(struct call *call, json_t *listener, const char *protocol)
@@ -89,8 +92,9 @@ static bool accept_secure(struct call *call, json_t *listener, const char *proto
                           certificates);
     if (!certificates_check(call) || !accept_mutual(call, listener, protocol))
         return false;
-    if (!ssl_policy_exists(policy))
-        return aws_refuse(call, "SSLPolicyNotFound", "SSL policy '%s' not found", policy);
+    if (!ssl_policy_exists(policy) && is_given(json_object_get(call->params, "SslPolicy")) &&
+        !aws_forbid(call, "SSLPolicyNotFound", "SSL policy '%s' not found", policy))
+        return false;
     if (alpn != NULL && !text_is(protocol, "TLS"))
         return aws_invalid(call, "'AlpnPolicy' cannot be specified for %s listeners", protocol);
     return alpn == NULL ||

@@ -58,6 +58,19 @@ static void create_listener(struct call *call)
     json_decref(description);
 }
 
+/* A balancer that is a target keeps a listener on the target's port. */
+static bool check_port_unused(struct call *call, const struct resource *listener)
+{
+    char seat[ELB_NAME_SIZE];
+    unsigned port = holds_number(&listener_kind, listener->description);
+    holds_name_seat(&listener_kind, address_parent(&listener->address).name, port, seat);
+    return !children_are_referenced(call, TARGETED, seat) ||
+           aws_forbid(
+               call, "ResourceInUse",
+               "Listener port '%u' is in use by registered target '%s' and cannot be removed", port,
+               value_text(listener->description, "LoadBalancerArn"));
+}
+
 static bool apply_changes(struct call *call, const struct resource *listener, json_t *description)
 {
     const struct address *address = &listener->address;
@@ -69,7 +82,9 @@ static bool apply_changes(struct call *call, const struct resource *listener, js
         return aws_refuse_plainly(call, listener_kind.duplicate);
     bool same_protocol = text_is(value_text_or(description, "Protocol", ""),
                                  value_text_or(listener->description, "Protocol", ""));
-    return (same_protocol || rules_suit(call, address->name, description)) &&
+    bool same_port = occupant != NULL;
+    return (same_port || check_port_unused(call, listener)) &&
+           ((same_port && same_protocol) || rules_suit(call, address->name, description)) &&
            holds_admit_groups(call, address, actions_of(description));
 }
 
@@ -102,16 +117,8 @@ static void remove_listener(const struct call *call, const struct resource *list
 static void delete_listener(struct call *call)
 {
     struct resource listener;
-    if (!resource_open(call, resource_subject(call), &listener))
-        return;
-    char seat[ELB_NAME_SIZE];
-    unsigned port = holds_number(&listener_kind, listener.description);
-    holds_name_seat(&listener_kind, address_parent(&listener.address).name, port, seat);
-    if (children_are_referenced(call, TARGETED, seat))
-        aws_refuse(call, "ResourceInUse",
-                   "Listener port '%u' is in use by registered target '%s' and cannot be removed",
-                   port, value_text(listener.description, "LoadBalancerArn"));
-    else
+    if (resource_open(call, resource_subject(call), &listener) &&
+        check_port_unused(call, &listener))
         remove_listener(call, &listener);
 }
 

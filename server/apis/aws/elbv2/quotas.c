@@ -41,7 +41,7 @@ bool quota_admit_balancer(struct call *call, const char *type)
 {
     size_t total = 1;
     for (struct scan scan = view_scan(NULL, aws_collection(call, balancer_kind.collection), "");
-         aws_settings(call)->quotas && scan_next(&scan);)
+         aws_quotas_hold(call) && scan_next(&scan);)
         total += text_is(value_text_at(scan.record->value, PART_DESCRIPTION ".Type"), type);
     if (text_is(type, "gateway"))
         return quota_admit(call, QUOTA_GATEWAYS, total);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "apis/aws/elbv2/arn.h"
+#include "apis/aws/leeway.h"
 #include "apis/aws/page.h"
 #include "apis/aws/reply.h"
 #include "base/read.h"

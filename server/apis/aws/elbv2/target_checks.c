@@ -31,20 +31,21 @@ static bool check_zone(struct call *call, const char *type, const char *zone)
     if (zone == NULL || *zone == '\0')
         return true;
     if (text_is(type, "instance") || text_is(type, "alb"))
-        return aws_invalid(call, "An Availability Zone cannot be specified for target type '%s'",
-                           type);
+        return aws_forbid_value(
+            call, "An Availability Zone cannot be specified for target type '%s'", type);
     return text_is(zone, "all") ||
            (text_is(type, "ip") && text_after(zone, aws_detail(call)->region->name) != NULL) ||
-           aws_invalid(call, "The Availability Zone '%s' is not valid for this target", zone);
+           aws_forbid_value(call, "The Availability Zone '%s' is not valid for this target", zone);
 }
 
 static bool check_server_id(struct call *call, const char *protocol, const char *id)
 {
     if (protocol == NULL || !text_ends_with(protocol, "QUIC"))
-        return id == NULL || aws_invalid(call, "A server ID can be specified only for QUIC");
+        return id == NULL || aws_forbid_value(call, "A server ID can be specified only for QUIC");
     const char *digits = text_after(id, "0x");
     return (digits != NULL && strlen(digits) == 16 && strspn(digits, "0123456789abcdef") == 16) ||
-           aws_invalid(call, "A QUIC target needs a server ID of '0x' and 16 hexadecimal digits");
+           aws_forbid_value(call,
+                            "A QUIC target needs a server ID of '0x' and 16 hexadecimal digits");
 }
 
 static bool check_balancer(struct call *call, const char *arn, unsigned port)
@@ -55,9 +56,9 @@ static bool check_balancer(struct call *call, const char *arn, unsigned port)
         return aws_refuse(call, "InvalidTarget",
                           "'%s' is not an existing application load balancer", arn);
     return holds_occupant(call, &listener_kind, balancer.address.name, port) != NULL ||
-           aws_invalid(call,
-                       "If the target type is ALB, the target must have at least one listener that "
-                       "matches the target group port or any specified port overrides");
+           aws_forbid_value(
+               call, "If the target type is ALB, the target must have at least one listener that "
+                     "matches the target group port or any specified port overrides");
 }
 
 bool target_check_newcomer(struct call *call, json_t *group, json_t *target)
@@ -65,7 +66,7 @@ bool target_check_newcomer(struct call *call, json_t *group, json_t *target)
     const char *type = value_text(group, "TargetType"), *protocol = value_text(group, "Protocol");
     unsigned port = (unsigned)value_integer(target, "Port");
     if (text_is(protocol, "GENEVE") && port != GENEVE_PORT)
-        return aws_invalid(call, "The port must be '%d' for the GENEVE protocol", GENEVE_PORT);
+        return aws_forbid_value(call, "The port must be '%d' for the GENEVE protocol", GENEVE_PORT);
     return check_zone(call, type, value_text(target, "AvailabilityZone")) &&
            check_server_id(call, protocol, value_text(target, "QuicServerId")) &&
            (!text_is(type, "alb") || check_balancer(call, value_text(target, "Id"), port));

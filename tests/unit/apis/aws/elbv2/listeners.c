@@ -77,6 +77,9 @@ TEST(bad_listeners_are_refused)
         {ON_ALB(HTTP
                 "DefaultActions: {Type: fixed-response, FixedResponseConfig: {StatusCode: 302}}"),
          "ValidationError: regular expression"},
+        {ON_ALB(HTTP "DefaultActions: {Type: fixed-response,"
+                     " FixedResponseConfig: {StatusCode: 200, ContentType: text/xml}}"),
+         "ValidationError: content type 'text/xml'"},
         {ON_ALB(HTTP "DefaultActions: [" FIXED ", " FIXED "]"),
          "InvalidLoadBalancerAction: exactly one"},
         {ON_ALB(HTTPS "DefaultActions: [" FIXED ", {Type: authenticate-oidc, " OIDC "}]"),

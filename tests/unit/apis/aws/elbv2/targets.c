@@ -53,6 +53,8 @@ TEST(targets_must_suit_their_group)
          "InvalidTarget: not an existing application"},
         {"RegisterTargets", test_text("{TargetGroupArn: b, Targets: {Id: '%s'}}", alb), "{}"},
         {"DeleteListener", "{ListenerArn: alb/80}", "ResourceInUse: in use by registered target"},
+        {"ModifyListener", "{ListenerArn: alb/80, Port: 81}", "ResourceInUse: port '80' is in use"},
+        {"ModifyListener", "{ListenerArn: alb/80, Port: 80}", "{}"},
         {"DeleteLoadBalancer", "{LoadBalancerArn: alb}", "ResourceInUse: a registered target"},
         {"DeregisterTargets", test_text("{TargetGroupArn: b, Targets: {Id: '%s'}}", alb), "{}"},
         {"RegisterTargets", test_text("{TargetGroupArn: b, Targets: {Id: '%s', Port: 81}}", alb),
