@@ -16,6 +16,9 @@ static uint64_t hash_without_ids(const char *text)
     while (*text != '\0') {
         size_t run = strspn(text, "0123456789abcdefABCDEF-:T"), length = run > 0 ? run : 1;
         bool is_id = run >= SHORTEST_ID && strspn(text, "abcdefABCDEF-:T") < run;
+        /* A time goes on with the fraction of its second. */
+        if (is_id && text[run] == '.' && text[run - 3] == ':')
+            length += 1 + strspn(text + run + 1, "0123456789");
         hash = is_id ? hash_number(hash, 0) : hash_bytes(hash, text, length);
         text += length;
     }

@@ -11,7 +11,7 @@ enum {
     PATIENCE_MS = 30000,
     MOST_MISSES = 2,
     MOST_SIGHTINGS = 3,
-    CONFIRMATIONS_IF_FLAKY = 4,
+    CONFIRMATIONS_IN_DOUBT = 4,
     /* So many like faults with one cause, and none survived, speak for the rest. */
     LIKES_THAT_SUFFICE = 3,
 };
@@ -176,11 +176,18 @@ static struct finding *confirm(struct exploration *exploration, struct fault *fa
     return finding;
 }
 
+/* A delay may break a client only when the machine happens to be slow or quick. */
+static bool depends_on_pace(const struct fault *fault)
+{
+    return fault->family == FAMILY_LATE_EVENT || fault->family == FAMILY_SLOW;
+}
+
 bool exploration_is_flaky(const struct exploration *exploration)
 {
     bool flaky = exploration->unexplained_runs > 0;
     LIST_EACH (struct fault, fault, &exploration->agenda.faults)
-        flaky |= fault->state == FAULT_JUDGED && fault->outcome == OUTCOME_NOT_REPEATED;
+        flaky |= fault->state == FAULT_JUDGED && fault->outcome == OUTCOME_NOT_REPEATED &&
+                 !depends_on_pace(fault);
     return flaky;
 }
 
@@ -194,8 +201,8 @@ static const struct finding *learn_of_culprit(struct exploration *exploration, s
     exploration->confirmations += again;
     if (settle_if_known(exploration, fault, &result)) {
         /* Nothing more to learn. */
-    } else if (again && ++fault->confirmations < CONFIRMATIONS_IF_FLAKY &&
-               exploration_is_flaky(exploration)) {
+    } else if (again && ++fault->confirmations < CONFIRMATIONS_IN_DOUBT &&
+               (depends_on_pace(fault) || exploration_is_flaky(exploration))) {
         fault->state = FAULT_SUSPECT;
         fault->sightings += fault->sightings == 0;
     } else if (again) {

@@ -160,16 +160,21 @@ static bool field_varies(const struct comparison *comparison, const char *symbol
     return false;
 }
 
-static void compare_object(const struct comparison *comparison, const char *symbol, json_t *actual)
+static void compare_object(const struct comparison *comparison, const char *symbol, json_t *actual,
+                           bool only_lost)
 {
     json_t *wanted = fields_in(json_array_get(comparison->cleans, 0), symbol), *unused;
     json_t *paths = json_copy(wanted), *checksums = json_object();
     json_object_update(paths, actual);
+    /* Where a key is itself an id, one field is lost as another comes. */
+    if (only_lost && json_object_size(paths) > json_object_size(wanted))
+        json_object_clear(paths);
     struct buffer named = {0};
     const char *path;
     json_object_foreach (paths, path, unused) {
         json_t *checksum = json_object_get(wanted, path);
         if (json_object_size(checksums) == MOST_FIELDS_NAMED ||
+            (only_lost && json_object_get(actual, path) != NULL) ||
             same_or_both_absent(checksum, json_object_get(actual, path)) ||
             field_varies(comparison, symbol, path))
             continue;
@@ -187,26 +192,31 @@ static void compare_object(const struct comparison *comparison, const char *symb
     json_decref(paths);
 }
 
-/* Any field of another object may hold such a name. */
-static bool has_new_names(const struct comparison *comparison)
+/* Whether the client has created something a second time, or under another name. Any field may then
+ * hold another name, address or token, and only one that is lost shows harm. */
+static bool has_begun_anew(const struct comparison *comparison)
 {
-    const char *symbol;
-    json_t *unused;
-    json_object_foreach (json_object_get(comparison->tally, "objects"), symbol, unused)
-        if (clean_range(comparison, "objects", symbol).most == 0)
+    const char *name;
+    json_t *count;
+    json_object_foreach (json_object_get(comparison->tally, "objects"), name, count)
+        if (clean_range(comparison, "objects", name).most == 0)
+            return true;
+    json_object_foreach (json_object_get(comparison->tally, "births"), name, count)
+        if (json_integer_value(count) > clean_range(comparison, "births", name).most)
             return true;
     return false;
 }
 
 static void compare_fields(const struct comparison *comparison)
 {
+    bool only_lost = comparison->alone && has_begun_anew(comparison);
     const char *symbol;
     json_t *fields;
     json_object_foreach (json_object_get(comparison->tally, "fields"), symbol, fields) {
         struct range clean = clean_range(comparison, "objects", symbol);
         if (clean.least == 1 && clean.most == 1 &&
             count_in(comparison->tally, "objects", symbol) == 1)
-            compare_object(comparison, symbol, fields);
+            compare_object(comparison, symbol, fields, only_lost);
     }
 }
 
@@ -288,8 +298,7 @@ enum outcome judge_run(const struct baseline *baseline, json_t *run, bool alone,
         compare_counts(&comparison, json_array_get(baseline->tallies, 0), false);
         if (json_array_size(damage) == 0)
             compare_creations(&comparison);
-        if (!alone || !has_new_names(&comparison))
-            compare_fields(&comparison);
+        compare_fields(&comparison);
         check_expectations(&comparison, json_array_get(baseline->runs, 0), run);
     }
     compare_repeats(&comparison);

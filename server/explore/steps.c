@@ -1,5 +1,6 @@
 #include "explore/steps.h"
 
+#include "base/text.h"
 #include "explore/evidence.h"
 #include "explore/habits.h"
 
@@ -24,6 +25,13 @@ static json_t *uses_of(json_t *calls)
     return uses;
 }
 
+/* A rule on "*" alone could strike an object of any sort, so that symbol comes last. */
+static bool comes_before(const char *symbol, const char *other)
+{
+    bool vague = text_is(key_name(symbol), "*"), other_vague = text_is(key_name(other), "*");
+    return vague != other_vague ? other_vague : strcmp(symbol, other) < 0;
+}
+
 /* A new set of the keys that stand for their like: of each, the first by symbol. */
 static json_t *choose_objects(json_t *calls, const struct symbols *symbols)
 {
@@ -33,7 +41,7 @@ static json_t *choose_objects(json_t *calls, const struct symbols *symbols)
         json_object_set_new(value, "", key_kind(name));
         char *signature = allocated(json_dumps(value, JSON_SORT_KEYS));
         const char *first = value_text(firsts, signature);
-        if (first == NULL || strcmp(symbols_of(symbols, name), symbols_of(symbols, first)) < 0)
+        if (first == NULL || comes_before(symbols_of(symbols, name), symbols_of(symbols, first)))
             json_object_set_new(firsts, signature, json_string(name));
         free(signature);
     }

@@ -37,6 +37,7 @@ static void tally_creations(json_t *tally, json_t *run, const struct symbols *sy
             json_object_set(part(tally, "creators"), json_string_value(kind),
                             json_object_get(call, "call"));
             json_object_set_new(heard_of, key, json_false());
+            key_count_kind(part(tally, "births"), key);
             json_decref(kind);
         }
         ITEM_EACH (object, json_object_get(call, "objects"))

@@ -2,6 +2,7 @@
  *
  *     "kinds"     how many objects of each exist at the end
  *     "born"      how many of each the client created, and "alive" how many of those are left
+ *     "births"    the same, where one that is created anew counts again
  *     "creators"  by kind, an operation that created one
  *     "objects"   how many exist at the end, by symbol
  *     "fields"    by symbol, the outline of such an object without its bookkeeping

@@ -18,10 +18,9 @@ TAG_RACE = "hidden-elbv2-create-target-group-from-add-tags"
 
 # Sends a request until it gets an answer below 500, and prints that answer.
 KUBE = """
-token=$(sed -n 's/.*token: *//p' "$KUBECONFIG" | tr -d '"')
 kube() {
   path=$1; shift
-  until answer=$(curl -s -H "Authorization: Bearer $token" "$RACEWAY_URL$path" "$@") &&
+  until answer=$(curl -s "$RACEWAY_URL$path" "$@") &&
     case $answer in *'"code":503'*) false ;; esac; do :; done
   printf %s "$answer"
 }
@@ -74,6 +73,7 @@ def test_it_finds_the_naive_controllers_duplicate_provision(explore, folder):
     explored = explore("stage.yaml", "--jobs", 4, command=[naive])
     name = "stale-k8s-serviceinstances-status-update-from-watch-repeat"
     assert explored.findings[name]["outcome"] == "succeeded wrongly", explored.said
+    assert explored.summary["confirming_runs"] >= 4
     assert "osb.provision" in explored.findings[name]["damage"][0]
     assert explored.replay(name, repeats(2)) == repeats(2)
     assert explored.replay(name, command=[fixed]) == 0
@@ -90,6 +90,7 @@ def test_a_careful_broker_client_has_no_findings(explore):
         "starts_over",
         "starts_over_under_new_names",
         "refers_to_its_second_try",
+        "tears_down_and_rebuilds",
         "watches_after_writing",
     ],
 )
@@ -137,9 +138,9 @@ def test_overlapping_calls_are_tried_in_the_other_order(explore):
     script = f"""{KUBE}
         kube $maps --json '{{"metadata": {{"name": "a"}}}}'
         curl -sf --parallel --parallel-immediate \\
-            -X PUT -H "Authorization: Bearer $token" $RACEWAY_URL$maps/a \\
+            -X PUT $RACEWAY_URL$maps/a \\
             --json '{{"metadata": {{"name": "a"}}, "data": {{"k": "v"}}}}' --next \\
-            -X PATCH -H "Authorization: Bearer $token" $RACEWAY_URL$maps/a \\
+            -X PATCH $RACEWAY_URL$maps/a \\
             -H 'Content-Type: application/merge-patch+json' -d '{{"data": {{"l": "w"}}}}'
     """
     explored = explore(command=["sh", "-c", script])
@@ -148,10 +149,22 @@ def test_overlapping_calls_are_tried_in_the_other_order(explore):
     assert explored.replay(name, 3) == 3
 
 
+def test_a_client_that_creates_an_object_anew_must_not_lose_its_fields(explore):
+    script = f"""{KUBE}
+        named='"metadata": {{"name": "a"}}'
+        curl -sf $RACEWAY_URL$maps --json "{{$named"', "data": {{"k": "v"}}}}' && exit
+        kube $maps/a -X DELETE
+        kube $maps --json "{{$named}}"
+    """
+    explored = explore("--max-runs", 6, "--jobs", 1, command=["sh", "-c", script])
+    damage = explored.findings["lost-k8s-configmaps-create-differs"]["damage"]
+    assert damage == ["Config map default/a ends up with other data.k."]
+
+
 def test_an_awkward_name_is_told_as_it_is_and_still_picks_its_object(explore):
     name = "a*[b]?\\: #\n" + "x" * 600
     script = f"""{KUBE}
-        curl -H "Authorization: Bearer $token" --json "$0" \\
+        curl --json "$0" \\
             $RACEWAY_URL/apis/rbac.authorization.k8s.io/v1/clusterroles || :
     """
     explored = explore(command=["sh", "-c", script, json.dumps({"metadata": {"name": name}})])

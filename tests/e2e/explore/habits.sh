@@ -1,12 +1,11 @@
 #!/bin/sh
 # Small clients with curl, chosen by name. Each is correct in a way of its own.
-token=$(sed -n 's/.*token: *//p' "$KUBECONFIG" | tr -d '"')
 maps=/api/v1/namespaces/default/configmaps
 
 kube() {
     path=$1
     shift
-    curl -s --fail-with-body -H "Authorization: Bearer $token" "$RACEWAY_URL$path" "$@"
+    curl -s --fail-with-body "$RACEWAY_URL$path" "$@"
 }
 
 # Until the answer is a success, or says that an earlier attempt was.
@@ -46,7 +45,7 @@ starts_over() {
 }
 
 fill_new_map() {
-    name=job-$$-$1
+    name=job-$1
     kube $maps --json "{\"metadata\": {\"name\": \"$name\"}}" &&
         kube "$maps/$name" -X PUT --json "{\"metadata\": {\"name\": \"$name\"}, \"data\": {\"a\": \"1\"}}" &&
         kube "$maps/$name" -X PUT --json "{\"metadata\": {\"name\": \"$name\"}, \"data\": {\"a\": \"2\"}}" &&
@@ -65,6 +64,15 @@ refers_to_its_second_try() {
         surely $maps/$name -X DELETE
     done
     surely $maps --json "{\"metadata\": {\"name\": \"index\"}, \"data\": {\"db\": \"$name\"}}"
+}
+
+# The second service has another address.
+tears_down_and_rebuilds() {
+    services=/api/v1/namespaces/default/services
+    until kube $services --json '{"metadata": {"name": "web"},
+        "spec": {"type": "LoadBalancer", "ports": [{"port": 80}]}}'; do
+        surely $services/web -X DELETE
+    done
 }
 
 watches_after_writing() {

@@ -16,6 +16,8 @@ static const struct {
     {"{arn: group/web/73e2d6bc24d8a067}", "{arn: group/web/0f41a9c2be775d30}", true},
     {"{arn: group/web/73e2d6bc24d8a067}", "{arn: group/www/73e2d6bc24d8a067}", false},
     {"{at: '2030-01-01T00:00:00Z'}", "{at: '2031-02-03T04:05:06Z'}", true},
+    {"{at: '2030-01-01T00:00:00.4Z'}", "{at: '2030-01-01T00:00:00.25Z'}", true},
+    {"{version: v20300101.1}", "{version: v20300101.2}", false},
     {"{at: 1893456000}", "{at: 1893456001}", true},
     {"{word: deadbeef-cafe}", "{word: deadbeef-face}", false},
 };
