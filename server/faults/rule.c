@@ -20,13 +20,14 @@ enum {
 
 struct tally {
     int64_t seen, acted;
-    int64_t streak; /* how many of the latest matches were acted on, without a break */
-    enum { SPELL_AHEAD, SPELL_ON, SPELL_OVER } spell;
+    int64_t streak;      /* how many of the latest matches were acted on, without a break */
+    struct spell *spell; /* while its `times` window is open */
+    bool spell_is_over;
 };
 
 struct spell {
     struct window window;
-    struct tally *tally;
+    struct tally *tally; /* NULL once the match that opened it has been waived */
 };
 
 static const char *const miss_reasons[] = {
@@ -81,7 +82,7 @@ static const char *count(struct rule *rule, const struct call *call, const struc
     struct tally *tally = *counted = slot->value;
     if (++tally->seen <= rule->skip)
         return "was passed over by `skip`";
-    if (tally->acted >= rule->times || tally->spell == SPELL_OVER)
+    if (tally->acted >= rule->times || tally->spell_is_over)
         return "came after `times` was used up";
     if (rule->in_a_row > 0 && tally->streak >= rule->in_a_row)
         return "was spared by `in_a_row`";
@@ -96,7 +97,10 @@ static const char *count(struct rule *rule, const struct call *call, const struc
 static void end_spell(struct window *window)
 {
     struct spell *spell = CONTAINER(window, struct spell, window);
-    spell->tally->spell = SPELL_OVER;
+    if (spell->tally != NULL) {
+        spell->tally->spell = NULL;
+        spell->tally->spell_is_over = true;
+    }
     free(spell);
 }
 
@@ -111,12 +115,24 @@ static void take(struct match *match, const struct object *object, struct tally 
     tally->acted++;
     match->tallies[match->object_count] = tally;
     match->accounts[match->object_count++] = ledger_account(match->passage->faults->ledger, object);
-    if (rule->spell.type == WINDOW_NONE || tally->spell != SPELL_AHEAD)
+    if (rule->spell.type == WINDOW_NONE || tally->spell != NULL)
         return;
-    struct spell *spell = NEW(struct spell);
-    spell->tally = tally;
-    tally->spell = SPELL_ON;
-    window_begin(&spell->window, &rule->spell, call, end_spell);
+    tally->spell = NEW(struct spell);
+    tally->spell->tally = tally;
+    window_begin(&tally->spell->window, &rule->spell, call, end_spell);
+}
+
+static void give_back(struct tally *tally)
+{
+    tally->streak -= tally->streak > 0;
+    if (--tally->acted > 0)
+        return;
+    if (tally->spell != NULL) {
+        tally->spell->tally = NULL;
+        window_close(&tally->spell->window);
+    }
+    tally->spell = NULL;
+    tally->spell_is_over = false;
 }
 
 static bool weigh(struct rule *rule, struct passage *passage, bool outranked, struct match *match)
@@ -201,7 +217,7 @@ static void note_match(const struct match *match, int closeness, const char *rea
 void match_waive(const struct match *match, const char *reason)
 {
     for (size_t i = 0; i < match->object_count; i++)
-        match->tallies[i]->acted--;
+        give_back(match->tallies[i]);
     note_match(match, CLOSENESS_WAIVED, reason);
 }
 

@@ -72,7 +72,8 @@ bool rule_select(struct rule *rule, struct passage *passage, bool outranked, str
 /* The action has had an effect: on the match's objects, and visibly to the `affected` call. */
 void match_fire(const struct match *match, struct passage *affected);
 
-/* The action found nothing to act on, so this match does not count towards `times`. */
+/* The action found nothing to act on, so this match does not count towards `times` or `in_a_row`.
+ */
 void match_waive(const struct match *match, const char *reason);
 
 /* Notes why the rule has not fired yet although it has acted. */

@@ -92,6 +92,16 @@ TEST(a_spell_that_runs_into_its_limit_ends_and_is_reported)
     CHECK_FITS(bench_verdict(bench), "{faults: [{fired: 1, limits_expired: 1}]}");
 }
 
+TEST(a_match_with_nothing_to_do_neither_opens_a_spell_nor_lengthens_a_streak)
+{
+    static const char *const counts[] = {"times: {for: 1s}", "times: always, in_a_row: 1"};
+    for (size_t i = 0; i < COUNT(counts); i++)
+        toy_play(
+            toy_start(test_text("faults: [{match: toy.update, %s, lag: {calls: 1}}]", counts[i])),
+            WORDS("PUT /a {\"v\":0} -> 404", "wait 1000", "POST /a {\"v\":1}", "PUT /a {\"v\":2}",
+                  "GET /a -> 200 {v: 1}", "wait 1000", "PUT /a {\"v\":3}", "GET /a -> 200 {v: 3}"));
+}
+
 TEST(rules_that_come_and_go_reach_operations_that_were_called_before)
 {
     toy_play(toy_start("faults: [{match: toy.list, cut: before}]"),
