@@ -210,10 +210,10 @@ void matcher_read(struct matcher *matcher, const struct node *node, bool relativ
     struct problem *problem = reading->problem;
     const struct node *operations = node->type == NODE_MAPPING ? node_get(node, "match") : node;
     matcher->operations = read_name_globs(operations, "operation", reading->operations, problem);
-    for (size_t i = 0; i < reading->services->count; i++) {
-        struct service *service = &reading->services->all[i];
-        service->named |= service->api->underlying && names_api(matcher, service->api);
-    }
+    for (size_t i = 0; i < reading->services->count; i++)
+        if (reading->services->all[i].api->underlying &&
+            names_api(matcher, reading->services->all[i].api))
+            reading->named |= 1U << i;
     matcher->callers = read_globs(node_get(node, "caller"), problem);
     matcher->effects = read_effects(node_get(node, "effect"), problem);
     matcher->where = where_read(node_get(node, "where"), problem);

@@ -14,6 +14,7 @@ struct reading {
     struct problem *problem;
     json_t *operations;         /* of all services */
     json_t *service_operations; /* the same, as an array for each */
+    unsigned named;             /* a bit for each underlying service that a matcher has asked for */
 };
 
 /* Lists the operations that exist now, which is slow, in place of any listed before. */

@@ -85,6 +85,8 @@ static void read_rules(struct scenario *scenario, const struct node *faults,
     if (faults != NULL)
         faults_add(&scenario->faults, faults, &reading, names);
     expectations_read(&scenario->expectations, expect, &reading);
+    for (size_t i = 0; problem->message == NULL && i < scenario->services.count; i++)
+        scenario->services.all[i].named |= (reading.named & 1U << i) != 0;
     reading_free(&reading);
 }
 

@@ -83,6 +83,13 @@ TEST(only_a_glob_that_names_tls_asks_for_handshakes)
             &bench_start(cases[i].scenario)->simulator.engine->scenario;
         CHECK_INT(services_route(&scenario->services, &request)->named, cases[i].named);
     }
+    struct bench *bench = bench_start("");
+    for (int valid = 0; valid <= 1; valid++) {
+        bench_send(bench, "POST", "/_raceway/faults", NULL,
+                   test_text("{match: tls.handshake, hold: %s}", valid ? "1s" : "long"));
+        CHECK_INT(services_route(&bench->simulator.engine->scenario.services, &request)->named,
+                  valid);
+    }
     http_request_free(&request);
 }
 
