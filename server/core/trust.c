@@ -57,10 +57,10 @@ static void declare_bundles(struct trust *trust, const struct node *bundles,
             problem_at(problem, bundle,
                        "a bundle's name is up to %d lower-case letters, digits, - and _",
                        LONGEST_BUNDLE_NAME);
-        else if (json_object_size(trust->bundles) > MOST_BUNDLES)
-            problem_at(problem, bundle, "more than %d bundles", MOST_BUNDLES);
-        else
+        else if (problem->message == NULL)
             json_object_set_new(trust->bundles, bundle->key, json_integer(0));
+        if (json_object_size(trust->bundles) > MOST_BUNDLES + 1)
+            problem_at(problem, bundle, "more than %d bundles", MOST_BUNDLES);
     }
 }
 

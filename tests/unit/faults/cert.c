@@ -44,7 +44,7 @@ TEST(the_number_of_bundles_is_bounded)
     const char *bundles = "";
     for (int count = 1; count <= 33; count++) {
         bundles = test_text("%sb%d: first, ", bundles, count);
-        const char *scenario = test_text("tls: {bundles: {%s}}", bundles);
+        const char *scenario = test_text("tls: {bundles: {%sca: first}}", bundles);
         if (count >= 32)
             CHECK_INT(bench_try(scenario, NULL, (struct overrides){0})->problem != NULL,
                       count > 32);
