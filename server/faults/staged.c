@@ -12,9 +12,9 @@ enum { LONGEST_DETAIL = 600 };
 struct filling {
     const struct services *services;
     const char *object_name;
-    json_t *request;   /* borrowed; NULL in `given` */
-    json_t *variables; /* made for the first placeholder, since most calls have none */
-    char *missing;     /* the first path that the request has nothing at */
+    const struct call *beside; /* NULL in `given` */
+    json_t *variables;         /* made for the first placeholder, since most calls have none */
+    char *missing;             /* the first path that the request has nothing at */
 };
 
 static void check_placeholders(const struct node *node, bool has_object, struct problem *problem)
@@ -22,8 +22,6 @@ static void check_placeholders(const struct node *node, bool has_object, struct 
     NODE_EACH (child, node)
         check_placeholders(child, has_object, problem);
     const char *text = node != NULL && node->text != NULL ? node->text : "";
-    if (!has_object && strstr(text, "${" REQUEST_PREFIX) != NULL)
-        problem_at(problem, node, "${request...} is known only in interleave");
     for (; (text = strstr(text, "${object")) != NULL; text++) {
         if (!has_object)
             problem_at(problem, node, "${object...} is known only in interleave");
@@ -74,6 +72,11 @@ static json_t *value_along(json_t *value, const char *path)
     json_t *next = json_is_array(value) && length > 0 && strspn(path, "0123456789") == length
                        ? json_array_get(value, strtoul(path, NULL, 10))
                        : json_object_getn(value, path, length);
+    /* A key may hold dots, as those of labels do. */
+    while (next == NULL && path[length] == '.') {
+        length += 1 + strcspn(path + length + 1, ".");
+        next = json_object_getn(value, path, length);
+    }
     return next != NULL && path[length] == '.' ? value_along(next, path + length + 1) : next;
 }
 
@@ -101,8 +104,8 @@ static json_t *look_up(struct filling *filling, const char *text, size_t *length
     if (filling->variables == NULL)
         filling->variables = variables_for(filling->services, filling->object_name);
     char *name = xstrndup(text + 2, name_length);
-    const char *path = text_after(name, REQUEST_PREFIX);
-    json_t *value = path != NULL ? value_along(filling->request, path)
+    const char *path = filling->beside != NULL ? text_after(name, REQUEST_PREFIX) : NULL;
+    json_t *value = path != NULL ? value_along(filling->beside->params, path)
                                  : json_object_get(filling->variables, name);
     if (path != NULL && value == NULL && filling->missing == NULL)
         filling->missing = xstrdup(path);
@@ -152,7 +155,7 @@ static struct staged_failure compose(const struct staged_call *staged,
                                      const char *object_name, struct http_request *request)
 {
     const struct service *service = staged->service;
-    struct filling filling = {services, object_name, beside != NULL ? beside->params : NULL};
+    struct filling filling = {services, object_name, beside};
     json_t *with = fill(staged->with, &filling);
     struct staged_failure failure = {0};
     if (filling.missing != NULL)

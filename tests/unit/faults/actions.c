@@ -191,6 +191,9 @@ TEST(interleave)
          " whole: '${request.to}', part: '${request.n}/${request.to.0}'}}}",
          {"PUT /a {\"to\":[\"x\"],\"n\":2}", "GET / -> 200 []",
           "PUT /a {\"to\":[\"x\",\"y\"],\"n\":2}", "GET /y -> 200 {whole: [x, y], part: 2/x}"}},
+        {"{match: toy.update, interleave: {call: toy.create, with: {name: "
+         "'${request.l.a.io/b.0}'}}}",
+         {"PUT /a {\"l\":{\"a.io/b\":[\"x\"]}}", "GET /x -> 200"}},
         /* The other actor sees the truth, and no rule applies to it. */
         {"{match: toy.create, lag: {calls: 1}},"
          "{match: toy.update, optional: true, cut: before},"

@@ -31,8 +31,6 @@ TEST(mistakes_are_located_and_named)
          "3: toy.create got 409 Exists"},
         {"given:\n- {call: toy.create, with: {name: '${object.name}'}}",
          "2: ${object...} is known only"},
-        {"given:\n- {call: toy.create, with: {name: '${request.name}'}}",
-         "2: ${request...} is known only"},
         {"bug:\n  symptoms: x", "2: unknown key \"symptoms\"; did you mean \"symptom\"?"},
         {"bug:\n  fixed: [1, 2]", "2: fixed must be"},
         {"expect:\n- count: 1", "2: an expectation needs match, leftover, finding or state"},
@@ -171,4 +169,10 @@ TEST(a_damaged_scenario_is_refused_with_a_line_or_runs)
         CHECK(bench_verdict(bench) != NULL);
         bench_stop(bench);
     }
+}
+
+TEST(in_given_a_placeholder_of_the_request_is_some_templates_own_text)
+{
+    toy_play(toy_start("given: [{call: toy.create, with: {name: a, page: 'at ${request.uri}'}}]"),
+             WORDS("GET /a -> 200 {page: 'at ${request.uri}'}"));
 }
