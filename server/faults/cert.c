@@ -1,5 +1,6 @@
 /* cert: switch the served chain, rewrite trust bundles, and keep or drop open connections. */
 #include "base/read.h"
+#include "base/value.h"
 #include "faults/passage.h"
 
 struct cert_settings {
@@ -31,7 +32,13 @@ static void change_certificates(struct match *match)
         return;
     }
     match_fire(match, passage);
-    json_object_update_new(imprint_action(match), chain_describe(passage->call.world->trust.chain));
+    json_t *action = imprint_action(match), *roots;
+    json_object_update_new(action, chain_describe(passage->call.world->trust.chain));
+    const char *name;
+    json_object_foreach (settings->change.bundles, name, roots)
+        json_array_append_new(value_ensure(action, "bundles", json_array), json_string(name));
+    if (settings->change.drops_connections)
+        imprint_note(match, "connections", "drop");
 }
 
 const struct action cert_action = {

@@ -137,6 +137,10 @@ static void tell_hold(struct buffer *out, json_t *line, json_t *action)
     bool after = text_is(value_text(action, "at"), "after");
     buffer_add(out, after ? "The answer to " : "");
     add_call(out, line);
+    if (json_object_get(action, "until_ms") == NULL) {
+        buffer_add(out, after ? " is being held" : " is being held before it runs");
+        return;
+    }
     buffer_add(out, " was held");
     add_window(out, action);
     buffer_add(out, after ? "" : " before it ran");
@@ -188,9 +192,17 @@ static void tell_cert(struct buffer *out, json_t *line, json_t *action)
 {
     buffer_printf(out, "The certificates were changed just %s ", value_text(action, "at"));
     add_call(out, line);
-    if (value_text(action, "issuer") != NULL)
-        buffer_printf(out, ", leaving issuer %s and leaf %s", value_text(action, "issuer"),
-                      value_text_or(action, "leaf", "?"));
+    const char *intermediate = value_text_or(action, "intermediate", "none");
+    buffer_printf(out, ", leaving issuer %s and leaf %s", value_text_or(action, "issuer", "?"),
+                  value_text_or(action, "leaf", "?"));
+    if (!text_is(intermediate, "none"))
+        buffer_printf(out, ", with intermediate %s", intermediate);
+    json_t *bundles = json_object_get(action, "bundles");
+    for (size_t i = 0; i < json_array_size(bundles); i++)
+        buffer_printf(out, "; bundle %s was rewritten",
+                      json_string_value(json_array_get(bundles, i)));
+    if (value_text(action, "connections") != NULL)
+        buffer_add(out, "; open connections were dropped");
 }
 
 /* For an action with no wording of its own. `action` may be NULL. */
@@ -272,6 +284,9 @@ static json_t *tell_distrust(json_t *line)
                       value_text_or(line, "error", "an alert"), value_text(detail, "issuer"),
                       value_text_or(detail, "leaf", "?"),
                       value_text_or(detail, "intermediate", "?"));
+    if (text_is(value_text(detail, "leaf"), "valid") &&
+        !text_is(value_text(detail, "intermediate"), "expired"))
+        buffer_add(&text, "; that chain is sound, so check the client's roots");
     return new_cause(&text, NULL);
 }
 

@@ -110,6 +110,22 @@ TEST(a_rule_rotates_at_its_call_and_stage)
     CHECK_FITS(bench_verdict(folder->bench), "{passed: true}");
 }
 
+TEST(the_sentence_of_cause_names_each_kind_of_change)
+{
+    static const char *const cases[][2] = {
+        {"leaf: expired", "leaving issuer first and leaf expired (rule"},
+        {"intermediate: expired", "leaf valid, with intermediate expired (rule"},
+        {"bundles: {ca: first-expired}", "leaf valid; bundle ca was rewritten (rule"},
+        {"connections: drop", "leaf valid; open connections were dropped (rule"},
+    };
+    for (size_t i = 0; i < COUNT(cases); i++) {
+        struct folder *folder =
+            folder_start(test_text("faults: [{match: tfe.ping, cert: {%s}}]", cases[i][0]));
+        bench_send(folder->bench, "GET", "/api/v2/ping", NULL, NULL);
+        CHECK_CONTAINS(value_text(bench_verdict(folder->bench), "cause"), cases[i][1]);
+    }
+}
+
 TEST(a_bundle_that_cannot_be_written_is_reported)
 {
     struct folder *folder = folder_start("faults: [{match: tfe.ping, cert: {issuer: second}}]");

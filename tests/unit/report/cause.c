@@ -93,7 +93,13 @@ TEST(lines_that_no_toy_makes_have_sentences_too)
         {"call: tls.handshake, object: localhost, status: 495, error: unknown_ca,"
          " detail: {issuer: second, leaf: valid, intermediate: none}",
          "The client refused the server's certificate with unknown_ca (issuer second, leaf valid, "
-         "intermediate none)"},
+         "intermediate none); that chain is sound, so check the client's roots"},
+        {"call: tls.handshake, object: localhost, status: 495, error: certificate_expired,"
+         " detail: {issuer: first, leaf: valid, intermediate: expired}",
+         "The client refused the server's certificate with certificate_expired (issuer first, "
+         "leaf valid, intermediate expired)"},
+        {"call: osb.catalog, object: '', fault: r, actions: [{rule: r, action: hold, from_ms: 1}]",
+         "osb.catalog is being held before it runs (rule r)"},
     };
     for (size_t i = 0; i < COUNT(cases); i++) {
         json_t *causes = test_keep(cause_of_line(test_json(test_text("{%s}", cases[i][0]))));
