@@ -47,6 +47,7 @@ struct passage {
 
     struct imprint imprint;
 
+    struct where_look look;
     struct match *matches, *answering;
     struct match *acting; /* whose hook is running */
     size_t match_count, next_match;

@@ -166,11 +166,13 @@ static bool weigh(struct rule *rule, struct passage *passage, bool outranked, st
 
 bool rule_select(struct rule *rule, struct passage *passage, bool outranked, struct match *match)
 {
-    /* Where there are many rules, most are about other objects, and this is all that they cost. */
+    /* Where there are many rules, most are about other objects or values, and cost only this. */
     const struct call *call = &passage->call;
     bool possible = rule->worth_noting <= MISS_OBJECT;
     for (size_t i = 0; !possible && i < call->object_count; i++)
         possible = clue_fits(&rule->clue, call->objects[i].name);
+    if (possible && rule->where_clue.path != NULL && rule->worth_noting > MISS_WHERE)
+        possible = where_clue_fits(&rule->where_clue, call->params, &passage->look);
     return possible && weigh(rule, passage, outranked, match);
 }
 

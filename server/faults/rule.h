@@ -1,6 +1,7 @@
 /* A rule is a matcher, a count and one action. Actions know no API. */
 #pragma once
 
+#include "faults/where.h"
 #include "faults/window.h"
 
 struct rule;
@@ -44,6 +45,7 @@ struct rule {
     bool removed; /* it does nothing more but give answers that it has promised */
     struct matcher matcher;
     struct clue clue;
+    struct where_clue where_clue;
     int64_t skip, times;
     int64_t in_a_row;         /* 0 for any number */
     struct window_plan spell; /* `times` as a window, which opens when the rule first acts */

@@ -91,6 +91,7 @@ struct rule *rule_read(const struct node *node, const char *default_name, struct
     read_text(node_get(node, "description"), problem);
     matcher_read(&rule->matcher, node, false, reading);
     rule->clue = matcher_clue(&rule->matcher);
+    rule->where_clue = where_clue(rule->matcher.where);
     rule->skip = read_integer(node_get(node, "skip"), 0, INT32_MAX, 0, problem);
     rule->times = read_times(rule, node_get(node, "times"), reading);
     rule->in_a_row = read_integer(node_get(node, "in_a_row"), 1, INT32_MAX, 0, problem);

@@ -11,3 +11,22 @@ json_t *where_read(const struct node *node, struct problem *problem);
  * types. A wanted mapping needs only its own keys, a wanted list needs each of its items, and null
  * means absent. */
 bool where_holds(json_t *where, json_t *params);
+
+/* One of the tests of a `where`, borrowed from it. The path is NULL if there is none to tell by. */
+struct where_clue {
+    const char *path;
+    json_t *wanted;
+};
+
+/* What a request has at the path last asked about, so that rules with the same path look only once.
+ * Zero it for each request. */
+struct where_look {
+    const char *path;
+    json_t *value; /* the last of them */
+    size_t count;
+};
+
+struct where_clue where_clue(json_t *where);
+
+/* False only if the clue's `where` does not hold. The clue must have a path. */
+bool where_clue_fits(const struct where_clue *clue, json_t *params, struct where_look *look);

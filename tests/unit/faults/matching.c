@@ -121,6 +121,18 @@ TEST(a_rule_still_fires_and_explains_itself_after_many_misses)
     toy_play(bench, WORDS("GET /my-db -> 599", "GET /web -> 404", "GET /web,my-db -> 599"));
 }
 
+TEST(rules_that_differ_by_where_still_tell_calls_apart_after_many_misses)
+{
+    struct bench *bench = toy_start("faults:\n"
+                                    "- {match: toy.update, where: {v: x}, reply: {status: 597}}\n"
+                                    "- {match: toy.update, where: {v: 2}, reply: {status: 598}}\n"
+                                    "- {match: toy.update, where: {w: x}, reply: {status: 599}}");
+    for (int i = 0; i < 100; i++)
+        toy_send(bench, "PUT /a {\"v\":1}");
+    toy_play(bench, WORDS("PUT /a {\"w\":\"x\"} -> 599", "PUT /a {\"v\":\"2\"} -> 598",
+                          "PUT /a {\"v\":\"x\"} -> 597"));
+}
+
 static const char *random_text(uint64_t *random, const char *letters)
 {
     char text[6] = "";
@@ -161,7 +173,10 @@ TEST(where)
         {"version: '2.1'", false},
         {"on: 'true'", true},
         {"on: false", false},
+        {"tags.k: a", true},
         {"tags.k: b", true},
+        {"tags.k: c", false},
+        {"absent: a", false},
         {"tags.0.k: b", false},
         {"tags.1.k: b", true},
         {"tags: {k: a, v: 1}", true},
@@ -178,9 +193,14 @@ TEST(where)
         {"meta: web", false},
         {"{Port: 80, on: false}", false},
     };
+    struct where_look look = {0};
     for (size_t i = 0; i < COUNT(cases); i++) {
         test_context("%s", cases[i].where);
-        CHECK_INT(where_holds(test_json(cases[i].where), params), cases[i].holds);
+        json_t *where = test_json(cases[i].where);
+        CHECK_INT(where_holds(where, params), cases[i].holds);
+        struct where_clue clue = where_clue(where);
+        if (clue.path != NULL && json_object_size(where) == 1)
+            CHECK_INT(where_clue_fits(&clue, params, &look), cases[i].holds);
     }
 }
 
