@@ -109,6 +109,8 @@ static bool serve(struct connection *connection)
     advance_handshake(connection);
     do {
         connection_take_requests(connection);
+        /* A tunnel's hello may have come with its CONNECT. */
+        advance_handshake(connection);
         connection_weigh_intake(connection);
         end_if_dismissed(connection);
         if (connection->phase >= PHASE_DEAD || !transport_write(transport))
