@@ -1,9 +1,24 @@
 #include "cli/replay.h"
 
+#include <ctype.h>
 #include <errno.h>
 #include <inttypes.h>
 
 #include "base/text.h"
+
+/* A terminal would act on control characters, and then they could not be copied from it. */
+static void add_quoted(struct buffer *out, const char *word)
+{
+    struct buffer quoted = {0};
+    text_add_quoted(&quoted, word);
+    for (const unsigned char *at = (const unsigned char *)quoted.data; *at != '\0'; at++) {
+        if (iscntrl(*at) && *at != '\n')
+            buffer_printf(out, "'\"$(printf '\\%03o')\"'", *at);
+        else
+            buffer_append(out, at, 1);
+    }
+    buffer_free(&quoted);
+}
 
 static void add_word(struct buffer *out, const char *word)
 {
@@ -12,7 +27,7 @@ static void add_word(struct buffer *out, const char *word)
     if (*word != '\0' && word[strspn(word, harmless)] == '\0')
         buffer_add(out, word);
     else
-        text_add_quoted(out, word);
+        add_quoted(out, word);
 }
 
 /* Adds nothing for a NULL word. */

@@ -134,7 +134,7 @@ def test_a_server_keeps_its_random_seed_and_another_draws_its_own(serve):
 # Prints its awkward arguments and forty statuses, and fails.
 PRINT_STATUSES = """printf '[%s]' "$0" "$@"
 \tcurl -s -o /dev/null -w '%{http_code} ' "$RACEWAY_URL/api?[1-40]"; echo; exit 1"""
-COMMAND = ["sh", "-c", PRINT_STATUSES, "it's", "", "$HOME *", "a=b"]
+COMMAND = ["sh", "-c", PRINT_STATUSES, "it's", "", "$HOME *", "\x1b[2J", "a=b"]
 REPLAY = re.compile(r"^raceway: to replay this run: (.*?'a=b')$", re.S | re.M)
 
 
@@ -146,6 +146,7 @@ def test_each_failed_run_prints_a_command_that_does_the_same_again(tmp_path, opt
     done = raceway("run", "chaos-throttle", *options, "--", *COMMAND, cwd=tmp_path)
     replays = REPLAY.findall(done.stderr)
     assert len(set(replays)) == runs
+    assert "\x1b" not in done.stderr
     for replay, output in zip(replays, done.stdout.splitlines(keepends=True), strict=True):
         again = subprocess.run(replay, shell=True, cwd=tmp_path, capture_output=True, text=True)
         assert (again.returncode, again.stdout) == (1, output)
