@@ -15,7 +15,20 @@
 #define VERDICT_FILE "verdict.json"
 #define JOURNAL_FILE "journal.jsonl"
 #define JUNIT_FILE "junit.xml"
+#define OTHER_JUNIT_FILE "junit-raceway.xml"
 #define TIMELINE_FILE "timeline.html"
+
+/* Test runners write files of this name too, and often into the same folder. */
+static bool is_anothers_junit(const char *path)
+{
+    if (!text_ends_with(path, "/" JUNIT_FILE))
+        return false;
+    struct buffer start = {0};
+    file_read(path, strlen(JUNIT_START), &start);
+    bool anothers = start.length > 0 && text_after(buffer_text(&start), JUNIT_START) == NULL;
+    buffer_free(&start);
+    return anothers;
+}
 
 bool report_prepare(const char *folder)
 {
@@ -23,10 +36,14 @@ bool report_prepare(const char *folder)
         complain("cannot make %s: %s", folder, strerror(errno));
         return false;
     }
-    json_t *earlier = folder_find(folder, "{,run-[0-9]*/}{" VERDICT_FILE "," JOURNAL_FILE
-                                          "," JUNIT_FILE "," TIMELINE_FILE "}");
-    for (size_t i = 0; i < json_array_size(earlier); i++)
-        unlink(json_string_value(json_array_get(earlier, i)));
+    json_t *earlier =
+        folder_find(folder, "{,run-[0-9]*/}{" VERDICT_FILE "," JOURNAL_FILE "," JUNIT_FILE
+                            "," OTHER_JUNIT_FILE "," TIMELINE_FILE "}");
+    for (size_t i = 0; i < json_array_size(earlier); i++) {
+        const char *path = json_string_value(json_array_get(earlier, i));
+        if (!is_anothers_junit(path))
+            unlink(path);
+    }
     json_decref(earlier);
     return true;
 }
@@ -37,6 +54,14 @@ static bool save(const char *folder, const char *name, struct buffer *text)
     bool written = file_write(folder, name, buffer_text(text), text->length, 0644);
     buffer_truncate(text, 0);
     return written;
+}
+
+static const char *junit_name_in(const char *folder)
+{
+    char *path = xasprintf("%s/" JUNIT_FILE, folder);
+    bool taken = is_anothers_junit(path);
+    free(path);
+    return taken ? OTHER_JUNIT_FILE : JUNIT_FILE;
 }
 
 static bool save_all(const char *folder, json_t *verdict, const struct journal *journal,
@@ -51,7 +76,7 @@ static bool save_all(const char *folder, json_t *verdict, const struct journal *
     if (!save(folder, JOURNAL_FILE, text))
         return false;
     junit_write(verdict, text);
-    if (!save(folder, JUNIT_FILE, text))
+    if (!save(folder, junit_name_in(folder), text))
         return false;
     timeline_write(verdict, journal, text);
     return save(folder, TIMELINE_FILE, text);

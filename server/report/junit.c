@@ -119,8 +119,7 @@ void junit_write(json_t *verdict, struct buffer *out)
     struct buffer text = {0};
     add_cases(&suite);
     verdict_write(verdict, &text);
-    markup_add(out,
-               "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n  <testsuite name=\"%s\"",
+    markup_add(out, JUNIT_START "<testsuites>\n  <testsuite name=\"%s\"",
                value_text_or(verdict, "description", "raceway"));
     buffer_printf(out, " tests=\"%d\" failures=\"%d\" errors=\"0\" skipped=\"%d\">\n%s    ",
                   suite.tests, suite.failures, suite.skipped, buffer_text(&suite.cases));

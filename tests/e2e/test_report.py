@@ -106,6 +106,14 @@ def test_a_new_report_clears_only_its_own_files(tmp_path):
     assert os.listdir(tmp_path) == ["notes.html"]
 
 
+def test_a_test_runners_junit_file_is_kept(tmp_path):
+    for script in ("echo '<testsuites/>' > junit.xml", "test ! -e junit-raceway.xml"):
+        done = raceway("run", "--report", ".", "--", "sh", "-c", script, cwd=tmp_path)
+        assert done.returncode == 0
+        assert (tmp_path / "junit.xml").read_text() == "<testsuites/>\n"
+        assert "the command succeeds" in (tmp_path / "junit-raceway.xml").read_text()
+
+
 @pytest.mark.parametrize(
     ("variables", "coloured"), [({}, True), ({"NO_COLOR": "1"}, False), ({"TERM": "dumb"}, False)]
 )
