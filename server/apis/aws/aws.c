@@ -37,9 +37,23 @@ static void stop(void *state)
     free(aws);
 }
 
+/* While a create was held, another may have taken the name that it was going to get. */
+static void concern_anew(struct call *call, const struct aws_operation *operation)
+{
+    if (call->effect != EFFECT_CREATE || operation->concern == NULL)
+        return;
+    operation->concern(call);
+    if (call->object_count > 1) {
+        free(call->objects[0].key);
+        call->objects[0] = call->objects[--call->object_count];
+    }
+}
+
 static void handle(struct call *call)
 {
-    aws_detail(call)->operation->handle(call);
+    const struct aws_operation *operation = aws_detail(call)->operation;
+    concern_anew(call, operation);
+    operation->handle(call);
     if (call->response.status == 0)
         aws_reply(call, NULL);
 }

@@ -26,7 +26,7 @@ const struct ec2_kind address_kind = {
     {"ec2.addresses", "allocation ID", "elastic-ip", "AllocationId", "AddressesSet",
      "InvalidAllocationID.NotFound"},
     "eipalloc-",
-    "InvalidAllocationID.NotFound",
+    "InvalidParameterValue",
     (const struct filter[]){
         {"allocation-id", "AllocationId"},
         {"association-id", "AssociationId"},
@@ -80,6 +80,8 @@ static void describe_addresses_attribute(struct call *call)
 static void disassociate_address(struct call *call)
 {
     const char *id = value_text(call->params, "AssociationId");
+    if (!id_check_own(call, aws_invalid_code(call), id))
+        return;
     if (lookup_finds_user(call, &interface_kind, "association.association-id", id, NULL))
         aws_refuse_plainly(call, "AuthFailure");
     else

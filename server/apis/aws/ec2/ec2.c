@@ -45,6 +45,8 @@ static bool concern_named(void *context, const struct field *field, const char *
                    ? aws_refuse(call, wanted->malformed, "The ID '%s' is not valid", id)
                    : aws_refuse(call, wanted->malformed, "Invalid id: \"%s\" (expecting \"%s...\")",
                                 id, wanted->id_prefix);
+    if (!field->literal && !id_check_own(call, wanted->malformed, id))
+        return false;
     if (!nested && aws_detail(call)->operation->concern == NULL)
         call_concerns(call, aws_collection(call, ec2_kind_of_id(id)->base.collection),
                       id_name(aws_detail(call)->region, id));

@@ -18,6 +18,13 @@ bool id_is_own(const char *id)
     return digits != NULL && strlen(digits) == ID_HASH_DIGITS;
 }
 
+bool id_check_own(struct call *call, const char *code, const char *id)
+{
+    return id_is_own(id) ||
+           aws_refuse(call, code,
+                      "Invalid id: \"%s\" (Raceway did not make it, so it may be a real one)", id);
+}
+
 json_t *id_from_hash(const char *prefix, uint64_t hash)
 {
     return json_sprintf("%s" ID_MARK "%0*" PRIx64, prefix, ID_HASH_DIGITS,

@@ -24,6 +24,10 @@ struct entity {
 /* Whether an id bears the mark of those made here. Others are literals in a configuration. */
 bool id_is_own(const char *id);
 
+/* Refuses the call with `code` for a literal. Never "not found": Terraform would drop a real
+ * resource from its state. */
+bool id_check_own(struct call *call, const char *code, const char *id);
+
 /* A new string: the kind's prefix, the mark, and digits from `hash`. */
 json_t *id_from_hash(const char *prefix, uint64_t hash);
 

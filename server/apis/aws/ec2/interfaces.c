@@ -100,7 +100,13 @@ bool interface_with_address(struct view *view, const struct entity *address,
                         address->id, interface);
 }
 
-/* `allocation` is the id of an elastic address, or NULL for one of the balancer's own. */
+/* The id of the subnet's elastic address, or "". */
+static const char *allocation_in(json_t *placement, const char *subnet_id)
+{
+    return value_text_or(json_object_get(placement, PLACEMENT_ADDRESSES), subnet_id, "");
+}
+
+/* Without an elastic address made here, the interface gets one of the balancer's own. */
 static json_t *association_for(const struct entity *interface, const char *allocation)
 {
     uint64_t hash = hash_text(0, interface->id);
@@ -125,6 +131,19 @@ static json_t *group_set(struct aws_region *region, json_t *placement)
     return set;
 }
 
+/* Sets what a balancer can change in an interface that is being drafted or edited, and saves it. */
+static void save_fitted(const struct tenant *tenant, json_t *placement, struct entity *interface)
+{
+    json_t *description = interface->description;
+    const char *allocation = allocation_in(placement, entity_text(interface, "SubnetId"));
+    json_object_set_new(description, "GroupSet", group_set(interface->region, placement));
+    if (tenant->is_public || *allocation != '\0')
+        json_object_set_new(description, "Association", association_for(interface, allocation));
+    else
+        json_object_del(description, "Association");
+    entity_save(interface);
+}
+
 static void create_interface(struct call *call, const struct tenant *tenant, json_t *placement,
                              const char *subnet_id)
 {
@@ -136,11 +155,11 @@ static void create_interface(struct call *call, const struct tenant *tenant, jso
     struct entity interface, subnet;
     json_t *description = entity_draft(
         region, &interface_kind, value_text(placement, PLACEMENT_VPC), name,
-        json_pack("{ss+ ss ss ss ss ss ss ss sb sb so}", "Description", INTERFACE_LABEL_PREFIX,
+        json_pack("{ss+ ss ss ss ss ss ss ss sb sb}", "Description", INTERFACE_LABEL_PREFIX,
                   tenant->label, "InterfaceType", tenant->type, "Status", "in-use", "SubnetId",
                   subnet_id, "VpcId", value_text(placement, PLACEMENT_VPC), "AvailabilityZone",
                   zone, "OwnerId", AWS_ACCOUNT, "RequesterId", owner, "RequesterManaged", true,
-                  "SourceDestCheck", !managed, "GroupSet", group_set(region, placement)),
+                  "SourceDestCheck", !managed),
         &interface);
     uint64_t hash = hash_text(0, interface.id);
     entity_find(region, NULL, &subnet_kind, subnet_id, &subnet);
@@ -155,12 +174,7 @@ static void create_interface(struct call *call, const struct tenant *tenant, jso
                   "Attachment", "AttachmentId",
                   id_from_hash(managed ? MANAGED_ATTACHMENT : "eni-attach-", hash), "DeviceIndex",
                   1, "InstanceOwnerId", owner, "Status", "attached", "DeleteOnTermination", false));
-    if (tenant->is_public)
-        json_object_set_new(
-            description, "Association",
-            association_for(&interface, value_text(json_object_get(placement, PLACEMENT_ADDRESSES),
-                                                   subnet_id)));
-    entity_save(&interface);
+    save_fitted(tenant, placement, &interface);
     free(name);
 }
 
@@ -179,22 +193,13 @@ static bool is_left_behind(const struct entity *interface)
     return json_object_get(interface->value, ENTITY_LEFT_BY) != NULL;
 }
 
+/* For an interface that is being edited. */
 static void leave_behind(const struct tenant *tenant, struct entity *interface, json_t *leaving)
 {
-    entity_edit(interface);
     json_object_set_new(interface->value, ENTITY_LEFT_BY,
                         json_pack("{ss ss}", "Kind", tenant->kind, "Name", tenant->name));
     entity_save(interface);
     json_array_append_new(leaving, json_string(interface->id));
-}
-
-static bool has_own_group(json_t *placement)
-{
-    json_t *groups = json_object_get(placement, PLACEMENT_GROUPS);
-    for (size_t i = 0; i < json_array_size(groups); i++)
-        if (id_is_own(json_string_value(json_array_get(groups, i))))
-            return true;
-    return false;
 }
 
 void interfaces_arrange(struct call *call, const struct tenant *tenant, json_t *placement)
@@ -205,7 +210,8 @@ void interfaces_arrange(struct call *call, const struct tenant *tenant, json_t *
     json_t *vacant = json_object(), *leaving = json_array(), *zone;
     const char *subnet_id;
     json_object_foreach (json_object_get(placement, PLACEMENT_ZONES), subnet_id, zone)
-        if (id_is_own(subnet_id) || has_own_group(placement))
+        if (id_is_own(subnet_id) || placement_has_own_group(placement) ||
+            id_is_own(allocation_in(placement, subnet_id)))
             json_object_set(vacant, subnet_id, zone);
 
     char *label = xasprintf(INTERFACE_LABEL_PREFIX "%s", tenant->label);
@@ -214,8 +220,9 @@ void interfaces_arrange(struct call *call, const struct tenant *tenant, json_t *
          lookup_next(&lookup);) {
         if (is_left_behind(&lookup.found))
             continue;
+        entity_edit(&lookup.found);
         if (json_object_del(vacant, entity_text(&lookup.found, "SubnetId")) == 0)
-            entity_set(&lookup.found, "GroupSet", group_set(region, placement));
+            save_fitted(tenant, placement, &lookup.found);
         else
             leave_behind(tenant, &lookup.found, leaving);
     }

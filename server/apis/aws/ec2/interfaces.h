@@ -15,7 +15,7 @@ struct tenant {
 };
 
 /* Brings the balancer's interfaces in line with a placement (placement.h), which is NULL once the
- * balancer is gone. There are none where subnet and groups are all taken on trust. */
+ * balancer is gone. There are none where subnet, groups and address are all taken on trust. */
 void interfaces_arrange(struct call *call, const struct tenant *tenant, json_t *placement);
 
 /* Finds the interface that has an elastic address. */

@@ -99,6 +99,8 @@ static bool find_owner(const struct call *call, struct view *view, const char *f
 
 void lookup_concern_owner(struct call *call, const char *filter, const char *key)
 {
+    if (!id_check_own(call, aws_invalid_code(call), value_text(call->params, key)))
+        return;
     struct entity owner;
     bool found = find_owner(call, NULL, filter, key, &owner);
     call_concerns(call, aws_collection(call, owner.kind->base.collection),

@@ -41,8 +41,9 @@ bool lookup_finds_user(struct call *call, const struct ec2_kind *kind, const cha
                        const char *id, bool (*counts)(const struct entity *user, const char *id));
 
 /* For a call whose parameter `key` is the id of a part, such as an attachment, and which is about
- * the resource that has this id for an indexed filter. The first makes that the call's object. The
- * second gives its true version, unless there is none or the call sees none. */
+ * the resource that has this id for an indexed filter. The first makes that the call's object, or
+ * refuses a literal. The second gives its true version, unless there is none or the call sees none.
+ */
 void lookup_concern_owner(struct call *call, const char *filter, const char *key);
 bool lookup_open_owner(struct call *call, const char *filter, const char *key,
                        struct entity *owner);

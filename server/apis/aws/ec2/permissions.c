@@ -27,7 +27,8 @@ const struct field permission_fields[] = {
     {"IpRanges", PEERS({"CidrIp", .required = true})},
     {"Ipv6Ranges", PEERS({"CidrIpv6", .required = true})},
     {"PrefixListIds", PEERS({"PrefixListId", .required = true})},
-    {"Groups", PEERS({"GroupId", ID_OF(security_group_kind)}, {"GroupName"}, {"UserId"})},
+    {"Groups",
+     PEERS({"GroupId", ID_OF(security_group_kind), .literal = true}, {"GroupName"}, {"UserId"})},
     {0},
 };
 
@@ -36,7 +37,7 @@ const struct field security_rule_fields[] = {
     {"CidrIpv4"},
     {"CidrIpv6"},
     {"PrefixListId"},
-    {"ReferencedGroupId", ID_OF(security_group_kind)},
+    {"ReferencedGroupId", ID_OF(security_group_kind), .literal = true},
     {DESCRIPTION_FIELD},
     {0},
 };

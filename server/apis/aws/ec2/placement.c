@@ -19,7 +19,16 @@ static json_t *sorted(json_t *ids)
     return result;
 }
 
-/* The VPC that a subnet made here binds the placement to, or NULL. */
+bool placement_has_own_group(json_t *placement)
+{
+    json_t *groups = json_object_get(placement, PLACEMENT_GROUPS);
+    for (size_t i = 0; i < json_array_size(groups); i++)
+        if (id_is_own(json_string_value(json_array_get(groups, i))))
+            return true;
+    return false;
+}
+
+/* The VPC that a subnet or a group made here binds the placement to, or NULL. */
 static json_t *bound_vpc(json_t *placement)
 {
     const char *id;
@@ -27,7 +36,7 @@ static json_t *bound_vpc(json_t *placement)
     json_object_foreach (json_object_get(placement, PLACEMENT_ZONES), id, zone)
         if (id_is_own(id))
             return json_object_get(placement, PLACEMENT_VPC);
-    return NULL;
+    return placement_has_own_group(placement) ? json_object_get(placement, PLACEMENT_VPC) : NULL;
 }
 
 /* What the placement has already is not looked up again through the view, since no lag can take it
@@ -143,6 +152,12 @@ void placement_default_group(struct call *call, json_t *placement)
     if (vpc != NULL && json_array_size(json_object_get(placement, PLACEMENT_GROUPS)) == 0 &&
         security_group_find_named(aws_detail(call)->region, NULL, vpc, DEFAULT_NAME, &group))
         json_object_set_new(placement, PLACEMENT_GROUPS, json_pack("[s]", group.id));
+}
+
+bool placement_sees_vpc(struct call *call, const char *id)
+{
+    struct entity vpc;
+    return look_up(call, &vpc_kind, id, false, &vpc);
 }
 
 bool placement_check_address(struct call *call, const char *id, const char *label)

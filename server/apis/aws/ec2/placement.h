@@ -30,6 +30,11 @@ bool placement_set_groups(struct call *call, json_t *placement, json_t *ids);
 /* Gives a placement without groups the default group of its VPC, if that is known. */
 void placement_default_group(struct call *call, json_t *placement);
 
+bool placement_has_own_group(json_t *placement);
+
+/* Whether the VPC is there and the call sees it, or is taken on trust. */
+bool placement_sees_vpc(struct call *call, const char *id);
+
 /* Refuses the call unless an elastic address is there and free, or taken on trust. `label` is that
  * of the balancer, as in interfaces.h. */
 bool placement_check_address(struct call *call, const char *id, const char *label);

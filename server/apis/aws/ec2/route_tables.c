@@ -241,7 +241,8 @@ static void replace_route_table_association(struct call *call)
 {
     struct entity earlier;
     struct entity table;
-    if (!open_associated(call, &earlier) || !entity_open_given(call, &route_table_kind, &table) ||
+    if (!id_check_own(call, aws_invalid_code(call), value_text(call->params, "AssociationId")) ||
+        !open_associated(call, &earlier) || !entity_open_given(call, &route_table_kind, &table) ||
         !check_same_vpc(call, &table, &earlier))
         return;
     json_t *dropped =

@@ -259,7 +259,7 @@ static void delete_security_group(struct call *call)
 static const struct field create_input[] = {
     {"GroupName", .required = true, .min = 1, .max = EC2_LONGEST_TEXT},
     {"GroupDescription", .required = true, .min = 1, .max = EC2_LONGEST_TEXT},
-    {"VpcId", ID_OF(vpc_kind)},
+    {"VpcId", ID_OF(vpc_kind), .literal = true},
     {TAG_SPECIFICATION_FIELD("security-group")},
     {DRY_RUN_FIELD},
     {0},

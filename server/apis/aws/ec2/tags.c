@@ -73,6 +73,11 @@ static void retag(struct call *call, json_t *(*change)(json_t *tags, json_t *giv
 {
     json_t *ids = json_object_get(call->params, "ResourceId"), *changed = json_array();
     struct entity entities[MOST_IDS_A_CALL];
+    /* All are looked up first, lest one object's absence shorten or stretch another's lag. */
+    for (size_t i = 0; i < json_array_size(ids); i++) {
+        const char *id = json_string_value(json_array_get(ids, i));
+        entity_find(aws_detail(call)->region, &call->view, ec2_kind_of_id(id), id, &entities[i]);
+    }
     size_t count = 0;
     for (; count < json_array_size(ids); count++) {
         const char *id = json_string_value(json_array_get(ids, count));

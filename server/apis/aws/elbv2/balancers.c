@@ -42,14 +42,12 @@ static json_t *draft(struct call *call, const struct resource *balancer, const c
     return description;
 }
 
-/* `data` is the description as created. The balancer may have gone since, or been made anew. */
+/* `data` is the description as created. */
 static void finish_provisioning(void *collection, json_t *data, const struct work_outcome *outcome)
 {
     struct resource balancer;
-    if (!resource_in(collection, &balancer_kind, value_text(data, "LoadBalancerName"), &balancer) ||
-        !text_is(balancer.arn, value_text(data, "LoadBalancerArn")))
-        return;
-    resource_set_member(&balancer, "State", resource_state_after(outcome, "active"));
+    if (resource_find_again(collection, &balancer_kind, "LoadBalancerName", data, &balancer))
+        resource_set_member(&balancer, "State", resource_state_after(outcome, "active"));
 }
 
 /* There is no IPAM to ask, so any well-formed pool will do. */

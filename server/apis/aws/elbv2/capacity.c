@@ -63,8 +63,7 @@ bool capacity_check_settled(struct call *call, const struct resource *balancer)
 static void finish_reserving(void *collection, json_t *data, const struct work_outcome *outcome)
 {
     struct resource balancer;
-    if (!resource_in(collection, &balancer_kind, value_text(data, "LoadBalancerName"), &balancer) ||
-        !text_is(balancer.arn, value_text(data, "LoadBalancerArn")))
+    if (!resource_find_again(collection, &balancer_kind, "LoadBalancerName", data, &balancer))
         return;
     json_t *capacity = json_copy(capacity_of(&balancer));
     json_object_set_new(capacity, "State", resource_state_after(outcome, "provisioned"));

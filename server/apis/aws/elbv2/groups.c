@@ -1,5 +1,5 @@
 /* Target groups. */
-#include "apis/aws/ec2/entity.h"
+#include "apis/aws/ec2/placement.h"
 #include "apis/aws/ec2_id.h"
 #include "apis/aws/elbv2/children.h"
 #include "apis/aws/elbv2/elbv2.h"
@@ -46,9 +46,7 @@ static bool check_traffic(struct call *call, const char *type)
     const char *vpc = value_text(call->params, "VpcId");
     if (!lambda && !ec2_id_is_well_formed(vpc, "vpc-"))
         return aws_invalid(call, "The VPC ID '%s' is not valid", vpc);
-    struct entity made;
-    if (!lambda && id_is_own(vpc) &&
-        !entity_find(aws_detail(call)->region, NULL, &vpc_kind, vpc, &made))
+    if (!lambda && !placement_sees_vpc(call, vpc))
         return aws_invalid(call, "The VPC ID '%s' is not found", vpc);
     if (text_is(protocol, "GENEVE") && value_integer(call->params, "Port") != GENEVE_PORT)
         return aws_invalid(call, "The port must be '%d' for the GENEVE protocol", GENEVE_PORT);

@@ -18,6 +18,11 @@ static bool has_type(json_t *balancer, const char *type)
     return text_is(value_text(balancer, "Type"), type);
 }
 
+static bool is_public(json_t *balancer)
+{
+    return text_is(value_text(balancer, "Scheme"), "internet-facing");
+}
+
 #define ZONE_TAKEN                                                                                 \
     "A load balancer cannot be attached to multiple subnets in the same Availability Zone"
 
@@ -43,6 +48,22 @@ static json_t *placement_of(json_t *balancer)
         WORDS(PLACEMENT_GROUPS, PLACEMENT_VPC));
 }
 
+/* `mappings` holds those that the call has before this one. */
+static bool check_allocation(struct call *call, json_t *balancer, json_t *mappings, const char *id)
+{
+    if (!placement_check_address(call, id, label_of(balancer)))
+        return false;
+    const char *subnet;
+    json_t *mapping;
+    json_object_foreach (mappings, subnet, mapping)
+        if (text_is(value_text(mapping, "AllocationId"), id))
+            return aws_forbid_value(call, "The allocation ID '%s' is given more than once", id);
+    return (has_type(balancer, "network") && is_public(balancer)) ||
+           aws_forbid_value(
+               call,
+               "Elastic IP addresses are supported only by internet-facing network load balancers");
+}
+
 /* Fills `ids` with the call's subnets, and `mappings` with what it says of each. */
 static bool gather_subnets(struct call *call, json_t *balancer, json_t *ids, json_t *mappings)
 {
@@ -56,7 +77,7 @@ static bool gather_subnets(struct call *call, json_t *balancer, json_t *ids, jso
     json_array_foreach (items, index, item) {
         json_t *id = json_is_object(item) ? json_object_get(item, "SubnetId") : item;
         const char *allocation = value_text(item, "AllocationId");
-        if (allocation != NULL && !placement_check_address(call, allocation, label_of(balancer)))
+        if (allocation != NULL && !check_allocation(call, balancer, mappings, allocation))
             return false;
         if (json_object_get(mappings, json_string_value(id)) != NULL)
             return aws_refuse(call, "InvalidConfigurationRequest", ZONE_TAKEN);
@@ -141,7 +162,7 @@ static void arrange_interfaces(struct call *call, const struct resource *balance
                        : has_type(description, "gateway") ? "gateway_load_balancer"
                                                           : "interface";
     struct tenant tenant = {balancer_kind.collection, balancer->address.name, label_of(description),
-                            type, text_is(value_text(description, "Scheme"), "internet-facing")};
+                            type, is_public(description)};
     interfaces_arrange(call, &tenant, placement);
 }
 

@@ -44,6 +44,13 @@ bool resource_in(struct collection *collection, const struct aws_kind *kind, con
     return load(NULL, collection, kind, name, resource);
 }
 
+bool resource_find_again(struct collection *collection, const struct aws_kind *kind,
+                         const char *name_key, json_t *description, struct resource *resource)
+{
+    return resource_in(collection, kind, value_text(description, name_key), resource) &&
+           text_is(resource->arn, value_text(description, kind->arn_key));
+}
+
 void resource_ancestor(const struct call *call, const struct address *address,
                        const struct aws_kind *kind, struct resource *ancestor)
 {

@@ -52,9 +52,14 @@ bool resource_by_arn(const struct call *call, struct view *view, const char *arn
 bool resource_by_name(const struct call *call, struct view *view, const struct aws_kind *kind,
                       const char *name, struct resource *resource);
 
-/* The truth by name, for work that goes on after its call. */
+/* The truth by name. */
 bool resource_in(struct collection *collection, const struct aws_kind *kind, const char *name,
                  struct resource *resource);
+
+/* For work that goes on after its call: the truth about the resource that had this description,
+ * whose name is under `name_key`. False if it has gone since, or been made anew. */
+bool resource_find_again(struct collection *collection, const struct aws_kind *kind,
+                         const char *name_key, json_t *description, struct resource *resource);
 
 /* The truth about the balancer or the listener that a listener or a rule belongs to. */
 void resource_ancestor(const struct call *call, const struct address *address,

@@ -57,8 +57,7 @@ static void finish_creating(void *collection, json_t *data, const struct work_ou
 {
     struct resource store;
     if (!outcome->failed &&
-        resource_in(collection, &trust_store_kind, value_text(data, "Name"), &store) &&
-        text_is(store.arn, value_text(data, "TrustStoreArn")))
+        resource_find_again(collection, &trust_store_kind, "Name", data, &store))
         resource_set_member(&store, "Status", json_string("ACTIVE"));
 }
 

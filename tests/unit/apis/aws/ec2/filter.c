@@ -36,8 +36,8 @@ TEST(a_resource_must_pass_every_filter_with_any_of_its_values)
 TEST(tags_change_on_every_resource_or_on_none)
 {
     static const struct step steps[] = {
-        {"ec2.CreateTags", "{ResourceIds: [a, vpc-1], Tags: {k: v}}",
-         "InvalidVpcID.NotFound: vpc-1"},
+        {"ec2.CreateTags", "{ResourceIds: [a, vpc-8ace3000000000000], Tags: {k: v}}",
+         "InvalidVpcID.NotFound: vpc-8ace3"},
         {"ec2.CreateTags", "{ResourceIds: [a, main, a], Tags: {k: v, tier: back}}", "{}"},
         {"ec2.DeleteTags",
          "{ResourceId: a, Tags: [{Key: k, Value: other}, {Key: Name}, {Key: tier, Value: back}]}",

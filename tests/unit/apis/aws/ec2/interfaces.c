@@ -60,7 +60,7 @@ TEST(a_client_can_clear_away_only_what_has_been_left_behind)
         {DETACH(WEB_IN_A), "AuthFailure: permission"},
         {DELETE_WEB, "{}"},
         {DELETE(WEB_IN_A), "InvalidNetworkInterface.InUse: in use"},
-        {DETACH("eni-attach-1"), "InvalidAttachmentID.NotFound: 'eni-attach-1'"},
+        {DETACH("eni-attach-8ace3000000000000"), "InvalidAttachmentID.NotFound: 'eni-attach-8ace3"},
         {DETACH(WEB_IN_A), "{}"},
         {LIST, ARE("[{status: available, attachment: null}]")},
         {DELETE_GROUP, IN_USE},
@@ -97,6 +97,59 @@ TEST(a_network_balancer_holds_its_elastic_address_through_an_interface_of_aws)
               (struct step){DETACH("elbv2.edge.us-east-1b"), "OperationNotPermitted: ela-attach"});
     bench_wait(bench, 1000);
     elb_check(bench, (struct step){RELEASE, "{}"});
+}
+
+#define MAP(with) "SetSubnets", "{LoadBalancerArn: edge, SubnetMappings: " with "}"
+
+TEST(an_elastic_address_is_held_for_as_long_as_a_balancer_names_it)
+{
+    static const struct step steps[] = {
+        {"ec2.AllocateAddress", "{}", "{}"},
+        {"ec2.AllocateAddress", "{Tags: {Name: spare}}", "{}"},
+        {"CreateLoadBalancer",
+         "{Name: edge, Type: network, Scheme: internal, SubnetMappings: {SubnetId: a, "
+         "AllocationId: address}}",
+         "ValidationError: only by internet-facing network"},
+        {"CreateLoadBalancer",
+         "{Name: edge, SubnetMappings: [{SubnetId: a, AllocationId: address}, {SubnetId: b}]}",
+         "ValidationError: only by internet-facing network"},
+        {NLB("edge", "subnet-1"), "{}"},
+        {RELEASE, "InvalidIPAddress.InUse: in use"},
+        {MAP("[{SubnetId: a, AllocationId: spare}, {SubnetId: b, AllocationId: spare}]"),
+         "ValidationError: more than once"},
+        {MAP("{SubnetId: subnet-1, AllocationId: spare}"), "{}"},
+        {"ec2.ReleaseAddress", "{AllocationId: spare}", "InvalidIPAddress.InUse: in use"},
+        {RELEASE, "{}"},
+    };
+    CHECK_STEPS(bench_start(GIVEN_NETWORK), steps);
+}
+
+TEST(a_group_binds_a_balancer_on_literal_subnets_to_its_vpc)
+{
+    static const struct step steps[] = {
+        {"CreateLoadBalancer", "{Name: app, " APPLICATION ", SecurityGroups: web}", "{}"},
+        {"SetSecurityGroups", "{LoadBalancerArn: app, SecurityGroups: far}",
+         "InvalidConfigurationRequest: not in the VPC"},
+        {"SetSubnets", "{LoadBalancerArn: app, Subnets: [subnet-1, c]}",
+         "InvalidConfigurationRequest: not in the VPC"},
+    };
+    CHECK_STEPS(bench_start(GIVEN_NETWORK), steps);
+}
+
+TEST(lag_reaches_the_vpc_of_a_target_group_and_each_resource_of_a_tagging)
+{
+    static const struct step steps[] = {
+        {"ec2.CreateVpc", "{CidrBlock: 10.0.0.0/16, Tags: {Name: one}}", "{}"},
+        {"CreateTargetGroup", "{Name: a, Protocol: TCP, Port: 1, VpcId: one}",
+         "ValidationError: is not found"},
+        {"CreateTargetGroup", "{Name: a, Protocol: TCP, Port: 1, VpcId: one}", "{}"},
+        {"ec2.CreateVpc", "{CidrBlock: 10.0.0.0/16, Tags: {Name: two}}", "{}"},
+        {"ec2.CreateVpc", "{CidrBlock: 10.0.0.0/16, Tags: {Name: three}}", "{}"},
+        {"ec2.CreateTags", "{ResourceId: [two, three], Tags: {a: b}}",
+         "InvalidVpcID.NotFound: exist"},
+        {"ec2.CreateTags", "{ResourceId: [two, three], Tags: {a: b}}", "{}"},
+    };
+    CHECK_STEPS(bench_start("faults: [{match: ec2.CreateVpc, lag: {calls: 1}}]"), steps);
 }
 
 TEST(an_application_balancer_needs_two_true_zones_of_one_vpc)

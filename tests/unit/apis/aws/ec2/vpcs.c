@@ -22,8 +22,8 @@ TEST(bad_vpcs_and_subnets_are_refused)
          "InvalidSubnet.Range: 2001"},
         {SUBNET("CidrBlock: 10.0.5.0/24, AvailabilityZone: us-east-1g"),
          "InvalidParameterValue: us-east-1a to us-east-1f"},
-        {"ec2.CreateSubnet", "{VpcId: vpc-1, CidrBlock: 10.0.5.0/24}",
-         "InvalidVpcID.NotFound: The vpc ID 'vpc-1' does not exist"},
+        {"ec2.CreateSubnet", "{VpcId: vpc-8ace3000000000000, CidrBlock: 10.0.5.0/24}",
+         "InvalidVpcID.NotFound: The vpc ID 'vpc-8ace3000000000000' does not exist"},
         {"ec2.DescribeVpcs", "{VpcId: vpc-x}", "InvalidVpcID.Malformed: \"vpc-x\""},
         {"ec2.ModifyVpcAttribute", "{VpcId: main}", "InvalidParameterCombination: one attribute"},
     };
@@ -77,6 +77,56 @@ TEST(a_vpc_goes_with_what_it_came_with_once_nothing_else_is_in_it)
                                    "InvalidVpcID.NotFound: does not exist"});
     json_t *journal = bench_journal(bench);
     CHECK_FITS(json_array_get(journal, json_array_size(journal) - 1), "{object: other}");
+}
+
+#define REAL "-0123456789abcdef0"
+
+TEST(an_id_that_may_be_real_is_never_called_missing)
+{
+    static const char *const rows[][3] = {
+        {"DescribeVpcs", "VpcId: [main, vpc" REAL "]", "InvalidVpcID.Malformed"},
+        {"DescribeVpcAttribute", "VpcId: vpc" REAL ", Attribute: enableDnsSupport",
+         "InvalidVpcID.Malformed"},
+        {"DescribeSubnets", "SubnetId: subnet" REAL, "InvalidSubnetID.Malformed"},
+        {"DeleteSubnet", "SubnetId: subnet" REAL, "InvalidSubnetID.Malformed"},
+        {"DescribeSecurityGroups", "GroupId: sg" REAL, "InvalidGroupId.Malformed"},
+        {"DeleteSecurityGroup", "GroupId: sg" REAL, "InvalidGroupId.Malformed"},
+        {"DescribeSecurityGroupRules", "SecurityGroupRuleId: sgr" REAL,
+         "InvalidSecurityGroupRuleId.Malformed"},
+        {"DescribeRouteTables", "RouteTableId: rtb" REAL, "InvalidRouteTableId.Malformed"},
+        {"DescribeInternetGateways", "InternetGatewayId: igw" REAL,
+         "InvalidInternetGatewayId.Malformed"},
+        {"DescribeNetworkAcls", "NetworkAclId: acl" REAL, "InvalidNetworkAclId.Malformed"},
+        {"DescribeNetworkInterfaces", "NetworkInterfaceId: eni" REAL,
+         "InvalidNetworkInterfaceId.Malformed"},
+        {"DescribeAddresses", "AllocationId: eipalloc" REAL, "InvalidParameterValue"},
+        {"DisassociateAddress", "AssociationId: eipassoc" REAL, "InvalidParameterValue"},
+        {"DisassociateRouteTable", "AssociationId: rtbassoc" REAL, "InvalidParameterValue"},
+        {"ReplaceRouteTableAssociation",
+         "AssociationId: rtbassoc" REAL ", RouteTableId: main/default", "InvalidParameterValue"},
+        {"DetachNetworkInterface", "AttachmentId: eni-attach" REAL, "InvalidParameterValue"},
+        {"DeleteTags", "ResourceId: vpc" REAL, "InvalidID"},
+    };
+    struct bench *bench = bench_start(GIVEN_NETWORK);
+    for (size_t i = 0; i < COUNT(rows); i++)
+        elb_check(bench,
+                  (struct step){test_text("ec2.%s", rows[i][0]), test_text("{%s}", rows[i][1]),
+                                test_text("%s: Raceway did not make it", rows[i][2])});
+    elb_check(bench,
+              (struct step){"ec2.DescribeSubnets", "{Filter: {Name: vpc-id, Value: vpc" REAL "}}",
+                            "{subnetSet: ''}"});
+}
+
+#define NAMELESS_VPC "ec2.CreateVpc", "{CidrBlock: 10.0.0.0/16}"
+
+TEST(a_create_that_a_namesake_overtakes_concerns_what_it_makes)
+{
+    struct bench *bench = bench_start("faults: [{match: ec2.CreateVpc, per: rule, hold: 1s}]");
+    elb_send(bench, NAMELESS_VPC);
+    elb_send(bench, NAMELESS_VPC);
+    bench_wait(bench, 1000);
+    elb_check(bench, (struct step){"ec2.DeleteVpc", "{VpcId: 10.0.0.0-16}", "{}"});
+    CHECK_FITS(bench_verdict(bench), "{leftovers: [{object: 10.0.0.0-16~2}]}");
 }
 
 TEST(zone_ids_are_spelt_from_the_region)
