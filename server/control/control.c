@@ -206,7 +206,9 @@ static void post_cert(const struct order *order)
     else if (trust_change_apply(&change, world))
         reply(order, 200, trust_describe(&world->trust));
     else
-        refuse(order, 500, "a bundle could not be written");
+        refuse(order, 500,
+               "the change is made, but a bundle could not be written; the server's standard error "
+               "says why");
     trust_change_free(&change);
 }
 
