@@ -4,7 +4,7 @@
 #include "base/text.h"
 #include "cli/files.h"
 #include "scenario/builtin.h"
-#include "support/test.h"
+#include "support/bench.h"
 
 #define DOCS TESTS_DIR "/../docs"
 #define PAGE "library.md"
@@ -63,6 +63,15 @@ TEST(each_scenario_says_what_the_list_and_the_table_need)
             continue;
         CHECK(*text_of(bug, "client") && *text_of(bug, "symptom") && *text_of(bug, "command"));
         CHECK(*text_of(bug, "tested") || *text_of(bug, "stand_in"));
+    }
+}
+
+TEST(a_client_that_makes_no_call_does_not_pass)
+{
+    for (const struct builtin_scenario *builtin = builtin_scenarios; builtin->name; builtin++) {
+        test_context("%s", builtin->name);
+        CHECK_INT(value_is_true(bench_verdict(bench_start(builtin->text)), "passed"),
+                  text_is(builtin->name, "tfe-stale-bundle"));
     }
 }
 
