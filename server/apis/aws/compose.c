@@ -54,7 +54,8 @@ static json_t *pairs_from(const struct field *fields, json_t *mapping)
 
 static json_t *spell_item(struct composer *composer, const struct field *field, json_t *value)
 {
-    if (field->type == FIELD_ARN || field->refers != NULL)
+    bool could_be_name = !json_is_null(value) && !json_is_object(value) && !json_is_array(value);
+    if (field->type == FIELD_ARN || (field->refers != NULL && could_be_name))
         return spell_arn(composer, field, value);
     for (const char *const *choice = field->choices; choice != NULL && *choice != NULL; choice++)
         if (json_is_string(value) && strcasecmp(*choice, json_string_value(value)) == 0)

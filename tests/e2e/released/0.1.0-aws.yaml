@@ -243,3 +243,8 @@ expect:
   - {match: "elb*", error: "*NotFound", total: 0}
   - {leftover: "elb*"}
   - {leftover: "*@eu-west-1"}
+---
+# Empty values in the place of ids.
+given:
+  - call: elbv2.CreateLoadBalancer
+    with: {Name: nlb, Type: network, Subnets: [subnet-1, null], SecurityGroups: {}}
