@@ -1,12 +1,15 @@
-/* The table in docs/library.md is made from the built-in scenarios. RACEWAY_UPDATE=1 rewrites it.
- */
+/* The table in docs/library.md is made from the built-in scenarios. */
 #include "base/read.h"
 #include "base/text.h"
 #include "cli/files.h"
 #include "scenario/builtin.h"
+<<<<<<< Updated upstream
 #include "support/bench.h"
+=======
+#include "support/docs.h"
+#include "support/test.h"
+>>>>>>> Stashed changes
 
-#define DOCS TESTS_DIR "/../docs"
 #define PAGE "library.md"
 #define TABLE_HEAD                                                                                 \
     "| Scenario | Symptom | Client | Affected | Fixed | Command | Tested with |\n"                 \
@@ -78,7 +81,7 @@ TEST(a_client_that_makes_no_call_does_not_pass)
 TEST(the_table_in_the_docs_is_current)
 {
     struct buffer page = {0}, wanted = {0};
-    CHECK(file_read(DOCS "/" PAGE, LARGEST_PAGE, &page));
+    CHECK(file_read(DOCS_DIR "/" PAGE, LARGEST_PAGE, &page));
     const char *start = strstr(buffer_text(&page), TABLE_HEAD);
     const char *end = start != NULL ? strstr(start, "\n\n") : NULL;
     CHECK(end != NULL);
@@ -90,11 +93,7 @@ TEST(the_table_in_the_docs_is_current)
                 add_row(&wanted, builtin->name, root);
         }
         buffer_add(&wanted, end + 1);
-        test_context("run `RACEWAY_UPDATE=1 unit_tests scenario/library` to rewrite docs/" PAGE);
-        if (getenv("RACEWAY_UPDATE") != NULL)
-            CHECK(file_write(DOCS, PAGE, wanted.data, wanted.length, 0644));
-        else
-            CHECK(text_is(page.data, wanted.data));
+        docs_check_page(PAGE, wanted.data);
     }
     buffer_free(&page);
     buffer_free(&wanted);

@@ -1,0 +1,17 @@
+#include "support/docs.h"
+
+#include "base/text.h"
+#include "cli/files.h"
+#include "support/test.h"
+
+void docs_check_page(const char *name, const char *wanted)
+{
+    if (getenv("RACEWAY_UPDATE") != NULL)
+        CHECK(file_write(DOCS_DIR, name, wanted, strlen(wanted), 0644));
+    struct buffer page = {0};
+    check_that(HERE,
+               file_read(test_text(DOCS_DIR "/%s", name), strlen(wanted), &page) &&
+                   text_is(buffer_text(&page), wanted),
+               "docs/%s is stale: run this test with RACEWAY_UPDATE=1", name);
+    buffer_free(&page);
+}
