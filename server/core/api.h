@@ -28,7 +28,9 @@ struct api {
     /* Fills in what call.h lists, and changes nothing. For a request that makes no sense, it also
      * sets the response; then no rule applies and `handle` is skipped. Other refusals belong in
      * `handle`, which may run much later: keep no pointer into the store. An oversized request is
-     * refused here. */
+     * refused here. The one write allowed, here and in `compose`, is to store and publish what
+     * counts as having existed from the start, such as a region's default VPC, when it is first
+     * needed. */
     void (*decode)(struct call *call);
 
     /* Sets the response, and `error` for a refusal, which must leave the store as it was. */
