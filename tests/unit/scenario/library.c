@@ -3,12 +3,9 @@
 #include "base/text.h"
 #include "cli/files.h"
 #include "scenario/builtin.h"
-<<<<<<< Updated upstream
 #include "support/bench.h"
-=======
 #include "support/docs.h"
 #include "support/test.h"
->>>>>>> Stashed changes
 
 #define PAGE "library.md"
 #define TABLE_HEAD                                                                                 \
