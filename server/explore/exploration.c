@@ -191,9 +191,19 @@ bool exploration_is_flaky(const struct exploration *exploration)
     return flaky;
 }
 
+/* That includes a failure which comes after the client has got over the fault. */
+static bool may_be_chance(const struct exploration *exploration, const struct fault *fault,
+                          const char *rule_name, json_t *run, const struct result *result)
+{
+    return depends_on_pace(fault) || exploration_is_flaky(exploration) ||
+           (result->outcome == OUTCOME_FAILED_CLEANLY &&
+            !lineup_accuses(fault, rule_name, run, result->damage));
+}
+
 /* The run went wrong, and no other fault fired in it. */
 static const struct finding *learn_of_culprit(struct exploration *exploration, struct fault *fault,
-                                              json_t *run, enum purpose purpose)
+                                              const char *rule_name, json_t *run,
+                                              enum purpose purpose)
 {
     struct result result = result_of(&exploration->baseline, fault, run);
     struct finding *finding = NULL;
@@ -202,7 +212,7 @@ static const struct finding *learn_of_culprit(struct exploration *exploration, s
     if (settle_if_known(exploration, fault, &result)) {
         /* Nothing more to learn. */
     } else if (again && ++fault->confirmations < CONFIRMATIONS_IN_DOUBT &&
-               (depends_on_pace(fault) || exploration_is_flaky(exploration))) {
+               may_be_chance(exploration, fault, rule_name, run, &result)) {
         fault->state = FAULT_SUSPECT;
         fault->sightings += fault->sightings == 0;
     } else if (again) {
@@ -289,7 +299,9 @@ struct lesson exploration_learn(struct exploration *exploration,
         agenda_survived(&exploration->agenda, &exploration->baseline, run, fired.faults,
                         fired.count);
     } else if (fired.count == 1) {
-        lesson.finding = learn_of_culprit(exploration, fired.faults[0], run, experiment->purpose);
+        lesson.finding =
+            learn_of_culprit(exploration, fired.faults[0],
+                             json_string_value(json_array_get(names, 0)), run, experiment->purpose);
     } else {
         exploration->unexplained_runs += fired.count == 0;
         learn_of_group(&fired, names, run, damage, lesson.outcome);

@@ -175,6 +175,13 @@ def test_an_awkward_name_is_told_as_it_is_and_still_picks_its_object(explore):
     assert explored.replay(finding["name"], command=["sh", "-c", careful, explored.command[3]]) == 0
 
 
+def test_a_failure_after_the_client_has_got_over_the_fault_is_confirmed_more_often(explore):
+    script = "get() { curl -sf $RACEWAY_URL/api/v1/secrets; }; get || { get; exit 1; }"
+    explored = explore(command=["sh", "-c", script])
+    assert list(explored.findings) == ["error-k8s-secrets-list"]
+    assert explored.summary["confirming_runs"] == 4
+
+
 def test_a_hang_is_a_finding(explore):
     script = 'curl -sf -u "$OSB_USERNAME:$OSB_PASSWORD" -H "X-Broker-API-Version: 2.17" \
         "$OSB_URL/v2/catalog" || sleep 600'

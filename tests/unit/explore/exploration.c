@@ -76,16 +76,18 @@ TEST(a_name_that_both_clean_runs_share_by_chance_is_not_taken_for_fixed)
     CHECK_INT(flaws_found(trainee_explore(&trainee, new_exploration(), 1)), ALL_FLAWS);
 }
 
-TEST(a_command_that_is_known_to_be_flaky_has_to_fail_many_times_running)
+TEST(a_flaky_command_has_to_fail_many_times_running)
 {
+    struct trainee flaky = {0, 1, .fails_by_itself = true};
     struct exploration *exploration = new_exploration();
     exploration->unexplained_runs = 1;
-    CHECK_FITS(trainee_explore(&(struct trainee){0, 2, .fails_by_itself = true}, exploration, 1),
+    CHECK_FITS(trainee_explore(&flaky, exploration, 1),
                "{findings: [], flaky: true, complete: true}");
     exploration = new_exploration();
     exploration->unexplained_runs = 1;
-    CHECK_INT(flaws_found(trainee_explore(&(struct trainee){ALL_FLAWS, 2}, exploration, 1)),
-              ALL_FLAWS);
+    json_t *summary = trainee_explore(&(struct trainee){FLAW_TAGS_ONCE, 2}, exploration, 1);
+    CHECK_INT(flaws_found(summary), FLAW_TAGS_ONCE);
+    CHECK(value_integer(summary, "confirming_runs") >= 4);
 }
 
 TEST(the_guess_at_the_runs_left_is_within_a_factor_of_two)
