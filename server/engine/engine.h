@@ -26,7 +26,7 @@ enum {
 struct engine {
     struct scenario scenario;
     struct list exchanges;
-    int64_t started_us; /* on the wall: what tells one run from the next */
+    int64_t started_us;                /* on the wall: what tells one run from the next */
     size_t under_way, under_way_bytes; /* calls, which between requests are the parked ones */
     uint64_t calls, released_at_end;
     json_t *operations_seen; /* to counts */
