@@ -48,7 +48,7 @@ static char *fill(const char *form, const struct writer *writer)
             buffer_printf(&text, "n%" PRId64, namespace_of(writer));
         else if (sign[1] == 'M')
             buffer_printf(&text, MARK_PREFIX "%" PRId64, writer->mark);
-        else
+        else if (writer->arn != NULL)
             buffer_add(&text, writer->arn);
     }
     buffer_add(&text, form);
