@@ -63,8 +63,6 @@ def time_resource(meter, count, version, path, resource, parts):
     paths = [f"{path}/{each['metadata']['name']}" for each in objects]
     time_object_verbs(meter, resource, paths)
     meter.time([request("GET", path)] * FEW)
-    with meter.streams([request("GET", f"{path}?watch=1")] * FEW, size=count):
-        pass
     for part in parts:
         part_paths = [f"{each}/{part['name'].split('/')[1]}" for each in paths]
         if part["verbs"] == ["create"]:
@@ -79,6 +77,9 @@ def time_resource(meter, count, version, path, resource, parts):
             each["metadata"]["labels"] = {"doomed": "yes"}
         meter.send(*(request("POST", path, each) for each in objects))
         meter.time([request("DELETE", f"{path}?labelSelector=doomed")], size=count)
+    # Last, or the server's clearing up after them would count towards the next operation.
+    with meter.streams([request("GET", f"{path}?watch=1")] * FEW, size=count):
+        pass
 
 
 def measure(meter, count):
