@@ -47,78 +47,31 @@ static int append_piece(const char *piece, size_t length, void *buffer)
     return 0;
 }
 
-/* The fewest digits that keep a real as it is. Jansson's own 17 would print 0.1 as
+/* The fewest digits that keep each real as it is. Jansson's own 17 would print 0.1 as
  * 0.10000000000000001. */
-static int digits_needed(double number)
+static int digits_needed(json_t *value, int digits)
 {
-    int digits = DBL_DIG;
-    for (char text[32]; digits < DBL_DECIMAL_DIG; digits++) {
-        snprintf(text, sizeof(text), "%.*g", digits, number);
-        if (strtod(text, NULL) == number)
+    const char *key;
+    size_t index;
+    json_t *member;
+    for (char text[32]; json_is_real(value) && digits < DBL_DECIMAL_DIG; digits++) {
+        snprintf(text, sizeof(text), "%.*g", digits, json_real_value(value));
+        if (strtod(text, NULL) == json_real_value(value))
             break;
     }
+    if (json_is_object(value))
+        json_object_foreach (value, key, member)
+            digits = digits_needed(member, digits);
+    else if (json_is_array(value))
+        json_array_foreach (value, index, member)
+            digits = digits_needed(member, digits);
     return digits;
 }
 
-static void add_scalar(struct buffer *buffer, const json_t *value)
-{
-    int digits = json_is_real(value) ? digits_needed(json_real_value(value)) : 0;
-    json_dump_callback(value, append_piece, buffer, JSON_ENCODE_ANY | JSON_REAL_PRECISION(digits));
-}
-
-static void add_string(struct buffer *buffer, const char *text, size_t length)
-{
-    size_t plain = 0;
-    for (const unsigned char *at = (const unsigned char *)text;
-         *at >= ' ' && *at <= '~' && *at != '"' && *at != '\\'; at++)
-        plain++;
-    if (plain == length) {
-        buffer_add(buffer, "\"");
-        buffer_append(buffer, text, length);
-        buffer_add(buffer, "\"");
-        return;
-    }
-    json_t *string = json_stringn_nocheck(text, length);
-    add_scalar(buffer, string);
-    json_decref(string);
-}
-
-static void add_object(struct buffer *buffer, json_t *object)
-{
-    buffer_add(buffer, "{");
-    for (void *at = json_object_iter(object); at != NULL;) {
-        add_string(buffer, json_object_iter_key(at), json_object_iter_key_len(at));
-        buffer_add(buffer, ":");
-        buffer_add_json(buffer, json_object_iter_value(at));
-        if ((at = json_object_iter_next(object, at)) != NULL)
-            buffer_add(buffer, ",");
-    }
-    buffer_add(buffer, "}");
-}
-
-static void add_array(struct buffer *buffer, const json_t *array)
-{
-    buffer_add(buffer, "[");
-    for (size_t i = 0, count = json_array_size(array); i < count; i++) {
-        if (i > 0)
-            buffer_add(buffer, ",");
-        buffer_add_json(buffer, json_array_get(array, i));
-    }
-    buffer_add(buffer, "]");
-}
-
-/* Jansson spells escapes and numbers. It is spared the containers, since it has one precision for
- * all the reals in them, and spends most of its time on looking for cycles. */
 void buffer_add_json(struct buffer *buffer, const json_t *value)
 {
-    if (json_is_object(value))
-        add_object(buffer, (json_t *)value);
-    else if (json_is_array(value))
-        add_array(buffer, value);
-    else if (json_is_string(value))
-        add_string(buffer, json_string_value(value), json_string_length(value));
-    else
-        add_scalar(buffer, value);
+    size_t precision = JSON_REAL_PRECISION(digits_needed((json_t *)value, DBL_DIG));
+    json_dump_callback(value, append_piece, buffer, JSON_COMPACT | JSON_ENCODE_ANY | precision);
 }
 
 const char *buffer_text(const struct buffer *buffer)
