@@ -1,3 +1,4 @@
+#include <malloc.h>
 #include <signal.h>
 #include <stdio.h>
 
@@ -51,6 +52,8 @@ static int refuse_command(const char *name)
 int main(int count, char **arguments)
 {
     signal(SIGPIPE, SIG_IGN);
+    /* Freeing a large store is twice as quick if chunks merge while they are still in the cache. */
+    mallopt(M_MXFAST, 0);
     if (count < 2) {
         print_help(stderr);
         return EXIT_OWN_ERROR;

@@ -46,7 +46,7 @@ def measure(quick):
     """A peer that works while idle has a stage to itself."""
     effort = QUICK if quick else FULL
     figures = start.measure(effort.starts)
-    figures |= rates(effort, peers.nginx(), ours.raceway(effort.shrink))
-    for stage in (ours.pages(effort.shrink), peers.wiremock(), peers.moto(), peers.apiserver()):
+    figures |= rates(effort, peers.nginx(), peers.wiremock(), ours.raceway(effort.shrink))
+    for stage in (ours.pages(effort.shrink), peers.moto(), peers.apiserver()):
         figures |= rates(effort, stage)
     return table.render(figures)
