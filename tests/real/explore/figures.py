@@ -74,7 +74,7 @@ def measure(case, root, jobs, replays):
     known_as = {alias: name for name, each in explored.findings.items() for alias in each["names"]}
     assert set(wanted) <= set(known_as), explored.said
     row = [title, found, explored.summary["runs"], explored.summary["confirming_runs"]]
-    row += [f"{explored.search_runs / found:.1f}", f"{explored.summary['seconds'] / found:.0f} s"]
+    row += [f"{explored.search_runs / found:.1f}", f"{explored.summary['seconds'] / found:.1f} s"]
     print("|", " | ".join(map(str, row)), "|", flush=True)
 
     names = [name for name in {known_as[alias] for alias in wanted} for _ in range(replays)]
