@@ -43,7 +43,8 @@ need_conda_package() {
     echo "Installing $1 $2" >&2
     rm -rf "$prefix"
     micromamba create --quiet --yes --prefix "$prefix" --override-channels --channel conda-forge \
-        --no-deps "$1==$2" </dev/null >/dev/null
+        --no-deps "$1==$2" </dev/null >/dev/null ||
+        die "cannot install $1 $2; \"micromamba search -c conda-forge $1\" may say why"
     touch "$prefix/.complete"
 }
 
