@@ -98,6 +98,16 @@ static bool compose_raw(json_t *step, struct http_request *request)
     return *request->path == '/';
 }
 
+/* A region gets its default VPC when its first call is decoded, even one that is then refused. */
+static size_t regions_with_vpcs(const struct store *store)
+{
+    size_t count = 0;
+    for (const struct slot *slot = map_seek(&store->collections, "ec2.vpcs@");
+         slot != NULL && text_after(slot->key, "ec2.vpcs@") != NULL; slot = slot->next[0])
+        count += ((const struct collection *)slot->value)->revision > 0;
+    return count;
+}
+
 static void send_request(struct play *play, struct client *client, json_t *step)
 {
     struct http_request request = {0};
@@ -120,9 +130,11 @@ static void send_request(struct play *play, struct client *client, json_t *step)
     /* The broker ends an operation once it has turned away three calls. */
     bool must_keep_state = !play->has_rules && text_after(request.path, "/v2/") == NULL;
     uint64_t revision = engine->scenario.world.store.revision;
+    size_t regions = regions_with_vpcs(&engine->scenario.world.store);
     *client = (struct client){{.reply = on_reply, .stream = on_stream}, play};
     simulator_submit(&play->simulator, &request, &client->peer);
-    if (must_keep_state && client->status >= 400)
+    if (must_keep_state && client->status >= 400 &&
+        regions_with_vpcs(&engine->scenario.world.store) == regions)
         REQUIRE(engine->scenario.world.store.revision == revision);
 }
 
