@@ -35,8 +35,11 @@ static json_t *take_step(struct decoding decoding, const char *type, json_t *liv
     struct buffer body = {0};
     buffer_add_json(&body, patch);
     json_t *object = patched(decoding, type, live, &body);
+    /* As on the real server, an apply that empties a custom list removes it, and the next one puts
+     * it back. */
+    bool empties = decoding.custom && !text_is(type, "merge") && strstr(body.data, "[]") != NULL;
     /* Decoding turns a null item into an empty one, which the next apply takes for another. */
-    if (object != NULL && !text_is(type, "json") && !text_is(type, "strategic") &&
+    if (object != NULL && !empties && !text_is(type, "json") && !text_is(type, "strategic") &&
         strstr(body.data, "null") == NULL) {
         json_t *again = patched(decoding, type, object, &body);
         /* As on the real server, an applied `rules: []` conflicts with the null that is stored. */

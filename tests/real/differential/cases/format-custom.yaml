@@ -54,6 +54,13 @@ cases:
       - &defined {post: $definitions, body: $definition, mask: body}
       - &served {get: $widgets, until: {status: 200}, mask: body}
       - {post: $widgets, body: $full}
+  - name: emptying a list and applying that again
+    steps:
+      - *defined
+      - *served
+      - {patch: "$widgets/w?fieldManager=a", type: apply, body: {<<: *widget, spec: {tags: [x], ports: [{name: web}]}}}
+      - &emptied {patch: "$widgets/w?fieldManager=a", type: apply, body: {<<: *widget, spec: {tags: [x], ports: []}}}
+      - *emptied
   - name: appliers merge by the schema
     steps:
       - *defined
