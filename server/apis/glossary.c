@@ -5,13 +5,13 @@
 #include "base/read.h"
 #include "base/text.h"
 #include "base/value.h"
-#include "core/journal.h"
+#include "core/records/journal.h"
 
 enum {
-    MOST_DIFFERENCES = 24,
-    MOST_OF_ONE_VERSION = 4, /* enough to recognise it by */
-    LONGEST_VALUE = 512,     /* as JSON; a longer one is cut, and becomes a string */
-    LONGEST_LIST_COMPARED = 64,
+    MAX_DIFFERENCES = 24,
+    MAX_OF_ONE_VERSION = 4, /* enough to recognise it by */
+    MAX_VALUE_LENGTH = 512, /* as JSON; a longer one is cut, and becomes a string */
+    MAX_LIST_COMPARED_LENGTH = 64,
 };
 
 /* Fields are dotted paths, which pass through lists. All that lies below one is published, so name
@@ -136,7 +136,7 @@ bool glossary_add_noun(struct buffer *out, const char *kind)
 struct comparison {
     const char *const *fields;
     bool has_both;
-    size_t most_rows;
+    size_t max_rows;
     struct buffer path;
     json_t *rows;
 };
@@ -180,7 +180,7 @@ static json_t *harmless_part(struct comparison *comparison, json_t *value, enum 
 static int add_until_too_long(const char *data, size_t length, void *context)
 {
     struct buffer *text = context;
-    size_t room = LONGEST_VALUE + 1 - text->length;
+    size_t room = MAX_VALUE_LENGTH + 1 - text->length;
     buffer_append(text, data, length < room ? length : room);
     return length < room ? 0 : -1;
 }
@@ -190,9 +190,9 @@ static json_t *shortened(json_t *value)
 {
     struct buffer text = {0};
     json_dump_callback(value, add_until_too_long, &text, JSON_COMPACT | JSON_ENCODE_ANY);
-    if (text.length > LONGEST_VALUE) {
+    if (text.length > MAX_VALUE_LENGTH) {
         json_decref(value);
-        buffer_truncate(&text, text_length_within(text.data, LONGEST_VALUE));
+        buffer_truncate(&text, text_length_within(text.data, MAX_VALUE_LENGTH));
         buffer_add(&text, "...");
         value = json_string(text.data);
     }
@@ -204,7 +204,7 @@ static json_t *shortened(json_t *value)
 static json_t *distinct_part(json_t *list, json_t *other)
 {
     if (!json_is_array(list) || !json_is_array(other) ||
-        json_array_size(list) + json_array_size(other) > 2 * LONGEST_LIST_COMPARED)
+        json_array_size(list) + json_array_size(other) > 2 * MAX_LIST_COMPARED_LENGTH)
         return json_incref(list);
     json_t *distinct = json_array(), *item;
     size_t index;
@@ -243,7 +243,7 @@ static void compare_objects(struct comparison *comparison, json_t *saw, json_t *
 static void compare_member(struct comparison *comparison, const char *key, json_t *saw,
                            json_t *truth)
 {
-    if (json_array_size(comparison->rows) == comparison->most_rows || json_equal(saw, truth))
+    if (json_array_size(comparison->rows) == comparison->max_rows || json_equal(saw, truth))
         return;
     size_t length = comparison->path.length;
     enum exposure exposure = enter(comparison, key);
@@ -271,7 +271,7 @@ json_t *glossary_compare(const char *kind, json_t *saw, json_t *truth)
     bool has_both = saw != NULL && truth != NULL;
     struct comparison comparison = {.fields = term != NULL ? term->fields : NULL,
                                     .has_both = has_both,
-                                    .most_rows = has_both ? MOST_DIFFERENCES : MOST_OF_ONE_VERSION,
+                                    .max_rows = has_both ? MAX_DIFFERENCES : MAX_OF_ONE_VERSION,
                                     .rows = json_array()};
     if (term != NULL)
         compare_objects(&comparison, saw, truth);

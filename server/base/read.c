@@ -7,7 +7,7 @@
 #include "base/value.h"
 
 /* Up to this many valid names are spelt out in a message. */
-enum { MOST_LISTED = 40 };
+enum { MAX_LISTED = 40 };
 
 static const char *name_of(const struct node *node)
 {
@@ -37,7 +37,7 @@ bool problem_unknown(struct problem *problem, const struct node *node, const cha
         return problem_at(problem, node, "unknown %s \"%s\"; none is valid here", what, name);
     struct buffer all = {0};
     size_t count = json_array_size(known);
-    for (size_t i = 0; count > 1 && count <= MOST_LISTED && i < count; i++)
+    for (size_t i = 0; count > 1 && count <= MAX_LISTED && i < count; i++)
         buffer_printf(&all, "%s%s%s", i == 0 ? " (valid: " : ", ",
                       json_string_value(json_array_get(known, i)), i + 1 == count ? ")" : "");
     problem_at(problem, node, "unknown %s \"%s\"%s; did you mean \"%s\"?%s", what, name,

@@ -7,9 +7,9 @@
 #include <strings.h>
 #include <time.h>
 
-enum { LONGEST_COMPARED = 128 };
+enum { MAX_COMPARED_LENGTH = 128 };
 
-#define LONGEST_DURATION_MS (100 * 365 * 86400e3)
+#define MAX_DURATION_MS (100 * 365 * 86400e3)
 
 static const struct {
     const char *names[5];
@@ -101,7 +101,7 @@ bool text_to_duration(const char *text, int64_t *milliseconds)
             length++;
         double unit = unit_milliseconds(text, length);
         total += amount * unit;
-        if (unit == 0 || total > LONGEST_DURATION_MS)
+        if (unit == 0 || total > MAX_DURATION_MS)
             return false;
         text += length + strspn(text + length, " ");
     }
@@ -111,8 +111,8 @@ bool text_to_duration(const char *text, int64_t *milliseconds)
 
 size_t text_distance(const char *text, const char *other)
 {
-    size_t rows = strnlen(text, LONGEST_COMPARED), columns = strnlen(other, LONGEST_COMPARED);
-    size_t costs[LONGEST_COMPARED + 1];
+    size_t rows = strnlen(text, MAX_COMPARED_LENGTH), columns = strnlen(other, MAX_COMPARED_LENGTH);
+    size_t costs[MAX_COMPARED_LENGTH + 1];
     for (size_t column = 0; column <= columns; column++)
         costs[column] = column;
     for (size_t row = 1; row <= rows; row++) {

@@ -27,7 +27,7 @@ struct options {
 struct command {
     const char *name, *usage, *summary;
     const char *const *options; /* the long names that it takes, ending in NULL */
-    size_t most_operands;
+    size_t max_operands;
     bool takes_command;
     int (*run)(const struct options *options);
 };

@@ -4,7 +4,7 @@
 
 #include "base/text.h"
 #include "cli/options.h"
-#include "cli/source.h"
+#include "cli/scenario_source.h"
 #include "scenario/builtin.h"
 
 static void offer(const char *candidate, const char *description)
@@ -42,7 +42,7 @@ static void offer_values(const char *usage)
     if (!scenario && strstr(usage, "[NAME]") == NULL)
         return;
     for (const struct builtin_scenario *builtin = builtin_scenarios; builtin->name; builtin++) {
-        char *description = source_description(builtin->text);
+        char *description = scenario_source_description(builtin->text);
         offer(builtin->name, description);
         free(description);
     }
@@ -73,7 +73,7 @@ static void offer_arguments(const struct command *command, char **words)
         awaited = value_of(words[at]);
     if (awaited != NULL)
         offer_values(awaited);
-    else if (words[at][0] != '-' && operands < command->most_operands)
+    else if (words[at][0] != '-' && operands < command->max_operands)
         offer_values(command->usage);
     else
         offer_options(command);

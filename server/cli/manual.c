@@ -3,7 +3,7 @@
 #include <stdio.h>
 
 #include "cli/options.h"
-#include "cli/source.h"
+#include "cli/scenario_source.h"
 #include "scenario/builtin.h"
 
 /* The sections that follow those made here. */
@@ -56,7 +56,7 @@ int manual_print(const struct command *const *commands, size_t count)
         print_command(commands[i]);
     puts(".SH BUILT-IN SCENARIOS");
     for (const struct builtin_scenario *builtin = builtin_scenarios; builtin->name; builtin++) {
-        char *description = source_description(builtin->text);
+        char *description = scenario_source_description(builtin->text);
         print_text(".TP\n.B ", builtin->name);
         print_text("", description);
         free(description);

@@ -105,7 +105,7 @@ enum parsed options_parse(const struct command *command, char **arguments, struc
     while (*arguments != NULL && options->command == NULL && problem.message == NULL) {
         const char *argument = *arguments;
         if (only_operands || argument[0] != '-') {
-            if (json_array_size(options->operands) == command->most_operands)
+            if (json_array_size(options->operands) == command->max_operands)
                 problem_at(&problem, NULL, "unexpected argument \"%s\"%s", argument, hint);
             json_array_append_new(options->operands, json_string_nocheck(*arguments++));
         } else if (text_is(argument, "--help") || text_is(argument, "-h")) {

@@ -82,7 +82,8 @@ struct api {
     /* Optional. Text found in the ids that this API makes, and in no real one. */
     const char *id_mark;
 
-    /* Optional. Adds, with finding_add, what it has to say of the client so far; changes nothing.
+    /* Optional. Adds, with api_add_finding, what it has to say of the client so far; changes
+     * nothing.
      */
     void (*audit)(void *state, json_t *findings);
 };
@@ -94,9 +95,9 @@ enum finding_level {
 };
 
 /* Their names, ending in NULL. */
-extern const char *const finding_levels[];
+extern const char *const api_finding_levels[];
 
 /* `id` is a stable dotted name for expectations to match, such as "osb.duty.operation". Findings
  * get published: the message must hold no secret. */
-void finding_add(json_t *findings, const char *id, enum finding_level level, const char *object,
-                 const char *message);
+void api_add_finding(json_t *findings, const char *id, enum finding_level level, const char *object,
+                     const char *message);

@@ -30,7 +30,7 @@ void call_concerns(struct call *call, struct collection *collection, const char 
 struct view call_view_as(struct call *call, const char *observer)
 {
     return (struct view){
-        .observer = call->staged ? NULL : observer, .cached = true, .reader = call};
+        .observer = call->from_scenario ? NULL : observer, .cached = true, .reader = call};
 }
 
 void call_flush(struct call *call)
@@ -59,7 +59,7 @@ void call_decode(struct call *call, const struct service *service, struct http_r
         call_name(call, call->api->name, "unknown", NULL);
     if (call->object_count == 0)
         call_concerns(call, store_collection(&call->world->store, call->api->name), "");
-    if (call->api->arrive != NULL && !call->staged && call->request.turned_away == NULL)
+    if (call->api->arrive != NULL && !call->from_scenario && call->request.turned_away == NULL)
         call->api->arrive(call);
 }
 

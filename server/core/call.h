@@ -27,10 +27,10 @@ struct object {
 struct call {
     struct world *world; /* borrowed */
     const struct api *api;
-    void *state;     /* what the API's start returned */
-    void *detail;    /* `detail_size` zeroed bytes for the API's own use */
-    uint64_t number; /* in order of arrival, from 1 */
-    bool staged;     /* made by the scenario, not by a client: it sees the truth */
+    void *state;        /* what the API's start returned */
+    void *detail;       /* `detail_size` zeroed bytes for the API's own use */
+    uint64_t number;    /* in order of arrival, from 1 */
+    bool from_scenario; /* made by the scenario, not by a client: it sees the truth */
     struct http_request request;
 
     /* Set by the API's decode. */
@@ -72,7 +72,8 @@ void call_flush(struct call *call);
 /* Flushes and ends the stream. The call is released in a later step, never from inside this. */
 void call_end_stream(struct call *call);
 
-/* Has the service decode `request`, which the call takes over. `call` is zeroed but for `staged`.
+/* Has the service decode `request`, which the call takes over. `call` is zeroed but for
+ * `from_scenario`.
  */
 void call_decode(struct call *call, const struct service *service, struct http_request *request);
 

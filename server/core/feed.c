@@ -26,15 +26,16 @@ uint64_t feed_progress(const struct feed *feed)
     return feed->revision >= collection->revision ? collection->store->revision : feed->revision;
 }
 
-static bool is_veiled(const struct feed *feed, const struct change *change)
+static bool is_hidden(const struct feed *feed, const struct change *change)
 {
     const struct view view = {.observer = OBSERVER_WATCH, .cached = feed->cached};
-    if (!entry_is_veiled_for(change->entry, &view))
+    if (!entry_is_stale_for(change->entry, &view))
         return false;
-    LIST_EACH (struct cover, cover, &change->entry->covers) {
-        if (cover->revision > change->revision)
+    LIST_EACH (struct hidden_change, hidden_change, &change->entry->hidden_changes) {
+        if (hidden_change->revision > change->revision)
             break;
-        if (cover->revision == change->revision && cover_hides(cover, &view))
+        if (hidden_change->revision == change->revision &&
+            hidden_change_applies(hidden_change, &view))
             return true;
     }
     return false;
@@ -60,7 +61,7 @@ static void catch_up(struct feed *feed)
     for (; change != NULL; change = LIST_ITEM(change->link.next, struct change)) {
         const char *name = change->entry->name;
         if (text_after(name, feed->prefix) != NULL) {
-            if (is_veiled(feed, change))
+            if (is_hidden(feed, change))
                 break;
             feed->deliver(
                 feed, &(struct feed_event){name, change->before, change->after, change->revision});

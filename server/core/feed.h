@@ -1,5 +1,5 @@
 /* A feed follows one collection's changes in order, as the `watch` observer. At a change that is
- * veiled from it, it waits, and everything later waits behind it. */
+ * hidden from it, it waits, and everything later waits behind it. */
 #pragma once
 
 #include "core/store.h"

@@ -20,11 +20,11 @@ void record_release(struct record *record)
 
 struct buffer *record_rendering(const struct record *record, int form)
 {
-    struct record *keeper = (struct record *)record;
-    if (keeper->text_form != form)
-        buffer_free(&keeper->text);
-    keeper->text_form = form;
-    return &keeper->text;
+    struct record *watchdog = (struct record *)record;
+    if (watchdog->text_form != form)
+        buffer_free(&watchdog->text);
+    watchdog->text_form = form;
+    return &watchdog->text;
 }
 
 const struct buffer *record_text(const struct record *record)

@@ -35,8 +35,8 @@ struct collection {
     uint64_t forgotten;
     /* The last write here: a cheap way to tell whether something derived from it still holds. */
     uint64_t revision;
-    /* Open veils here. With none, every view sees the truth. */
-    size_t veiled;
+    /* Open stale windows here. With none, every view sees the truth. */
+    size_t stale_windows;
 
     struct map entries;
     json_t *deletions; /* name to count */
@@ -54,7 +54,7 @@ struct store {
     struct collection *unpublished;
 };
 
-/* Every veil must have been lifted and every feed closed. */
+/* Every stale window must have been lifted and every feed closed. */
 void store_free(struct store *store);
 
 /* Made on first use, and as long-lived as the store. Kinds start with their API's operation prefix,

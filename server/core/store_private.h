@@ -1,18 +1,18 @@
-/* What the store shares with its views, veils and feeds. */
+/* What the store shares with its views, stale windows and feeds. */
 #pragma once
 
-#include "core/veil.h"
+#include "core/stale_window.h"
 
-/* A name in a collection. It outlives its object while a change or a cover refers to it. */
+/* A name in a collection. It outlives its object while a change, hidden or not, refers to it. */
 struct entry {
     struct collection *collection;
     const char *name;
-    struct record *current; /* NULL if absent */
-    uint64_t revision;      /* of its last change */
-    struct change *latest;  /* that change, unless it is forgotten */
-    struct list covers;     /* oldest first */
-    size_t counting_covers;
-    const struct audience *audience; /* that all covers share, or NULL */
+    struct record *current;     /* NULL if absent */
+    uint64_t revision;          /* of its last change */
+    struct change *latest;      /* that change, unless it is forgotten */
+    struct list hidden_changes; /* oldest first */
+    size_t counting_changes;
+    const struct audience *audience; /* that all hidden changes share, or NULL */
     unsigned references;
 };
 
@@ -26,11 +26,11 @@ struct change {
     struct change *next_fresh;
 };
 
-/* One veil over one change. */
-struct cover {
-    struct link link; /* in the entry's covers */
-    struct cover *next_of_veil;
-    struct veil *veil;
+/* One stale window over one change. */
+struct hidden_change {
+    struct link link; /* in the entry's hidden_changes */
+    struct hidden_change *next_in_window;
+    struct stale_window *stale;
     struct entry *entry;
     struct record *before;
     bool exists_after;
@@ -45,10 +45,11 @@ void entry_release(struct entry *entry);
 struct record *record_acquire(struct record *record);
 void record_release(struct record *record);
 
-/* False if no cover on the entry is for this view. */
-bool entry_is_veiled_for(const struct entry *entry, const struct view *view);
-bool cover_hides(const struct cover *cover, const struct view *view);
-struct hidden cover_describe(const struct cover *cover, const struct record *seen);
+/* False if no hidden change of the entry is for this view. */
+bool entry_is_stale_for(const struct entry *entry, const struct view *view);
+bool hidden_change_applies(const struct hidden_change *hidden_change, const struct view *view);
+struct stale_read hidden_change_describe(const struct hidden_change *hidden_change,
+                                         const struct record *seen);
 
 /* Has the next store_publish visit the collection. */
 void collection_touch(struct collection *collection);

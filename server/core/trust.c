@@ -7,8 +7,8 @@
 #include "core/world.h"
 
 enum {
-    MOST_BUNDLES = 32,
-    LONGEST_BUNDLE_NAME = 63,
+    MAX_BUNDLES = 32,
+    MAX_BUNDLE_NAME_LENGTH = 63,
 };
 
 static const char *const issuer_names[] = {"first", "second", "third", NULL};
@@ -46,7 +46,7 @@ static unsigned read_roots(const struct node *node, struct problem *problem)
 static bool is_bundle_name(const char *name)
 {
     size_t length = strspn(name, "abcdefghijklmnopqrstuvwxyz0123456789-_");
-    return length > 0 && length <= LONGEST_BUNDLE_NAME && name[length] == '\0';
+    return length > 0 && length <= MAX_BUNDLE_NAME_LENGTH && name[length] == '\0';
 }
 
 static void declare_bundles(struct trust *trust, const struct node *bundles,
@@ -56,11 +56,11 @@ static void declare_bundles(struct trust *trust, const struct node *bundles,
         if (!is_bundle_name(bundle->key))
             problem_at(problem, bundle,
                        "a bundle's name is up to %d lower-case letters, digits, - and _",
-                       LONGEST_BUNDLE_NAME);
+                       MAX_BUNDLE_NAME_LENGTH);
         else if (problem->message == NULL)
             json_object_set_new(trust->bundles, bundle->key, json_integer(0));
-        if (json_object_size(trust->bundles) > MOST_BUNDLES + 1)
-            problem_at(problem, bundle, "more than %d bundles", MOST_BUNDLES);
+        if (json_object_size(trust->bundles) > MAX_BUNDLES + 1)
+            problem_at(problem, bundle, "more than %d bundles", MAX_BUNDLES);
     }
 }
 
@@ -140,10 +140,10 @@ static json_t *adopt(const struct trust_change *change, struct world *world)
             json_object_set_new(rewritten, TRUST_MAIN_BUNDLE, json_integer(root));
     }
     json_object_update(trust->bundles, rewritten);
-    struct custodian *custodian = world->endpoint.custodian;
-    if (custodian != NULL)
+    struct tls_io *tls_io = world->endpoint.tls_io;
+    if (tls_io != NULL)
         world->endpoint.ca_pem =
-            custodian->print_roots(custodian, roots_in(trust->bundles, TRUST_MAIN_BUNDLE));
+            tls_io->print_roots(tls_io, roots_in(trust->bundles, TRUST_MAIN_BUNDLE));
     return rewritten;
 }
 
@@ -161,25 +161,25 @@ void trust_start(struct world *world, const struct node *settings, struct proble
 
 bool trust_change_apply(const struct trust_change *change, struct world *world)
 {
-    struct custodian *custodian = world->endpoint.custodian;
+    struct tls_io *tls_io = world->endpoint.tls_io;
     json_t *rewritten = adopt(change, world), *roots;
     const char *name;
     bool written = true;
     json_object_foreach (rewritten, name, roots)
-        if (custodian != NULL)
-            written &= custodian->write_bundle(custodian, name, roots_in(rewritten, name));
-    if (custodian != NULL && change->drops_connections)
-        custodian->drop_connections(custodian);
+        if (tls_io != NULL)
+            written &= tls_io->write_bundle(tls_io, name, roots_in(rewritten, name));
+    if (tls_io != NULL && change->drops_connections)
+        tls_io->drop_connections(tls_io);
     json_decref(rewritten);
     return written;
 }
 
 char *trust_verify(const struct world *world, const char *host, const char *bundle)
 {
-    struct custodian *custodian = world->endpoint.custodian;
-    if (custodian == NULL)
+    struct tls_io *tls_io = world->endpoint.tls_io;
+    if (tls_io == NULL)
         return xstrdup("there are no bundle files");
-    return custodian->verify(custodian, world->trust.chain, host, bundle);
+    return tls_io->verify(tls_io, world->trust.chain, host, bundle);
 }
 
 json_t *chain_describe(struct chain chain)

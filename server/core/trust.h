@@ -1,5 +1,5 @@
 /* Which certificates the server presents, and which roots each trust bundle holds. These are only
- * descriptions: the keys, the files and the connections are the custodian's. */
+ * descriptions: the keys, the files and the connections are the TLS I/O's. */
 #pragma once
 
 #include "base/node.h"
@@ -45,16 +45,16 @@ struct chain {
 enum { ROOT_SETS = 1 << 2 * ISSUER_COUNT };
 
 /* All that a world can do outside itself. Bundle names are plain file names, and no path. */
-struct custodian {
-    /* The roots in PEM; borrowed for as long as the custodian lives. */
-    const char *(*print_roots)(struct custodian *custodian, unsigned roots);
-    bool (*write_bundle)(struct custodian *custodian, const char *name, unsigned roots);
+struct tls_io {
+    /* The roots in PEM; borrowed for as long as the TLS I/O lives. */
+    const char *(*print_roots)(struct tls_io *tls_io, unsigned roots);
+    bool (*write_bundle)(struct tls_io *tls_io, const char *name, unsigned roots);
     /* Checks the chain for `host` against what the bundle's file holds now. Returns NULL, or the
      * reason for the caller to free. */
-    char *(*verify)(struct custodian *custodian, struct chain chain, const char *host,
+    char *(*verify)(struct tls_io *tls_io, struct chain chain, const char *host,
                     const char *bundle);
     /* Ends the TLS connections that are open. Does not call back. */
-    void (*drop_connections)(struct custodian *custodian);
+    void (*drop_connections)(struct tls_io *tls_io);
 };
 
 struct trust {
@@ -88,7 +88,7 @@ bool trust_change_apply(const struct trust_change *change, struct world *world);
 const char *trust_find_bundle(const struct trust *trust, const char *name, const struct node *node,
                               struct problem *problem);
 
-/* As the custodian's `verify`, for the chain that is served now. */
+/* As tls_io's `verify`, for the chain that is served now. */
 char *trust_verify(const struct world *world, const char *host, const char *bundle);
 
 /* New objects, in a scenario's words. */

@@ -14,19 +14,19 @@ static const struct record *version_at(const struct entry *entry, uint64_t revis
     return change->before;
 }
 
-static const struct cover *oldest_hiding(const struct view *view, const struct entry *entry)
+static const struct hidden_change *oldest_hiding(const struct view *view, const struct entry *entry)
 {
-    const struct cover *hiding = NULL;
-    LIST_EACH (struct cover, cover, &entry->covers) {
-        if (hiding != NULL && entry->counting_covers == 0)
+    const struct hidden_change *hiding = NULL;
+    LIST_EACH (struct hidden_change, hidden_change, &entry->hidden_changes) {
+        if (hiding != NULL && entry->counting_changes == 0)
             break;
-        if (!cover_hides(cover, view))
+        if (!hidden_change_applies(hidden_change, view))
             continue;
         if (hiding == NULL)
-            hiding = cover;
-        if (cover->veil->on_hidden != NULL) {
-            struct hidden hidden = cover_describe(cover, hiding->before);
-            cover->veil->on_hidden(cover->veil, view, &hidden);
+            hiding = hidden_change;
+        if (hidden_change->stale->on_hidden != NULL) {
+            struct stale_read hidden = hidden_change_describe(hidden_change, hiding->before);
+            hidden_change->stale->on_hidden(hidden_change->stale, view, &hidden);
         }
     }
     return hiding;
@@ -38,8 +38,8 @@ static const struct record *consult(struct view *view, const struct entry *entry
         return entry->current;
     if (view->as_of != 0)
         return version_at(entry, view->as_of);
-    const struct cover *hiding =
-        entry_is_veiled_for(entry, view) ? oldest_hiding(view, entry) : NULL;
+    const struct hidden_change *hiding =
+        entry_is_stale_for(entry, view) ? oldest_hiding(view, entry) : NULL;
     if (hiding == NULL)
         return entry->current;
     if (view->oldest_hidden == 0 || hiding->revision < view->oldest_hidden)

@@ -7,11 +7,11 @@
 
 /* Where clients find the server. The strings outlive the world. */
 struct endpoint {
-    const char *url;             /* http://127.0.0.1:PORT */
-    const char *https_url;       /* https://127.0.0.1:PORT */
-    const char *dir;             /* absolute; holds ca.pem and the files that APIs ask for */
-    const char *ca_pem;          /* the roots that the scenario has last put in ca.pem */
-    struct custodian *custodian; /* NULL where no client can come */
+    const char *url;       /* http://127.0.0.1:PORT */
+    const char *https_url; /* https://127.0.0.1:PORT */
+    const char *dir;       /* absolute; holds ca.pem and the files that APIs ask for */
+    const char *ca_pem;    /* the roots that the scenario has last put in ca.pem */
+    struct tls_io *tls_io; /* NULL where no client can come */
 };
 
 struct world {

@@ -5,14 +5,14 @@
 
 /* Names that clients make up must not grow the verdict without bound. */
 enum {
-    MOST_OPERATIONS_SEEN = 1000,
-    MOST_HOSTS_REFUSED = 20,
+    MAX_OPERATIONS_SEEN = 1000,
+    MAX_HOSTS_REFUSED = 20,
 };
 
 enum { STREAM_KEPT_CAPACITY = 16 << 10 };
 
 struct exchange {
-    struct passage passage;
+    struct pipeline pipeline;
     struct link link;
     struct engine *engine;
     struct peer *peer; /* NULL once it has its whole answer, or has gone */
@@ -39,7 +39,7 @@ static void free_exchange(void *context)
     struct exchange *exchange = context;
     timer_stop(&exchange->release);
     list_remove(&exchange->engine->exchanges, &exchange->link);
-    passage_free(&exchange->passage);
+    pipeline_free(&exchange->pipeline);
     free(exchange);
 }
 
@@ -50,9 +50,9 @@ static void end_stream(struct exchange *exchange)
                 exchange);
 }
 
-static bool ask_for_body(struct passage *passage)
+static bool ask_for_body(struct pipeline *pipeline)
 {
-    struct exchange *exchange = CONTAINER(passage, struct exchange, passage);
+    struct exchange *exchange = CONTAINER(pipeline, struct exchange, pipeline);
     exchange->awaits_body = exchange->peer != NULL;
     if (exchange->peer != NULL)
         exchange->peer->ask_body(exchange->peer);
@@ -62,14 +62,14 @@ static bool ask_for_body(struct passage *passage)
 static void stop_awaiting_body(struct exchange *exchange)
 {
     if (exchange->awaits_body)
-        passage_resume(&exchange->passage);
+        pipeline_resume(&exchange->pipeline);
     exchange->awaits_body = false;
 }
 
 static void lose_peer(struct exchange *exchange)
 {
     stop_awaiting_body(exchange);
-    exchange->passage.call.lost = !exchange->passage.delivered;
+    exchange->pipeline.call.lost = !exchange->pipeline.delivered;
     detach(exchange);
     if (exchange->streams)
         end_stream(exchange);
@@ -85,7 +85,7 @@ static void forget_sent(struct buffer *body)
 
 static void flush_stream(struct call *call)
 {
-    struct exchange *exchange = CONTAINER(call, struct exchange, passage.call);
+    struct exchange *exchange = CONTAINER(call, struct exchange, pipeline.call);
     struct peer *peer = exchange->peer;
     if (!exchange->streams)
         return;
@@ -97,21 +97,21 @@ static void flush_stream(struct call *call)
     forget_sent(&call->response.body);
 }
 
-static void deliver(struct passage *passage)
+static void deliver(struct pipeline *pipeline)
 {
-    struct exchange *exchange = CONTAINER(passage, struct exchange, passage);
+    struct exchange *exchange = CONTAINER(pipeline, struct exchange, pipeline);
     struct engine *engine = exchange->engine;
     struct scenario *scenario = &engine->scenario;
-    struct call *call = &passage->call;
+    struct call *call = &pipeline->call;
     struct peer *peer = exchange->peer;
 
     engine->calls++;
-    count_name(engine->operations_seen, call->operation, MOST_OPERATIONS_SEEN);
-    imprint_journal(passage, passage_extras(passage));
+    count_name(engine->operations_seen, call->operation, MAX_OPERATIONS_SEEN);
+    fault_record_journal(pipeline, pipeline_extras(pipeline));
     /* The journal is bounded. These are not, and there is no room. */
     if (call->request.turned_away == NULL) {
-        ledger_add_outcome(&scenario->ledger, call, passage->delivery != DELIVER_WHOLE);
-        expectations_see_call(&scenario->expectations, call, passage->write.repetition);
+        write_history_add_outcome(&scenario->history, call, pipeline->delivery != DELIVER_WHOLE);
+        expectations_see_call(&scenario->expectations, call, pipeline->write.repetition);
         if (call->api->observe != NULL)
             call->api->observe(call);
     }
@@ -121,13 +121,13 @@ static void deliver(struct passage *passage)
     exchange->streams = call->streaming;
     if (!exchange->streams)
         detach(exchange);
-    peer->reply(peer, &call->response, passage->delivery, exchange->streams);
+    peer->reply(peer, &call->response, pipeline->delivery, exchange->streams);
     forget_sent(&call->response.body);
 }
 
-static void finish(struct passage *passage)
+static void finish(struct pipeline *pipeline)
 {
-    struct exchange *exchange = CONTAINER(passage, struct exchange, passage);
+    struct exchange *exchange = CONTAINER(pipeline, struct exchange, pipeline);
     exchange->engine->under_way--;
     exchange->engine->under_way_bytes -= exchange->request_size;
     if (!exchange->streams)
@@ -139,8 +139,8 @@ static void refuse_unless_room(struct engine *engine, struct call *call)
 {
     const char *reason = call->request.turned_away;
     if (call->response.status == 0 && reason == NULL &&
-        (engine->under_way > ENGINE_MOST_PARKED ||
-         engine->under_way_bytes > ENGINE_MOST_PARKED_BYTES) &&
+        (engine->under_way > ENGINE_MAX_PARKED ||
+         engine->under_way_bytes > ENGINE_MAX_PARKED_BYTES) &&
         faults_may_park(&engine->scenario.faults, call))
         reason = "Raceway's rules have parked too many requests";
     if (reason == NULL)
@@ -160,21 +160,21 @@ void engine_submit(struct engine *engine, struct http_request *request, struct p
     engine->under_way++;
     engine->under_way_bytes += exchange->request_size;
 
-    struct passage *passage = &exchange->passage;
-    call_decode(&passage->call, service, request);
-    refuse_unless_room(engine, &passage->call);
-    passage->call.flush = flush_stream;
-    passage->faults = &engine->scenario.faults;
-    passage->deliver = deliver;
-    passage->finish = finish;
-    passage->awaits_body = peer->ask_body != NULL ? ask_for_body : NULL;
-    passage_start(passage);
+    struct pipeline *pipeline = &exchange->pipeline;
+    call_decode(&pipeline->call, service, request);
+    refuse_unless_room(engine, &pipeline->call);
+    pipeline->call.flush = flush_stream;
+    pipeline->faults = &engine->scenario.faults;
+    pipeline->deliver = deliver;
+    pipeline->finish = finish;
+    pipeline->awaits_body = peer->ask_body != NULL ? ask_for_body : NULL;
+    pipeline_start(pipeline);
     world_run(&engine->scenario.world);
 }
 
 void engine_supply_body(struct engine *engine, struct peer *peer, const void *data, size_t length)
 {
-    buffer_append(&peer->exchange->passage.call.request.body, data, length);
+    buffer_append(&peer->exchange->pipeline.call.request.body, data, length);
     stop_awaiting_body(peer->exchange);
     world_run(&engine->scenario.world);
 }
@@ -200,7 +200,7 @@ bool engine_admits_host(struct engine *engine, const char *host)
     for (size_t i = 0; i < services->count; i++)
         if (services->all[i].api->serves_host != NULL && services->all[i].api->serves_host(host))
             return true;
-    count_name(engine->hosts_refused, host, MOST_HOSTS_REFUSED);
+    count_name(engine->hosts_refused, host, MAX_HOSTS_REFUSED);
     return false;
 }
 
@@ -221,7 +221,7 @@ size_t engine_parked(const struct engine *engine)
 {
     size_t parked = 0;
     LIST_EACH (struct exchange, exchange, &engine->exchanges)
-        parked += exchange->passage.parked;
+        parked += exchange->pipeline.parked;
     return parked;
 }
 
@@ -229,9 +229,9 @@ json_t *engine_held_calls(const struct engine *engine, size_t most)
 {
     json_t *lines = json_array();
     LIST_EACH (struct exchange, exchange, &engine->exchanges) {
-        const struct passage *passage = &exchange->passage;
-        if (passage->parked && !passage->delivered && json_array_size(lines) < most)
-            json_array_append_new(lines, imprint_preview(passage, passage_extras(passage)));
+        const struct pipeline *pipeline = &exchange->pipeline;
+        if (pipeline->parked && !pipeline->delivered && json_array_size(lines) < most)
+            json_array_append_new(lines, fault_record_preview(pipeline, pipeline_extras(pipeline)));
     }
     return lines;
 }
@@ -248,8 +248,8 @@ void engine_conclude(struct engine *engine)
     world_run(&engine->scenario.world);
     while (engine_parked(engine) > 0) {
         LIST_EACH (struct exchange, exchange, &engine->exchanges)
-            if (exchange->passage.parked)
-                window_close(&exchange->passage.parking);
+            if (exchange->pipeline.parked)
+                window_close(&exchange->pipeline.parking);
         world_run(&engine->scenario.world);
     }
 }

@@ -1,7 +1,7 @@
 /* One run of one scenario: requests go in, and answers come out through a peer. No I/O. */
 #pragma once
 
-#include "faults/passage.h"
+#include "faults/pipeline.h"
 #include "scenario/scenario.h"
 
 /* Whoever waits for an answer. The callbacks must not call back into the engine. */
@@ -19,8 +19,8 @@ struct peer {
 
 /* Past either, calls that a rule might park are refused. */
 enum {
-    ENGINE_MOST_PARKED = 10000,
-    ENGINE_MOST_PARKED_BYTES = 256 << 20,
+    ENGINE_MAX_PARKED = 10000,
+    ENGINE_MAX_PARKED_BYTES = 256 << 20,
 };
 
 struct engine {

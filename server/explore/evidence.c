@@ -1,20 +1,20 @@
 #include "explore/evidence.h"
 
-#include "base/outline.h"
+#include "base/checksums.h"
 
-static json_t *outline_state(const struct services *services)
+static json_t *checksum_state(const struct services *services)
 {
-    json_t *state = services_state(services), *outlines = json_object(), *objects, *value;
+    json_t *state = services_state(services), *all_checksums = json_object(), *objects, *value;
     const char *kind, *name;
     json_object_foreach (state, kind, objects) {
         json_object_foreach (objects, name, value) {
             char *key = xasprintf("%s %s", kind, name);
-            json_object_set_new(outlines, key, outline_of(value));
+            json_object_set_new(all_checksums, key, checksums_of(value));
             free(key);
         }
     }
     json_decref(state);
-    return outlines;
+    return all_checksums;
 }
 
 json_t *evidence_of(const struct engine *engine, json_t *verdict)
@@ -29,7 +29,7 @@ json_t *evidence_of(const struct engine *engine, json_t *verdict)
     }
     return json_pack("{sO so so so so sb}", "verdict", verdict, "calls",
                      trace_calls(scenario->faults.trace), "state",
-                     outline_state(&scenario->services), "operations",
+                     checksum_state(&scenario->services), "operations",
                      services_operations(&scenario->services), "settings", settings, "timed",
                      !scenario->world.clock.manual);
 }
@@ -47,12 +47,12 @@ json_int_t key_count_kind(json_t *counts, const char *key)
     return count;
 }
 
-const char *call_subject(json_t *call)
+const char *traced_call_subject(json_t *call)
 {
     return json_string_value(json_array_get(json_object_get(call, "objects"), 0));
 }
 
-bool call_succeeded(json_t *call)
+bool traced_call_succeeded(json_t *call)
 {
     return value_integer(call, "status") < 400 && !value_is_true(call, "lost");
 }

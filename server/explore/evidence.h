@@ -2,7 +2,7 @@
  *
  *     "verdict"      with its "command"
  *     "calls"        the trace
- *     "state"        the outline of each object at the end, by its key
+ *     "state"        the field checksums of each object at the end, by its key
  *     "operations"   the names that a scenario may use, given these
  *     "settings"     for the kinds that the client has added
  *     "timed"        whether time passes by itself
@@ -34,7 +34,7 @@ json_t *key_kind(const char *key);
 json_int_t key_count_kind(json_t *counts, const char *key);
 
 /* The key of the traced call's main object. */
-const char *call_subject(json_t *call);
+const char *traced_call_subject(json_t *call);
 
 /* Whether the client got an answer that is no refusal. */
-bool call_succeeded(json_t *call);
+bool traced_call_succeeded(json_t *call);

@@ -2,15 +2,15 @@
 
 #include "base/text.h"
 #include "explore/evidence.h"
-#include "explore/script.h"
+#include "explore/scenario_text.h"
 
 enum {
     CLEAN_RUNS = 2,
     /* A run may take this many times as long as a clean one, and this much more for its retries. */
     PATIENCE_FACTOR = 3,
     PATIENCE_MS = 30000,
-    MOST_MISSES = 2,
-    MOST_SIGHTINGS = 3,
+    MAX_MISSES = 2,
+    MAX_SIGHTINGS = 3,
     CONFIRMATIONS_IN_DOUBT = 4,
     /* So many like faults with one cause, and none survived, speak for the rest. */
     LIKES_THAT_SUFFICE = 3,
@@ -23,21 +23,21 @@ static int64_t timeout_of(const struct exploration *exploration)
                : exploration->baseline.longest_ms * PATIENCE_FACTOR + PATIENCE_MS;
 }
 
-static struct script script_of(const struct exploration *exploration, struct fault *const *faults,
-                               size_t count, json_t *damage)
+static struct scenario_text script_of(const struct exploration *exploration,
+                                      struct fault *const *faults, size_t count, json_t *damage)
 {
-    return (struct script){exploration->base, json_array_get(exploration->baseline.runs, 0), faults,
-                           count, damage};
+    return (struct scenario_text){exploration->base, json_array_get(exploration->baseline.runs, 0),
+                                  faults, count, damage};
 }
 
 static void presume_likes(struct exploration *exploration, struct finding *finding)
 {
     const char *likes = finding->fault->likes;
     bool uniform = json_array_size(finding->also) + 1 >= LIKES_THAT_SUFFICE;
-    LIST_EACH (struct fault, fault, &exploration->agenda.faults)
+    LIST_EACH (struct fault, fault, &exploration->queue.faults)
         uniform &= !text_is(fault->likes, likes) || fault->state != FAULT_JUDGED ||
                    fault->outcome == finding->result.outcome;
-    LIST_EACH (struct fault, fault, &exploration->agenda.faults) {
+    LIST_EACH (struct fault, fault, &exploration->queue.faults) {
         if (uniform && fault->state == FAULT_WAITING && text_is(fault->likes, likes)) {
             fault->state = FAULT_PRESUMED;
             finding_absorb(finding, fault, true);
@@ -72,15 +72,15 @@ static bool wants_clean_run(const struct exploration *exploration)
 {
     if (exploration->clean_started != CLEAN_RUNS)
         return exploration->clean_started < CLEAN_RUNS;
-    bool wanted = exploration->agenda.doubts_names;
-    LIST_EACH (struct fault, fault, &exploration->agenda.faults)
+    bool wanted = exploration->queue.doubts_names;
+    LIST_EACH (struct fault, fault, &exploration->queue.faults)
         wanted |= awaits_third_run(exploration, fault);
     return wanted;
 }
 
 static bool pick_suspect(struct exploration *exploration, struct experiment *experiment)
 {
-    LIST_EACH (struct fault, fault, &exploration->agenda.faults) {
+    LIST_EACH (struct fault, fault, &exploration->queue.faults) {
         if (fault->state != FAULT_SUSPECT || awaits_third_run(exploration, fault))
             continue;
         struct result result = {0};
@@ -88,9 +88,9 @@ static bool pick_suspect(struct exploration *exploration, struct experiment *exp
             result = result_of(&exploration->baseline, fault, fault->sighting);
         if (fault->sighting == NULL || !settle_if_known(exploration, fault, &result)) {
             experiment->purpose = PURPOSE_CONFIRM;
-            experiment->lineup = (struct lineup){{fault}, 1};
-            struct script script = script_of(exploration, &fault, 1, result.damage);
-            experiment->scenario = script_write(&script, experiment->rule_names);
+            experiment->batch = (struct batch){{fault}, 1};
+            struct scenario_text script = script_of(exploration, &fault, 1, result.damage);
+            experiment->scenario = scenario_text_write(&script, experiment->rule_names);
         }
         result_free(&result);
         if (experiment->scenario != NULL)
@@ -104,7 +104,7 @@ struct experiment *exploration_next(struct exploration *exploration)
     if (exploration->max_runs > 0 && exploration->started >= exploration->max_runs)
         return NULL;
     struct experiment *experiment = NEW(struct experiment);
-    struct lineup *lineup = &experiment->lineup;
+    struct batch *batch = &experiment->batch;
     experiment->rule_names = json_array();
     experiment->timeout_ms =
         exploration->clean_started < CLEAN_RUNS ? exploration->timeout_ms : timeout_of(exploration);
@@ -113,16 +113,16 @@ struct experiment *exploration_next(struct exploration *exploration)
         experiment->scenario = xstrdup(buffer_text(exploration->base));
     } else if (!pick_suspect(exploration, experiment)) {
         experiment->purpose = PURPOSE_SEARCH;
-        lineup_fill(lineup, &exploration->agenda.faults);
-        if (lineup->count == 0) {
+        batch_fill(batch, &exploration->queue.faults);
+        if (batch->count == 0) {
             experiment_free(experiment);
             return NULL;
         }
-        struct script script = script_of(exploration, lineup->faults, lineup->count, NULL);
-        experiment->scenario = script_write(&script, experiment->rule_names);
+        struct scenario_text script = script_of(exploration, batch->faults, batch->count, NULL);
+        experiment->scenario = scenario_text_write(&script, experiment->rule_names);
     }
-    for (size_t i = 0; i < lineup->count; i++)
-        lineup->faults[i]->state = FAULT_RUNNING;
+    for (size_t i = 0; i < batch->count; i++)
+        batch->faults[i]->state = FAULT_RUNNING;
     experiment->number = ++exploration->started;
     return experiment;
 }
@@ -138,8 +138,8 @@ static enum outcome learn_from_clean_run(struct exploration *exploration, json_t
     }
     baseline_add(&exploration->baseline, run);
     if (json_array_size(exploration->baseline.runs) == CLEAN_RUNS ||
-        exploration->agenda.doubts_names)
-        agenda_start(&exploration->agenda, &exploration->baseline);
+        exploration->queue.doubts_names)
+        fault_queue_start(&exploration->queue, &exploration->baseline);
     return OUTCOME_TOLERATED;
 }
 
@@ -167,10 +167,10 @@ static struct finding *confirm(struct exploration *exploration, struct fault *fa
     }
     fault_settle(fault, result->outcome);
     struct finding *finding = finding_new(fault, result);
-    struct script script = script_of(exploration, &fault, 1, finding->result.damage);
+    struct scenario_text script = script_of(exploration, &fault, 1, finding->result.damage);
     char *preface = finding_preface(finding, timeout_of(exploration));
     script.preface = preface;
-    finding->scenario = script_write(&script, NULL);
+    finding->scenario = scenario_text_write(&script, NULL);
     free(preface);
     list_append(&exploration->findings, &finding->link);
     return finding;
@@ -185,7 +185,7 @@ static bool depends_on_pace(const struct fault *fault)
 bool exploration_is_flaky(const struct exploration *exploration)
 {
     bool flaky = exploration->unexplained_runs > 0;
-    LIST_EACH (struct fault, fault, &exploration->agenda.faults)
+    LIST_EACH (struct fault, fault, &exploration->queue.faults)
         flaky |= fault->state == FAULT_JUDGED && fault->outcome == OUTCOME_NOT_REPEATED &&
                  !depends_on_pace(fault);
     return flaky;
@@ -197,7 +197,7 @@ static bool may_be_chance(const struct exploration *exploration, const struct fa
 {
     return depends_on_pace(fault) || exploration_is_flaky(exploration) ||
            (result->outcome == OUTCOME_FAILED_CLEANLY &&
-            !lineup_accuses(fault, rule_name, run, result->damage));
+            !batch_accuses(fault, rule_name, run, result->damage));
 }
 
 /* The run went wrong, and no other fault fired in it. */
@@ -217,7 +217,7 @@ static const struct finding *learn_of_culprit(struct exploration *exploration, s
         fault->sightings += fault->sightings == 0;
     } else if (again) {
         finding = confirm(exploration, fault, &result);
-    } else if (++fault->sightings == MOST_SIGHTINGS) {
+    } else if (++fault->sightings == MAX_SIGHTINGS) {
         fault_settle(fault, OUTCOME_NOT_REPEATED);
     } else {
         fault_settle(fault, result.outcome);
@@ -229,21 +229,21 @@ static const struct finding *learn_of_culprit(struct exploration *exploration, s
 }
 
 /* Those that the run accuses go on alone. If it accuses none, they go on in smaller groups. */
-static void learn_of_group(const struct lineup *fired, json_t *rule_names, json_t *run,
+static void learn_of_group(const struct batch *fired, json_t *rule_names, json_t *run,
                            json_t *damage, enum outcome outcome)
 {
     bool any = false;
     for (size_t i = 0; i < fired->count; i++) {
         struct fault *fault = fired->faults[i];
         bool accused =
-            lineup_accuses(fault, json_string_value(json_array_get(rule_names, i)), run, damage);
+            batch_accuses(fault, json_string_value(json_array_get(rule_names, i)), run, damage);
         fault->state = accused ? FAULT_SUSPECT : FAULT_WAITING;
         fault->outcome = outcome;
         fault->tries++;
         any |= accused;
     }
     for (size_t i = 0; !any && i < fired->count; i++)
-        fired->faults[i]->most_company = fired->count / 2;
+        fired->faults[i]->max_batch = fired->count / 2;
 }
 
 static bool has_fired(json_t *run, json_t *rule_name)
@@ -265,51 +265,51 @@ static int64_t first_call_struck(json_t *run, json_t *rule_name)
 
 /* A fault gets another turn if some other, or a failure of the command's own, may have kept the
  * client from reaching it. */
-static void requeue_unfired(const struct lineup *lineup, const struct lesson *lesson)
+static void requeue_unfired(const struct batch *batch, const struct experiment_result *learned)
 {
-    bool passed = lesson->outcome == OUTCOME_TOLERATED, cut_short = !passed && lesson->fired > 0;
-    for (size_t i = 0; i < lineup->count; i++) {
-        struct fault *fault = lineup->faults[i];
+    bool passed = learned->outcome == OUTCOME_TOLERATED, cut_short = !passed && learned->fired > 0;
+    for (size_t i = 0; i < batch->count; i++) {
+        struct fault *fault = batch->faults[i];
         if (fault->state != FAULT_RUNNING)
             continue;
         fault->state = FAULT_WAITING;
-        if (!cut_short && ((passed && lineup->count == 1) || ++fault->misses == MOST_MISSES))
+        if (!cut_short && ((passed && batch->count == 1) || ++fault->misses == MAX_MISSES))
             fault_settle(fault, fault->sightings > 0 ? OUTCOME_NOT_REPEATED : OUTCOME_NEVER_FIRED);
     }
 }
 
-struct lesson exploration_learn(struct exploration *exploration,
-                                const struct experiment *experiment, json_t *run)
+struct experiment_result exploration_learn(struct exploration *exploration,
+                                           const struct experiment *experiment, json_t *run)
 {
     exploration->finished++;
     if (experiment->purpose == PURPOSE_CLEAN)
-        return (struct lesson){learn_from_clean_run(exploration, run)};
-    struct lineup fired = {0};
+        return (struct experiment_result){learn_from_clean_run(exploration, run)};
+    struct batch fired = {0};
     json_t *names = json_array(), *damage = json_array();
     ITEM_EACH (name, experiment->rule_names) {
         if (has_fired(run, name)) {
-            fired.faults[fired.count] = experiment->lineup.faults[name_index];
+            fired.faults[fired.count] = experiment->batch.faults[name_index];
             fired.faults[fired.count++]->call_number = first_call_struck(run, name);
             json_array_append(names, name);
         }
     }
-    struct lesson lesson = {judge_run(&exploration->baseline, run, fired.count <= 1, damage),
-                            fired.count};
-    if (lesson.outcome == OUTCOME_TOLERATED) {
-        agenda_survived(&exploration->agenda, &exploration->baseline, run, fired.faults,
-                        fired.count);
+    struct experiment_result learned = {
+        judge_run(&exploration->baseline, run, fired.count <= 1, damage), fired.count};
+    if (learned.outcome == OUTCOME_TOLERATED) {
+        fault_queue_survived(&exploration->queue, &exploration->baseline, run, fired.faults,
+                             fired.count);
     } else if (fired.count == 1) {
-        lesson.finding =
+        learned.finding =
             learn_of_culprit(exploration, fired.faults[0],
                              json_string_value(json_array_get(names, 0)), run, experiment->purpose);
     } else {
         exploration->unexplained_runs += fired.count == 0;
-        learn_of_group(&fired, names, run, damage, lesson.outcome);
+        learn_of_group(&fired, names, run, damage, learned.outcome);
     }
-    requeue_unfired(&experiment->lineup, &lesson);
+    requeue_unfired(&experiment->batch, &learned);
     json_decref(names);
     json_decref(damage);
-    return lesson;
+    return learned;
 }
 
 void experiment_free(struct experiment *experiment)
@@ -323,6 +323,6 @@ void exploration_free(struct exploration *exploration)
 {
     LIST_EACH (struct finding, finding, &exploration->findings)
         finding_free(finding);
-    agenda_free(&exploration->agenda);
+    fault_queue_free(&exploration->queue);
     baseline_free(&exploration->baseline);
 }

@@ -2,9 +2,9 @@
  * Several runs may be under way at once. No I/O. */
 #pragma once
 
-#include "explore/agenda.h"
+#include "explore/batch.h"
+#include "explore/fault_queue.h"
 #include "explore/finding.h"
-#include "explore/lineup.h"
 
 enum purpose {
     PURPOSE_CLEAN,
@@ -15,20 +15,20 @@ enum purpose {
 struct experiment {
     int64_t number; /* from 1 */
     enum purpose purpose;
-    struct lineup lineup;
+    struct batch batch;
     json_t *rule_names; /* one for each fault */
     char *scenario;
     int64_t timeout_ms; /* 0 for none */
 };
 
-/* The owner zeroes it, and sets the fields above the gap and the agenda's shard. */
+/* The owner zeroes it, and sets the fields above the gap and the queue's shard. */
 struct exploration {
     const struct buffer *base; /* the user's scenario; borrowed */
     int64_t max_runs;          /* 0 for no limit */
     int64_t timeout_ms;        /* 0 to go by the clean runs */
 
     struct baseline baseline;
-    struct agenda agenda;
+    struct fault_queue queue;
     struct list findings;
     int64_t started, finished, clean_started, clean_finished;
     int64_t confirmations;    /* runs that only showed a failure again */
@@ -36,7 +36,7 @@ struct exploration {
 };
 
 /* What one run has shown. */
-struct lesson {
+struct experiment_result {
     enum outcome outcome;
     size_t fired;
     const struct finding *finding; /* if the run has confirmed a new one */
@@ -46,8 +46,8 @@ struct lesson {
 struct experiment *exploration_next(struct exploration *exploration);
 
 /* `run` is its evidence, borrowed. The search is over if one of the first two runs fails. */
-struct lesson exploration_learn(struct exploration *exploration,
-                                const struct experiment *experiment, json_t *run);
+struct experiment_result exploration_learn(struct exploration *exploration,
+                                           const struct experiment *experiment, json_t *run);
 
 /* Whether a run has gone wrong with no fault to blame, or with one that did not do it again. */
 bool exploration_is_flaky(const struct exploration *exploration);

@@ -3,12 +3,12 @@
 #include <ctype.h>
 
 /* A name has to fit in a file's, twice over for a fault that follows another. */
-enum { LONGEST_NAME = 110 };
+enum { MAX_NAME_LENGTH = 110 };
 
 void fault_add_to_name(struct buffer *name, const char *operation)
 {
     buffer_add(name, "-");
-    for (const char *at = operation; *at != '\0' && name->length < LONGEST_NAME; at++) {
+    for (const char *at = operation; *at != '\0' && name->length < MAX_NAME_LENGTH; at++) {
         if (isupper((unsigned char)*at) && at > operation && islower((unsigned char)at[-1]))
             buffer_add(name, "-");
         buffer_printf(name, "%c", isalnum((unsigned char)*at) ? tolower((unsigned char)*at) : '-');

@@ -11,8 +11,8 @@ enum family {
     FAMILY_ABSENT,   /* a new object is hidden */
     FAMILY_OUTDATED, /* a change or a removal is */
     FAMILY_LATE_EVENT,
-    FAMILY_PASSING_ERROR,
-    FAMILY_RIVAL,
+    FAMILY_TRANSIENT_ERROR,
+    FAMILY_COMPETING_WRITE,
     FAMILY_SLOW, /* shows which calls overlap */
     FAMILY_SWAP,
 };
@@ -43,7 +43,7 @@ struct fault {
     enum outcome outcome; /* once judged; for a suspect, that of the run that accuses it */
     json_t *sighting;     /* that run's evidence, if no other fault fired in it */
     int tries, misses, sightings, confirmations;
-    size_t most_company; /* in one run; 0 for any */
+    size_t max_batch; /* in one run; 0 for any */
 };
 
 /* Appends an operation as part of a fault's name: "elbv2.AddTags" as "-elbv2-add-tags". */

@@ -6,7 +6,7 @@
 #include "explore/evidence.h"
 #include "explore/symptom.h"
 
-enum { MOST_DAMAGE_TOLD = 5 };
+enum { MAX_DAMAGE_TOLD = 5 };
 
 static char *name_for(const struct fault *fault, const struct result *result)
 {
@@ -38,7 +38,7 @@ struct result result_of(const struct baseline *baseline, const struct fault *fau
                                 value_text_or(json_array_get(baseline->runs, 0), "output", "")),
     };
     result.outcome = judge_run(baseline, run, true, result.damage);
-    while (json_array_size(result.damage) > MOST_DAMAGE_TOLD)
+    while (json_array_size(result.damage) > MAX_DAMAGE_TOLD)
         json_array_remove(result.damage, json_array_size(result.damage) - 1);
     result.name = name_for(fault, &result);
     result.cause = cause_of(fault, &result);

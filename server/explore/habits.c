@@ -57,7 +57,7 @@ bool habits_is_incidental(const char *key, const char *path)
 bool habits_is_harm(json_t *finding)
 {
     const char *level = value_text(finding, "level");
-    return text_is(level, finding_levels[FINDING_BREACH]) ||
-           (text_is(level, finding_levels[FINDING_WARNING]) &&
+    return text_is(level, api_finding_levels[FINDING_BREACH]) ||
+           (text_is(level, api_finding_levels[FINDING_WARNING]) &&
             text_is(value_text(finding, "id"), "osb.orphan"));
 }

@@ -4,7 +4,7 @@
 #include "explore/evidence.h"
 #include "explore/tally.h"
 
-enum { MOST_FIELDS_NAMED = 3 };
+enum { MAX_FIELDS_NAMED = 3 };
 
 const char *const outcome_names[OUTCOMES] = {
     "tolerated", "failed cleanly", "failed with damage", "succeeded wrongly",
@@ -33,7 +33,7 @@ void baseline_free(struct baseline *baseline)
     symbols_free(&baseline->symbols);
 }
 
-struct comparison {
+struct run_comparison {
     json_t *cleans, *tally, *damage;
     bool alone;
 };
@@ -47,7 +47,7 @@ static json_int_t count_in(json_t *tally, const char *part, const char *key)
     return value_integer(json_object_get(tally, part), key);
 }
 
-static struct range clean_range(const struct comparison *comparison, const char *part,
+static struct range clean_range(const struct run_comparison *comparison, const char *part,
                                 const char *key)
 {
     struct range range = {INT32_MAX, 0};
@@ -60,8 +60,8 @@ static struct range clean_range(const struct comparison *comparison, const char 
 }
 
 /* Takes over `text` and `expect`. */
-static void add_damage(const struct comparison *comparison, const char *type, const char *object,
-                       json_t *text, json_t *expect)
+static void add_damage(const struct run_comparison *comparison, const char *type,
+                       const char *object, json_t *text, json_t *expect)
 {
     json_array_append_new(comparison->damage, json_pack("{ss so ss so*}", "type", type, "text",
                                                         text, "object", object, "expect", expect));
@@ -74,8 +74,8 @@ static json_t *expect_state(const char *description, const char *symbol)
 }
 
 /* Names the objects behind a kind's count, from among the symbols of `side`. */
-static void blame_objects(const struct comparison *comparison, const char *kind, json_t *side,
-                          bool surplus)
+static void blame_objects(const struct run_comparison *comparison, const char *kind, json_t *side,
+                          bool excess)
 {
     const char *symbol;
     json_t *unused;
@@ -83,26 +83,26 @@ static void blame_objects(const struct comparison *comparison, const char *kind,
         struct range clean = clean_range(comparison, "objects", symbol);
         json_int_t count = count_in(comparison->tally, "objects", symbol);
         if (text_after(text_after(symbol, kind), " ") == NULL ||
-            (surplus ? count <= clean.most : count >= clean.least))
+            (excess ? count <= clean.most : count >= clean.least))
             continue;
         /* A glob may also fit objects that go by other symbols, so it is the kind that counts. */
         bool named = !symbol_is_made_up(symbol);
         struct range bound = named ? clean : clean_range(comparison, "kinds", kind);
         json_t *expect =
-            expect_state(surplus ? "Nothing is left behind." : "Nothing is missing.", symbol);
+            expect_state(excess ? "Nothing is left behind." : "Nothing is missing.", symbol);
         if (!named)
             json_object_del(expect, "object");
         json_object_set_new(
             expect, "total",
-            json_pack("{sI}", surplus ? "max" : "min", surplus ? bound.most : bound.least));
-        add_damage(comparison, surplus ? "leak" : "gap", symbol,
-                   symbol_sentence(symbol, surplus ? "is left behind." : "is missing."), expect);
+            json_pack("{sI}", excess ? "max" : "min", excess ? bound.most : bound.least));
+        add_damage(comparison, excess ? "leak" : "gap", symbol,
+                   symbol_sentence(symbol, excess ? "is left behind." : "is missing."), expect);
     }
 }
 
 /* By kind, since a client may rightly give up on one name and go on under another. What it
  * has created itself is told first, and then what came along with that. */
-static void compare_counts(const struct comparison *comparison, json_t *side, bool surplus)
+static void compare_counts(const struct run_comparison *comparison, json_t *side, bool excess)
 {
     json_t *kinds = json_object(), *unused;
     json_object_update(kinds, json_object_get(side, "born"));
@@ -111,14 +111,14 @@ static void compare_counts(const struct comparison *comparison, json_t *side, bo
     json_object_foreach (kinds, kind, unused) {
         struct range clean = clean_range(comparison, "kinds", kind);
         json_int_t count = count_in(comparison->tally, "kinds", kind);
-        if (surplus ? count > clean.most : count < clean.least)
-            blame_objects(comparison, kind, side, surplus);
+        if (excess ? count > clean.most : count < clean.least)
+            blame_objects(comparison, kind, side, excess);
     }
     json_decref(kinds);
 }
 
 /* A client that skips a step and later cleans up leaves no trace of it in the end state. */
-static void compare_creations(const struct comparison *comparison)
+static void compare_creations(const struct run_comparison *comparison)
 {
     const char *kind;
     json_t *clean = json_array_get(comparison->cleans, 0), *operation;
@@ -144,7 +144,8 @@ static bool same_or_both_absent(json_t *one, json_t *other)
 }
 
 /* It does if its value differs among the clean runs, or if keys beside it come and go. */
-static bool field_varies(const struct comparison *comparison, const char *symbol, const char *path)
+static bool field_varies(const struct run_comparison *comparison, const char *symbol,
+                         const char *path)
 {
     json_t *first = fields_in(json_array_get(comparison->cleans, 0), symbol), *unused;
     const char *dot = strrchr(path, '.'), *other;
@@ -160,8 +161,8 @@ static bool field_varies(const struct comparison *comparison, const char *symbol
     return false;
 }
 
-static void compare_object(const struct comparison *comparison, const char *symbol, json_t *actual,
-                           bool only_lost)
+static void compare_object(const struct run_comparison *comparison, const char *symbol,
+                           json_t *actual, bool only_lost)
 {
     json_t *wanted = fields_in(json_array_get(comparison->cleans, 0), symbol), *unused;
     json_t *paths = json_copy(wanted), *checksums = json_object();
@@ -173,7 +174,7 @@ static void compare_object(const struct comparison *comparison, const char *symb
     const char *path;
     json_object_foreach (paths, path, unused) {
         json_t *checksum = json_object_get(wanted, path);
-        if (json_object_size(checksums) == MOST_FIELDS_NAMED ||
+        if (json_object_size(checksums) == MAX_FIELDS_NAMED ||
             (only_lost && json_object_get(actual, path) != NULL) ||
             same_or_both_absent(checksum, json_object_get(actual, path)) ||
             field_varies(comparison, symbol, path))
@@ -194,7 +195,7 @@ static void compare_object(const struct comparison *comparison, const char *symb
 
 /* Whether the client has created something a second time, or under another name. Any field may then
  * hold another name, address or token, and only one that is lost shows harm. */
-static bool has_begun_anew(const struct comparison *comparison)
+static bool has_begun_anew(const struct run_comparison *comparison)
 {
     const char *name;
     json_t *count;
@@ -207,7 +208,7 @@ static bool has_begun_anew(const struct comparison *comparison)
     return false;
 }
 
-static void compare_fields(const struct comparison *comparison)
+static void compare_fields(const struct run_comparison *comparison)
 {
     bool only_lost = comparison->alone && has_begun_anew(comparison);
     const char *symbol;
@@ -221,7 +222,7 @@ static void compare_fields(const struct comparison *comparison)
 }
 
 /* A failed run may stop half way. What harms is what no clean run has at any time. */
-static void compare_remains(const struct comparison *comparison)
+static void compare_remains(const struct run_comparison *comparison)
 {
     const char *name;
     json_t *count;
@@ -235,7 +236,7 @@ static void compare_remains(const struct comparison *comparison)
                    symbol_sentence(name, "exists, and the client was never told so."), NULL);
 }
 
-static void compare_repeats(const struct comparison *comparison)
+static void compare_repeats(const struct run_comparison *comparison)
 {
     const char *step, *part = comparison->alone ? "unprovoked" : "needless";
     json_t *count;
@@ -256,7 +257,7 @@ static void compare_repeats(const struct comparison *comparison)
     }
 }
 
-static void compare_duties(const struct comparison *comparison)
+static void compare_duties(const struct run_comparison *comparison)
 {
     const char *name;
     json_t *value;
@@ -274,7 +275,7 @@ static void compare_duties(const struct comparison *comparison)
 }
 
 /* The user's own come first, and are the only ones that the clean runs had. */
-static void check_expectations(const struct comparison *comparison, json_t *clean, json_t *run)
+static void check_expectations(const struct run_comparison *comparison, json_t *clean, json_t *run)
 {
     for (size_t i = 0; i < json_array_size(value_at(clean, "verdict.expectations")); i++) {
         json_t *result = json_array_get(value_at(run, "verdict.expectations"), i);
@@ -289,8 +290,8 @@ enum outcome judge_run(const struct baseline *baseline, json_t *run, bool alone,
 {
     json_t *command = value_at(run, "verdict.command");
     bool hung = value_is_true(command, "timed_out"), failed = value_integer(command, "status") != 0;
-    const struct comparison comparison = {baseline->tallies, tally_of(run, &baseline->symbols),
-                                          damage, alone};
+    const struct run_comparison comparison = {baseline->tallies, tally_of(run, &baseline->symbols),
+                                              damage, alone};
     if (hung || failed) {
         compare_remains(&comparison);
     } else {

@@ -4,8 +4,8 @@
 
 #include "base/text.h"
 #include "explore/evidence.h"
-#include "explore/glimpses.h"
 #include "explore/habits.h"
+#include "explore/stale_candidates.h"
 
 /* Long enough for a client's other threads to act meanwhile. */
 #define LATE_EVENT "1s"
@@ -16,9 +16,14 @@
 enum { OCCURRENCES_TRIED = 5 };
 
 static const char *const family_words[] = {
-    [FAMILY_LOST_REPLY] = "lost",  [FAMILY_ABSENT] = "hidden",       [FAMILY_OUTDATED] = "stale",
-    [FAMILY_LATE_EVENT] = "stale", [FAMILY_PASSING_ERROR] = "error", [FAMILY_RIVAL] = "rival",
-    [FAMILY_SLOW] = "slow",        [FAMILY_SWAP] = "swap",
+    [FAMILY_LOST_REPLY] = "lost",
+    [FAMILY_ABSENT] = "hidden",
+    [FAMILY_OUTDATED] = "stale",
+    [FAMILY_LATE_EVENT] = "stale",
+    [FAMILY_TRANSIENT_ERROR] = "error",
+    [FAMILY_COMPETING_WRITE] = "rival",
+    [FAMILY_SLOW] = "slow",
+    [FAMILY_SWAP] = "swap",
 };
 
 /* As in "elbv2.AddTags on web (call 2)". The caller frees it. */
@@ -46,7 +51,7 @@ static json_t *aim_at(const struct step *step)
 }
 
 /* What a fault is made of. Its sentence is `before`, the step, and `after`. */
-struct sketch {
+struct fault_draft {
     enum family family;
     const struct step *step;
     const struct step *victim; /* the call that it shows in, if that is another */
@@ -55,34 +60,35 @@ struct sketch {
     json_t *action; /* taken over */
 };
 
-static struct fault *add_fault(struct list *faults, struct sketch sketch)
+static struct fault *add_fault(struct list *faults, struct fault_draft fault_draft)
 {
-    const struct step *step = sketch.step, *victim = sketch.victim ? sketch.victim : step;
+    const struct step *step = fault_draft.step,
+                      *victim = fault_draft.victim ? fault_draft.victim : step;
     struct buffer name = {0};
-    buffer_add(&name, family_words[sketch.family]);
+    buffer_add(&name, family_words[fault_draft.family]);
     fault_add_to_name(&name, step->operation);
-    if (sketch.link != NULL) {
-        const char *dot = strchr(sketch.other, '.');
-        buffer_add(&name, sketch.link);
-        fault_add_to_name(&name, dot != NULL ? dot + 1 : sketch.other);
+    if (fault_draft.link != NULL) {
+        const char *dot = strchr(fault_draft.other, '.');
+        buffer_add(&name, fault_draft.link);
+        fault_add_to_name(&name, dot != NULL ? dot + 1 : fault_draft.other);
     }
     char *subject = describe(step->operation, step->symbol, step->occurrence);
     struct fault *fault = NEW(struct fault);
     *fault = (struct fault){
-        .family = sketch.family,
+        .family = fault_draft.family,
         .name = buffer_take(&name),
-        .likes = xasprintf("%d %.*s %d", sketch.family, (int)strcspn(victim->operation, "."),
+        .likes = xasprintf("%d %.*s %d", fault_draft.family, (int)strcspn(victim->operation, "."),
                            victim->operation, victim->effect),
-        .text = xasprintf("%s%s%s.", sketch.before, subject, sketch.after),
+        .text = xasprintf("%s%s%s.", fault_draft.before, subject, fault_draft.after),
         .rule = aim_at(step),
         .call_number = value_integer(victim->call, "number"),
         .objects = json_pack("[ss]", step->symbol, victim->symbol),
         .steps = json_pack("[oo]", step_label(step), step_label(victim)),
     };
-    json_object_update_new(fault->rule, sketch.action);
+    json_object_update_new(fault->rule, fault_draft.action);
     /* The others make a client go back, or stop, at a point that later counts depend on. */
-    if (sketch.family != FAMILY_ABSENT && sketch.family != FAMILY_LATE_EVENT &&
-        sketch.family != FAMILY_SWAP)
+    if (fault_draft.family != FAMILY_ABSENT && fault_draft.family != FAMILY_LATE_EVENT &&
+        fault_draft.family != FAMILY_SWAP)
         fault->operation = xstrdup(victim->operation);
     list_append(faults, &fault->link);
     free(subject);
@@ -91,24 +97,25 @@ static struct fault *add_fault(struct list *faults, struct sketch sketch)
 
 static void plan_lags(const struct steps *steps, const struct step *write, struct list *faults)
 {
-    struct glimpse *glimpses = glimpses_of(steps, write);
-    for (const struct glimpse *glimpse = glimpses; glimpse->reader != NULL; glimpse++) {
-        bool is_check = strcmp(glimpse->observer, glimpse->reader->operation) != 0;
+    struct stale_candidate *candidates = stale_candidates_of(steps, write);
+    for (const struct stale_candidate *candidate = candidates; candidate->reader != NULL;
+         candidate++) {
+        bool is_check = strcmp(candidate->observer, candidate->reader->operation) != 0;
         struct buffer after = {0};
         buffer_printf(&after, " is hidden once from %s%s%s", is_check ? "the " : "",
-                      glimpse->observer, is_check ? " check" : "");
-        if (glimpse->position > 0)
-            buffer_printf(&after, ", after %" PRId64 " such call%s seen it", glimpse->position,
-                          glimpse->position == 1 ? " has" : "s have");
-        json_t *position = glimpse->position > 0 ? json_integer(glimpse->position) : NULL;
-        add_fault(faults,
-                  (struct sketch){glimpse->of_new_object ? FAMILY_ABSENT : FAMILY_OUTDATED, write,
-                                  glimpse->reader, "-from", glimpse->observer, "", after.data,
-                                  json_pack("{s{ss so* si}}", "lag", "from", glimpse->observer,
-                                            "after", position, "calls", 1)});
+                      candidate->observer, is_check ? " check" : "");
+        if (candidate->position > 0)
+            buffer_printf(&after, ", after %" PRId64 " such call%s seen it", candidate->position,
+                          candidate->position == 1 ? " has" : "s have");
+        json_t *position = candidate->position > 0 ? json_integer(candidate->position) : NULL;
+        add_fault(faults, (struct fault_draft){
+                              candidate->of_new_object ? FAMILY_ABSENT : FAMILY_OUTDATED, write,
+                              candidate->reader, "-from", candidate->observer, "", after.data,
+                              json_pack("{s{ss so* si}}", "lag", "from", candidate->observer,
+                                        "after", position, "calls", 1)});
         buffer_free(&after);
     }
-    free(glimpses);
+    free(candidates);
 }
 
 static void plan_late_event(const struct step *write, json_t *watched, struct list *faults)
@@ -116,7 +123,7 @@ static void plan_late_event(const struct step *write, json_t *watched, struct li
     json_t *kind = key_kind(write->key);
     if (json_object_get(watched, json_string_value(kind)) != NULL) {
         struct fault *fault = add_fault(
-            faults, (struct sketch){
+            faults, (struct fault_draft){
                         FAMILY_LATE_EVENT, write, NULL, "-from", OBSERVER_WATCH, "",
                         " reaches watches " LATE_EVENT " late",
                         json_pack("{s{ss ss}}", "lag", "from", OBSERVER_WATCH, "for", LATE_EVENT)});
@@ -129,7 +136,7 @@ static void plan_late_event(const struct step *write, json_t *watched, struct li
 static void plan_write(const struct steps *steps, const struct step *write, json_t *watched,
                        struct list *faults)
 {
-    add_fault(faults, (struct sketch){
+    add_fault(faults, (struct fault_draft){
                           FAMILY_LOST_REPLY, write, .before = "The answer to ", .after = " is lost",
                           .action = json_pack("{s{ss ss}}", "cut", "at", "after", "how", "close")});
     plan_lags(steps, write, faults);
@@ -137,9 +144,9 @@ static void plan_write(const struct steps *steps, const struct step *write, json
         plan_late_event(write, watched, faults);
     json_t *rival = habits_rival(write->operation);
     if (rival != NULL)
-        add_fault(faults,
-                  (struct sketch){FAMILY_RIVAL, write, .before = "Another writer gets in before ",
-                                  .after = "", .action = rival});
+        add_fault(faults, (struct fault_draft){FAMILY_COMPETING_WRITE, write,
+                                               .before = "Another writer gets in before ",
+                                               .after = "", .action = rival});
 }
 
 /* A server this quick answers each call before the next arrives, so calls that a client makes side
@@ -163,7 +170,7 @@ static void plan_slow_answers(json_t *written, struct list *faults)
                           OCCURRENCES_TRIED, "hold", "at", "after", "for", SLOW_ANSWER),
         .objects = objects,
         .steps = json_array(),
-        .most_company = 1,
+        .max_batch = 1,
     };
     list_append(faults, &fault->link);
 }
@@ -192,11 +199,11 @@ void plan_faults(const struct steps *steps, struct list *faults)
             json_object_set_new(written, step->symbol, json_true());
         }
         if (step->occurrence == 0)
-            add_fault(faults,
-                      (struct sketch){FAMILY_PASSING_ERROR, step, .before = "",
-                                      .after = " is refused once, with a 503",
-                                      .action = json_pack("{s{ss}}", "reply", "error",
-                                                          habits_passing_error(step->operation))});
+            add_fault(faults, (struct fault_draft){
+                                  FAMILY_TRANSIENT_ERROR, step, .before = "",
+                                  .after = " is refused once, with a 503",
+                                  .action = json_pack("{s{ss}}", "reply", "error",
+                                                      habits_passing_error(step->operation))});
     }
     if (steps->timed && json_object_size(written) > 0)
         plan_slow_answers(written, faults);
@@ -207,11 +214,11 @@ void plan_faults(const struct steps *steps, struct list *faults)
 static void plan_swap(const struct step *first, const struct step *second, struct list *faults)
 {
     char *after = xasprintf(" is overtaken by %s", second->operation);
-    add_fault(faults,
-              (struct sketch){FAMILY_SWAP, first, second, "-with", second->operation, "", after,
-                              json_pack("{s{s{ss ss ss} ss}}", "hold", "until", "match",
-                                        second->operation, "object", "same", "at", "after", "limit",
-                                        SWAP_LIMIT)});
+    add_fault(faults, (struct fault_draft){FAMILY_SWAP, first, second, "-with", second->operation,
+                                           "", after,
+                                           json_pack("{s{s{ss ss ss} ss}}", "hold", "until",
+                                                     "match", second->operation, "object", "same",
+                                                     "at", "after", "limit", SWAP_LIMIT)});
     free(after);
 }
 

@@ -17,7 +17,8 @@ static json_t *uses_of(json_t *calls)
     json_t *uses = json_object(), *keys, *unused;
     const char *observer, *key;
     ITEM_EACH (call, calls) {
-        note_use(uses, call_subject(call), value_text(call, "call"), value_integer(call, "status"));
+        note_use(uses, traced_call_subject(call), value_text(call, "call"),
+                 value_integer(call, "status"));
         json_object_foreach (json_object_get(call, "consulted"), observer, keys)
             json_object_foreach (keys, key, unused)
                 note_use(uses, key, observer, 0);
@@ -63,7 +64,7 @@ struct steps steps_of(json_t *run, const struct symbols *symbols)
                           value_is_true(run, "timed")};
     struct map latest = {0};
     ITEM_EACH (call, calls) {
-        const char *operation = value_text(call, "call"), *key = call_subject(call);
+        const char *operation = value_text(call, "call"), *key = traced_call_subject(call);
         if (json_object_get(nameable, operation) == NULL || habits_passing_error(operation) == NULL)
             continue;
         json_t *counts = value_ensure(occurrences, operation, json_object);

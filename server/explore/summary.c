@@ -22,7 +22,7 @@ json_t *summary_of(const struct exploration *exploration, json_t *accepted)
     json_t *findings = json_array();
     for (size_t outcome = 0; outcome < OUTCOMES; outcome++)
         value_count(outcomes, outcome_names[outcome], 0);
-    LIST_EACH (struct fault, fault, &exploration->agenda.faults) {
+    LIST_EACH (struct fault, fault, &exploration->queue.faults) {
         if (fault->state != FAULT_JUDGED) {
             json_array_append_new(untried, describe_untried(fault));
             continue;
@@ -40,8 +40,8 @@ json_t *summary_of(const struct exploration *exploration, json_t *accepted)
                      (json_int_t)exploration->confirmations, "unexplained_runs",
                      (json_int_t)exploration->unexplained_runs, "flaky",
                      exploration_is_flaky(exploration), "complete",
-                     exploration->agenda.rules != NULL &&
-                         summary_faults_done(exploration) == exploration->agenda.faults.count,
+                     exploration->queue.rules != NULL &&
+                         summary_faults_done(exploration) == exploration->queue.faults.count,
                      "outcomes", outcomes, "findings", findings, "untried", untried, "tried",
                      faults);
 }
@@ -49,7 +49,7 @@ json_t *summary_of(const struct exploration *exploration, json_t *accepted)
 size_t summary_faults_done(const struct exploration *exploration)
 {
     size_t done = 0;
-    LIST_EACH (struct fault, fault, &exploration->agenda.faults)
+    LIST_EACH (struct fault, fault, &exploration->queue.faults)
         done += fault->state == FAULT_JUDGED || fault->state == FAULT_PRESUMED;
     return done;
 }
@@ -59,7 +59,7 @@ size_t summary_faults_done(const struct exploration *exploration)
 int64_t summary_runs_left(const struct exploration *exploration)
 {
     int64_t waiting = 0, met = 1, harmful = 0, left = exploration->started - exploration->finished;
-    LIST_EACH (struct fault, fault, &exploration->agenda.faults) {
+    LIST_EACH (struct fault, fault, &exploration->queue.faults) {
         waiting += fault->state == FAULT_WAITING;
         left += fault->state == FAULT_SUSPECT;
         met += fault->state == FAULT_JUDGED || fault->state == FAULT_SUSPECT || fault->tries > 0;
@@ -67,7 +67,7 @@ int64_t summary_runs_left(const struct exploration *exploration)
                    (fault->state == FAULT_JUDGED && fault->outcome != OUTCOME_TOLERATED &&
                     fault->outcome != OUTCOME_NEVER_FIRED);
     }
-    left += (int64_t)lineup_runs_needed(&exploration->agenda.faults) + 2 * waiting * harmful / met;
+    left += (int64_t)batch_runs_needed(&exploration->queue.faults) + 2 * waiting * harmful / met;
     int64_t allowed = exploration->max_runs - exploration->finished;
     return exploration->max_runs > 0 && allowed < left ? allowed : left;
 }

@@ -13,7 +13,7 @@ enum {
     /* So many digits in a row are a time, even if two quick runs have shared it. */
     TIME_DIGITS = 10,
     /* Each costs a pass over all names. Those of a kind that are beyond them share "*". */
-    MOST_PATTERNS_OF_A_KIND = 30,
+    MAX_PATTERNS_OF_A_KIND = 30,
 };
 
 static bool holds_time(const char *text, size_t length)
@@ -133,7 +133,7 @@ void symbols_learn(struct symbols *symbols, json_t *runs)
     const char *key;
     json_object_foreach (json_array_get(used, 0), key, unused)
         if (find_pattern(symbols, key) == NULL &&
-            key_count_kind(counts, key) <= MOST_PATTERNS_OF_A_KIND)
+            key_count_kind(counts, key) <= MAX_PATTERNS_OF_A_KIND)
             json_array_append_new(symbols->patterns, pattern_among(key, last));
     json_decref(counts);
     json_decref(used);

@@ -5,7 +5,7 @@
 #include "base/text.h"
 #include "base/value.h"
 
-enum { LONGEST_SYMPTOM = 300 };
+enum { MAX_SYMPTOM_LENGTH = 300 };
 
 #define BLANKS " \t\r"
 
@@ -19,7 +19,7 @@ static char *plain_line(const char *start, size_t length)
         else if (*at != '\r' && (line.length > 0 || isgraph((unsigned char)*at)))
             buffer_append(&line, isspace((unsigned char)*at) ? " " : at, 1);
     }
-    buffer_truncate(&line, text_length_within(buffer_text(&line), LONGEST_SYMPTOM));
+    buffer_truncate(&line, text_length_within(buffer_text(&line), MAX_SYMPTOM_LENGTH));
     return buffer_take(&line);
 }
 

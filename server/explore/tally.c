@@ -11,12 +11,12 @@ static json_t *part(json_t *tally, const char *name)
 static void tally_state(json_t *tally, json_t *state, const struct symbols *symbols)
 {
     const char *key, *path;
-    json_t *outline, *checksum;
-    json_object_foreach (state, key, outline) {
+    json_t *checksums, *checksum;
+    json_object_foreach (state, key, checksums) {
         if (habits_is_incidental(key, ""))
             continue;
         json_t *fields = json_object();
-        json_object_foreach (outline, path, checksum)
+        json_object_foreach (checksums, path, checksum)
             if (!habits_is_incidental(key, path))
                 json_object_set(fields, path, checksum);
         key_count_kind(part(tally, "kinds"), key);
@@ -30,7 +30,7 @@ static void tally_creations(json_t *tally, json_t *run, const struct symbols *sy
     json_t *heard_of = json_object(), *heard;
     const char *key;
     ITEM_EACH (call, json_object_get(run, "calls")) {
-        key = call_subject(call);
+        key = traced_call_subject(call);
         if (value_integer(json_object_get(call, "changes"), key) == EFFECT_CREATE &&
             !habits_is_incidental(key, "")) {
             json_t *kind = key_kind(key);
@@ -41,7 +41,7 @@ static void tally_creations(json_t *tally, json_t *run, const struct symbols *sy
             json_decref(kind);
         }
         ITEM_EACH (object, json_object_get(call, "objects"))
-            if (call_succeeded(call) && json_object_get(heard_of, json_string_value(object)))
+            if (traced_call_succeeded(call) && json_object_get(heard_of, json_string_value(object)))
                 json_object_set_new(heard_of, json_string_value(object), json_true());
     }
     json_object_foreach (heard_of, key, heard) {
@@ -70,8 +70,8 @@ static void tally_repeats(json_t *tally, json_t *calls, const struct symbols *sy
     json_t *answered = json_object(); /* by operation and key: the write that the client knows of */
     json_int_t last_setback = 0;
     ITEM_EACH (call, calls) {
-        const char *operation = value_text(call, "call"), *key = call_subject(call);
-        if (!call_succeeded(call) && json_array_size(json_object_get(call, "faults")) > 0)
+        const char *operation = value_text(call, "call"), *key = traced_call_subject(call);
+        if (!traced_call_succeeded(call) && json_array_size(json_object_get(call, "faults")) > 0)
             last_setback = value_integer(call, "number");
         if (value_integer(call, "effect") == EFFECT_READ || habits_is_incidental(key, ""))
             continue;
@@ -79,9 +79,9 @@ static void tally_repeats(json_t *tally, json_t *calls, const struct symbols *sy
         json_t *earlier = json_object_get(writes, key);
         char *step = xasprintf("%s %s", operation, symbols_of(symbols, key));
         if (value_integer(call, "repetition") == REPEATS_NOTHING) {
-            bool known = call_succeeded(call) && json_object_get(call, "changes") != NULL;
+            bool known = traced_call_succeeded(call) && json_object_get(call, "changes") != NULL;
             json_object_set(writes, key, known ? call : json_null());
-        } else if (call_succeeded(call)) {
+        } else if (traced_call_succeeded(call)) {
             value_count(part(tally, "repeats"), step, 1);
             if (json_is_object(earlier) && can_harm_when_repeated(call) &&
                 value_integer(earlier, "overlap") < value_integer(call, "number")) {

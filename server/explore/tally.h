@@ -5,7 +5,7 @@
  *     "births"    the same, where one that is created anew counts again
  *     "creators"  by kind, an operation that created one
  *     "objects"   how many exist at the end, by symbol
- *     "fields"    by symbol, the outline of such an object without its bookkeeping
+ *     "fields"    by symbol, the field checksums of such an object without its bookkeeping
  *     "repeats"   by "OPERATION SYMBOL", the repeated writes that were accepted
  *     "needless"  the same for those whose first answer had arrived
  *     "unprovoked" and for those of them before which no fault had made a call fail since

@@ -6,43 +6,43 @@
 #include "base/text.h"
 
 /* Clients can make up operations. */
-enum { MOST_SHORTLISTS = 1000 };
+enum { MAX_CACHED_OPERATIONS = 1000 };
 
-static void free_shortlist(void *value)
+static void free_operation_rules(void *value)
 {
-    struct shortlist *shortlist = value;
-    free(shortlist->rules);
-    free(shortlist->plans);
-    free(shortlist);
+    struct operation_rules *relevant = value;
+    free(relevant->rules);
+    free(relevant->plans);
+    free(relevant);
 }
 
-static void shortlist_plan(struct shortlist *shortlist, struct window_plan *plan,
-                           const char *operation)
+static void add_plan(struct operation_rules *relevant, struct window_plan *plan,
+                     const char *operation)
 {
     if (plan->type == WINDOW_UNTIL_CALL && globs_admit_name(plan->until.operations, operation))
-        shortlist->plans[shortlist->plan_count++] = plan;
+        relevant->plans[relevant->plan_count++] = plan;
 }
 
-const struct shortlist *faults_shortlist(struct faults *faults, const char *operation)
+const struct operation_rules *faults_for_operation(struct faults *faults, const char *operation)
 {
-    static const struct shortlist nothing;
+    static const struct operation_rules nothing;
     if (faults->rules.count == 0)
         return &nothing;
-    struct shortlist *shortlist = map_get(&faults->shortlists, operation);
-    if (shortlist != NULL)
-        return shortlist;
-    if (faults->shortlists.count == MOST_SHORTLISTS)
-        map_clear(&faults->shortlists, free_shortlist);
-    shortlist = map_slot(&faults->shortlists, operation)->value = NEW(struct shortlist);
-    shortlist->rules = xcalloc(faults->rules.count, sizeof(struct rule *));
-    shortlist->plans = xcalloc(faults->rules.count * 2, sizeof(struct window_plan *));
+    struct operation_rules *relevant = map_get(&faults->by_operation, operation);
+    if (relevant != NULL)
+        return relevant;
+    if (faults->by_operation.count == MAX_CACHED_OPERATIONS)
+        map_clear(&faults->by_operation, free_operation_rules);
+    relevant = map_slot(&faults->by_operation, operation)->value = NEW(struct operation_rules);
+    relevant->rules = xcalloc(faults->rules.count, sizeof(struct rule *));
+    relevant->plans = xcalloc(faults->rules.count * 2, sizeof(struct window_plan *));
     LIST_EACH (struct rule, rule, &faults->rules) {
         if (globs_admit_name(rule->matcher.operations, operation))
-            shortlist->rules[shortlist->rule_count++] = rule;
-        shortlist_plan(shortlist, &rule->window, operation);
-        shortlist_plan(shortlist, &rule->spell, operation);
+            relevant->rules[relevant->rule_count++] = rule;
+        add_plan(relevant, &rule->window, operation);
+        add_plan(relevant, &rule->active, operation);
     }
-    return shortlist;
+    return relevant;
 }
 
 static struct rule *find(const struct list *rules, const char *name)
@@ -53,31 +53,31 @@ static struct rule *find(const struct list *rules, const char *name)
     return NULL;
 }
 
-static void read_one(const struct faults *faults, const struct node *node, struct reading *reading,
-                     struct list *read)
+static void read_one(const struct faults *faults, const struct node *node,
+                     struct rule_reader *reader, struct list *read)
 {
     char default_name[32];
     snprintf(default_name, sizeof(default_name), "fault-%" PRIu64,
              faults->rules_added + read->count + 1);
-    struct rule *rule = rule_read(node, default_name, reading);
+    struct rule *rule = rule_read(node, default_name, reader);
     if (find(&faults->rules, rule->name) != NULL || find(read, rule->name) != NULL)
-        problem_at(reading->problem, node, "there is already a rule named \"%s\"", rule->name);
+        problem_at(reader->problem, node, "there is already a rule named \"%s\"", rule->name);
     if (faults->rules.count + read->count >= FAULTS_MAX_RULES)
-        problem_at(reading->problem, node, "more than %d rules", FAULTS_MAX_RULES);
+        problem_at(reader->problem, node, "more than %d rules", FAULTS_MAX_RULES);
     list_append(read, &rule->link);
 }
 
-bool faults_add(struct faults *faults, const struct node *node, struct reading *reading,
+bool faults_add(struct faults *faults, const struct node *node, struct rule_reader *reader,
                 json_t *names)
 {
     struct list read = {0};
     if (node->type != NODE_SEQUENCE)
-        read_one(faults, node, reading, &read);
+        read_one(faults, node, reader, &read);
     NODE_EACH (item, node)
-        if (node->type == NODE_SEQUENCE && reading->problem->message == NULL)
-            read_one(faults, item, reading, &read);
+        if (node->type == NODE_SEQUENCE && reader->problem->message == NULL)
+            read_one(faults, item, reader, &read);
 
-    bool valid = reading->problem->message == NULL;
+    bool valid = reader->problem->message == NULL;
     LIST_EACH (struct rule, rule, &read) {
         if (!valid) {
             rule_free(rule);
@@ -88,7 +88,7 @@ bool faults_add(struct faults *faults, const struct node *node, struct reading *
         if (names != NULL)
             json_array_append_new(names, json_string(rule->name));
     }
-    map_clear(&faults->shortlists, free_shortlist);
+    map_clear(&faults->by_operation, free_operation_rules);
     return valid;
 }
 
@@ -96,8 +96,8 @@ bool faults_add(struct faults *faults, const struct node *node, struct reading *
 static bool close_windows(struct rule *rule)
 {
     window_plan_close_all(&rule->window);
-    window_plan_close_all(&rule->spell);
-    return rule->window.open.count + rule->spell.open.count > 0;
+    window_plan_close_all(&rule->active);
+    return rule->window.open.count + rule->active.open.count > 0;
 }
 
 bool faults_remove(struct faults *faults, const char *name)
@@ -109,7 +109,7 @@ bool faults_remove(struct faults *faults, const char *name)
     list_append(&faults->removed, &rule->link);
     rule->removed = true;
     close_windows(rule);
-    map_clear(&faults->shortlists, free_shortlist);
+    map_clear(&faults->by_operation, free_operation_rules);
     return true;
 }
 
@@ -117,7 +117,7 @@ size_t faults_signal(struct faults *faults, const char *name)
 {
     size_t closed = 0;
     LIST_EACH (struct rule, rule, &faults->rules)
-        closed += window_plan_signal(&rule->window, name) + window_plan_signal(&rule->spell, name);
+        closed += window_plan_signal(&rule->window, name) + window_plan_signal(&rule->active, name);
     return closed;
 }
 
@@ -133,9 +133,9 @@ bool faults_draw(const struct faults *faults)
 
 bool faults_may_park(struct faults *faults, const struct call *call)
 {
-    const struct shortlist *shortlist = faults_shortlist(faults, call->operation);
-    for (size_t i = 0; i < shortlist->rule_count; i++) {
-        const struct rule *rule = shortlist->rules[i];
+    const struct operation_rules *relevant = faults_for_operation(faults, call->operation);
+    for (size_t i = 0; i < relevant->rule_count; i++) {
+        const struct rule *rule = relevant->rules[i];
         /* The window of an action on what has been committed keeps no call waiting. */
         if (rule->window.type == WINDOW_NONE || rule->action->committed != NULL)
             continue;
@@ -150,9 +150,9 @@ bool faults_may_park(struct faults *faults, const struct call *call)
 void faults_see_call(struct faults *faults, const struct call *call, enum repetition repetition,
                      bool answered)
 {
-    const struct shortlist *shortlist = faults_shortlist(faults, call->operation);
-    for (size_t i = 0; i < shortlist->plan_count; i++)
-        window_plan_see_call(shortlist->plans[i], call, repetition, answered);
+    const struct operation_rules *relevant = faults_for_operation(faults, call->operation);
+    for (size_t i = 0; i < relevant->plan_count; i++)
+        window_plan_see_call(relevant->plans[i], call, repetition, answered);
 }
 
 bool faults_close_windows(struct faults *faults)
@@ -169,5 +169,5 @@ void faults_free(struct faults *faults)
         rule_free(rule);
     LIST_EACH (struct rule, rule, &faults->removed)
         rule_free(rule);
-    map_clear(&faults->shortlists, free_shortlist);
+    map_clear(&faults->by_operation, free_operation_rules);
 }

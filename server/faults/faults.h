@@ -1,8 +1,8 @@
 /* The rules in force, in file order, and the events that reach all of them. */
 #pragma once
 
-#include "core/journal.h"
-#include "core/trace.h"
+#include "core/records/journal.h"
+#include "core/records/trace.h"
 #include "faults/rule.h"
 
 enum { FAULTS_MAX_RULES = 1000 };
@@ -10,17 +10,17 @@ enum { FAULTS_MAX_RULES = 1000 };
 /* The owner sets the pointers, which are borrowed. */
 struct faults {
     const struct services *services;
-    struct ledger *ledger;
+    struct write_history *history;
     struct journal *journal;
     struct trace *trace; /* or NULL */
     struct list rules;
     struct list removed; /* kept, since calls on their way may still refer to them */
     uint64_t rules_added;
-    struct map shortlists; /* by operation, made as calls come */
+    struct map by_operation; /* by operation, made as calls come */
 };
 
 /* What one operation can concern, so that other rules cost its calls nothing. */
-struct shortlist {
+struct operation_rules {
     struct rule **rules;        /* in file order */
     struct window_plan **plans; /* whose `until` it can meet */
     size_t rule_count, plan_count;
@@ -28,7 +28,7 @@ struct shortlist {
 
 /* Adds one rule, or a list of them: all, or none and a problem. Appends their names to `names`
  * unless that is NULL. */
-bool faults_add(struct faults *faults, const struct node *node, struct reading *reading,
+bool faults_add(struct faults *faults, const struct node *node, struct rule_reader *reader,
                 json_t *names);
 
 /* Takes a rule out and closes its windows; false if there is none of that name. */
@@ -38,7 +38,7 @@ bool faults_remove(struct faults *faults, const char *name);
 size_t faults_signal(struct faults *faults, const char *name);
 
 /* Valid until the next call of a function here. */
-const struct shortlist *faults_shortlist(struct faults *faults, const char *operation);
+const struct operation_rules *faults_for_operation(struct faults *faults, const char *operation);
 
 /* Whether another seed could make other faults fire. */
 bool faults_draw(const struct faults *faults);

@@ -8,22 +8,22 @@
 #include "base/value.h"
 #include "faults/where.h"
 
-void reading_list_operations(struct reading *reading)
+void rule_reader_list_operations(struct rule_reader *reader)
 {
-    reading_free(reading);
-    reading->operations = json_array();
-    reading->service_operations = json_array();
-    for (size_t i = 0; i < reading->services->count; i++) {
-        json_t *names = service_operations(&reading->services->all[i]);
-        json_array_extend(reading->operations, names);
-        json_array_append_new(reading->service_operations, names);
+    rule_reader_free(reader);
+    reader->operations = json_array();
+    reader->service_operations = json_array();
+    for (size_t i = 0; i < reader->services->count; i++) {
+        json_t *names = service_operations(&reader->services->all[i]);
+        json_array_extend(reader->operations, names);
+        json_array_append_new(reader->service_operations, names);
     }
 }
 
-void reading_free(struct reading *reading)
+void rule_reader_free(struct rule_reader *reader)
 {
-    json_decref(reading->operations);
-    json_decref(reading->service_operations);
+    json_decref(reader->operations);
+    json_decref(reader->service_operations);
 }
 
 /* Most globs are plain text, or part from the text within their plain start, and fnmatch is slow.
@@ -102,11 +102,12 @@ static bool overlooks(const struct matcher *matcher, const struct api *api)
     return api->underlying && matcher->operations != NULL && !names_api(matcher, api);
 }
 
-bool matcher_reaches(const struct matcher *matcher, const struct reading *reading, size_t service)
+bool matcher_reaches(const struct matcher *matcher, const struct rule_reader *reader,
+                     size_t service)
 {
-    if (overlooks(matcher, reading->services->all[service].api))
+    if (overlooks(matcher, reader->services->all[service].api))
         return false;
-    json_t *names = json_array_get(reading->service_operations, service), *name;
+    json_t *names = json_array_get(reader->service_operations, service), *name;
     size_t index;
     json_array_foreach (names, index, name)
         if (globs_admit_name(matcher->operations, json_string_value(name)))
@@ -114,11 +115,11 @@ bool matcher_reaches(const struct matcher *matcher, const struct reading *readin
     return false;
 }
 
-struct clue matcher_clue(const struct matcher *matcher)
+struct prefilter matcher_prefilter(const struct matcher *matcher)
 {
     const char *glob = json_string_value(json_array_get(matcher->objects, 0));
     if (json_array_size(matcher->objects) != 1 || strpbrk(glob, "[\\") != NULL)
-        return (struct clue){0};
+        return (struct prefilter){0};
     bool whole = strpbrk(glob, "*?") == NULL;
     const char *longest = glob;
     size_t longest_length = 0;
@@ -130,7 +131,7 @@ struct clue matcher_clue(const struct matcher *matcher)
         }
         glob += length;
     }
-    return (struct clue){xstrndup(longest, longest_length), whole};
+    return (struct prefilter){xstrndup(longest, longest_length), whole};
 }
 
 static unsigned read_effects(const struct node *node, struct problem *problem)
@@ -164,15 +165,15 @@ static json_t *read_statuses(const struct node *node, struct problem *problem)
 }
 
 static json_t *read_errors(const struct matcher *matcher, const struct node *node,
-                           struct reading *reading)
+                           struct rule_reader *reader)
 {
     if (node_is_null(node))
         return NULL;
     json_t *known = json_array();
-    for (size_t i = 0; i < reading->services->count; i++)
-        if (matcher_reaches(matcher, reading, i))
-            reading->services->all[i].api->list_errors(known);
-    json_t *errors = read_name_globs(node, "error code", known, reading->problem);
+    for (size_t i = 0; i < reader->services->count; i++)
+        if (matcher_reaches(matcher, reader, i))
+            reader->services->all[i].api->list_errors(known);
+    json_t *errors = read_name_globs(node, "error code", known, reader->problem);
     json_decref(known);
     return errors;
 }
@@ -187,7 +188,7 @@ static enum duplicate_test read_duplicate(const struct node *node, struct proble
 
 /* Each item of a list is a matcher of its own. */
 static void read_exceptions(struct matcher *matcher, const struct node *node,
-                            struct reading *reading)
+                            struct rule_reader *reader)
 {
     if (node_is_null(node))
         return;
@@ -197,29 +198,29 @@ static void read_exceptions(struct matcher *matcher, const struct node *node,
         NODE_EACH (member, node)
             tells_apart |= !node_is_null(member);
         if (!tells_apart)
-            problem_at(reading->problem, node, "except needs something to tell calls apart by");
+            problem_at(reader->problem, node, "except needs something to tell calls apart by");
         struct matcher *exception = NEW(struct matcher);
         list_append(&matcher->exceptions, &exception->link);
-        matcher_read_keyed(exception, node, WORDS(MATCHER_KEYS), false, reading);
+        matcher_read_keyed(exception, node, WORDS(MATCHER_KEYS), false, reader);
     }
 }
 
 void matcher_read(struct matcher *matcher, const struct node *node, bool relative,
-                  struct reading *reading)
+                  struct rule_reader *reader)
 {
-    struct problem *problem = reading->problem;
+    struct problem *problem = reader->problem;
     const struct node *operations = node->type == NODE_MAPPING ? node_get(node, "match") : node;
-    matcher->operations = read_name_globs(operations, "operation", reading->operations, problem);
-    for (size_t i = 0; i < reading->services->count; i++)
-        if (reading->services->all[i].api->underlying &&
-            names_api(matcher, reading->services->all[i].api))
-            reading->named |= 1U << i;
+    matcher->operations = read_name_globs(operations, "operation", reader->operations, problem);
+    for (size_t i = 0; i < reader->services->count; i++)
+        if (reader->services->all[i].api->underlying &&
+            names_api(matcher, reader->services->all[i].api))
+            reader->named |= 1U << i;
     matcher->callers = read_globs(node_get(node, "caller"), problem);
     matcher->effects = read_effects(node_get(node, "effect"), problem);
     matcher->where = where_read(node_get(node, "where"), problem);
     matcher->duplicate = read_duplicate(node_get(node, "duplicate"), problem);
     matcher->statuses = read_statuses(node_get(node, "status"), problem);
-    matcher->errors = read_errors(matcher, node_get(node, "error"), reading);
+    matcher->errors = read_errors(matcher, node_get(node, "error"), reader);
     /* An outcome is what the client got, unless `lost` says otherwise. */
     const struct node *lost = node_get(node, "lost");
     bool either = lost != NULL && lost->text != NULL && strcasecmp(lost->text, "any") == 0;
@@ -235,15 +236,15 @@ void matcher_read(struct matcher *matcher, const struct node *node, bool relativ
     if (!matcher->same_object)
         matcher->objects = read_globs(object, problem);
 
-    read_exceptions(matcher, node_get(node, "except"), reading);
+    read_exceptions(matcher, node_get(node, "except"), reader);
 }
 
 void matcher_read_keyed(struct matcher *matcher, const struct node *node, const char *const *keys,
-                        bool relative, struct reading *reading)
+                        bool relative, struct rule_reader *reader)
 {
     if (node->type == NODE_MAPPING)
-        read_keys(node, keys, reading->problem);
-    matcher_read(matcher, node, relative, reading);
+        read_keys(node, keys, reader->problem);
+    matcher_read(matcher, node, relative, reader);
 }
 
 void matcher_free(struct matcher *matcher)

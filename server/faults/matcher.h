@@ -1,7 +1,7 @@
 /* A matcher picks calls, for rules, windows and expectations alike. */
 #pragma once
 
-#include "core/ledger.h"
+#include "core/records/write_history.h"
 #include "core/services.h"
 
 /* The keys of every matcher, and those of one that is asked after the call has been answered. */
@@ -9,7 +9,7 @@
 #define OUTCOME_KEYS "status", "error", "lost"
 
 /* What reading a rule needs: the names that exist, and where to put a complaint. */
-struct reading {
+struct rule_reader {
     const struct services *services;
     struct problem *problem;
     json_t *operations;         /* of all services */
@@ -18,8 +18,8 @@ struct reading {
 };
 
 /* Lists the operations that exist now, which is slow, in place of any listed before. */
-void reading_list_operations(struct reading *reading);
-void reading_free(struct reading *reading);
+void rule_reader_list_operations(struct rule_reader *reader);
+void rule_reader_free(struct rule_reader *reader);
 
 enum duplicate_test {
     DUPLICATE_IGNORED = -1,
@@ -56,11 +56,11 @@ enum miss {
 /* Reads the matcher keys of a mapping whose keys the caller has checked. Text or a list is short
  * for `match`. `object: same` is refused unless the matcher is `relative` to another call. */
 void matcher_read(struct matcher *matcher, const struct node *node, bool relative,
-                  struct reading *reading);
+                  struct rule_reader *reader);
 
 /* The same for a node that may have only these keys. */
 void matcher_read_keyed(struct matcher *matcher, const struct node *node, const char *const *keys,
-                        bool relative, struct reading *reading);
+                        bool relative, struct rule_reader *reader);
 
 void matcher_free(struct matcher *matcher);
 
@@ -74,21 +74,22 @@ enum miss matcher_test_rest(const struct matcher *matcher, const struct call *ca
                             enum repetition repetition, const struct object *object);
 
 /* Whether the matcher can match any operation of the reading's service with this index. */
-bool matcher_reaches(const struct matcher *matcher, const struct reading *reading, size_t service);
+bool matcher_reaches(const struct matcher *matcher, const struct rule_reader *reader,
+                     size_t service);
 
 /* Text that the name of every object that a matcher matches holds. */
-struct clue {
+struct prefilter {
     char *text; /* the owner frees it; NULL if none is known */
     bool whole; /* it is all of the name */
 };
 
-struct clue matcher_clue(const struct matcher *matcher);
+struct prefilter matcher_prefilter(const struct matcher *matcher);
 
 /* False only if the matcher cannot match an object of this name. */
-static inline bool clue_fits(const struct clue *clue, const char *name)
+static inline bool prefilter_fits(const struct prefilter *prefilter, const char *name)
 {
-    return clue->whole ? strcmp(name, clue->text) == 0
-                       : clue->text == NULL || strstr(name, clue->text) != NULL;
+    return prefilter->whole ? strcmp(name, prefilter->text) == 0
+                            : prefilter->text == NULL || strstr(name, prefilter->text) != NULL;
 }
 
 /* A new array from one glob or a list of them; NULL if the node is. */

@@ -4,30 +4,30 @@
 
 #include "base/hash.h"
 #include "base/value.h"
-#include "core/journal.h"
-#include "faults/passage.h"
+#include "core/records/journal.h"
+#include "faults/pipeline.h"
 
 enum {
-    MOST_EXAMPLES = 10,
-    MOST_CLOSEST = 3,
+    MAX_EXAMPLES = 10,
+    MAX_CLOSEST = 3,
     /* Telling a miss from those already noted is slow, and a client may repeat one for ever. */
-    MOST_MISSES_COMPARED = 50,
+    MAX_MISSES_COMPARED = 50,
     /* How close a call came, continuing enum miss. */
     CLOSENESS_COUNTED = MISS_NONE,
     CLOSENESS_WAIVED,
     CLOSENESS_ACTED,
 };
 
-struct tally {
+struct match_count {
     int64_t seen, acted;
-    int64_t streak;      /* how many of the latest matches were acted on, without a break */
-    struct spell *spell; /* while its `times` window is open */
-    bool spell_is_over;
+    int64_t streak; /* how many of the latest matches were acted on, without a break */
+    struct active_window *active; /* while its `times` window is open */
+    bool active_window_is_over;
 };
 
-struct spell {
+struct active_window {
     struct window window;
-    struct tally *tally; /* NULL once the match that opened it has been waived */
+    struct match_count *counts; /* NULL once the match that opened it has been waived */
 };
 
 static const char *const miss_reasons[] = {
@@ -59,15 +59,15 @@ static void note_miss(struct rule *rule, int closeness, const struct call *call,
     if (!known)
         json_array_append(rule->closest, miss);
     json_decref(miss);
-    bool enough = ++rule->misses_compared == MOST_MISSES_COMPARED ||
-                  json_array_size(rule->closest) == MOST_CLOSEST;
+    bool enough = ++rule->misses_compared == MAX_MISSES_COMPARED ||
+                  json_array_size(rule->closest) == MAX_CLOSEST;
     rule->worth_noting = closeness + enough;
 }
 
 /* Counts the match under its key, and returns why the rule passes it over, or NULL. The draw
  * depends on that key and its count alone, so calls on other objects cannot shift it. */
 static const char *count(struct rule *rule, const struct call *call, const struct object *object,
-                         struct tally **counted)
+                         struct match_count **counted)
 {
     struct buffer key = {0};
     if (!rule->counts_overall) {
@@ -75,88 +75,90 @@ static const char *count(struct rule *rule, const struct call *call, const struc
         buffer_add(&key, " ");
         buffer_add(&key, object->key);
     }
-    struct slot *slot = map_slot(&rule->tallies, buffer_text(&key));
+    struct slot *slot = map_slot(&rule->match_counts, buffer_text(&key));
     buffer_free(&key);
     if (slot->value == NULL)
-        slot->value = NEW(struct tally);
-    struct tally *tally = *counted = slot->value;
-    if (++tally->seen <= rule->skip)
+        slot->value = NEW(struct match_count);
+    struct match_count *counts = *counted = slot->value;
+    if (++counts->seen <= rule->skip)
         return "was passed over by `skip`";
-    if (tally->acted >= rule->times || tally->spell_is_over)
+    if (counts->acted >= rule->times || counts->active_window_is_over)
         return "came after `times` was used up";
-    if (rule->in_a_row > 0 && tally->streak >= rule->in_a_row)
+    if (rule->in_a_row > 0 && counts->streak >= rule->in_a_row)
         return "was spared by `in_a_row`";
     if (rule->probability >= 1)
         return NULL;
     uint64_t draw = hash_text(hash_text(call->world->seed, rule->name), slot->key);
-    draw = hash_number(draw, (uint64_t)tally->seen);
+    draw = hash_number(draw, (uint64_t)counts->seen);
     return (double)(draw >> 11) * 0x1p-53 < rule->probability ? NULL
                                                               : "lost the draw of `probability`";
 }
 
-static void end_spell(struct window *window)
+static void end_active_window(struct window *window)
 {
-    struct spell *spell = CONTAINER(window, struct spell, window);
-    if (spell->tally != NULL) {
-        spell->tally->spell = NULL;
-        spell->tally->spell_is_over = true;
+    struct active_window *active = CONTAINER(window, struct active_window, window);
+    if (active->counts != NULL) {
+        active->counts->active = NULL;
+        active->counts->active_window_is_over = true;
     }
-    free(spell);
+    free(active);
 }
 
-static void take(struct match *match, const struct object *object, struct tally *tally)
+static void take(struct match *match, const struct object *object, struct match_count *counts)
 {
     struct rule *rule = match->rule;
-    const struct call *call = &match->passage->call;
+    const struct call *call = &match->pipeline->call;
     if (match->object_count == 0) {
-        match->tallies = xcalloc(call->object_count, sizeof(struct tally *));
-        match->accounts = xcalloc(call->object_count, sizeof(struct account *));
+        match->match_counts = xcalloc(call->object_count, sizeof(struct match_count *));
+        match->object_histories = xcalloc(call->object_count, sizeof(struct object_history *));
     }
-    tally->acted++;
-    match->tallies[match->object_count] = tally;
-    match->accounts[match->object_count++] = ledger_account(match->passage->faults->ledger, object);
-    if (rule->spell.type == WINDOW_NONE || tally->spell != NULL)
+    counts->acted++;
+    match->match_counts[match->object_count] = counts;
+    match->object_histories[match->object_count++] =
+        write_history_object(match->pipeline->faults->history, object);
+    if (rule->active.type == WINDOW_NONE || counts->active != NULL)
         return;
-    tally->spell = NEW(struct spell);
-    tally->spell->tally = tally;
-    window_begin(&tally->spell->window, &rule->spell, call, end_spell);
+    counts->active = NEW(struct active_window);
+    counts->active->counts = counts;
+    window_begin(&counts->active->window, &rule->active, call, end_active_window);
 }
 
-static void give_back(struct tally *tally)
+static void give_back(struct match_count *counts)
 {
-    tally->streak -= tally->streak > 0;
-    if (--tally->acted > 0)
+    counts->streak -= counts->streak > 0;
+    if (--counts->acted > 0)
         return;
-    if (tally->spell != NULL) {
-        tally->spell->tally = NULL;
-        window_close(&tally->spell->window);
+    if (counts->active != NULL) {
+        counts->active->counts = NULL;
+        window_close(&counts->active->window);
     }
-    tally->spell = NULL;
-    tally->spell_is_over = false;
+    counts->active = NULL;
+    counts->active_window_is_over = false;
 }
 
-static bool weigh(struct rule *rule, struct passage *passage, bool outranked, struct match *match)
+static bool weigh(struct rule *rule, struct pipeline *pipeline, bool outranked, struct match *match)
 {
-    const struct call *call = &passage->call;
-    *match = (struct match){.rule = rule, .passage = passage};
+    const struct call *call = &pipeline->call;
+    *match = (struct match){.rule = rule, .pipeline = pipeline};
     for (size_t i = 0; i < call->object_count; i++) {
         const struct object *object = &call->objects[i];
-        enum miss miss = matcher_test_rest(&rule->matcher, call, passage->write.repetition, object);
+        enum miss miss =
+            matcher_test_rest(&rule->matcher, call, pipeline->write.repetition, object);
         if (miss == MISS_OPERATION)
             break;
         if (miss != MISS_NONE) {
             note_miss(rule, (int)miss, call, object, miss_reasons[miss]);
             continue;
         }
-        struct tally *tally;
-        const char *reason = count(rule, call, object, &tally);
+        struct match_count *counts;
+        const char *reason = count(rule, call, object, &counts);
         if (reason == NULL && outranked)
             reason = "was answered by an earlier rule";
-        tally->streak = reason == NULL ? tally->streak + 1 : 0;
+        counts->streak = reason == NULL ? counts->streak + 1 : 0;
         if (reason != NULL)
             note_miss(rule, CLOSENESS_COUNTED, call, object, reason);
         else
-            take(match, object, tally);
+            take(match, object, counts);
         /* A call's objects must not take turns at a streak, or the call would never get through. */
         if (rule->counts_overall || rule->in_a_row > 0)
             break;
@@ -164,62 +166,63 @@ static bool weigh(struct rule *rule, struct passage *passage, bool outranked, st
     return match->object_count > 0;
 }
 
-bool rule_select(struct rule *rule, struct passage *passage, bool outranked, struct match *match)
+bool rule_select(struct rule *rule, struct pipeline *pipeline, bool outranked, struct match *match)
 {
     /* Where there are many rules, most are about other objects or values, and cost only this. */
-    const struct call *call = &passage->call;
+    const struct call *call = &pipeline->call;
     bool possible = rule->worth_noting <= MISS_OBJECT;
     for (size_t i = 0; !possible && i < call->object_count; i++)
-        possible = clue_fits(&rule->clue, call->objects[i].name);
-    if (possible && rule->where_clue.path != NULL && rule->worth_noting > MISS_WHERE)
-        possible = where_clue_fits(&rule->where_clue, call->params, &passage->look);
-    return possible && weigh(rule, passage, outranked, match);
+        possible = prefilter_fits(&rule->prefilter, call->objects[i].name);
+    if (possible && rule->where_prefilter.path != NULL && rule->worth_noting > MISS_WHERE)
+        possible = where_prefilter_fits(&rule->where_prefilter, call->params, &pipeline->look);
+    return possible && weigh(rule, pipeline, outranked, match);
 }
 
 /* The matched object, unless the affected call is about another, as a list or a request is that the
  * authorizer checks. */
-static const char *object_shown(const struct match *match, const struct passage *affected)
+static const char *object_shown(const struct match *match, const struct pipeline *affected)
 {
-    const char *matched = account_name(match->accounts[0]);
+    const char *matched = object_history_name(match->object_histories[0]);
     for (size_t i = 0; affected != NULL && i < affected->call.object_count; i++)
         if (strcmp(affected->call.objects[i].name, matched) == 0)
             return matched;
     return affected != NULL ? affected->call.objects[0].name : matched;
 }
 
-void match_fire(const struct match *match, struct passage *affected)
+void match_fire(const struct match *match, struct pipeline *affected)
 {
     struct rule *rule = match->rule;
     for (size_t i = 0; i < match->object_count; i++)
-        account_add_fault(match->accounts[i], rule->name);
+        object_history_add_fault(match->object_histories[i], rule->name);
     /* A lag also acts on what the stale call is about, which may be another object. */
-    for (size_t i = 0; affected != match->passage && i < affected->call.object_count; i++)
-        account_add_fault(ledger_account(affected->faults->ledger, &affected->call.objects[i]),
-                          rule->name);
+    for (size_t i = 0; affected != match->pipeline && i < affected->call.object_count; i++)
+        object_history_add_fault(
+            write_history_object(affected->faults->history, &affected->call.objects[i]),
+            rule->name);
     if (affected != NULL && value_has_text(affected->fault_names, rule->name))
         return;
     rule->fired++;
     rule->worth_noting = INT_MAX;
     json_t *example = NULL;
-    if (json_array_size(rule->examples) < MOST_EXAMPLES) {
+    if (json_array_size(rule->examples) < MAX_EXAMPLES) {
         example = describe_call(affected != NULL ? affected->call.operation : OBSERVER_WATCH,
                                 object_shown(match, affected));
         json_array_append_new(rule->examples, example);
     }
     if (affected != NULL)
-        passage_note_fault(affected, rule->name, example);
+        pipeline_note_fault(affected, rule->name, example);
 }
 
 static void note_match(const struct match *match, int closeness, const char *reason)
 {
-    const struct call *call = &match->passage->call;
+    const struct call *call = &match->pipeline->call;
     note_miss(match->rule, closeness, call, &call->objects[0], reason);
 }
 
 void match_waive(const struct match *match, const char *reason)
 {
     for (size_t i = 0; i < match->object_count; i++)
-        give_back(match->tallies[i]);
+        give_back(match->match_counts[i]);
     note_match(match, CLOSENESS_WAIVED, reason);
 }
 
@@ -230,14 +233,14 @@ void match_explain(const struct match *match, const char *reason)
 
 struct match match_keep(const struct match *match)
 {
-    size_t size = match->object_count * sizeof(struct account *);
+    size_t size = match->object_count * sizeof(struct object_history *);
     return (struct match){.rule = match->rule,
-                          .accounts = memcpy(xmalloc(size), match->accounts, size),
+                          .object_histories = memcpy(xmalloc(size), match->object_histories, size),
                           .object_count = match->object_count};
 }
 
 void match_free(struct match *match)
 {
-    free(match->tallies);
-    free(match->accounts);
+    free(match->match_counts);
+    free(match->object_histories);
 }

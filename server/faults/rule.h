@@ -5,14 +5,14 @@
 #include "faults/window.h"
 
 struct rule;
-struct passage;
+struct pipeline;
 
 /* One rule acting on one call. */
 struct match {
     struct rule *rule;
-    struct passage *passage;
-    struct tally **tallies; /* the counts that this match has drawn on */
-    struct account **accounts;
+    struct pipeline *pipeline;
+    struct match_count **match_counts; /* the counts that this match has drawn on */
+    struct object_history **object_histories;
     size_t object_count;
 };
 
@@ -20,7 +20,7 @@ struct match {
 struct action {
     const char *name;
     size_t settings_size;
-    void (*read)(struct rule *rule, const struct node *node, struct reading *reading);
+    void (*read)(struct rule *rule, const struct node *node, struct rule_reader *reader);
     void (*release)(void *settings);
 
     /* Goes with `answer`, and says at once whether and when the handler is to run. */
@@ -44,18 +44,18 @@ struct rule {
     bool optional;
     bool removed; /* it does nothing more but give answers that it has promised */
     struct matcher matcher;
-    struct clue clue;
-    struct where_clue where_clue;
+    struct prefilter prefilter;
+    struct where_prefilter where_prefilter;
     int64_t skip, times;
-    int64_t in_a_row;         /* 0 for any number */
-    struct window_plan spell; /* `times` as a window, which opens when the rule first acts */
+    int64_t in_a_row;          /* 0 for any number */
+    struct window_plan active; /* `times` as a window, which opens when the rule first acts */
     bool counts_overall;
     double probability;
     const struct action *action;
     void *settings;
     struct window_plan window;
 
-    struct map tallies;
+    struct map match_counts;
     uint64_t fired;
     json_t *examples; /* the first calls that it fired on */
     json_t *closest;  /* until it fires: the calls that came closest, and why they missed */
@@ -64,15 +64,16 @@ struct rule {
 };
 
 /* Always returns a rule, to be freed if there was a problem. */
-struct rule *rule_read(const struct node *node, const char *default_name, struct reading *reading);
+struct rule *rule_read(const struct node *node, const char *default_name,
+                       struct rule_reader *reader);
 void rule_free(struct rule *rule);
 
 /* Counts a call whose operation the rule matches, and fills `match` if the rule is to act on it.
  * `outranked` says that an earlier rule answers the call. */
-bool rule_select(struct rule *rule, struct passage *passage, bool outranked, struct match *match);
+bool rule_select(struct rule *rule, struct pipeline *pipeline, bool outranked, struct match *match);
 
 /* The action has had an effect: on the match's objects, and visibly to the `affected` call. */
-void match_fire(const struct match *match, struct passage *affected);
+void match_fire(const struct match *match, struct pipeline *affected);
 
 /* The action found nothing to act on, so this match does not count towards `times` or `in_a_row`.
  */
@@ -81,6 +82,6 @@ void match_waive(const struct match *match, const char *reason);
 /* Notes why the rule has not fired yet although it has acted. */
 void match_explain(const struct match *match, const char *reason);
 
-/* A copy that can outlive the call, and so has no passage; for match_fire only. */
+/* A copy that can outlive the call, and so has no pipeline; for match_fire only. */
 struct match match_keep(const struct match *match);
 void match_free(struct match *match);

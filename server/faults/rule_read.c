@@ -8,21 +8,21 @@ static const struct action *const actions[] = {&lag_action, &reply_action,  &hol
                                                &cut_action, &settle_action, &interleave_action,
                                                &cert_action};
 
-static int64_t read_spell(struct window_plan *spell, const struct node *node,
-                          struct reading *reading)
+static int64_t read_active_window(struct window_plan *active, const struct node *node,
+                                  struct rule_reader *reader)
 {
-    read_keys(node, WORDS("for", "until", "limit"), reading->problem);
-    window_plan_read(spell, node, reading);
-    if (spell->type == WINDOW_NONE)
-        problem_at(reading->problem, node, "times as a window needs for or until");
+    read_keys(node, WORDS("for", "until", "limit"), reader->problem);
+    window_plan_read(active, node, reader);
+    if (active->type == WINDOW_NONE)
+        problem_at(reader->problem, node, "times as a window needs for or until");
     return RULE_ALWAYS;
 }
 
-static int64_t read_times(struct rule *rule, const struct node *node, struct reading *reading)
+static int64_t read_times(struct rule *rule, const struct node *node, struct rule_reader *reader)
 {
-    struct problem *problem = reading->problem;
+    struct problem *problem = reader->problem;
     if (node != NULL && node->type == NODE_MAPPING)
-        return read_spell(&rule->spell, node, reading);
+        return read_active_window(&rule->active, node, reader);
     const char *text = read_text(node, problem);
     int64_t times = 1;
     if (text != NULL && strcasecmp(text, "always") == 0)
@@ -48,30 +48,31 @@ static double read_probability(const struct node *node, struct problem *problem)
     return probability;
 }
 
-static void read_action(struct rule *rule, const struct node *node, struct reading *reading)
+static void read_action(struct rule *rule, const struct node *node, struct rule_reader *reader)
 {
     for (size_t i = 0; i < COUNT(actions); i++) {
         const struct node *settings = node_get(node, actions[i]->name);
         if (settings == NULL)
             continue;
         if (rule->action != NULL) {
-            problem_at(reading->problem, settings,
+            problem_at(reader->problem, settings,
                        "a rule has one action, and this one has %s and %s: write two rules",
                        rule->action->name, actions[i]->name);
             return;
         }
         rule->action = actions[i];
         rule->settings = xcalloc(1, actions[i]->settings_size);
-        actions[i]->read(rule, settings, reading);
+        actions[i]->read(rule, settings, reader);
     }
     if (rule->action == NULL)
-        problem_at(reading->problem, node,
+        problem_at(reader->problem, node,
                    "a rule needs an action: lag, reply, hold, cut, settle, interleave or cert");
 }
 
-struct rule *rule_read(const struct node *node, const char *default_name, struct reading *reading)
+struct rule *rule_read(const struct node *node, const char *default_name,
+                       struct rule_reader *reader)
 {
-    struct problem *problem = reading->problem;
+    struct problem *problem = reader->problem;
     struct rule *rule = NEW(struct rule);
     rule->examples = json_array();
     rule->closest = json_array();
@@ -89,16 +90,16 @@ struct rule *rule_read(const struct node *node, const char *default_name, struct
     if (read_required(node, "match", problem) == NULL)
         return rule;
     read_text(node_get(node, "description"), problem);
-    matcher_read(&rule->matcher, node, false, reading);
-    rule->clue = matcher_clue(&rule->matcher);
-    rule->where_clue = where_clue(rule->matcher.where);
+    matcher_read(&rule->matcher, node, false, reader);
+    rule->prefilter = matcher_prefilter(&rule->matcher);
+    rule->where_prefilter = where_prefilter(rule->matcher.where);
     rule->skip = read_integer(node_get(node, "skip"), 0, INT32_MAX, 0, problem);
-    rule->times = read_times(rule, node_get(node, "times"), reading);
+    rule->times = read_times(rule, node_get(node, "times"), reader);
     rule->in_a_row = read_integer(node_get(node, "in_a_row"), 1, INT32_MAX, 0, problem);
     rule->counts_overall = read_word(node_get(node, "per"), WORDS("object", "rule"), 0, problem);
     rule->probability = read_probability(node_get(node, "probability"), problem);
     rule->optional = read_bool(node_get(node, "optional"), false, problem);
-    read_action(rule, node, reading);
+    read_action(rule, node, reader);
     return rule;
 }
 
@@ -108,12 +109,12 @@ void rule_free(struct rule *rule)
         rule->action->release(rule->settings);
     free(rule->settings);
     window_plan_free(&rule->window);
-    window_plan_free(&rule->spell);
+    window_plan_free(&rule->active);
     matcher_free(&rule->matcher);
-    map_clear(&rule->tallies, free);
+    map_clear(&rule->match_counts, free);
     json_decref(rule->examples);
     json_decref(rule->closest);
-    free(rule->clue.text);
+    free(rule->prefilter.text);
     free(rule->name);
     free(rule);
 }

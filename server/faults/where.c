@@ -33,12 +33,12 @@ static bool scalars_equal(json_t *one, json_t *other)
 
 /* What to do with each value at a path: test it, or else note it and go on. With neither, any will
  * do. */
-struct quest {
+struct path_search {
     json_t *wanted;
-    struct where_look *look;
+    struct where_cache *look;
 };
 
-static bool holds_at(json_t *actual, const char *path, struct quest quest);
+static bool holds_at(json_t *actual, const char *path, struct path_search path_search);
 
 static bool fits(json_t *actual, json_t *wanted)
 {
@@ -59,29 +59,31 @@ static bool fits(json_t *actual, json_t *wanted)
 }
 
 /* Follows the first `length` bytes of the path to `next`, and the rest from there. */
-static bool holds_beyond(json_t *next, const char *path, size_t length, struct quest quest)
+static bool holds_beyond(json_t *next, const char *path, size_t length,
+                         struct path_search path_search)
 {
     if (next == NULL || json_is_null(next))
         return false;
     if (path[length] == '.')
-        return holds_at(next, path + length + 1, quest);
-    if (quest.look == NULL)
-        return quest.wanted == NULL || fits(next, quest.wanted);
-    quest.look->value = next;
-    quest.look->count++;
+        return holds_at(next, path + length + 1, path_search);
+    if (path_search.look == NULL)
+        return path_search.wanted == NULL || fits(next, path_search.wanted);
+    path_search.look->value = next;
+    path_search.look->count++;
     return false;
 }
 
-static bool holds_at(json_t *actual, const char *path, struct quest quest)
+static bool holds_at(json_t *actual, const char *path, struct path_search path_search)
 {
     size_t length = strcspn(path, "."), index;
     json_t *item;
     if (json_is_array(actual) && length > 0 && strspn(path, "0123456789") == length)
-        return holds_beyond(json_array_get(actual, strtoul(path, NULL, 10)), path, length, quest);
+        return holds_beyond(json_array_get(actual, strtoul(path, NULL, 10)), path, length,
+                            path_search);
     json_array_foreach (actual, index, item)
-        if (holds_at(item, path, quest))
+        if (holds_at(item, path, path_search))
             return true;
-    while (!holds_beyond(json_object_getn(actual, path, length), path, length, quest)) {
+    while (!holds_beyond(json_object_getn(actual, path, length), path, length, path_search)) {
         if (path[length] == '\0')
             return false;
         length += 1 + strcspn(path + length + 1, ".");
@@ -94,30 +96,32 @@ bool where_holds(json_t *where, json_t *params)
     const char *path;
     json_t *wanted;
     json_object_foreach (where, path, wanted)
-        if (json_is_null(wanted) ? holds_at(params, path, (struct quest){0})
-                                 : !holds_at(params, path, (struct quest){wanted}))
+        if (json_is_null(wanted) ? holds_at(params, path, (struct path_search){0})
+                                 : !holds_at(params, path, (struct path_search){wanted}))
             return false;
     return true;
 }
 
-struct where_clue where_clue(json_t *where)
+struct where_prefilter where_prefilter(json_t *where)
 {
-    struct where_clue clue;
-    json_object_foreach (where, clue.path, clue.wanted)
-        if (!json_is_null(clue.wanted))
-            return clue;
-    return (struct where_clue){0};
+    struct where_prefilter prefilter;
+    json_object_foreach (where, prefilter.path, prefilter.wanted)
+        if (!json_is_null(prefilter.wanted))
+            return prefilter;
+    return (struct where_prefilter){0};
 }
 
-bool where_clue_fits(const struct where_clue *clue, json_t *params, struct where_look *look)
+bool where_prefilter_fits(const struct where_prefilter *prefilter, json_t *params,
+                          struct where_cache *look)
 {
-    if (!text_is(look->path, clue->path)) {
-        *look = (struct where_look){clue->path};
-        holds_at(params, clue->path, (struct quest){.look = look});
+    if (!text_is(look->path, prefilter->path)) {
+        *look = (struct where_cache){prefilter->path};
+        holds_at(params, prefilter->path, (struct path_search){.look = look});
     }
     if (look->count != 1)
-        return look->count > 0 && holds_at(params, clue->path, (struct quest){clue->wanted});
-    if (json_is_string(look->value) && json_is_string(clue->wanted))
-        return json_equal(look->value, clue->wanted);
-    return fits(look->value, clue->wanted);
+        return look->count > 0 &&
+               holds_at(params, prefilter->path, (struct path_search){prefilter->wanted});
+    if (json_is_string(look->value) && json_is_string(prefilter->wanted))
+        return json_equal(look->value, prefilter->wanted);
+    return fits(look->value, prefilter->wanted);
 }

@@ -13,20 +13,21 @@ json_t *where_read(const struct node *node, struct problem *problem);
 bool where_holds(json_t *where, json_t *params);
 
 /* One of the tests of a `where`, borrowed from it. The path is NULL if there is none to tell by. */
-struct where_clue {
+struct where_prefilter {
     const char *path;
     json_t *wanted;
 };
 
 /* What a request has at the path last asked about, so that rules with the same path look only once.
  * Zero it for each request. */
-struct where_look {
+struct where_cache {
     const char *path;
     json_t *value; /* the last of them */
     size_t count;
 };
 
-struct where_clue where_clue(json_t *where);
+struct where_prefilter where_prefilter(json_t *where);
 
-/* False only if the clue's `where` does not hold. The clue must have a path. */
-bool where_clue_fits(const struct where_clue *clue, json_t *params, struct where_look *look);
+/* False only if the prefilter's `where` does not hold. The prefilter must have a path. */
+bool where_prefilter_fits(const struct where_prefilter *prefilter, json_t *params,
+                          struct where_cache *look);

@@ -11,9 +11,10 @@ struct window_tie {
     struct window_tie *next;
 };
 
-static void read_until(struct window_plan *plan, const struct node *until, struct reading *reading)
+static void read_until(struct window_plan *plan, const struct node *until,
+                       struct rule_reader *reader)
 {
-    struct problem *problem = reading->problem;
+    struct problem *problem = reader->problem;
     const char *signal = read_text(node_get(until, "signal"), problem);
     if (signal != NULL) {
         plan->type = WINDOW_UNTIL_SIGNAL;
@@ -23,7 +24,7 @@ static void read_until(struct window_plan *plan, const struct node *until, struc
     }
     plan->type = WINDOW_UNTIL_CALL;
     matcher_read_keyed(&plan->until, until,
-                       WORDS(MATCHER_KEYS, OUTCOME_KEYS, "at", "limit", "signal"), true, reading);
+                       WORDS(MATCHER_KEYS, OUTCOME_KEYS, "at", "limit", "signal"), true, reader);
     plan->until_answered = read_word(node_get(until, "at"), WORDS("before", "after"), 0, problem);
     if (plan->until.operations == NULL)
         problem_at(problem, until, "until needs match or signal");
@@ -36,9 +37,9 @@ bool window_is_short_form(const struct node *node)
     return node->type == NODE_SCALAR && strpbrk(node->text, "0123456789") != NULL;
 }
 
-void window_plan_read(struct window_plan *plan, const struct node *node, struct reading *reading)
+void window_plan_read(struct window_plan *plan, const struct node *node, struct rule_reader *reader)
 {
-    struct problem *problem = reading->problem;
+    struct problem *problem = reader->problem;
     const struct node *calls = node_get(node, "calls"), *until = node_get(node, "until");
     const struct node *duration = window_is_short_form(node) ? node : node_get(node, "for");
     if (!node_is_null(calls) + !node_is_null(duration) + !node_is_null(until) > 1) {
@@ -51,7 +52,7 @@ void window_plan_read(struct window_plan *plan, const struct node *node, struct 
         plan->duration_ms = read_duration(duration, 0, problem);
     } else if (!node_is_null(until)) {
         plan->limit_ms = WINDOW_DEFAULT_LIMIT_MS;
-        read_until(plan, until, reading);
+        read_until(plan, until, reader);
     }
 
     const struct node *limit = node_get(until, "limit");
@@ -66,11 +67,12 @@ void window_plan_read(struct window_plan *plan, const struct node *node, struct 
         problem_at(problem, limit, "limit must be longer than 0");
 }
 
-void window_plan_require(struct window_plan *plan, const struct node *node, struct reading *reading)
+void window_plan_require(struct window_plan *plan, const struct node *node,
+                         struct rule_reader *reader)
 {
-    window_plan_read(plan, node, reading);
+    window_plan_read(plan, node, reader);
     if (plan->type == WINDOW_NONE)
-        problem_at(reading->problem, node, "%s needs one of calls, for and until", node->key);
+        problem_at(reader->problem, node, "%s needs one of calls, for and until", node->key);
 }
 
 void window_plan_free(struct window_plan *plan)
@@ -99,7 +101,7 @@ static void finish(void *context)
     struct window *window = context;
     list_remove(&window->plan->open, &window->link);
     untie(window);
-    veil_lift(&window->counter);
+    stale_window_close(&window->counter);
     window->on_close(window);
 }
 
@@ -160,9 +162,9 @@ bool window_count(struct window *window, const struct call *call)
     return true;
 }
 
-static bool count_reader(struct veil *veil, const struct view *view)
+static bool count_reader(struct stale_window *stale, const struct view *view)
 {
-    struct window *window = CONTAINER(veil, struct window, counter);
+    struct window *window = CONTAINER(stale, struct window, counter);
     if (view->reader != NULL && view->reader->number != window->opener)
         window_count(window, view->reader);
     return false;
@@ -173,9 +175,10 @@ void window_begin(struct window *window, struct window_plan *plan, const struct 
 {
     window_open(window, plan, opener, on_close);
     window_start(window, opener);
-    window->counter = (struct veil){.hides = count_reader, .counts_readers = true};
+    window->counter = (struct stale_window){.hides = count_reader, .counts_readers = true};
     for (size_t i = 0; plan->type == WINDOW_CALLS && i < opener->object_count; i++)
-        veil_cover_object(&window->counter, opener->objects[i].collection, opener->objects[i].name);
+        stale_window_observe(&window->counter, opener->objects[i].collection,
+                             opener->objects[i].name);
 }
 
 static void release_by(struct window *window, const struct call *call)

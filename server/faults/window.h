@@ -1,7 +1,7 @@
 /* A window is how long an action lasts: for some calls, for some time, or until an event. */
 #pragma once
 
-#include "core/veil.h"
+#include "core/stale_window.h"
 #include "faults/matcher.h"
 
 #define WINDOW_KEYS "calls", "for", "until", "limit"
@@ -43,7 +43,7 @@ struct window {
     int64_t calls_left;
     uint64_t last_counted;
     struct timer timer;
-    struct veil counter;
+    struct stale_window counter;
     struct window_tie *ties;
 };
 
@@ -51,11 +51,12 @@ struct window {
 bool window_is_short_form(const struct node *node);
 
 /* Reads the window keys of a mapping whose keys the caller has checked. */
-void window_plan_read(struct window_plan *plan, const struct node *node, struct reading *reading);
+void window_plan_read(struct window_plan *plan, const struct node *node,
+                      struct rule_reader *reader);
 
 /* The same where a window is required. */
 void window_plan_require(struct window_plan *plan, const struct node *node,
-                         struct reading *reading);
+                         struct rule_reader *reader);
 
 /* Its windows must have closed. */
 void window_plan_free(struct window_plan *plan);

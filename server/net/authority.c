@@ -6,7 +6,7 @@
 #define WRONG_NAME "wrong-name.invalid"
 
 enum {
-    MOST_LEAVES = 256,
+    MAX_LEAVES = 256,
     /* The CA behind LEAF_UNKNOWN_ISSUER, which no bundle can hold. */
     STRANGER = ISSUER_COUNT,
 };
@@ -108,7 +108,7 @@ static void free_leaf(void *leaf)
 
 static X509 *leaf_of(struct authority *authority, struct chain chain, const char *host)
 {
-    if (authority->leaves.count >= MOST_LEAVES)
+    if (authority->leaves.count >= MAX_LEAVES)
         map_clear(&authority->leaves, free_leaf);
     char *key = xasprintf("%u %u %u %s", chain.issuer, chain.leaf, chain.intermediate, host);
     struct slot *slot = map_slot(&authority->leaves, key);

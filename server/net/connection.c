@@ -34,7 +34,7 @@ static void on_reply(struct peer *peer, const struct http_response *response,
     if (streaming && !connection->framing.accepts_chunks)
         connection->framing.keep_alive = false;
     if (delivery != DELIVER_NOTHING && delivery != DELIVER_NOTHING_AND_CLOSE)
-        write_response(output, response, NULL, &connection->framing, streaming);
+        writer_add_response(output, response, NULL, &connection->framing, streaming);
     if (delivery == DELIVER_HALF_BODY || delivery == DELIVER_HALF_AND_CLOSE) {
         size_t sent = connection->framing.omits_body ? 0 : response->body.length;
         buffer_truncate(output, output->length - (sent > 0 ? sent - sent / 2 : strlen("\r\n")));
@@ -52,7 +52,7 @@ static void on_stream(struct peer *peer, const struct buffer *data, bool last)
     struct connection *connection = CONTAINER(peer, struct connection, peer);
     if (connection->phase == PHASE_ABORTED)
         return;
-    write_piece(&connection->transport.output, data, &connection->framing, last);
+    writer_add_piece(&connection->transport.output, data, &connection->framing, last);
     connection_add_backlog(connection, data->length);
     connection->streaming = !last;
     if (last && !connection->framing.keep_alive)
@@ -98,7 +98,8 @@ static void advance_handshake(struct connection *connection)
 
 static void end_if_dismissed(struct connection *connection)
 {
-    if (connection->dismissed && (connection->streaming || connection->peer.exchange == NULL))
+    if (connection->closes_after_answer &&
+        (connection->streaming || connection->peer.exchange == NULL))
         connection_end_with(connection, connection->streaming ? PHASE_RESETTING : PHASE_CLOSING);
 }
 
@@ -111,14 +112,14 @@ static bool serve(struct connection *connection)
         connection_take_requests(connection);
         /* A tunnel's hello may have come with its CONNECT. */
         advance_handshake(connection);
-        connection_weigh_intake(connection);
+        connection_count_input(connection);
         end_if_dismissed(connection);
         if (connection->phase >= PHASE_DEAD || !transport_write(transport))
             return false;
     } while (transport->input.length > 0 && connection_can_take_request(connection));
 
     size_t unsent = transport_unsent(transport);
-    guard_charge(&connection->server->guard.backlog, &connection->backlog,
+    usage_charge(&connection->server->usage.backlog, &connection->backlog,
                  MIN(connection->backlog, unsent));
     bool sending = unsent > 0;
     /* A client that stops sending while it waits has left; one with answers to read may read on. */
@@ -126,7 +127,7 @@ static bool serve(struct connection *connection)
         return false;
     watch(connection->writable, &connection->writing, sending);
     watch(connection->readable, &connection->reading,
-          !connection->input_ended && transport->input.length < MOST_BUFFERED);
+          !connection->input_ended && transport->input.length < MAX_BUFFERED);
     if (!sending && connection->phase == PHASE_CLOSING) {
         connection->phase = PHASE_LINGERING;
         transport_shut_down(transport);
@@ -184,7 +185,7 @@ void connections_drop_tls(struct server *server)
     LIST_EACH (struct connection, connection, &server->connections) {
         if (!connection->handshake.report.presented)
             continue;
-        connection->dismissed = true;
+        connection->closes_after_answer = true;
         connection->framing.keep_alive = false;
         connection_queue(connection);
     }

@@ -1,5 +1,5 @@
 /* What the three parts of a connection share: connection.c moves its bytes, requests.c hands its
- * requests to the simulator, and rationing.c holds it to the guard's limits. */
+ * requests to the simulator, and connection_limits.c holds it to the server's limits. */
 #pragma once
 
 #include "net/connection.h"
@@ -9,7 +9,7 @@
 #include "net/writer.h"
 
 /* With this much unread or unsent, a pipelining client has to wait. */
-enum { MOST_BUFFERED = 1 << 20 };
+enum { MAX_BUFFERED = 1 << 20 };
 
 enum phase {
     PHASE_OPEN,
@@ -33,14 +33,14 @@ struct connection {
     enum phase phase;
     bool reading, writing, input_ended;
     bool streaming;
-    bool dismissed; /* it ends with the answer that it waits for */
+    bool closes_after_answer; /* it ends with the answer that it waits for */
     bool unserved;
     struct connection *next_unserved;
 
-    size_t intake, backlog; /* its parts of the guard's totals */
-    bool surplus;           /* there was no room for it */
-    bool hurried;           /* its deadline stands, whatever it sends, until a request is whole */
-    int64_t deadline_us;    /* 0 while the client waits for the server */
+    size_t input_bytes, backlog; /* its parts of the server's totals */
+    bool excess;                 /* there was no room for it */
+    bool deadline_fixed; /* its deadline stands, whatever it sends, until a request is whole */
+    int64_t deadline_us; /* 0 while the client waits for the server */
 };
 
 /* Has connections_serve visit it. */
@@ -59,10 +59,10 @@ void connection_refuse_midway(struct connection *connection, int status, const c
 void connection_claim_room(struct connection *connection);
 void connection_release_room(struct connection *connection);
 
-bool connection_is_surplus(struct connection *connection);
+bool connection_is_excess(struct connection *connection);
 
 /* Each of these two may end this connection, and the first any other. */
 void connection_add_backlog(struct connection *connection, size_t added);
-void connection_weigh_intake(struct connection *connection);
+void connection_count_input(struct connection *connection);
 
 void connection_set_deadline(struct connection *connection);

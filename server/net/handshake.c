@@ -16,7 +16,7 @@ static void on_reply(struct peer *peer, const struct http_response *response,
         handshake->fate = DELIVER_NOTHING;
     else if (delivery != DELIVER_WHOLE || response->status >= 300 || !handshake->report.established)
         handshake->fate = DELIVER_NOTHING_AND_CLOSE;
-    if (delivery == DELIVER_WHOLE && handshake->transport->greeting == GREETING_HEARD)
+    if (delivery == DELIVER_WHOLE && handshake->transport->tls_state == TLS_STATE_HELLO_READ)
         transport_withhold(handshake->transport);
     handshake->wake(handshake);
 }
@@ -59,7 +59,7 @@ static void conclude(struct handshake *handshake)
 {
     const struct transport *transport = handshake->transport;
     struct handshake_report *report = &handshake->report;
-    report->established = transport->greeting == GREETING_DONE;
+    report->established = transport->tls_state == TLS_STATE_DONE;
     report->alert = transport->alert;
     report->failure = transport->failure;
     if (handshake->peer.exchange != NULL) {
@@ -77,12 +77,12 @@ static void conclude(struct handshake *handshake)
 enum delivery handshake_advance(struct handshake *handshake)
 {
     const struct transport *transport = handshake->transport;
-    if (handshake->step == HANDSHAKE_UNSEEN && transport->greeting == GREETING_HEARD)
+    if (handshake->step == HANDSHAKE_UNSEEN && transport->tls_state == TLS_STATE_HELLO_READ)
         begin(handshake);
     if (handshake->step == HANDSHAKE_ADMITTED)
         present(handshake);
     if ((handshake->step == HANDSHAKE_UNSEEN || handshake->step == HANDSHAKE_PRESENTED) &&
-        (transport->greeting == GREETING_DONE || transport->greeting == GREETING_FAILED))
+        (transport->tls_state == TLS_STATE_DONE || transport->tls_state == TLS_STATE_FAILED))
         conclude(handshake);
     return handshake->fate;
 }

@@ -12,8 +12,8 @@ static void refuse(struct connection *connection, int status, const char *messag
     struct http_response response = {0};
     http_reply_text(&response, status, "%s\n", message);
     connection->framing.keep_alive = false;
-    write_response(&connection->transport.output, &response, status == 403 ? message : NULL,
-                   &connection->framing, false);
+    writer_add_response(&connection->transport.output, &response, status == 403 ? message : NULL,
+                        &connection->framing, false);
     http_response_free(&response);
     connection_end_with(connection, PHASE_CLOSING);
 }
@@ -42,7 +42,7 @@ static void open_tunnel(struct connection *connection)
     struct host host;
     if (connection->transport.ssl != NULL) {
         refuse(connection, 400, "CONNECT is taken over plain HTTP only");
-    } else if (connection_is_surplus(connection)) {
+    } else if (connection_is_excess(connection)) {
         refuse(connection, 503, TOO_MANY_CONNECTIONS);
     } else if (admit_host(connection, buffer_text(&connection->reader.target), &host)) {
         buffer_add(&connection->transport.output, "HTTP/1.1 200 Connection Established\r\n\r\n");
@@ -87,9 +87,9 @@ static void submit(struct connection *connection)
     http_set_target(request, rooted != NULL ? rooted : target);
     free(rooted);
     request->tls = connection->transport.ssl != NULL;
-    if (!guard_admits_request(&connection->server->guard, request))
+    if (!usage_admits_request(&connection->server->usage, request))
         turn_away(connection, TOO_LITTLE_MEMORY);
-    else if (connection_is_surplus(connection))
+    else if (connection_is_excess(connection))
         turn_away(connection, TOO_MANY_CONNECTIONS);
     simulator_submit(connection->server->simulator, request, &connection->peer);
 }
@@ -98,13 +98,13 @@ bool connection_can_take_request(const struct connection *connection)
 {
     return connection->phase == PHASE_OPEN && connection->peer.exchange == NULL &&
            !handshake_is_held(&connection->handshake) &&
-           transport_unsent(&connection->transport) < MOST_BUFFERED;
+           transport_unsent(&connection->transport) < MAX_BUFFERED;
 }
 
 static void conclude_request(struct connection *connection)
 {
     const struct reader *reader = &connection->reader;
-    connection->hurried = false;
+    connection->deadline_fixed = false;
     connection->framing = (struct framing){reader->keep_alive, reader->accepts_chunks,
                                            text_is(reader->request.method, "HEAD")};
 }

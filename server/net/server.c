@@ -49,7 +49,7 @@ static void on_timer(evutil_socket_t socket UNUSED, short events UNUSED, void *c
 }
 
 /* One round a second costs less than a timer for each connection would. */
-static void on_patrol(evutil_socket_t socket UNUSED, short events UNUSED, void *context)
+static void on_timeout_sweep(evutil_socket_t socket UNUSED, short events UNUSED, void *context)
 {
     struct server *server = context;
     server_begin_turn(server);
@@ -64,13 +64,13 @@ static void on_accept(struct evconnlistener *listener, evutil_socket_t socket,
     server_begin_turn(server);
     connection_open(server, socket);
     server_end_turn(server);
-    if (server->guard.surplus >= GUARD_MOST_SURPLUS)
+    if (server->usage.excess >= LIMITS_MAX_EXCESS)
         evconnlistener_disable(listener);
 }
 
 void server_resume_accepting(struct server *server)
 {
-    if (server->guard.surplus < GUARD_MOST_SURPLUS)
+    if (server->usage.excess < LIMITS_MAX_EXCESS)
         evconnlistener_enable(server->listener);
 }
 
@@ -121,9 +121,10 @@ char *server_listen(struct server *server, const char *address, int port)
     server->port = bound_port(server->listener);
     server->timer = allocated(evtimer_new(server->base, on_timer, server));
     server->accept_pause = allocated(evtimer_new(server->base, on_accept_pause_over, server));
-    server->patrol = allocated(event_new(server->base, -1, EV_PERSIST, on_patrol, server));
-    evtimer_add(server->patrol, &(struct timeval){.tv_sec = 1});
-    server->guard = guard_make();
+    server->timeout_sweep =
+        allocated(event_new(server->base, -1, EV_PERSIST, on_timeout_sweep, server));
+    evtimer_add(server->timeout_sweep, &(struct timeval){.tv_sec = 1});
+    server->usage = usage_make();
     server->epoch_offset_us = read_clock_us(CLOCK_REALTIME) - read_clock_us(CLOCK_MONOTONIC);
     server_begin_turn(server);
     return NULL;
@@ -137,6 +138,6 @@ void server_close(struct server *server)
     evconnlistener_free(server->listener);
     event_free(server->timer);
     event_free(server->accept_pause);
-    event_free(server->patrol);
+    event_free(server->timeout_sweep);
     server->listener = NULL;
 }

@@ -4,9 +4,9 @@
 
 #include <event2/event.h>
 
-#include "control/simulator.h"
+#include "engine/simulator.h"
 #include "net/authority.h"
-#include "net/guard.h"
+#include "net/limits.h"
 
 struct server {
     struct event_base *base;
@@ -15,8 +15,8 @@ struct server {
     int port;
 
     struct evconnlistener *listener;
-    struct event *timer, *accept_pause, *patrol;
-    struct guard guard;
+    struct event *timer, *accept_pause, *timeout_sweep;
+    struct usage usage;
     int64_t timer_due_us;
     int64_t epoch_offset_us;
     struct list connections;

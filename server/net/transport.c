@@ -62,17 +62,17 @@ static void note_failure(struct transport *transport)
     if (ERR_GET_LIB(error) == ERR_LIB_SSL && alert > 0 && alert <= UINT8_MAX)
         transport->alert = alert;
     transport->failure = reason != NULL ? reason : "closed by the client";
-    transport->greeting = GREETING_FAILED;
+    transport->tls_state = TLS_STATE_FAILED;
 }
 
 static void shake_hands(struct transport *transport)
 {
     int waits_for = SSL_get_error(transport->ssl, SSL_do_handshake(transport->ssl));
     if (waits_for == SSL_ERROR_NONE) {
-        transport->greeting = GREETING_DONE;
+        transport->tls_state = TLS_STATE_DONE;
     } else if (waits_for == SSL_ERROR_WANT_X509_LOOKUP) {
         note_indicated_name(transport);
-        transport->greeting = GREETING_HEARD;
+        transport->tls_state = TLS_STATE_HELLO_READ;
     } else if (waits_for != SSL_ERROR_WANT_READ) {
         note_failure(transport);
     }
@@ -83,8 +83,8 @@ static bool decrypt(struct transport *transport)
 {
     if (transport_is_handshaking(transport))
         shake_hands(transport);
-    bool open = transport->greeting != GREETING_FAILED;
-    if (transport->greeting == GREETING_DONE) {
+    bool open = transport->tls_state != TLS_STATE_FAILED;
+    if (transport->tls_state == TLS_STATE_DONE) {
         char plain[16 << 10];
         int result;
         while ((result = SSL_read(transport->ssl, plain, sizeof(plain))) > 0)
@@ -105,7 +105,7 @@ static bool take_in(struct transport *transport, const char *data, size_t length
             if (transport->tls_name.name[0] == '\0')
                 name_after_socket(transport);
             transport->ssl = authority_accept(transport->authority);
-            transport->greeting = GREETING_BEGUN;
+            transport->tls_state = TLS_STATE_BEGUN;
         }
     }
     if (transport->ssl == NULL) {
@@ -115,7 +115,7 @@ static bool take_in(struct transport *transport, const char *data, size_t length
     BIO *arrived = SSL_get_rbio(transport->ssl);
     BIO_write(arrived, data, (int)length);
     /* A client has next to nothing to say between its hello and the answer. */
-    if (transport->greeting == GREETING_HEARD)
+    if (transport->tls_state == TLS_STATE_HELLO_READ)
         return BIO_pending(arrived) <= READ_SIZE;
     return decrypt(transport);
 }
@@ -123,7 +123,7 @@ static bool take_in(struct transport *transport, const char *data, size_t length
 void transport_present(struct transport *transport, struct chain chain)
 {
     authority_present(transport->authority, transport->ssl, chain, transport->tls_name.name);
-    transport->greeting = GREETING_ANSWERED;
+    transport->tls_state = TLS_STATE_ANSWERED;
     decrypt(transport);
 }
 

@@ -6,13 +6,13 @@
 #include "net/authority.h"
 
 /* How far the TLS handshake has come. */
-enum greeting {
-    GREETING_NONE,
-    GREETING_BEGUN,
-    GREETING_HEARD, /* it waits for transport_present or transport_withhold */
-    GREETING_ANSWERED,
-    GREETING_DONE,
-    GREETING_FAILED,
+enum tls_state {
+    TLS_STATE_NONE,
+    TLS_STATE_BEGUN,
+    TLS_STATE_HELLO_READ, /* it waits for transport_present or transport_withhold */
+    TLS_STATE_ANSWERED,
+    TLS_STATE_DONE,
+    TLS_STATE_FAILED,
 };
 
 struct transport {
@@ -20,7 +20,7 @@ struct transport {
     struct authority *authority;
     SSL *ssl;
     bool decided; /* between plain and TLS */
-    enum greeting greeting;
+    enum tls_state tls_state;
     int alert;            /* with which the client ended the handshake, or 0 */
     const char *failure;  /* OpenSSL's reason for a failed one; static */
     struct host tls_name; /* what the client indicates, or else has dialled */
@@ -42,7 +42,7 @@ void transport_withhold(struct transport *transport);
 
 static inline bool transport_is_handshaking(const struct transport *transport)
 {
-    return transport->greeting > GREETING_NONE && transport->greeting < GREETING_DONE;
+    return transport->tls_state > TLS_STATE_NONE && transport->tls_state < TLS_STATE_DONE;
 }
 
 /* Sends as much of `output` as the socket takes; false if the client has gone. */

@@ -41,8 +41,8 @@ static const char *phrase_of(int status)
     return "Status";
 }
 
-void write_response(struct buffer *out, const struct http_response *response, const char *reason,
-                    const struct framing *framing, bool streaming)
+void writer_add_response(struct buffer *out, const struct http_response *response,
+                         const char *reason, const struct framing *framing, bool streaming)
 {
     bool has_body = response->status != 204 && response->status != 304;
     buffer_add(out, "HTTP/1.1 ");
@@ -57,7 +57,7 @@ void write_response(struct buffer *out, const struct http_response *response, co
         buffer_add(out, "Connection: keep-alive\r\n");
     if (streaming) {
         buffer_add(out, framing->accepts_chunks ? "Transfer-Encoding: chunked\r\n\r\n" : "\r\n");
-        write_piece(out, &response->body, framing, false);
+        writer_add_piece(out, &response->body, framing, false);
         return;
     }
     if (has_body) {
@@ -70,8 +70,8 @@ void write_response(struct buffer *out, const struct http_response *response, co
         buffer_append(out, response->body.data, response->body.length);
 }
 
-void write_piece(struct buffer *out, const struct buffer *piece, const struct framing *framing,
-                 bool last)
+void writer_add_piece(struct buffer *out, const struct buffer *piece, const struct framing *framing,
+                      bool last)
 {
     if (framing->omits_body)
         return;

@@ -9,8 +9,8 @@ struct framing {
 };
 
 /* With `streaming`, the body is the first piece. `reason` may be NULL for the usual phrase. */
-void write_response(struct buffer *out, const struct http_response *response, const char *reason,
-                    const struct framing *framing, bool streaming);
+void writer_add_response(struct buffer *out, const struct http_response *response,
+                         const char *reason, const struct framing *framing, bool streaming);
 
-void write_piece(struct buffer *out, const struct buffer *piece, const struct framing *framing,
-                 bool last);
+void writer_add_piece(struct buffer *out, const struct buffer *piece, const struct framing *framing,
+                      bool last);

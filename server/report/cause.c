@@ -305,7 +305,7 @@ static json_t *tell_duplicate(json_t *line)
     return new_cause(&text, NULL);
 }
 
-json_t *cause_of_line(json_t *line)
+json_t *story_of_line(json_t *line)
 {
     json_t *names = json_object_get(line, "faults"), *causes = json_array(), *item;
     size_t index;
@@ -345,7 +345,7 @@ static void insert_first(json_t *story, const struct journal *journal,
     json_decref(line);
 }
 
-json_t *cause_story(const struct journal *journal)
+json_t *story_of_journal(const struct journal *journal)
 {
     json_t *story = json_array(), *line;
     const char *rule_name;

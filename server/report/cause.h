@@ -1,13 +1,13 @@
 /* What a rule did to a call, in one plain sentence. Every report takes its wording from here. */
 #pragma once
 
-#include "core/journal.h"
+#include "core/records/journal.h"
 
 /* A new array of {"rule", "text"} for a journal line: one for each rule that touched its call, and
  * one with no `rule` if someone distrusted a certificate. A text has no full stop. */
-json_t *cause_of_line(json_t *line);
+json_t *story_of_line(json_t *line);
 
 /* The same with each line's `seq`, in order, for the first call that each rule changed and the
  * first distrust. If there is none, it tells of the first duplicate that was refused, or is empty.
  */
-json_t *cause_story(const struct journal *journal);
+json_t *story_of_journal(const struct journal *journal);

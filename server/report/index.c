@@ -3,8 +3,8 @@
 #include "base/text.h"
 #include "base/value.h"
 #include "core/http.h"
+#include "report/html_page.h"
 #include "report/markup.h"
-#include "report/page.h"
 #include "report/words.h"
 
 extern const char embedded_report_page_index_css[];
@@ -116,8 +116,9 @@ void index_write(json_t *summary, struct buffer *out)
     for (size_t i = 0; i < json_array_size(findings); i++)
         write_finding(&body, json_array_get(findings, i));
     write_untried(&body, json_object_get(summary, "untried"));
-    page_write(&(struct page){.title = headline.data, .style = embedded_report_page_index_css},
-               body.data, out);
+    html_page_write(
+        &(struct html_page){.title = headline.data, .style = embedded_report_page_index_css},
+        body.data, out);
     buffer_free(&headline);
     buffer_free(&body);
 }

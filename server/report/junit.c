@@ -1,7 +1,7 @@
 #include "report/junit.h"
 
 #include "base/value.h"
-#include "core/journal.h"
+#include "core/records/journal.h"
 #include "report/markup.h"
 #include "report/verdict.h"
 

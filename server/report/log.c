@@ -5,41 +5,41 @@
 #include "base/value.h"
 #include "report/cause.h"
 
-static void add_word(const struct painter *out, enum paint paint, const char *word)
+static void add_word(const struct colour_writer *out, enum colour colour, const char *word)
 {
     if (word == NULL || *word == '\0')
         return;
     buffer_add(out->text, " ");
-    paint_add(out, paint, word);
+    colour_add(out, colour, word);
 }
 
-static void write_line(const struct painter *out, json_t *line)
+static void write_line(const struct colour_writer *out, json_t *line)
 {
     int status = (int)value_integer(line, "status");
-    enum paint outcome = status == 0 || status >= 400 ? PAINT_BAD : PAINT_GOOD;
+    enum colour outcome = status == 0 || status >= 400 ? COLOUR_BAD : COLOUR_GOOD;
     char seconds[32], code[16];
     snprintf(seconds, sizeof(seconds), "%9.3f", (double)value_integer(line, "at_ms") / 1000);
     snprintf(code, sizeof(code), "%d", status);
-    paint_add(out, PAINT_FAINT, seconds);
+    colour_add(out, COLOUR_FAINT, seconds);
     add_word(out, outcome, status != 0 ? code : "cut");
-    add_word(out, PAINT_NONE, value_text(line, "call"));
-    add_word(out, PAINT_STRONG, value_text(line, "object"));
+    add_word(out, COLOUR_NONE, value_text(line, "call"));
+    add_word(out, COLOUR_STRONG, value_text(line, "object"));
     add_word(out, outcome, value_text(line, "error"));
-    json_t *causes = cause_of_line(line);
+    json_t *causes = story_of_line(line);
     for (size_t i = 0; i < json_array_size(causes); i++) {
-        add_word(out, PAINT_FAINT, "<-");
-        add_word(out, PAINT_FAULT, value_text(json_array_get(causes, i), "text"));
+        add_word(out, COLOUR_FAINT, "<-");
+        add_word(out, COLOUR_FAULT, value_text(json_array_get(causes, i), "text"));
     }
     json_decref(causes);
     buffer_add(out->text, "\n");
 }
 
-void log_catch_up(struct log *log, const struct engine *engine, const struct painter *out)
+void log_catch_up(struct log *log, const struct engine *engine, const struct colour_writer *out)
 {
     const struct journal *journal = &engine->scenario.journal;
     if (log->started_us != engine->started_us) {
         if (log->last_seq > 0) {
-            paint_add(out, PAINT_FAINT, "raceway: starting afresh");
+            colour_add(out, COLOUR_FAINT, "raceway: starting afresh");
             buffer_add(out->text, "\n");
         }
         *log = (struct log){.started_us = engine->started_us};

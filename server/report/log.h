@@ -2,7 +2,7 @@
 #pragma once
 
 #include "engine/engine.h"
-#include "report/paint.h"
+#include "report/colour.h"
 
 /* How far the log has got. A zeroed one is at the start. */
 struct log {
@@ -11,4 +11,4 @@ struct log {
 };
 
 /* Appends the calls that have been answered since it was last called. */
-void log_catch_up(struct log *log, const struct engine *engine, const struct painter *out);
+void log_catch_up(struct log *log, const struct engine *engine, const struct colour_writer *out);

@@ -5,10 +5,10 @@
 #include "base/read.h"
 #include "base/value.h"
 #include "report/cause.h"
-#include "report/page.h"
+#include "report/html_page.h"
 #include "report/verdict.h"
 
-enum { MOST_HELD_CALLS_SHOWN = 200 };
+enum { MAX_HELD_CALLS_SHOWN = 200 };
 
 extern const char embedded_report_page_timeline_html[], embedded_report_page_timeline_css[],
     embedded_report_page_dom_js[], embedded_report_page_model_js[], embedded_report_page_scale_js[],
@@ -19,7 +19,7 @@ extern const char embedded_report_page_timeline_html[], embedded_report_page_tim
 
 static void write_page(const char *title, const char *body, bool live, struct buffer *out)
 {
-    const struct page page = {
+    const struct html_page page = {
         .title = title,
         .style = embedded_report_page_timeline_css,
         .scripts = WORDS(embedded_report_page_dom_js, embedded_report_page_model_js,
@@ -29,12 +29,12 @@ static void write_page(const char *title, const char *body, bool live, struct bu
                          embedded_report_page_live_js, embedded_report_page_main_js),
         .polls = live,
     };
-    page_write(&page, body, out);
+    html_page_write(&page, body, out);
 }
 
 static void add_causes(json_t *line)
 {
-    json_t *causes = cause_of_line(line);
+    json_t *causes = story_of_line(line);
     if (json_array_size(causes) > 0)
         json_object_set(line, "causes", causes);
     json_decref(causes);
@@ -101,7 +101,7 @@ void timeline_write_live(struct buffer *out)
 
 void timeline_write_news(const struct engine *engine, uint64_t after_seq, struct buffer *out)
 {
-    json_t *verdict = verdict_of(engine), *held = engine_held_calls(engine, MOST_HELD_CALLS_SHOWN);
+    json_t *verdict = verdict_of(engine), *held = engine_held_calls(engine, MAX_HELD_CALLS_SHOWN);
     /* They may be many, and the page does not show them. */
     json_object_del(verdict, "leftovers");
     for (size_t i = 0; i < json_array_size(held); i++)

@@ -6,7 +6,7 @@
 #include "report/cause.h"
 #include "scenario/expectation.h"
 
-enum { MOST_SIMILAR = 3 };
+enum { MAX_SIMILAR = 3 };
 
 /* For a rule whose operation was never called: the called operations with the nearest names. */
 static json_t *similar_operations(const struct rule *rule, json_t *seen)
@@ -15,7 +15,7 @@ static json_t *similar_operations(const struct rule *rule, json_t *seen)
     json_t *names = json_array(), *similar = json_array(), *count;
     json_object_foreach (seen, name, count)
         json_array_append_new(names, journal_text(name));
-    while (json_array_size(similar) < MOST_SIMILAR && (name = text_nearest(wanted, names))) {
+    while (json_array_size(similar) < MAX_SIMILAR && (name = text_nearest(wanted, names))) {
         const char *reason = globs_admit_name(rule->matcher.operations, name)
                                  ? "came before the rule, or was too malformed for rules to apply"
                                  : "is another operation";
@@ -32,7 +32,7 @@ static json_t *similar_operations(const struct rule *rule, json_t *seen)
 
 static json_t *judge_rule(const struct rule *rule, json_t *operations_seen)
 {
-    uint64_t expired = rule->window.limits_expired + rule->spell.limits_expired;
+    uint64_t expired = rule->window.limits_expired + rule->active.limits_expired;
     json_t *result =
         json_pack("{ss ss sb sb sI sI so}", "name", rule->name, "action", rule->action->name,
                   "optional", rule->optional, "passed", rule->fired > 0 || rule->optional, "fired",
@@ -69,18 +69,18 @@ json_t *verdict_of(const struct engine *engine)
     json_object_foreach (engine->hosts_refused, host, count)
         json_array_append_new(hosts, journal_text(host));
 
-    json_t *leftovers = ledger_leftovers(&scenario->ledger);
+    json_t *leftovers = write_history_leftovers(&scenario->history);
     json_t *expectations = expectations_judge(&scenario->expectations, leftovers, findings);
-    json_t *story = cause_story(&scenario->journal);
+    json_t *story = story_of_journal(&scenario->journal);
     char fingerprint[ID_HEX_SIZE];
-    return json_pack("{sb sO? so ss? sI ss sI so so so so so sI sI sI}", "passed",
-                     all_passed(faults) && all_passed(expectations), "cause",
-                     json_object_get(json_array_get(story, 0), "text"), "story", story,
-                     "description", scenario->description, "seed", (json_int_t)scenario->world.seed,
-                     "fingerprint", id_hex(ledger_fingerprint(&scenario->ledger), fingerprint),
-                     "calls", (json_int_t)engine->calls, "faults", faults, "expectations",
-                     expectations, "findings", findings, "leftovers", leftovers, "hosts_refused",
-                     hosts, "journal_dropped", (json_int_t)journal_dropped(&scenario->journal),
-                     "parked", (json_int_t)engine_parked(engine), "released_at_end",
-                     (json_int_t)engine->released_at_end);
+    return json_pack(
+        "{sb sO? so ss? sI ss sI so so so so so sI sI sI}", "passed",
+        all_passed(faults) && all_passed(expectations), "cause",
+        json_object_get(json_array_get(story, 0), "text"), "story", story, "description",
+        scenario->description, "seed", (json_int_t)scenario->world.seed, "fingerprint",
+        id_hex(write_history_fingerprint(&scenario->history), fingerprint), "calls",
+        (json_int_t)engine->calls, "faults", faults, "expectations", expectations, "findings",
+        findings, "leftovers", leftovers, "hosts_refused", hosts, "journal_dropped",
+        (json_int_t)journal_dropped(&scenario->journal), "parked",
+        (json_int_t)engine_parked(engine), "released_at_end", (json_int_t)engine->released_at_end);
 }

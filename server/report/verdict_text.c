@@ -1,24 +1,24 @@
 #include "base/text.h"
 #include "base/value.h"
-#include "report/paint.h"
+#include "report/colour.h"
 #include "report/verdict.h"
 
 enum {
-    MOST_FINDINGS_SHOWN = 30,
-    MOST_CAUSES_SHOWN = 5,
+    MAX_FINDINGS_SHOWN = 30,
+    MAX_CAUSES_SHOWN = 5,
 };
 
-static void line(const struct painter *out, enum paint paint, const char *format, ...)
+static void line(const struct colour_writer *out, enum colour colour, const char *format, ...)
     PRINTF_LIKE(3, 4);
 
-static void line(const struct painter *out, enum paint paint, const char *format, ...)
+static void line(const struct colour_writer *out, enum colour colour, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
     char *text = xvasprintf(format, arguments);
     va_end(arguments);
-    paint_add(out, PAINT_FAINT, "raceway: ");
-    paint_add(out, paint, text);
+    colour_add(out, COLOUR_FAINT, "raceway: ");
+    colour_add(out, colour, text);
     buffer_add(out->text, "\n");
     free(text);
 }
@@ -28,7 +28,7 @@ static const char *plural(json_int_t count)
     return count == 1 ? "" : "s";
 }
 
-static void write_call(const struct painter *out, const char *lead, json_t *call)
+static void write_call(const struct colour_writer *out, const char *lead, json_t *call)
 {
     struct buffer outcome = {0};
     if (value_text(call, "reason") != NULL)
@@ -41,39 +41,39 @@ static void write_call(const struct painter *out, const char *lead, json_t *call
         buffer_printf(&outcome, " (connection %s)",
                       value_is_true(call, "closed") ? "closed" : "reset");
     const char *object = value_text(call, "object");
-    line(out, PAINT_NONE, "  %s%s%s%s%s", lead, value_text(call, "call"),
+    line(out, COLOUR_NONE, "  %s%s%s%s%s", lead, value_text(call, "call"),
          *object != '\0' ? " on " : "", object, buffer_text(&outcome));
     buffer_free(&outcome);
 }
 
-static void write_fault(const struct painter *out, json_t *fault)
+static void write_fault(const struct colour_writer *out, json_t *fault)
 {
     const char *name = value_text(fault, "name"), *action = value_text(fault, "action");
     json_int_t fired = value_integer(fault, "fired"),
                expired = value_integer(fault, "limits_expired");
     json_t *calls = json_object_get(fault, "calls"), *closest = json_object_get(fault, "closest");
     if (fired > 0) {
-        line(out, PAINT_FAULT, "fault %s (%s) fired %" JSON_INTEGER_FORMAT " time%s", name, action,
+        line(out, COLOUR_FAULT, "fault %s (%s) fired %" JSON_INTEGER_FORMAT " time%s", name, action,
              fired, plural(fired));
         for (size_t i = 0; i < json_array_size(calls); i++)
             write_call(out, "", json_array_get(calls, i));
         if ((size_t)fired > json_array_size(calls))
-            line(out, PAINT_NONE, "  and %zu more", (size_t)fired - json_array_size(calls));
+            line(out, COLOUR_NONE, "  and %zu more", (size_t)fired - json_array_size(calls));
     } else if (value_is_true(fault, "optional")) {
-        line(out, PAINT_NONE, "fault %s (%s) did not fire, and is optional", name, action);
+        line(out, COLOUR_NONE, "fault %s (%s) did not fire, and is optional", name, action);
     } else {
-        line(out, PAINT_BAD, "FAILED: fault %s (%s) never fired", name, action);
+        line(out, COLOUR_BAD, "FAILED: fault %s (%s) never fired", name, action);
         for (size_t i = 0; i < json_array_size(closest); i++)
             write_call(out, "closest: ", json_array_get(closest, i));
         if (json_array_size(closest) == 0)
-            line(out, PAINT_NONE, "  no call reached Raceway");
+            line(out, COLOUR_NONE, "  no call reached Raceway");
     }
     if (expired > 0)
-        line(out, PAINT_NONE, "  its limit ran out %" JSON_INTEGER_FORMAT " time%s", expired,
+        line(out, COLOUR_NONE, "  its limit ran out %" JSON_INTEGER_FORMAT " time%s", expired,
              plural(expired));
 }
 
-static void write_expectations(const struct painter *out, json_t *expectations)
+static void write_expectations(const struct colour_writer *out, json_t *expectations)
 {
     size_t index, held = 0;
     json_t *expectation;
@@ -82,48 +82,48 @@ static void write_expectations(const struct painter *out, json_t *expectations)
         if (value_is_true(expectation, "passed"))
             held++;
         else
-            line(out, PAINT_BAD, "FAILED: expectation at line %" JSON_INTEGER_FORMAT ": %s",
+            line(out, COLOUR_BAD, "FAILED: expectation at line %" JSON_INTEGER_FORMAT ": %s",
                  value_integer(expectation, "line"), value_text(expectation, "description"));
         for (size_t i = 0; i < json_array_size(failures); i++)
-            line(out, PAINT_NONE, "  %s", json_string_value(json_array_get(failures, i)));
+            line(out, COLOUR_NONE, "  %s", json_string_value(json_array_get(failures, i)));
     }
     if (index > 0)
-        line(out, held == index ? PAINT_GOOD : PAINT_NONE, "%zu of %zu expectation%s held", held,
+        line(out, held == index ? COLOUR_GOOD : COLOUR_NONE, "%zu of %zu expectation%s held", held,
              index, plural((json_int_t)index));
 }
 
-static void write_findings(const struct painter *out, json_t *findings)
+static void write_findings(const struct colour_writer *out, json_t *findings)
 {
     size_t index, shown = 0;
     json_t *finding;
     for (int level = FINDING_BREACH; level >= FINDING_NOTE; level--)
         json_array_foreach (findings, index, finding)
-            if (text_is(value_text(finding, "level"), finding_levels[level]) &&
-                shown++ < MOST_FINDINGS_SHOWN)
-                line(out, level == FINDING_BREACH ? PAINT_BAD : PAINT_NONE, "%s %s on %s: %s",
-                     finding_levels[level], value_text(finding, "id"),
+            if (text_is(value_text(finding, "level"), api_finding_levels[level]) &&
+                shown++ < MAX_FINDINGS_SHOWN)
+                line(out, level == FINDING_BREACH ? COLOUR_BAD : COLOUR_NONE, "%s %s on %s: %s",
+                     api_finding_levels[level], value_text(finding, "id"),
                      value_text(finding, "object"), value_text(finding, "message"));
-    if (shown > MOST_FINDINGS_SHOWN)
-        line(out, PAINT_NONE, "and %zu more findings; --report has them all",
-             shown - MOST_FINDINGS_SHOWN);
+    if (shown > MAX_FINDINGS_SHOWN)
+        line(out, COLOUR_NONE, "and %zu more findings; --report has them all",
+             shown - MAX_FINDINGS_SHOWN);
 }
 
-static void write_story(const struct painter *out, json_t *story)
+static void write_story(const struct colour_writer *out, json_t *story)
 {
-    for (size_t i = 0; i < json_array_size(story) && i < MOST_CAUSES_SHOWN; i++)
-        line(out, PAINT_STRONG, "%s.", value_text(json_array_get(story, i), "text"));
+    for (size_t i = 0; i < json_array_size(story) && i < MAX_CAUSES_SHOWN; i++)
+        line(out, COLOUR_STRONG, "%s.", value_text(json_array_get(story, i), "text"));
 }
 
-static void write_command(const struct painter *out, json_t *command)
+static void write_command(const struct colour_writer *out, json_t *command)
 {
     if (value_is_true(command, "timed_out"))
-        line(out, PAINT_BAD, "FAILED: the command timed out");
+        line(out, COLOUR_BAD, "FAILED: the command timed out");
     else if (value_integer(command, "status") != 0)
-        line(out, PAINT_BAD, "the command exited with status %" JSON_INTEGER_FORMAT,
+        line(out, COLOUR_BAD, "the command exited with status %" JSON_INTEGER_FORMAT,
              value_integer(command, "status"));
 }
 
-static void write_verdict(const struct painter *out, json_t *verdict)
+static void write_verdict(const struct colour_writer *out, json_t *verdict)
 {
     size_t index;
     json_t *item;
@@ -133,18 +133,19 @@ static void write_verdict(const struct painter *out, json_t *verdict)
     write_findings(out, json_object_get(verdict, "findings"));
     write_expectations(out, json_object_get(verdict, "expectations"));
     json_array_foreach (json_object_get(verdict, "hosts_refused"), index, item)
-        line(out, PAINT_NONE, "refused a connection to %s; to let it through, pass --allow-host %s",
+        line(out, COLOUR_NONE,
+             "refused a connection to %s; to let it through, pass --allow-host %s",
              json_string_value(item), json_string_value(item));
     json_int_t calls = value_integer(verdict, "calls");
     json_int_t released = value_integer(verdict, "released_at_end");
     if (released > 0)
-        line(out, PAINT_NONE,
+        line(out, COLOUR_NONE,
              "let %" JSON_INTEGER_FORMAT " call%s through that rules still held at the end",
              released, plural(released));
     if (value_integer(verdict, "journal_dropped") > 0)
-        line(out, PAINT_NONE, "the journal has dropped its first %" JSON_INTEGER_FORMAT " lines",
+        line(out, COLOUR_NONE, "the journal has dropped its first %" JSON_INTEGER_FORMAT " lines",
              value_integer(verdict, "journal_dropped"));
-    line(out, PAINT_NONE,
+    line(out, COLOUR_NONE,
          "%" JSON_INTEGER_FORMAT " call%s, seed %" JSON_INTEGER_FORMAT ", fingerprint %s", calls,
          plural(calls), value_integer(verdict, "seed"), value_text(verdict, "fingerprint"));
     write_command(out, json_object_get(verdict, "command"));
@@ -152,10 +153,10 @@ static void write_verdict(const struct painter *out, json_t *verdict)
 
 void verdict_write(json_t *verdict, struct buffer *out)
 {
-    write_verdict(&(struct painter){out, false}, verdict);
+    write_verdict(&(struct colour_writer){out, false}, verdict);
 }
 
 void verdict_write_in_colour(json_t *verdict, struct buffer *out)
 {
-    write_verdict(&(struct painter){out, true}, verdict);
+    write_verdict(&(struct colour_writer){out, true}, verdict);
 }

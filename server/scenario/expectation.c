@@ -4,11 +4,11 @@
 
 #include "base/read.h"
 #include "base/value.h"
-#include "core/journal.h"
+#include "core/records/journal.h"
 #include "faults/where.h"
 #include "scenario/stored.h"
 
-enum { MOST_FAILURES = 5 };
+enum { MAX_FAILURES = 5 };
 
 struct bounds {
     bool given;
@@ -74,25 +74,24 @@ static struct bounds read_bounds(const struct node *node, struct problem *proble
 }
 
 static void read_calls(struct expectation *expectation, const struct node *node,
-                       struct reading *reading)
+                       struct rule_reader *reader)
 {
     read_keys(node,
               WORDS("description", MATCHER_KEYS, OUTCOME_KEYS, "count", "total", "after", "before",
                     "leftover", "finding", "state"),
-              reading->problem);
+              reader->problem);
     if (node_is_null(node_get(node, "match"))) {
-        problem_at(reading->problem, node,
-                   "an expectation needs match, leftover, finding or state");
+        problem_at(reader->problem, node, "an expectation needs match, leftover, finding or state");
         return;
     }
-    matcher_read(&expectation->matcher, node, false, reading);
+    matcher_read(&expectation->matcher, node, false, reader);
     for (size_t i = 0; i < COUNT(expectation->orders); i++) {
         const struct node *other = node_get(node, i == 0 ? "after" : "before");
         if (node_is_null(other))
             continue;
         struct order *order = &expectation->orders[i];
         *order = (struct order){.given = true, .wants_earlier = i == 0, .seen = json_object()};
-        matcher_read_keyed(&order->other, other, WORDS(MATCHER_KEYS, OUTCOME_KEYS), true, reading);
+        matcher_read_keyed(&order->other, other, WORDS(MATCHER_KEYS, OUTCOME_KEYS), true, reader);
     }
 }
 
@@ -104,17 +103,17 @@ static json_t *without_region(const char *kind)
 
 /* Leftovers, findings and the state are all lists of named things, complete only at the end. */
 static void read_listed(struct expectation *expectation, const struct node *node,
-                        struct reading *reading)
+                        struct rule_reader *reader)
 {
-    struct problem *problem = reading->problem;
+    struct problem *problem = reader->problem;
     bool findings = expectation->subject == SUBJECT_FINDINGS;
     const char *const *keys = listed_keys[expectation->subject];
     read_keys(node, keys, problem);
-    json_t *known = findings ? json_array() : services_kinds(reading->services);
-    json_t *levels = value_from_texts(finding_levels);
-    for (size_t i = 0; findings && i < reading->services->count; i++)
-        if (reading->services->all[i].api->list_findings != NULL)
-            reading->services->all[i].api->list_findings(known);
+    json_t *known = findings ? json_array() : services_kinds(reader->services);
+    json_t *levels = value_from_texts(api_finding_levels);
+    for (size_t i = 0; findings && i < reader->services->count; i++)
+        if (reader->services->all[i].api->list_findings != NULL)
+            reader->services->all[i].api->list_findings(known);
     for (size_t i = 0, count = json_array_size(known); i < count; i++) {
         const char *name = json_string_value(json_array_get(known, i));
         if (strchr(name, '@') != NULL)
@@ -126,7 +125,7 @@ static void read_listed(struct expectation *expectation, const struct node *node
     expectation->matcher.objects = read_globs(node_get(node, "object"), problem);
     expectation->matcher.where = where_read(node_get(node, "where"), problem);
     expectation->checksums = stored_read_checksums(node_get(node, "checksums"), problem);
-    expectation->services = reading->services;
+    expectation->services = reader->services;
     json_decref(known);
     json_decref(levels);
 }
@@ -150,9 +149,9 @@ static void summarize(const struct node *node, struct buffer *out)
     }
 }
 
-static struct expectation *read_one(const struct node *node, struct reading *reading)
+static struct expectation *read_one(const struct node *node, struct rule_reader *reader)
 {
-    struct problem *problem = reading->problem;
+    struct problem *problem = reader->problem;
     struct expectation *expectation = NEW(struct expectation);
     expectation->line = node->line;
     expectation->counts = json_object();
@@ -160,7 +159,7 @@ static struct expectation *read_one(const struct node *node, struct reading *rea
     for (enum subject subject = SUBJECT_LEFTOVERS; subject <= SUBJECT_STATE; subject++)
         if (node_get(node, listed_keys[subject][0]) != NULL)
             expectation->subject = subject;
-    (expectation->subject == SUBJECT_CALLS ? read_calls : read_listed)(expectation, node, reading);
+    (expectation->subject == SUBJECT_CALLS ? read_calls : read_listed)(expectation, node, reader);
 
     const char *description = read_text(node_get(node, "description"), problem);
     struct buffer summary = {0};
@@ -178,18 +177,19 @@ static struct expectation *read_one(const struct node *node, struct reading *rea
     return expectation;
 }
 
-void expectations_read(struct list *expectations, const struct node *node, struct reading *reading)
+void expectations_read(struct list *expectations, const struct node *node,
+                       struct rule_reader *reader)
 {
-    NODE_EACH (item, read_list(node, reading->problem))
-        if (reading->problem->message == NULL)
-            list_append(expectations, &read_one(item, reading)->link);
+    NODE_EACH (item, read_list(node, reader->problem))
+        if (reader->problem->message == NULL)
+            list_append(expectations, &read_one(item, reader)->link);
 }
 
 static void add_failure(json_t *failures, const char *format, ...) PRINTF_LIKE(2, 3);
 
 static void add_failure(json_t *failures, const char *format, ...)
 {
-    if (json_array_size(failures) >= MOST_FAILURES)
+    if (json_array_size(failures) >= MAX_FAILURES)
         return;
     va_list arguments;
     va_start(arguments, format);

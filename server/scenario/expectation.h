@@ -7,7 +7,8 @@
 struct expectation;
 
 /* Appends the expectations of a list node to `expectations`, even if there is a problem. */
-void expectations_read(struct list *expectations, const struct node *node, struct reading *reading);
+void expectations_read(struct list *expectations, const struct node *node,
+                       struct rule_reader *reader);
 
 void expectations_see_call(struct list *expectations, const struct call *call,
                            enum repetition repetition);

@@ -5,7 +5,7 @@
 
 #include "base/read.h"
 #include "base/text.h"
-#include "faults/staged.h"
+#include "faults/scenario_call.h"
 #include "scenario/expectation.h"
 
 static void check_top_level(const struct node *root, const struct api *const *apis,
@@ -56,22 +56,22 @@ static void read_seed(struct scenario *scenario, const struct node *node, const 
 
 static void run_given(struct scenario *scenario, const struct node *given, struct problem *problem)
 {
-    struct reading reading = {&scenario->services, problem};
+    struct rule_reader reader = {&scenario->services, problem};
     NODE_EACH (step, read_list(given, problem)) {
-        struct staged_call staged = {0};
-        if (problem->message == NULL && read_keys(step, WORDS(STAGED_KEYS), problem))
-            staged_read(&staged, step, false, &reading);
+        struct scenario_call scenario_call = {0};
+        if (problem->message == NULL && read_keys(step, WORDS(SCENARIO_CALL_KEYS), problem))
+            scenario_call_read(&scenario_call, step, false, &reader);
         if (problem->message == NULL) {
-            struct staged_failure failure = staged_run(&staged, &scenario->faults, NULL, "",
-                                                       json_pack("{ss}", "origin", "given"));
+            struct scenario_call_failure failure = scenario_call_run(
+                &scenario_call, &scenario->faults, NULL, "", json_pack("{ss}", "origin", "given"));
             if (failure.summary != NULL)
                 problem_at(problem, step, "%s: %s", failure.summary, failure.detail);
-            staged_failure_free(&failure);
+            scenario_call_failure_free(&failure);
             world_run(&scenario->world);
         }
-        staged_free(&staged);
+        scenario_call_free(&scenario_call);
     }
-    reading_free(&reading);
+    rule_reader_free(&reader);
 }
 
 /* The operations are listed late, since `given` can add kinds, and only when there are rules. */
@@ -80,14 +80,14 @@ static void read_rules(struct scenario *scenario, const struct node *faults,
 {
     if (problem->message != NULL || (faults == NULL && expect == NULL))
         return;
-    struct reading reading = {&scenario->services, problem};
-    reading_list_operations(&reading);
+    struct rule_reader reader = {&scenario->services, problem};
+    rule_reader_list_operations(&reader);
     if (faults != NULL)
-        faults_add(&scenario->faults, faults, &reading, names);
-    expectations_read(&scenario->expectations, expect, &reading);
+        faults_add(&scenario->faults, faults, &reader, names);
+    expectations_read(&scenario->expectations, expect, &reader);
     for (size_t i = 0; problem->message == NULL && i < scenario->services.count; i++)
-        scenario->services.all[i].named |= (reading.named & 1U << i) != 0;
-    reading_free(&reading);
+        scenario->services.all[i].named |= (reader.named & 1U << i) != 0;
+    rule_reader_free(&reader);
 }
 
 bool scenario_add_faults(struct scenario *scenario, const char *text, size_t length, json_t *names,
@@ -135,7 +135,7 @@ bool scenario_load(struct scenario *scenario, const char *text, size_t length,
     clock_init(&world->clock,
                read_word(node_get(root, "clock"), WORDS("wall", "manual"), 0, problem), wall_us);
     scenario->faults = (struct faults){.services = &scenario->services,
-                                       .ledger = &scenario->ledger,
+                                       .history = &scenario->history,
                                        .journal = &scenario->journal,
                                        .trace = setup->overrides.traces ? trace_new() : NULL};
     services_start(&scenario->services, world, setup->apis, root, problem);
@@ -156,7 +156,7 @@ void scenario_free(struct scenario *scenario)
     faults_free(&scenario->faults);
     services_stop(&scenario->services);
     journal_free(&scenario->journal);
-    ledger_free(&scenario->ledger);
+    write_history_free(&scenario->history);
     world_free(&scenario->world);
     free(scenario->description);
 }

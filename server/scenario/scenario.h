@@ -27,7 +27,7 @@ struct scenario {
     bool seed_is_random;
     struct world world;
     struct services services;
-    struct ledger ledger;
+    struct write_history history;
     struct journal journal;
     struct faults faults;
     struct list expectations;

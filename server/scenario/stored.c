@@ -1,6 +1,6 @@
 #include "scenario/stored.h"
 
-#include "base/outline.h"
+#include "base/checksums.h"
 #include "base/read.h"
 #include "base/text.h"
 #include "base/value.h"
@@ -32,13 +32,13 @@ static bool has_checksums(json_t *value, json_t *checksums)
 {
     if (checksums == NULL)
         return true;
-    json_t *outline = outline_of(value), *wanted;
+    json_t *actual = checksums_of(value), *wanted;
     const char *path;
     bool all = true;
     json_object_foreach (checksums, path, wanted)
-        all &= json_is_null(wanted) ? json_object_get(outline, path) == NULL
-                                    : json_equal(wanted, json_object_get(outline, path));
-    json_decref(outline);
+        all &= json_is_null(wanted) ? json_object_get(actual, path) == NULL
+                                    : json_equal(wanted, json_object_get(actual, path));
+    json_decref(actual);
     return all;
 }
 

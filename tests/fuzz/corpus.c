@@ -17,14 +17,14 @@
 
 #define SEPARATOR "\n%%\n"
 
-enum { MOST_FILE_SIZE = 16 << 20 };
+enum { MAX_FILE_SIZE = 16 << 20 };
 
 typedef void input_fn(const char *argument, const char *data, size_t length);
 
 static struct buffer must_read(const char *path)
 {
     struct buffer contents = {0};
-    if (!file_read(path, MOST_FILE_SIZE, &contents)) {
+    if (!file_read(path, MAX_FILE_SIZE, &contents)) {
         perror(path);
         exit(2);
     }

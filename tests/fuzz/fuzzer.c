@@ -6,7 +6,7 @@
 #include "fuzz.h"
 #include "mutator.h"
 
-enum { MOST_DICTIONARY_SIZE = 1 << 20 };
+enum { MAX_DICTIONARY_SIZE = 1 << 20 };
 
 size_t LLVMFuzzerMutate(uint8_t *data, size_t size, size_t room);
 
@@ -17,7 +17,7 @@ static json_t *words;
 static void read_words(const char *path)
 {
     struct buffer text = {0};
-    REQUIRE(file_read(path, MOST_DICTIONARY_SIZE, &text));
+    REQUIRE(file_read(path, MAX_DICTIONARY_SIZE, &text));
     for (char *rest = text.data, *line; (line = strsep(&rest, "\n")) != NULL;)
         json_array_append_new(words, json_loads(line, JSON_DECODE_ANY, NULL));
     buffer_free(&text);

@@ -152,7 +152,7 @@ def test_keys_words_and_bounds_are_the_parsers(serve):
     comparison = Comparison(serve())
     comparison.compare("", SCHEMA, [lambda scenario: scenario])
     differences = "\n".join(sorted(comparison.differences))
-    assert not differences, f"server/schema/outline.yaml differs from the parser:\n{differences}"
+    assert not differences, f"server/scenario/keys.yaml differs from the parser:\n{differences}"
     keys = {key for each in mappings(SCHEMA) for key in each.get("properties", {})}
     assert keys - {json.loads(each)[0] for each in comparison.visited} == set()
 

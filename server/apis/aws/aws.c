@@ -9,7 +9,7 @@
 #define FINDING_UNSUPPORTED "aws.unsupported"
 
 /* Names that clients make up must not grow the verdict without bound. */
-enum { MOST_UNSERVED = 100 };
+enum { MAX_UNSERVED = 100 };
 
 static void *start(struct world *world, const struct node *settings, struct problem *problem)
 {
@@ -89,7 +89,7 @@ static void refuse(struct call *call, const char *code, const char *message)
 static void arrive(const struct call *call)
 {
     json_t *unserved = aws_settings(call)->unserved;
-    if (aws_detail(call)->unserved && (json_object_size(unserved) < MOST_UNSERVED ||
+    if (aws_detail(call)->unserved && (json_object_size(unserved) < MAX_UNSERVED ||
                                        json_object_get(unserved, call->operation) != NULL))
         value_count(unserved, call->operation, 1);
 }
@@ -102,7 +102,7 @@ static void audit(void *state, json_t *findings)
         char *message =
             xasprintf("Raceway does not implement this, and refused %lld call%s",
                       json_integer_value(count), json_integer_value(count) > 1 ? "s" : "");
-        finding_add(findings, FINDING_UNSUPPORTED, FINDING_NOTE, operation, message);
+        api_add_finding(findings, FINDING_UNSUPPORTED, FINDING_NOTE, operation, message);
         free(message);
     }
 }

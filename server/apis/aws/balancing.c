@@ -22,7 +22,7 @@ const char *balancing_name_fault(const char *name, bool of_balancer)
         return "can only contain characters that are alphanumeric characters or hyphens(-)";
     if (length == 0)
         return "cannot be empty";
-    if (length > ELB_LONGEST_NAME)
+    if (length > ELB_MAX_NAME_LENGTH)
         return "cannot be longer than '32' characters";
     if (name[0] == '-' || name[length - 1] == '-')
         return "cannot begin or end with a hyphen(-)";
@@ -58,14 +58,14 @@ bool balancing_admit(struct call *call, const struct account_limit *limit, size_
 
 void balancing_reply_limits(struct call *call, const struct account_limit *limits, size_t count)
 {
-    struct page page;
-    if (!page_open(&page, call))
+    struct aws_page page;
+    if (!aws_page_open(&page, call))
         return;
     for (const struct account_limit *limit = limits; limit < limits + count; limit++) {
         size_t most = aws_settings(call)->quotas ? limit->most : INT32_MAX;
-        if (strcmp(limit->name, page.after) > 0 && page_admit(&page, limit->name))
+        if (strcmp(limit->name, page.after) > 0 && aws_page_admit(&page, limit->name))
             json_array_append_new(page.items, json_pack("{ss so}", "Name", limit->name, "Max",
                                                         json_sprintf("%zu", most)));
     }
-    page_reply(&page, "Limits");
+    aws_page_reply(&page, "Limits");
 }

@@ -3,7 +3,7 @@
 
 #include "apis/aws/service.h"
 
-enum { ELB_LONGEST_NAME = 32 };
+enum { ELB_MAX_NAME_LENGTH = 32 };
 
 /* How many characters at the start of `text` may stand in a name. */
 size_t balancing_name_length(const char *text);

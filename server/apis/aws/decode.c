@@ -6,8 +6,8 @@
 #include "apis/aws/reply.h"
 
 enum {
-    LONGEST_WORD = 64,
-    LONGEST_QUOTED_PATH = 200,
+    MAX_WORD_LENGTH = 64,
+    MAX_QUOTED_PATH_LENGTH = 200,
 };
 
 /* The text if it is safe to name an operation by, and to quote; else "unknown". */
@@ -16,7 +16,7 @@ static const char *word_or_unknown(const char *text)
     size_t length = 0;
     while (text != NULL && (isalnum((unsigned char)text[length]) || text[length] == '-'))
         length++;
-    return length > 0 && length <= LONGEST_WORD && text[length] == '\0' ? text : "unknown";
+    return length > 0 && length <= MAX_WORD_LENGTH && text[length] == '\0' ? text : "unknown";
 }
 
 /* An empty signing name and a NULL version each fit any service. */
@@ -49,7 +49,7 @@ static void refuse_other_service(struct call *call, const struct scope *scope)
     /* A REST call has no name on the wire, so its path must tell which one it was. */
     struct buffer path = {0};
     for (const char *at = request->path;
-         action == request->method && *at != '\0' && path.length < LONGEST_QUOTED_PATH; at++)
+         action == request->method && *at != '\0' && path.length < MAX_QUOTED_PATH_LENGTH; at++)
         buffer_printf(&path, "%s%c", at == request->path ? " " : "",
                       isgraph((unsigned char)*at) ? *at : '?');
     aws_detail(call)->unserved = true;
@@ -129,7 +129,7 @@ static void decode_form(struct call *call, const struct scope *scope)
     if (message != NULL) {
         aws_refuse(call, "MalformedInput", "%s", message);
     } else if (find_operation(call, scope) && find_region(call, scope) && check_presence(call)) {
-        message = shape_check(detail->operation->input, call->params);
+        message = aws_shape_check(detail->operation->input, call->params);
         if (message != NULL)
             aws_invalid(call, "%s", message);
         else if (detail->service->concern != NULL)

@@ -4,7 +4,7 @@
 
 #define LIST_MEMBERS "member"
 
-struct reader {
+struct form_reader {
     json_t *params;
     size_t count;
     char *message;
@@ -36,7 +36,7 @@ static char *place(json_t *object, const char *name, json_t *value)
 
 static bool take(void *context, json_t *name, json_t *value)
 {
-    struct reader *reader = context;
+    struct form_reader *reader = context;
     if (++reader->count > FORM_MAX_PARAMETERS)
         reader->message = xasprintf("The request has more than %d parameters", FORM_MAX_PARAMETERS);
     else if (json_string_length(name) > FORM_MAX_NAME)
@@ -99,7 +99,7 @@ static char *fold(json_t *object, const char *object_name)
 
 json_t *form_read(const struct http_request *request, char **message)
 {
-    struct reader reader = {.params = json_object()};
+    struct form_reader reader = {.params = json_object()};
     const char *body = buffer_text(&request->body);
     if (http_form_each(request->query, take, &reader) && http_form_each(body, take, &reader) &&
         strlen(body) == request->body.length)

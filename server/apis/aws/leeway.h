@@ -9,7 +9,7 @@
 
 static inline bool aws_has_leeway(const struct call *call)
 {
-    return call->staged;
+    return call->from_scenario;
 }
 
 static inline bool aws_quotas_hold(const struct call *call)

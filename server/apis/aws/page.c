@@ -10,10 +10,10 @@ static const struct dialect {
     [PROTOCOL_EC2] = {"MaxResults", "NextToken", "NextToken", "InvalidPaginationToken", true},
 };
 
-bool page_open(struct page *page, struct call *call)
+bool aws_page_open(struct aws_page *page, struct call *call)
 {
     const struct dialect *dialect = &dialects[aws_detail(call)->protocol];
-    *page = (struct page){.after = "", .call = call, .size = aws_settings(call)->page_size};
+    *page = (struct aws_page){.after = "", .call = call, .size = aws_settings(call)->page_size};
     size_t asked = (size_t)value_integer(call->params, dialect->size);
     if (asked > 0 && asked < page->size)
         page->size = asked;
@@ -32,7 +32,7 @@ bool page_open(struct page *page, struct call *call)
     return true;
 }
 
-bool page_admit(struct page *page, const char *name)
+bool aws_page_admit(struct aws_page *page, const char *name)
 {
     page->overflows = json_array_size(page->items) == page->size;
     if (!page->overflows)
@@ -40,7 +40,7 @@ bool page_admit(struct page *page, const char *name)
     return !page->overflows;
 }
 
-void page_reply(struct page *page, const char *key)
+void aws_page_reply(struct aws_page *page, const char *key)
 {
     json_t *result = json_object();
     json_object_set_new_nocheck(result, key, page->items);

@@ -10,7 +10,7 @@
         "PageSize", FIELD_INTEGER, .min = 1, .max = AWS_MAX_PAGE_SIZE                              \
     }
 
-struct page {
+struct aws_page {
     const char *after; /* only names above this belong on the page */
     json_t *items;
 
@@ -22,11 +22,11 @@ struct page {
 };
 
 /* Refuses a marker that this operation did not make. Unless it does, page_reply must follow. */
-bool page_open(struct page *page, struct call *call);
+bool aws_page_open(struct aws_page *page, struct call *call);
 
 /* Asks for room for the item of this name, which the caller then appends to `items`. The name is
  * borrowed until page_reply. */
-bool page_admit(struct page *page, const char *name);
+bool aws_page_admit(struct aws_page *page, const char *name);
 
 /* Answers with the items under `key`, and frees what the page holds. */
-void page_reply(struct page *page, const char *key);
+void aws_page_reply(struct aws_page *page, const char *key);

@@ -4,17 +4,17 @@
 
 #include "base/text.h"
 
-enum { LONGEST_QUOTED_VALUE = 256 };
+enum { MAX_QUOTED_VALUE_LENGTH = 256 };
 
 /* Where a value stands. It is spelt out only for a violation. */
-struct place {
-    const struct place *outer;
+struct member_path {
+    const struct member_path *outer;
     const struct field *field;
     size_t number; /* in its list, from 1 */
     char **message;
 };
 
-static void add_path(struct buffer *out, const struct place *place)
+static void add_path(struct buffer *out, const struct member_path *place)
 {
     if (place->outer != NULL) {
         add_path(out, place->outer);
@@ -26,7 +26,8 @@ static void add_path(struct buffer *out, const struct place *place)
 }
 
 PRINTF_LIKE(3, 4)
-static json_t *violate(const struct place *place, const json_t *value, const char *format, ...)
+static json_t *violate(const struct member_path *place, const json_t *value, const char *format,
+                       ...)
 {
     va_list arguments;
     va_start(arguments, format);
@@ -36,7 +37,7 @@ static json_t *violate(const struct place *place, const json_t *value, const cha
     buffer_add(&out, "1 validation error detected: Value ");
     if (value == NULL)
         buffer_add(&out, "null ");
-    else if (json_is_string(value) && json_string_length(value) <= LONGEST_QUOTED_VALUE)
+    else if (json_is_string(value) && json_string_length(value) <= MAX_QUOTED_VALUE_LENGTH)
         buffer_printf(&out, "'%s' ", json_string_value(value));
     buffer_add(&out, "at '");
     add_path(&out, place);
@@ -46,7 +47,7 @@ static json_t *violate(const struct place *place, const json_t *value, const cha
     return NULL;
 }
 
-static bool is_within(const struct place *place, const json_t *value, const char *measure,
+static bool is_within(const struct member_path *place, const json_t *value, const char *measure,
                       long long size, long long min, long long max)
 {
     if (size < min)
@@ -56,7 +57,7 @@ static bool is_within(const struct place *place, const json_t *value, const char
     return size >= min && size <= max;
 }
 
-static json_t *refuse_choice(const struct place *place, const json_t *value)
+static json_t *refuse_choice(const struct member_path *place, const json_t *value)
 {
     struct buffer set = {0};
     for (const char *const *choice = place->field->choices; *choice != NULL; choice++)
@@ -67,7 +68,7 @@ static json_t *refuse_choice(const struct place *place, const json_t *value)
 }
 
 /* Each check_ function returns a new reference to the typed value, or NULL for a violation. */
-static json_t *check_text(const struct place *place, json_t *value)
+static json_t *check_text(const struct member_path *place, json_t *value)
 {
     const struct field *field = place->field;
     const char *text = json_string_value(value);
@@ -82,10 +83,10 @@ static json_t *check_text(const struct place *place, json_t *value)
     return json_incref(value);
 }
 
-static bool check_members(const struct place *outer, const struct field *fields, json_t *object,
-                          char **message);
+static bool check_members(const struct member_path *outer, const struct field *fields,
+                          json_t *object, char **message);
 
-static json_t *check_item(const struct place *place, json_t *value)
+static json_t *check_item(const struct member_path *place, json_t *value)
 {
     const struct field *field = place->field;
     const char *text = json_string_value(value);
@@ -111,7 +112,7 @@ static json_t *check_item(const struct place *place, json_t *value)
     }
 }
 
-static json_t *check_list(struct place *place, json_t *value)
+static json_t *check_list(struct member_path *place, json_t *value)
 {
     bool empty = text_is(json_string_value(value), "");
     if (!empty && !json_is_array(value))
@@ -141,12 +142,12 @@ static void drop_unknown(const struct field *fields, json_t *object)
     }
 }
 
-static bool check_members(const struct place *outer, const struct field *fields, json_t *object,
-                          char **message)
+static bool check_members(const struct member_path *outer, const struct field *fields,
+                          json_t *object, char **message)
 {
     size_t known = 0;
     for (const struct field *field = fields; field->name != NULL; field++) {
-        struct place place = {outer, field, 0, message};
+        struct member_path place = {outer, field, 0, message};
         void *at = json_object_iter_at(object, field->name);
         json_t *value = json_object_iter_value(at);
         /* Terraform sends an empty string for some choices and inner ARNs that it leaves open. */
@@ -169,7 +170,7 @@ static bool check_members(const struct place *outer, const struct field *fields,
     return true;
 }
 
-char *shape_check(const struct field *fields, json_t *params)
+char *aws_shape_check(const struct field *fields, json_t *params)
 {
     char *message = NULL;
     check_members(NULL, fields, params, &message);
@@ -177,7 +178,7 @@ char *shape_check(const struct field *fields, json_t *params)
 }
 
 static bool visit_members(const struct field *fields, json_t *object, bool nested,
-                          shape_visitor *visit, void *context)
+                          aws_shape_visitor *visit, void *context)
 {
     for (const struct field *field = fields; field->name != NULL; field++) {
         if (field->kind == NULL && field->members == NULL)
@@ -194,8 +195,8 @@ static bool visit_members(const struct field *fields, json_t *object, bool neste
     return true;
 }
 
-bool shape_each_resource(const struct field *fields, json_t *params, shape_visitor *visit,
-                         void *context)
+bool aws_shape_each_resource(const struct field *fields, json_t *params, aws_shape_visitor *visit,
+                             void *context)
 {
     return visit_members(fields, params, false, visit, context);
 }

@@ -45,10 +45,11 @@ struct field {
 
 /* Gives numbers, booleans and empty lists their types, and drops the members that `fields` lacks,
  * as AWS ignores them. Returns NULL, or AWS's words for the first violation, to be freed. */
-char *shape_check(const struct field *fields, json_t *params);
+char *aws_shape_check(const struct field *fields, json_t *params);
 
 /* Passes `visit` each text in checked parameters that names a resource, until it returns false.
  * `nested` is true below the top level. Returns false if it was stopped. */
-typedef bool shape_visitor(void *context, const struct field *field, const char *text, bool nested);
-bool shape_each_resource(const struct field *fields, json_t *params, shape_visitor *visit,
-                         void *context);
+typedef bool aws_shape_visitor(void *context, const struct field *field, const char *text,
+                               bool nested);
+bool aws_shape_each_resource(const struct field *fields, json_t *params, aws_shape_visitor *visit,
+                             void *context);

@@ -60,8 +60,8 @@ json_t *tags_without(json_t *pairs, json_t *keys)
 
 bool tags_check_count(struct call *call, json_t *tags)
 {
-    return json_array_size(tags) <= MOST_TAGS ||
-           aws_refuse(call, "TooManyTags", "A resource cannot have more than '%d' tags", MOST_TAGS);
+    return json_array_size(tags) <= MAX_TAGS ||
+           aws_refuse(call, "TooManyTags", "A resource cannot have more than '%d' tags", MAX_TAGS);
 }
 
 bool tags_check(struct call *call)

@@ -4,16 +4,16 @@
 #include "apis/aws/service.h"
 
 enum {
-    MOST_TAGS = 50,
+    MAX_TAGS = 50,
     /* More than may be kept, so that too many get their own error code. */
-    MOST_TAGS_SENT = 1000,
+    MAX_TAGS_SENT = 1000,
 };
 
 extern const struct field tag_fields[];
 extern const struct pattern tag_pattern;
 
 #define TAG_KEY_LIMITS .min = 1, .max = 128, .pattern = &tag_pattern
-#define TAGS_FIELD "Tags", FIELD_STRUCTURE, .list = MOST_TAGS_SENT, .members = tag_fields
+#define TAGS_FIELD "Tags", FIELD_STRUCTURE, .list = MAX_TAGS_SENT, .members = tag_fields
 
 /* Refuses the call if its Tags are too many, repeat a key or use a reserved one. */
 bool tags_check(struct call *call);

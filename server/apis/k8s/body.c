@@ -19,7 +19,7 @@ json_t *body_too_large(void)
 bool body_is_outgrown(json_t *live, json_t *patched)
 {
     size_t size = value_size(patched);
-    return size > BODY_MOST_BYTES && size > value_size(live);
+    return size > BODY_MAX_BYTES && size > value_size(live);
 }
 
 struct decoding *body_begin(struct call *call, const struct kind *kind)
@@ -81,7 +81,7 @@ void body_decode(struct call *call)
 {
     const struct request *request = request_of(call);
     const struct buffer *body = &call->request.body;
-    if (body->length == 0 || body->length > BODY_MOST_BYTES) {
+    if (body->length == 0 || body->length > BODY_MAX_BYTES) {
         call->params = json_incref(request->query);
         return;
     }

@@ -3,7 +3,7 @@
 
 #include "apis/k8s/request.h"
 
-enum { BODY_MOST_BYTES = 3 << 20 };
+enum { BODY_MAX_BYTES = 3 << 20 };
 
 /* Whether a patch has grown an object beyond what a body could hold. `live` may be NULL. */
 bool body_is_outgrown(json_t *live, json_t *patched);

@@ -33,7 +33,7 @@ void quote_texts(struct buffer *out, const json_t *texts)
 static void append(json_t *causes, const char *reason, struct buffer *message, const char *detail,
                    const char *format, va_list arguments)
 {
-    if (json_array_size(causes) >= MOST_CAUSES) {
+    if (json_array_size(causes) >= MAX_CAUSES) {
         buffer_free(message);
         return;
     }
@@ -81,10 +81,10 @@ void cause_forbidden(json_t *causes, const char *detail, const char *field, ...)
     APPEND("FieldValueForbidden", detail);
 }
 
-void cause_too_long(json_t *causes, size_t most_bytes, const char *field, ...)
+void cause_too_long(json_t *causes, size_t max_bytes, const char *field, ...)
 {
     struct buffer message = {0};
-    buffer_printf(&message, "Too long: may not be more than %zu bytes", most_bytes);
+    buffer_printf(&message, "Too long: may not be more than %zu bytes", max_bytes);
     APPEND("FieldValueTooLong", NULL);
 }
 

@@ -31,7 +31,7 @@ static void *start(struct world *world, const struct node *settings, struct prob
         cluster_add(cluster, *kind);
     definitions_read(cluster, node_get(settings, "resources"), problem);
     namespaces_add_first(cluster);
-    services_add_first(cluster);
+    kubernetes_service_add(cluster);
     rbac_start(cluster);
     cluster->auth = auth_start(node_get(settings, "users"), problem);
     return cluster;

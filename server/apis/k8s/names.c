@@ -167,7 +167,7 @@ bool name_is_valid(enum name_rule rule, const char *name)
 void name_validate_as(json_t *causes, enum name_rule rule, const char *name, const char *shown,
                       const char *field)
 {
-    if (json_array_size(causes) >= MOST_CAUSES)
+    if (json_array_size(causes) >= MAX_CAUSES)
         return;
     json_t *problems = name_problems(rule, name), *problem;
     size_t index;

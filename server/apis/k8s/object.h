@@ -5,7 +5,7 @@
 
 #include "base/value.h"
 
-enum { MOST_ANNOTATION_BYTES = 256 << 10 };
+enum { MAX_ANNOTATION_BYTES = 256 << 10 };
 
 static inline json_t *object_metadata(const json_t *object)
 {

@@ -6,7 +6,7 @@
 
 enum {
     /* Clients refuse answers with huge headers. */
-    MOST_WARNING_BYTES = 8 << 10
+    MAX_WARNING_BYTES = 8 << 10
 };
 
 struct buffer *reply_begin(struct call *call, int status)
@@ -27,7 +27,7 @@ void reply_warn(struct call *call, const char *text)
     struct buffer value = {0};
     buffer_add(&value, "299 - ");
     quote_text(&value, text);
-    if (call->response.headers.length + value.length <= MOST_WARNING_BYTES)
+    if (call->response.headers.length + value.length <= MAX_WARNING_BYTES)
         http_add_header(&call->response, "Warning", value.data);
     buffer_free(&value);
 }

@@ -11,8 +11,8 @@
 #include "base/text.h"
 
 enum {
-    MOST_SEGMENTS = 10,
-    LONGEST_NAME_PREFIX = 58,
+    MAX_SEGMENTS = 10,
+    MAX_NAME_PREFIX_LENGTH = 58,
     NAME_SUFFIX_LENGTH = 5,
 };
 
@@ -70,7 +70,7 @@ static char *copy_path(struct request *request, const struct http_request *http)
  * Returns whether the path asks for a watch. */
 static bool read_segments(struct request *request, char *path)
 {
-    const char *segments[MOST_SEGMENTS + 1], **next = segments;
+    const char *segments[MAX_SEGMENTS + 1], **next = segments;
     char *rest = NULL;
     for (size_t i = 0; i < COUNT(segments); i++) {
         const char *segment = strtok_r(i == 0 ? path : NULL, "/", &rest);
@@ -119,7 +119,7 @@ static char *generate_name(struct call *call, const char *prefix)
 {
     static const char letters[] = "bcdfghjklmnpqrstvwxz2456789";
     const struct request *request = request_of(call);
-    int length = (int)text_length_within(prefix, LONGEST_NAME_PREFIX);
+    int length = (int)text_length_within(prefix, MAX_NAME_PREFIX_LENGTH);
     char *key = xasprintf("%s %s/%.*s", request->plural, request->namespace, length, prefix);
     char *name = xasprintf("%.*s%*s", length, prefix, NAME_SUFFIX_LENGTH, "");
     do {
@@ -226,7 +226,7 @@ void request_decode(struct call *call)
     else
         paths_name_operation(call);
     auth_authenticate(call);
-    if (call->request.oversized || call->request.body.length > BODY_MOST_BYTES)
+    if (call->request.oversized || call->request.body.length > BODY_MAX_BYTES)
         status_send(call, call->response.status == 0 ? body_too_large() : NULL);
 }
 

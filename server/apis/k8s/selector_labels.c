@@ -8,12 +8,12 @@
 #define SYMBOLS "=!(),><"
 #define SPACES " \t\r\n"
 
-struct parser {
+struct label_parser {
     const char *rest;
     struct buffer token; /* the next one; empty at the end */
 };
 
-static void advance(struct parser *parser)
+static void advance(struct label_parser *parser)
 {
     const char *start = parser->rest + strspn(parser->rest, SPACES);
     size_t length = strcspn(start, SYMBOLS SPACES);
@@ -24,22 +24,22 @@ static void advance(struct parser *parser)
     parser->rest = start + length;
 }
 
-static bool at(const struct parser *parser, const char *token)
+static bool at(const struct label_parser *parser, const char *token)
 {
     return text_is(parser->token.data, token);
 }
 
-static bool at_word(const struct parser *parser)
+static bool at_word(const struct label_parser *parser)
 {
     return strchr(SYMBOLS, *parser->token.data) == NULL;
 }
 
-static bool at_term_end(const struct parser *parser)
+static bool at_term_end(const struct label_parser *parser)
 {
     return at(parser, "") || at(parser, ",");
 }
 
-static bool take(struct parser *parser, const char *token)
+static bool take(struct label_parser *parser, const char *token)
 {
     bool there = at(parser, token);
     if (there)
@@ -48,7 +48,7 @@ static bool take(struct parser *parser, const char *token)
 }
 
 /* A new string: the next token if it is a word, and else empty. */
-static json_t *take_word(struct parser *parser)
+static json_t *take_word(struct label_parser *parser)
 {
     if (!at_word(parser))
         return json_string("");
@@ -57,7 +57,7 @@ static json_t *take_word(struct parser *parser)
     return word;
 }
 
-static char *expected(const struct parser *parser, const char *what)
+static char *expected(const struct label_parser *parser, const char *what)
 {
     return xasprintf("found '%s', expected: %s", parser->token.data, what);
 }
@@ -77,7 +77,7 @@ static char *check_word(enum name_rule rule, const char *word, const char *field
     return buffer_take(&message);
 }
 
-static char *parse_set(struct parser *parser, json_t *values)
+static char *parse_set(struct label_parser *parser, json_t *values)
 {
     if (!take(parser, "("))
         return xasprintf("found '%s' expected: '('", parser->token.data);
@@ -106,7 +106,7 @@ static char *check_values(const char *key, const char *operation, json_t *values
     return problem;
 }
 
-static char *parse_comparison(struct parser *parser, const char *key, json_t *requirement)
+static char *parse_comparison(struct label_parser *parser, const char *key, json_t *requirement)
 {
     static const struct {
         const char *token, *name;
@@ -134,7 +134,7 @@ static char *parse_comparison(struct parser *parser, const char *key, json_t *re
     return problem;
 }
 
-static char *parse_requirement(struct parser *parser, json_t *requirements)
+static char *parse_requirement(struct label_parser *parser, json_t *requirements)
 {
     bool negated = take(parser, "!");
     if (!at_word(parser))
@@ -150,7 +150,7 @@ static char *parse_requirement(struct parser *parser, json_t *requirements)
     return problem;
 }
 
-static char *parse_selector(struct parser *parser, json_t *requirements)
+static char *parse_selector(struct label_parser *parser, json_t *requirements)
 {
     if (at(parser, ""))
         return NULL;
@@ -171,7 +171,7 @@ static char *parse_selector(struct parser *parser, json_t *requirements)
 
 char *selector_parse_labels(const char *text, json_t *requirements)
 {
-    struct parser parser = {text};
+    struct label_parser parser = {text};
     advance(&parser);
     char *problem = parse_selector(&parser, requirements);
     buffer_free(&parser.token);

@@ -52,7 +52,7 @@ void status_list_reasons(json_t *names);
 json_t *status_for_reason(const char *name, struct subject subject, const char *message);
 
 /* Further causes are left out, so that a refusal stays small. */
-enum { MOST_CAUSES = 100 };
+enum { MAX_CAUSES = 100 };
 
 /* Each appends to the array `causes` an error for the field whose path the format gives. `detail`
  * may be NULL, and values are borrowed. */
@@ -60,7 +60,7 @@ void cause_add(json_t *causes, const char *reason, const char *text, const char 
     PRINTF_LIKE(4, 5);
 void cause_required(json_t *causes, const char *detail, const char *field, ...) PRINTF_LIKE(3, 4);
 void cause_forbidden(json_t *causes, const char *detail, const char *field, ...) PRINTF_LIKE(3, 4);
-void cause_too_long(json_t *causes, size_t most_bytes, const char *field, ...) PRINTF_LIKE(3, 4);
+void cause_too_long(json_t *causes, size_t max_bytes, const char *field, ...) PRINTF_LIKE(3, 4);
 void cause_duplicate(json_t *causes, const char *value, const char *field, ...) PRINTF_LIKE(3, 4);
 void cause_invalid(json_t *causes, const json_t *value, const char *detail, const char *field, ...)
     PRINTF_LIKE(4, 5);

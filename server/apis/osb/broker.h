@@ -12,7 +12,7 @@ enum osb_target {
 };
 
 /* Where the instances, or the bindings, are stored. */
-struct osb_shelf {
+struct osb_collections {
     struct collection *live;
     struct collection *deleted; /* only `last_operation`, for late polls */
 };
@@ -21,7 +21,7 @@ struct osb_broker {
     struct world *world;
     struct osb_settings settings;
     struct osb_catalog catalog;
-    struct osb_shelf shelves[TARGET_CATALOG];
+    struct osb_collections collections[TARGET_CATALOG];
     json_t *running; /* by `operation`: its work, and how often each kind of call has met it */
     struct osb_conformance *conformance;
 };

@@ -8,11 +8,11 @@
 
 enum {
     LARGEST_SCHEMA = 64 << 10,
-    MOST_FIELDS = 16,
+    MAX_FIELDS = 16,
 };
 
 /* Keeps every expiry within four-digit years. */
-#define LONGEST_LIFETIME_MS (100 * 365 * 86400000LL)
+#define MAX_LIFETIME_MS (100 * 365 * 86400000LL)
 
 static const char default_catalog[] =
     "- {id: demo-service-id, name: demo, description: A stand-in service., bindable: true,\n"
@@ -25,26 +25,26 @@ static const char default_catalog[] =
     "    binding_rotatable: true, maintenance_info: {version: 1.0.0},\n"
     "    raceway: {mode: async, binding_lifetime: 720h}}]}\n";
 
-struct reader {
+struct catalog_reader {
     struct osb_catalog *catalog;
     struct problem *problem;
     json_t *service;       /* being read */
     struct osb_plan *plan; /* being read */
 };
 
-struct field {
+struct catalog_field {
     const char *key;
     /* Returns a new value, or NULL for none. Without it, the value is a mapping of `members`. */
-    json_t *(*read)(struct reader *reader, const struct node *node);
+    json_t *(*read)(struct catalog_reader *reader, const struct node *node);
     bool required;
     int since;
-    const struct field *members; /* of the value, or of each of its items */
+    const struct catalog_field *members; /* of the value, or of each of its items */
 };
 
-static json_t *read_fields(struct reader *reader, const struct node *node,
-                           const struct field *fields, json_t *value);
+static json_t *read_fields(struct catalog_reader *reader, const struct node *node,
+                           const struct catalog_field *fields, json_t *value);
 
-static json_t *read_string(struct reader *reader, const struct node *node)
+static json_t *read_string(struct catalog_reader *reader, const struct node *node)
 {
     const char *text = read_text(node, reader->problem);
     if (text != NULL && *text == '\0')
@@ -52,22 +52,22 @@ static json_t *read_string(struct reader *reader, const struct node *node)
     return json_string(text);
 }
 
-static json_t *read_flag(struct reader *reader, const struct node *node)
+static json_t *read_flag(struct catalog_reader *reader, const struct node *node)
 {
     return json_boolean(read_bool(node, false, reader->problem));
 }
 
-static json_t *read_seconds(struct reader *reader, const struct node *node)
+static json_t *read_seconds(struct catalog_reader *reader, const struct node *node)
 {
     return json_integer(read_integer(node, 1, INT32_MAX, 1, reader->problem));
 }
 
-static json_t *read_tags(struct reader *reader, const struct node *node)
+static json_t *read_tags(struct catalog_reader *reader, const struct node *node)
 {
     return read_texts(node, reader->problem);
 }
 
-static json_t *read_permissions(struct reader *reader, const struct node *node)
+static json_t *read_permissions(struct catalog_reader *reader, const struct node *node)
 {
     static const char *const known[] = {"syslog_drain", "route_forwarding", "volume_mount", NULL};
     json_t *permissions = json_array();
@@ -77,7 +77,7 @@ static json_t *read_permissions(struct reader *reader, const struct node *node)
     return permissions;
 }
 
-static json_t *read_mapping(struct reader *reader, const struct node *node)
+static json_t *read_mapping(struct catalog_reader *reader, const struct node *node)
 {
     if (node_is_null(node))
         return NULL;
@@ -106,7 +106,7 @@ static bool is_semantic_version(const char *text)
     return *text == '\0';
 }
 
-static json_t *read_semantic_version(struct reader *reader, const struct node *node)
+static json_t *read_semantic_version(struct catalog_reader *reader, const struct node *node)
 {
     json_t *version = read_string(reader, node);
     if (version != NULL && !is_semantic_version(json_string_value(version)))
@@ -114,7 +114,7 @@ static json_t *read_semantic_version(struct reader *reader, const struct node *n
     return version;
 }
 
-static json_t *read_schema(struct reader *reader, const struct node *node)
+static json_t *read_schema(struct catalog_reader *reader, const struct node *node)
 {
     json_t *schema = read_mapping(reader, node);
     if (value_text(schema, "$schema") == NULL)
@@ -126,7 +126,7 @@ static json_t *read_schema(struct reader *reader, const struct node *node)
     return schema;
 }
 
-static json_t *read_behaviour(struct reader *reader, const struct node *node)
+static json_t *read_behaviour(struct catalog_reader *reader, const struct node *node)
 {
     static const char *const modes[] = {"sync", "optional", "async", NULL};
     struct osb_plan *plan = reader->plan;
@@ -148,7 +148,7 @@ static json_t *read_behaviour(struct reader *reader, const struct node *node)
     plan->requires_app = read_bool(node_get(node, "requires_app"), false, problem);
     plan->checks_parameters = read_bool(node_get(node, "check_parameters"), true, problem);
     plan->binding_lifetime_ms = read_duration(lifetime, 0, problem);
-    if (plan->binding_lifetime_ms > LONGEST_LIFETIME_MS)
+    if (plan->binding_lifetime_ms > MAX_LIFETIME_MS)
         problem_at(problem, lifetime, "binding_lifetime is longer than 100 years");
     plan->credentials = read_mapping(reader, node_get(node, "credentials"));
     plan->labels = read_mapping(reader, node_get(node, "labels"));
@@ -156,20 +156,21 @@ static json_t *read_behaviour(struct reader *reader, const struct node *node)
     return NULL;
 }
 
-static const struct field input_fields[] = {{"parameters", read_schema}, {0}};
-static const struct field instance_schema_fields[] = {
+static const struct catalog_field input_fields[] = {{"parameters", read_schema}, {0}};
+static const struct catalog_field instance_schema_fields[] = {
     {"create", .members = input_fields}, {"update", .members = input_fields}, {0}};
-static const struct field binding_schema_fields[] = {{"create", .members = input_fields}, {0}};
-static const struct field schemas_fields[] = {
+static const struct catalog_field binding_schema_fields[] = {{"create", .members = input_fields},
+                                                             {0}};
+static const struct catalog_field schemas_fields[] = {
     {"service_instance", .members = instance_schema_fields},
     {"service_binding", .members = binding_schema_fields},
     {0},
 };
-static const struct field maintenance_fields[] = {
+static const struct catalog_field maintenance_fields[] = {
     {"version", read_semantic_version, .required = true}, {"description", read_string}, {0}};
 
 /* `raceway` says how to read the schemas, so it comes first. */
-static const struct field plan_fields[] = {
+static const struct catalog_field plan_fields[] = {
     {"raceway", read_behaviour},
     {"id", read_string, .required = true},
     {"name", read_string, .required = true},
@@ -196,7 +197,7 @@ static void file_under(struct map *map, void *item, json_t *value, const char *k
     slot->value = item;
 }
 
-static json_t *read_plans(struct reader *reader, const struct node *node)
+static json_t *read_plans(struct catalog_reader *reader, const struct node *node)
 {
     json_t *plans = json_array();
     struct map names = {0};
@@ -220,7 +221,7 @@ static json_t *read_plans(struct reader *reader, const struct node *node)
 }
 
 /* Plans depend on the other fields, so they come last. */
-static const struct field service_fields[] = {
+static const struct catalog_field service_fields[] = {
     {"id", read_string, .required = true},
     {"name", read_string, .required = true},
     {"description", read_string, .required = true},
@@ -238,14 +239,14 @@ static const struct field service_fields[] = {
 };
 
 /* Fills `value` and returns it. */
-static json_t *read_fields(struct reader *reader, const struct node *node,
-                           const struct field *fields, json_t *value)
+static json_t *read_fields(struct catalog_reader *reader, const struct node *node,
+                           const struct catalog_field *fields, json_t *value)
 {
-    const char *keys[MOST_FIELDS + 1] = {"extensions"};
+    const char *keys[MAX_FIELDS + 1] = {"extensions"};
     for (size_t i = 0; fields[i].key != NULL; i++)
         keys[i + 1] = fields[i].key;
     read_keys(node, keys, reader->problem);
-    for (const struct field *field = fields; field->key != NULL; field++) {
+    for (const struct catalog_field *field = fields; field->key != NULL; field++) {
         const struct node *member = field->required
                                         ? read_required(node, field->key, reader->problem)
                                         : node_get(node, field->key);
@@ -258,7 +259,7 @@ static json_t *read_fields(struct reader *reader, const struct node *node,
     json_t *extensions = read_mapping(reader, node_get(node, "extensions")), *extension;
     const char *key;
     json_object_foreach (extensions, key, extension)
-        for (const struct field *field = fields; field->key != NULL; field++)
+        for (const struct catalog_field *field = fields; field->key != NULL; field++)
             if (strcasecmp(field->key, key) == 0)
                 problem_at(reader->problem, node_get(node, "extensions"),
                            "%s is a standard field, not an extension", key);
@@ -268,7 +269,7 @@ static json_t *read_fields(struct reader *reader, const struct node *node,
     return value;
 }
 
-static void read_services(struct reader *reader, const struct node *node)
+static void read_services(struct catalog_reader *reader, const struct node *node)
 {
     struct osb_catalog *catalog = reader->catalog;
     struct map names = {0};
@@ -284,7 +285,7 @@ static void read_services(struct reader *reader, const struct node *node)
 
 void osb_catalog_read(struct osb_catalog *catalog, const struct node *node, struct problem *problem)
 {
-    struct reader reader = {catalog, problem};
+    struct catalog_reader reader = {catalog, problem};
     catalog->services = json_array();
     if (node_is_null(node)) {
         struct node *services = node_parse(default_catalog, strlen(default_catalog), problem);
@@ -313,12 +314,12 @@ void osb_catalog_free(struct osb_catalog *catalog)
 }
 
 /* A new array of the services or plans as that version knows them. */
-static json_t *as_of_version(json_t *items, const struct field *fields, int version)
+static json_t *as_of_version(json_t *items, const struct catalog_field *fields, int version)
 {
     json_t *shown = json_array();
     for (size_t i = 0; i < json_array_size(items); i++) {
         json_t *item = json_copy(json_array_get(items, i));
-        for (const struct field *field = fields; field->key != NULL; field++) {
+        for (const struct catalog_field *field = fields; field->key != NULL; field++) {
             json_t *member = json_object_get(item, field->key);
             if (field->since > version)
                 json_object_del(item, field->key);

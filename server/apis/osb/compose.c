@@ -64,7 +64,7 @@ static const struct osb_plan *choose_plan(const struct osb_broker *broker, json_
     const char *service = value_text_or(fields, "service", value_text(fields, "service_id"));
     const char *name = value_text_or(fields, "plan", value_text(fields, "plan_id"));
     const json_t *instance = record_value(
-        store_get(broker->shelves[TARGET_INSTANCE].live, value_text(fields, "instance_id")));
+        store_get(broker->collections[TARGET_INSTANCE].live, value_text(fields, "instance_id")));
     const struct osb_plan *chosen = NULL;
     json_t *services = json_array(), *plans = json_array();
     if (service == NULL)

@@ -5,7 +5,7 @@
 #include "base/value.h"
 #include "core/api.h"
 
-struct refusal {
+struct error_row {
     const char *code;
     int status;
     const char *description;
@@ -13,7 +13,7 @@ struct refusal {
 };
 
 /* The Go client knows the first three only by these exact descriptions. */
-static const struct refusal refusals[] = {
+static const struct error_row refusals[] = {
     [OSB_ASYNC_REQUIRED] = {"AsyncRequired", 422,
                             "This service plan requires client support for asynchronous service "
                             "operations."},
@@ -70,7 +70,7 @@ bool osb_refuse(struct call *call, enum osb_error error, const char *description
                                            [TARGET_BINDING] = "service binding",
                                            [TARGET_CATALOG] = "catalog"};
     const struct osb_request *request = osb_request_of(call);
-    const struct refusal *refusal = &refusals[error];
+    const struct error_row *refusal = &refusals[error];
     if (description != NULL)
         return send_refusal(call, error, worded(error, value_from_bytes(description)));
     if ((error == OSB_CONFLICT || error == OSB_GONE) && request->version < SINCE_WORDED_CONFLICTS)

@@ -35,7 +35,8 @@ static const char *maintenance_version(const json_t *holder)
 static bool check_maintenance(struct call *call, const struct osb_plan *plan)
 {
     const char *asked = maintenance_version(call->params);
-    return asked == NULL || call->staged || text_is(asked, maintenance_version(plan->value)) ||
+    return asked == NULL || call->from_scenario ||
+           text_is(asked, maintenance_version(plan->value)) ||
            osb_refuse(call, OSB_MAINTENANCE_INFO_CONFLICT, NULL);
 }
 

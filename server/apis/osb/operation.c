@@ -9,7 +9,7 @@
 
 /* A client that was refused may wait by trying again, with no poll. So that it gets through, an
  * operation also ends once it has turned away one kind of call this often. */
-enum { MOST_REFUSALS = 3 };
+enum { MAX_REFUSALS = 3 };
 
 static const char *const types[] = {
     [ACTION_CREATE] = "create", [ACTION_UPDATE] = "update", [ACTION_DELETE] = "delete"};
@@ -33,7 +33,7 @@ static void meet_running(struct call *call, const json_t *resource)
     json_t *progress = progress_of(broker, resource);
     bool polls = osb_request_of(call)->route->action == ACTION_POLL;
     if (progress != NULL && value_count(progress, call->operation, 1) >=
-                                (polls ? broker->settings.polls : MOST_REFUSALS))
+                                (polls ? broker->settings.polls : MAX_REFUSALS))
         work_request_end(call->world, (uint64_t)value_integer(progress, "work"));
 }
 
@@ -50,14 +50,14 @@ static void stop_work(struct osb_broker *broker, const json_t *resource)
 static void remove_resource(struct osb_broker *broker, enum osb_target target, const char *name,
                             json_t *last)
 {
-    const struct osb_shelf *shelf = &broker->shelves[target];
-    stop_work(broker, record_value(store_get(shelf->live, name)));
-    store_put(shelf->deleted, name, json_pack("{so}", "last_operation", last));
-    store_delete(shelf->live, name);
+    const struct osb_collections *collections = &broker->collections[target];
+    stop_work(broker, record_value(store_get(collections->live, name)));
+    store_put(collections->deleted, name, json_pack("{so}", "last_operation", last));
+    store_delete(collections->live, name);
     if (target != TARGET_INSTANCE)
         return;
     char *prefix = osb_binding_name(name, "");
-    const struct collection *bindings = broker->shelves[TARGET_BINDING].live;
+    const struct collection *bindings = broker->collections[TARGET_BINDING].live;
     for (struct scan scan = view_scan(NULL, bindings, prefix); scan_next(&scan);) {
         bool unborn = osb_is_running(scan.record->value, "create");
         remove_resource(broker, TARGET_BINDING, scan.name,
@@ -87,7 +87,7 @@ static void conclude(struct osb_broker *broker, enum osb_target target, const ch
     }
     json_object_del(last, "changes");
     json_object_set_new(resource, "last_operation", last);
-    store_put(broker->shelves[target].live, name, resource);
+    store_put(broker->collections[target].live, name, resource);
 }
 
 static void on_work_end(void *state, json_t *data, const struct work_outcome *outcome)
@@ -95,7 +95,7 @@ static void on_work_end(void *state, json_t *data, const struct work_outcome *ou
     struct osb_broker *broker = state;
     enum osb_target target = value_integer(data, "target");
     const char *name = value_text(data, "name");
-    json_t *resource = record_value(store_get(broker->shelves[target].live, name));
+    json_t *resource = record_value(store_get(broker->collections[target].live, name));
     json_object_del(broker->running, operation_of(resource));
     conclude(broker, target, name, json_copy(resource), outcome);
 }
@@ -131,7 +131,7 @@ enum osb_mode osb_mode_of(const struct call *call)
     const struct osb_broker *broker = call->state;
     const struct osb_request *request = osb_request_of(call);
     const struct osb_plan *plan =
-        osb_plan_of(call, record_value(store_get(broker->shelves[TARGET_INSTANCE].live,
+        osb_plan_of(call, record_value(store_get(broker->collections[TARGET_INSTANCE].live,
                                                  value_text(call->params, "instance_id"))));
     if (request->route->target == TARGET_INSTANCE)
         return plan->mode;
@@ -144,7 +144,7 @@ void osb_operate(struct call *call, enum osb_mode mode, json_t *resource, json_t
     struct osb_broker *broker = call->state;
     const struct osb_route *route = osb_request_of(call)->route;
     const char *name = call->objects[0].name;
-    if (mode == MODE_ASYNC && !accepts_incomplete(call) && !call->staged) {
+    if (mode == MODE_ASYNC && !accepts_incomplete(call) && !call->from_scenario) {
         osb_refuse(call, OSB_ASYNC_REQUIRED, NULL);
         return;
     }
@@ -159,8 +159,8 @@ void osb_operate(struct call *call, enum osb_mode mode, json_t *resource, json_t
                         json_pack("{ss ss sO* ss*}", "type", types[route->action], "state",
                                   OSB_IN_PROGRESS, "changes", changes, "aborted", aborted));
     if (route->action == ACTION_CREATE) {
-        store_delete(broker->shelves[route->target].deleted, name);
-        if (call->staged)
+        store_delete(broker->collections[route->target].deleted, name);
+        if (call->from_scenario)
             json_object_set_new(next, "staged", json_true());
     }
     if (in_background) {
@@ -250,7 +250,8 @@ static bool asks_after_unseen(const struct call *call, const json_t *seen)
     const char *asked = value_text(call->params, "operation");
     if (asked == NULL || text_is(asked, operation_of(seen)))
         return false;
-    const struct collection *deleted = broker->shelves[osb_request_of(call)->route->target].deleted;
+    const struct collection *deleted =
+        broker->collections[osb_request_of(call)->route->target].deleted;
     return text_is(asked, operation_of(osb_stored(call))) ||
            text_is(asked, operation_of(record_value(store_get(deleted, call->objects[0].name))));
 }
@@ -293,10 +294,10 @@ void osb_poll(struct call *call)
 {
     const struct osb_broker *broker = call->state;
     const struct osb_request *request = osb_request_of(call);
-    const struct osb_shelf *shelf = &broker->shelves[request->route->target];
-    const struct record *live = view_get(&call->view, shelf->live, call->objects[0].name);
-    const json_t *resource =
-        record_value(live ? live : view_get(&call->view, shelf->deleted, call->objects[0].name));
+    const struct osb_collections *collections = &broker->collections[request->route->target];
+    const struct record *live = view_get(&call->view, collections->live, call->objects[0].name);
+    const json_t *resource = record_value(
+        live ? live : view_get(&call->view, collections->deleted, call->objects[0].name));
     const json_t *last = json_object_get(resource, "last_operation");
     enum osb_finished_delete finished = broker->settings.finished_delete;
     if (resource == NULL) {

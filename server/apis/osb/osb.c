@@ -14,9 +14,9 @@ static void *start(struct world *world, const struct node *settings, struct prob
     struct osb_broker *broker = NEW(struct osb_broker);
     struct store *store = &world->store;
     broker->world = world;
-    broker->shelves[TARGET_INSTANCE] = (struct osb_shelf){
+    broker->collections[TARGET_INSTANCE] = (struct osb_collections){
         store_collection(store, "osb.instances"), store_collection(store, "osb.deleted_instances")};
-    broker->shelves[TARGET_BINDING] = (struct osb_shelf){
+    broker->collections[TARGET_BINDING] = (struct osb_collections){
         store_collection(store, "osb.bindings"), store_collection(store, "osb.deleted_bindings")};
     broker->running = json_object();
     broker->conformance = osb_conformance_new();
@@ -44,8 +44,8 @@ static void handle(struct call *call)
 {
     osb_request_of(call)->route->handle(call);
     osb_finish_response(call);
-    if (call->staged)
-        osb_observe_staged(call);
+    if (call->from_scenario)
+        osb_observe_scenario_call(call);
 }
 
 static void release(struct call *call)
@@ -81,8 +81,8 @@ static void list_operations(UNUSED void *state, json_t *names)
 static void list_kinds(void *state, json_t *kinds)
 {
     const struct osb_broker *broker = state;
-    for (size_t i = 0; i < COUNT(broker->shelves); i++)
-        json_array_append_new(kinds, json_string(broker->shelves[i].live->kind));
+    for (size_t i = 0; i < COUNT(broker->collections); i++)
+        json_array_append_new(kinds, json_string(broker->collections[i].live->kind));
 }
 
 static void describe(void *state, json_t *variables, UNUSED json_t *files)

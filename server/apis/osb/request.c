@@ -78,7 +78,7 @@ const struct osb_route osb_routes[] = {
 };
 
 /* What a path points at. The ids are still percent-encoded. */
-struct place {
+struct path_target {
     enum osb_target target;
     bool polls;
     struct {
@@ -87,7 +87,7 @@ struct place {
     } ids[2];
 };
 
-static bool parse_path(const char *path, struct place *place)
+static bool parse_path(const char *path, struct path_target *place)
 {
     static const char *const leads[] = {"/v2/service_instances/", "/service_bindings/"};
     place->target = TARGET_CATALOG;
@@ -103,7 +103,7 @@ static bool parse_path(const char *path, struct place *place)
     return place->target != TARGET_CATALOG && (place->polls || *path == '\0');
 }
 
-static bool serves(const struct osb_route *route, const struct place *place)
+static bool serves(const struct osb_route *route, const struct path_target *place)
 {
     return route->target == place->target && (route->action == ACTION_POLL) == place->polls;
 }
@@ -140,7 +140,7 @@ static void read_headers(struct call *call)
                            (request->version >= SINCE_OTHER_AUTHENTICATION &&
                             text_is(after_scheme(header, "Bearer"), settings->token))))
         call->caller = xstrdup(settings->username);
-    else if (settings->authenticates && !call->staged)
+    else if (settings->authenticates && !call->from_scenario)
         request->login = header != NULL ? LOGIN_WRONG : LOGIN_MISSING;
 }
 
@@ -239,7 +239,7 @@ static void read_params(struct call *call)
     json_decref(query);
 }
 
-static void read_ids(struct call *call, const struct place *place)
+static void read_ids(struct call *call, const struct path_target *place)
 {
     static const char *const keys[] = {"instance_id", "binding_id"};
     struct osb_request *request = osb_request_of(call);
@@ -262,7 +262,8 @@ static void read_ids(struct call *call, const struct place *place)
         return;
     const struct osb_broker *broker = call->state;
     char *binding = ids[1] != NULL ? osb_binding_name(ids[0], ids[1]) : NULL;
-    call_concerns(call, broker->shelves[place->target].live, binding != NULL ? binding : ids[0]);
+    call_concerns(call, broker->collections[place->target].live,
+                  binding != NULL ? binding : ids[0]);
     free(binding);
 }
 
@@ -272,7 +273,7 @@ static bool admit(struct call *call)
     const struct osb_settings *settings = &((struct osb_broker *)call->state)->settings;
     const struct osb_request *request = osb_request_of(call);
     int stated = request->stated_version;
-    if (call->staged)
+    if (call->from_scenario)
         return true;
     if (request->login != LOGIN_GOOD)
         osb_refuse(call, OSB_UNAUTHORIZED, NULL);
@@ -290,7 +291,7 @@ static bool admit(struct call *call)
     return call->response.status == 0;
 }
 
-static void refuse_method(struct call *call, const struct place *place)
+static void refuse_method(struct call *call, const struct path_target *place)
 {
     struct buffer allowed = {0};
     for (const struct osb_route *route = osb_routes; route->operation != NULL; route++)
@@ -313,7 +314,7 @@ static void note_plan(struct call *call)
                                 osb_request_of(call)->accepts_incomplete);
 }
 
-static void read_input(struct call *call, const struct place *place)
+static void read_input(struct call *call, const struct path_target *place)
 {
     static const enum effect effects[ACTION_POLL + 1] = {[ACTION_CREATE] = EFFECT_CREATE,
                                                          [ACTION_UPDATE] = EFFECT_UPDATE,
@@ -331,7 +332,7 @@ static void read_input(struct call *call, const struct place *place)
 void osb_decode(struct call *call)
 {
     struct osb_request *request = osb_request_of(call);
-    struct place place = {0};
+    struct path_target place = {0};
     bool placed = parse_path(call->request.path, &place);
     read_headers(call);
     for (const struct osb_route *route = osb_routes; placed && route->operation != NULL; route++)

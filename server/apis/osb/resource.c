@@ -9,7 +9,7 @@ json_t *osb_stored(const struct call *call)
 
 json_t *osb_find(struct call *call, enum osb_target target, const char *name)
 {
-    const struct collection *live = ((struct osb_broker *)call->state)->shelves[target].live;
+    const struct collection *live = ((struct osb_broker *)call->state)->collections[target].live;
     return view_get(&call->view, live, name) != NULL ? record_value(store_get(live, name)) : NULL;
 }
 

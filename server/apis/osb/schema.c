@@ -10,10 +10,10 @@
 #include "core/ids.h"
 
 /* An unanchored search is quadratic in the text. */
-enum { LONGEST_MATCHED = 4096 };
+enum { MAX_MATCHED_LENGTH = 4096 };
 
 /* A keyword at work on a value. */
-struct trial {
+struct keyword_check {
     json_t *schema, *rule, *value;
     const char *keyword;
 };
@@ -37,7 +37,7 @@ struct keyword {
     const char *name;
     enum shape shape;
     /* NULL if the value passes, else the rest of a message whose subject is the value. */
-    char *(*check)(const struct trial *trial);
+    char *(*check)(const struct keyword_check *at);
 };
 
 static const char *const type_names[] = {"object", "array",   "string", "integer",
@@ -45,17 +45,17 @@ static const char *const type_names[] = {"object", "array",   "string", "integer
 
 static char *check(json_t *schema, json_t *value);
 
-static char *broken(const struct trial *trial)
+static char *broken(const struct keyword_check *at)
 {
-    char *rule = allocated(json_dumps(trial->rule, JSON_ENCODE_ANY | JSON_REAL_PRECISION(15)));
-    char *message = xasprintf(" does not satisfy \"%s\": %s", trial->keyword, rule);
+    char *rule = allocated(json_dumps(at->rule, JSON_ENCODE_ANY | JSON_REAL_PRECISION(15)));
+    char *message = xasprintf(" does not satisfy \"%s\": %s", at->keyword, rule);
     free(rule);
     return message;
 }
 
-static char *unless(bool held, const struct trial *trial)
+static char *unless(bool held, const struct keyword_check *at)
 {
-    return held ? NULL : broken(trial);
+    return held ? NULL : broken(at);
 }
 
 /* Whole but for the rounding of a division. Past 2^53 every double is whole. */
@@ -79,12 +79,12 @@ static bool has_type(json_t *value, const char *name)
     return text_is(name, names[json_typeof(value)]);
 }
 
-static char *check_type(const struct trial *trial)
+static char *check_type(const struct keyword_check *at)
 {
-    bool held = has_type(trial->value, json_string_value(trial->rule));
-    for (size_t i = 0; i < json_array_size(trial->rule); i++)
-        held |= has_type(trial->value, json_string_value(json_array_get(trial->rule, i)));
-    return unless(held, trial);
+    bool held = has_type(at->value, json_string_value(at->rule));
+    for (size_t i = 0; i < json_array_size(at->rule); i++)
+        held |= has_type(at->value, json_string_value(json_array_get(at->rule, i)));
+    return unless(held, at);
 }
 
 static bool same(json_t *value, json_t *other)
@@ -94,103 +94,102 @@ static bool same(json_t *value, json_t *other)
     return json_equal(value, other);
 }
 
-static char *check_const(const struct trial *trial)
+static char *check_const(const struct keyword_check *at)
 {
-    return unless(same(trial->value, trial->rule), trial);
+    return unless(same(at->value, at->rule), at);
 }
 
-static char *check_enum(const struct trial *trial)
+static char *check_enum(const struct keyword_check *at)
 {
-    for (size_t i = 0; i < json_array_size(trial->rule); i++)
-        if (same(trial->value, json_array_get(trial->rule, i)))
+    for (size_t i = 0; i < json_array_size(at->rule); i++)
+        if (same(at->value, json_array_get(at->rule, i)))
             return NULL;
-    return broken(trial);
+    return broken(at);
 }
 
-static char *check_bound(const struct trial *trial)
+static char *check_bound(const struct keyword_check *at)
 {
-    if (!json_is_number(trial->value) || !json_is_number(trial->rule))
+    if (!json_is_number(at->value) || !json_is_number(at->rule))
         return NULL;
-    bool lower = text_ends_with(trial->keyword, "inimum");
-    bool exclusive = text_after(trial->keyword, "exclusive") != NULL ||
-                     value_is_true(trial->schema, lower ? "exclusiveMinimum" : "exclusiveMaximum");
-    double number = json_number_value(trial->value), bound = json_number_value(trial->rule);
-    return unless(number == bound ? !exclusive : (number > bound) == lower, trial);
+    bool lower = text_ends_with(at->keyword, "inimum");
+    bool exclusive = text_after(at->keyword, "exclusive") != NULL ||
+                     value_is_true(at->schema, lower ? "exclusiveMinimum" : "exclusiveMaximum");
+    double number = json_number_value(at->value), bound = json_number_value(at->rule);
+    return unless(number == bound ? !exclusive : (number > bound) == lower, at);
 }
 
-static char *check_multiple(const struct trial *trial)
+static char *check_multiple(const struct keyword_check *at)
 {
-    double step = json_number_value(trial->rule);
-    return unless(!json_is_number(trial->value) ||
-                      (step > 0 && is_whole(json_number_value(trial->value) / step)),
-                  trial);
+    double step = json_number_value(at->rule);
+    return unless(!json_is_number(at->value) ||
+                      (step > 0 && is_whole(json_number_value(at->value) / step)),
+                  at);
 }
 
 /* minLength, maxItems, minProperties and their like. */
-static char *check_size(const struct trial *trial)
+static char *check_size(const struct keyword_check *at)
 {
-    const char *unit = trial->keyword + strlen("min"), *text = json_string_value(trial->value);
+    const char *unit = at->keyword + strlen("min"), *text = json_string_value(at->value);
     size_t size = 0;
     if (text != NULL && text_is(unit, "Length"))
         size = text_characters(text);
-    else if (json_is_array(trial->value) && text_is(unit, "Items"))
-        size = json_array_size(trial->value);
-    else if (json_is_object(trial->value) && text_is(unit, "Properties"))
-        size = json_object_size(trial->value);
+    else if (json_is_array(at->value) && text_is(unit, "Items"))
+        size = json_array_size(at->value);
+    else if (json_is_object(at->value) && text_is(unit, "Properties"))
+        size = json_object_size(at->value);
     else
         return NULL;
-    double bound = json_number_value(trial->rule);
-    bool lower = text_after(trial->keyword, "min") != NULL;
-    return unless(lower ? (double)size >= bound : (double)size <= bound, trial);
+    double bound = json_number_value(at->rule);
+    bool lower = text_after(at->keyword, "min") != NULL;
+    return unless(lower ? (double)size >= bound : (double)size <= bound, at);
 }
 
-static char *check_pattern(const struct trial *trial)
+static char *check_pattern(const struct keyword_check *at)
 {
     regex_t compiled;
-    if (json_string_length(trial->value) > LONGEST_MATCHED)
+    if (json_string_length(at->value) > MAX_MATCHED_LENGTH)
         return xasprintf(" is longer than the %d bytes that a pattern is tried on",
-                         LONGEST_MATCHED);
-    if (!json_is_string(trial->value) ||
-        !osb_pattern_compile(&compiled, json_string_value(trial->rule)))
+                         MAX_MATCHED_LENGTH);
+    if (!json_is_string(at->value) || !osb_pattern_compile(&compiled, json_string_value(at->rule)))
         return NULL;
-    bool held = regexec(&compiled, json_string_value(trial->value), 0, NULL, 0) == 0;
+    bool held = regexec(&compiled, json_string_value(at->value), 0, NULL, 0) == 0;
     regfree(&compiled);
-    return unless(held, trial);
+    return unless(held, at);
 }
 
-static char *check_unique(const struct trial *trial)
+static char *check_unique(const struct keyword_check *at)
 {
     json_t *seen = json_object(), *item;
     size_t index;
     bool held = true;
     char key[ID_HEX_SIZE];
-    json_array_foreach (json_is_true(trial->rule) ? trial->value : NULL, index, item)
+    json_array_foreach (json_is_true(at->rule) ? at->value : NULL, index, item)
         held &= value_count(seen, id_hex(hash_json(0, item), key), 1) == 1;
     json_decref(seen);
-    return unless(held, trial);
+    return unless(held, at);
 }
 
-static char *check_required(const struct trial *trial)
+static char *check_required(const struct keyword_check *at)
 {
-    for (size_t i = 0; json_is_object(trial->value) && i < json_array_size(trial->rule); i++) {
-        const char *name = json_string_value(json_array_get(trial->rule, i));
-        if (json_object_get(trial->value, name) == NULL)
+    for (size_t i = 0; json_is_object(at->value) && i < json_array_size(at->rule); i++) {
+        const char *name = json_string_value(json_array_get(at->rule, i));
+        if (json_object_get(at->value, name) == NULL)
             return xasprintf(".%s is required", name);
     }
     return NULL;
 }
 
 /* Serves both properties and additionalProperties. */
-static char *check_members(const struct trial *trial)
+static char *check_members(const struct keyword_check *at)
 {
-    json_t *declared = json_object_get(trial->schema, "properties"), *member;
-    bool additional = trial->rule != declared;
+    json_t *declared = json_object_get(at->schema, "properties"), *member;
+    bool additional = at->rule != declared;
     const char *key;
-    json_object_foreach (trial->value, key, member) {
+    json_object_foreach (at->value, key, member) {
         json_t *schema = json_object_get(declared, key);
         if (additional != (schema == NULL))
             continue;
-        char *rest = check(additional ? trial->rule : schema, member);
+        char *rest = check(additional ? at->rule : schema, member);
         if (rest != NULL) {
             char *message = xasprintf(".%s%s", key, rest);
             free(rest);
@@ -200,12 +199,12 @@ static char *check_members(const struct trial *trial)
     return NULL;
 }
 
-static char *check_items(const struct trial *trial)
+static char *check_items(const struct keyword_check *at)
 {
     size_t index;
     json_t *item;
-    json_array_foreach (trial->value, index, item) {
-        char *rest = check(trial->rule, item);
+    json_array_foreach (at->value, index, item) {
+        char *rest = check(at->rule, item);
         if (rest != NULL) {
             char *message = xasprintf("[%zu]%s", index, rest);
             free(rest);
@@ -223,25 +222,25 @@ static bool fits(json_t *schema, json_t *value)
     return held;
 }
 
-static char *check_not(const struct trial *trial)
+static char *check_not(const struct keyword_check *at)
 {
-    return unless(!fits(trial->rule, trial->value), trial);
+    return unless(!fits(at->rule, at->value), at);
 }
 
-static char *check_all(const struct trial *trial)
+static char *check_all(const struct keyword_check *at)
 {
     char *message = NULL;
-    for (size_t i = 0; message == NULL && i < json_array_size(trial->rule); i++)
-        message = check(json_array_get(trial->rule, i), trial->value);
+    for (size_t i = 0; message == NULL && i < json_array_size(at->rule); i++)
+        message = check(json_array_get(at->rule, i), at->value);
     return message;
 }
 
-static char *check_choice(const struct trial *trial)
+static char *check_choice(const struct keyword_check *at)
 {
     size_t fitting = 0;
-    for (size_t i = 0; i < json_array_size(trial->rule); i++)
-        fitting += fits(json_array_get(trial->rule, i), trial->value);
-    return unless(text_is(trial->keyword, "oneOf") ? fitting == 1 : fitting > 0, trial);
+    for (size_t i = 0; i < json_array_size(at->rule); i++)
+        fitting += fits(json_array_get(at->rule, i), at->value);
+    return unless(text_is(at->keyword, "oneOf") ? fitting == 1 : fitting > 0, at);
 }
 
 static const struct keyword keywords[] = {
@@ -295,10 +294,10 @@ static char *check(json_t *schema, json_t *value)
 {
     if (json_is_false(schema))
         return xstrdup(" is not allowed");
-    struct trial trial = {.schema = schema, .value = value};
-    json_object_foreach (schema, trial.keyword, trial.rule) {
-        const struct keyword *keyword = find_keyword(trial.keyword);
-        char *message = keyword != NULL ? keyword->check(&trial) : NULL;
+    struct keyword_check at = {.schema = schema, .value = value};
+    json_object_foreach (schema, at.keyword, at.rule) {
+        const struct keyword *keyword = find_keyword(at.keyword);
+        char *message = keyword != NULL ? keyword->check(&at) : NULL;
         if (message != NULL)
             return message;
     }

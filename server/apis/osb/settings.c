@@ -4,7 +4,7 @@
 #include "base/text.h"
 
 /* Leaves room for the rest of an operation's 10,000 characters. */
-enum { LONGEST_PREFIX = 9900 };
+enum { MAX_PREFIX_LENGTH = 9900 };
 
 static char *read_copy(const struct node *node, const char *absent, struct problem *problem)
 {
@@ -64,8 +64,8 @@ static void read_operations(struct osb_settings *settings, const struct node *no
         problem_at(problem, retry_after, "retry_after must be whole seconds, as in its header");
     settings->retry_after_seconds = retry_after_ms / 1000;
     settings->operation_prefix = read_copy(prefix, "", problem);
-    if (strlen(settings->operation_prefix) > LONGEST_PREFIX)
-        problem_at(problem, prefix, "operation_prefix is longer than %d bytes", LONGEST_PREFIX);
+    if (strlen(settings->operation_prefix) > MAX_PREFIX_LENGTH)
+        problem_at(problem, prefix, "operation_prefix is longer than %d bytes", MAX_PREFIX_LENGTH);
 
     settings->polls = read_integer(node_get(node, "polls"), 0, INT32_MAX, 1, problem);
     settings->finished_delete = read_word(node_get(node, "finished_delete"),

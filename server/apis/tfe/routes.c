@@ -14,8 +14,8 @@
 #define DISCOVERY "/.well-known/terraform.json"
 
 enum {
-    LONGEST_NAME = 90,
-    MOST_WILDCARDS = 2,
+    MAX_NAME_LENGTH = 90,
+    MAX_WILDCARDS = 2,
 };
 
 const struct tfe_route tfe_routes[] = {
@@ -81,7 +81,7 @@ static bool is_name(struct piece piece)
 {
     size_t length = strspn(piece.start, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
                                         "0123456789-_");
-    return length == (size_t)piece.length && length > 0 && length <= LONGEST_NAME;
+    return length == (size_t)piece.length && length > 0 && length <= MAX_NAME_LENGTH;
 }
 
 static char *secret_of(const struct call *call, const char *key, char out[ID_HEX_SIZE])
@@ -153,7 +153,7 @@ static void find_subject(struct call *call, const struct piece *pieces)
     const struct tfe_site *site = call->state;
     struct tfe_request *request = tfe_request_of(call);
     enum tfe_subject subject = request->route->subject;
-    char name[2 * (LONGEST_NAME + 1)];
+    char name[2 * (MAX_NAME_LENGTH + 1)];
     if (subject == TFE_ORGANIZATION && is_name(pieces[0])) {
         snprintf(name, sizeof(name), "%.*s", pieces[0].length, pieces[0].start);
         call_concerns(call, site->organizations, name);
@@ -172,7 +172,7 @@ static void find_subject(struct call *call, const struct piece *pieces)
 void tfe_decode(struct call *call)
 {
     struct tfe_request *request = tfe_request_of(call);
-    struct piece pieces[MOST_WILDCARDS] = {{""}, {""}};
+    struct piece pieces[MAX_WILDCARDS] = {{""}, {""}};
     const struct tfe_route *route = tfe_routes;
     while (route->operation != NULL && !(text_is(call->request.method, route->method) &&
                                          path_fits(call->request.path, route->path, pieces)))

@@ -121,8 +121,8 @@ void tfe_audit(void *state, json_t *findings)
         char *message = xasprintf("the %s of run-%s is stuck on the bundle %s: %s",
                                   value_text(failure, "stage"), scan.name,
                                   value_text(failure, "bundle"), value_text(failure, "reason"));
-        finding_add(findings, TFE_FINDING_STUCK, FINDING_WARNING, value_text(run, "workspace"),
-                    message);
+        api_add_finding(findings, TFE_FINDING_STUCK, FINDING_WARNING, value_text(run, "workspace"),
+                        message);
         free(message);
     }
 }

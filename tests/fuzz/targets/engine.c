@@ -15,8 +15,8 @@
 #include "setup.h"
 
 enum {
-    MOST_STEPS = 40,
-    LONGEST_WAIT_MS = 3600 * 1000,
+    MAX_STEPS = 40,
+    MAX_WAIT_MS = 3600 * 1000,
 };
 
 struct client {
@@ -28,7 +28,7 @@ struct client {
 
 struct play {
     struct simulator simulator;
-    struct client clients[MOST_STEPS];
+    struct client clients[MAX_STEPS];
     bool has_rules;
     uint64_t digest;
 };
@@ -142,11 +142,11 @@ static void take_step(struct play *play, size_t index, json_t *step)
 {
     struct simulator *simulator = &play->simulator;
     if (json_object_get(step, "wait") != NULL) {
-        int64_t milliseconds = (int64_t)((uint64_t)value_integer(step, "wait") % LONGEST_WAIT_MS);
+        int64_t milliseconds = (int64_t)((uint64_t)value_integer(step, "wait") % MAX_WAIT_MS);
         clock_advance(&simulator->engine->scenario.world.clock, milliseconds);
         simulator_tick(simulator, simulator->wall_us + milliseconds * 1000);
     } else if (json_object_get(step, "leave") != NULL) {
-        struct client *client = &play->clients[(uint64_t)value_integer(step, "leave") % MOST_STEPS];
+        struct client *client = &play->clients[(uint64_t)value_integer(step, "leave") % MAX_STEPS];
         client->ended = true;
         engine_drop_peer(simulator->engine, &client->peer);
     } else if (json_is_object(step)) {
@@ -176,12 +176,12 @@ static uint64_t play_through(json_t *document)
     buffer_add_json(&text, scenario);
     if (simulator_load(&play.simulator, text.data, text.length, &problem)) {
         play.has_rules = play.simulator.engine->scenario.faults.rules.count > 0;
-        for (size_t i = 0; i < json_array_size(steps) && i < MOST_STEPS; i++)
+        for (size_t i = 0; i < json_array_size(steps) && i < MAX_STEPS; i++)
             take_step(&play, i, json_array_get(steps, i));
         add_report(&play);
     }
     simulator_free(&play.simulator);
-    for (size_t i = 0; i < MOST_STEPS; i++)
+    for (size_t i = 0; i < MAX_STEPS; i++)
         REQUIRE(play.clients[i].play == NULL || play.clients[i].ended);
     free(problem.message);
     buffer_free(&text);

@@ -1,5 +1,5 @@
 #include "apis/glossary.h"
-#include "support/bench.h"
+#include "support/harness.h"
 
 static json_t *compare(const char *kind, const char *saw, const char *truth)
 {
@@ -27,7 +27,7 @@ TEST(kinds_have_nouns)
 
 TEST(every_kind_that_clients_create_is_known)
 {
-    const struct services *services = &bench_start("")->simulator.engine->scenario.services;
+    const struct services *services = &harness_start("")->simulator.engine->scenario.services;
     json_t *kinds = test_keep(json_array()), *kind;
     for (size_t i = 0; i < services->count; i++)
         services->all[i].api->list_kinds(services->all[i].state, kinds);

@@ -1,12 +1,12 @@
 #include "base/value.h"
 #include "core/feed.h"
-#include "core/veil.h"
+#include "core/stale_window.h"
 #include "support/test.h"
 
 enum {
     NAMES = 3,
     STEPS = 300,
-    VEILS = 6,
+    STALE_WINDOWS = 6,
     ABSENT = -1,
 };
 
@@ -18,13 +18,14 @@ struct model {
     struct store store;
     struct collection *things;
     int truth[STEPS * 2 + 1][NAMES];
-    struct veil veils[VEILS];
-    uint64_t covers_from[VEILS][NAMES]; /* the first revision that each veil covers, or 0 */
+    struct stale_window stale_windows[STALE_WINDOWS];
+    uint64_t hidden_changes_from[STALE_WINDOWS]
+                                [NAMES]; /* the first revision that each stale window hides, or 0 */
     struct feed feed;
     uint64_t delivered;
 };
 
-static bool hides_from_all(struct veil *veil UNUSED, const struct view *view UNUSED)
+static bool hides_from_all(struct stale_window *stale UNUSED, const struct view *view UNUSED)
 {
     return true;
 }
@@ -34,12 +35,13 @@ static int number_of(const struct record *record)
     return record != NULL ? (int)json_integer_value(record->value) : ABSENT;
 }
 
-static uint64_t first_covered(const struct model *model, int name)
+static uint64_t first_hidden(const struct model *model, int name)
 {
     uint64_t first = UINT64_MAX;
-    for (int veil = 0; veil < VEILS; veil++)
-        if (model->covers_from[veil][name] != 0 && model->covers_from[veil][name] < first)
-            first = model->covers_from[veil][name];
+    for (int stale = 0; stale < STALE_WINDOWS; stale++)
+        if (model->hidden_changes_from[stale][name] != 0 &&
+            model->hidden_changes_from[stale][name] < first)
+            first = model->hidden_changes_from[stale][name];
     return first;
 }
 
@@ -48,15 +50,15 @@ static void check_event(struct feed *feed, const struct feed_event *event)
     struct model *model = CONTAINER(feed, struct model, feed);
     int name = event->name[0] - 'a';
     CHECK_INT(event->revision, ++model->delivered);
-    CHECK(event->revision < first_covered(model, name));
+    CHECK(event->revision < first_hidden(model, name));
     CHECK_INT(number_of(event->before), model->truth[event->revision - 1][name]);
     CHECK_INT(number_of(event->after), model->truth[event->revision][name]);
 }
 
 static void write_some(struct model *model, uint64_t *random)
 {
-    int veil = (int)test_random(random, VEILS * 2);
-    bool covered = veil < VEILS && model->veils[veil].covers == NULL;
+    int stale = (int)test_random(random, STALE_WINDOWS * 2);
+    bool covered = stale < STALE_WINDOWS && model->stale_windows[stale].hidden_changes == NULL;
     for (uint64_t writes = 1 + test_random(random, 2); writes > 0; writes--) {
         int name = (int)test_random(random, NAMES);
         uint64_t revision = model->store.revision + 1;
@@ -67,17 +69,17 @@ static void write_some(struct model *model, uint64_t *random)
             store_delete(model->things, names[name]);
         else
             store_put(model->things, names[name], json_integer((json_int_t)revision));
-        if (covered && model->covers_from[veil][name] == 0)
-            model->covers_from[veil][name] = revision;
+        if (covered && model->hidden_changes_from[stale][name] == 0)
+            model->hidden_changes_from[stale][name] = revision;
     }
     if (covered)
-        CHECK(veil_cover_fresh(&model->veils[veil], &model->store));
+        CHECK(stale_window_hide_fresh(&model->stale_windows[stale], &model->store));
 }
 
-static void lift(struct model *model, uint64_t veil)
+static void lift(struct model *model, uint64_t stale)
 {
-    veil_lift(&model->veils[veil]);
-    memset(model->covers_from[veil], 0, sizeof(model->covers_from[veil]));
+    stale_window_close(&model->stale_windows[stale]);
+    memset(model->hidden_changes_from[stale], 0, sizeof(model->hidden_changes_from[stale]));
 }
 
 static void check_views(struct model *model, uint64_t *random)
@@ -87,7 +89,7 @@ static void check_views(struct model *model, uint64_t *random)
     struct view past = {.as_of = forgotten + test_random(random, now - forgotten + 1)};
     struct scan scan = view_scan(&stale, model->things, "");
     for (int name = 0; name < NAMES; name++) {
-        uint64_t covered = first_covered(model, name);
+        uint64_t covered = first_hidden(model, name);
         int wanted = model->truth[covered == UINT64_MAX ? now : covered - 1][name];
         CHECK_INT(number_of(view_get(&stale, model->things, names[name])), wanted);
         CHECK_INT(number_of(store_get(model->things, names[name])), model->truth[now][name]);
@@ -109,21 +111,21 @@ TEST(views_and_feeds_give_only_states_that_once_were_true)
         model->things = store_collection(&model->store, "things");
         model->things->history_limit = seed % 8;
         memset(model->truth[0], ABSENT, sizeof(model->truth[0]));
-        for (int veil = 0; veil < VEILS; veil++)
-            model->veils[veil].hides = hides_from_all;
+        for (int stale = 0; stale < STALE_WINDOWS; stale++)
+            model->stale_windows[stale].hides = hides_from_all;
         model->feed = (struct feed){.deliver = check_event, .prefix = ""};
         feed_open(&model->feed, model->things);
 
         for (int step = 0; step < STEPS; step++) {
             if (test_random(&random, 3) == 0)
-                lift(model, test_random(&random, VEILS));
+                lift(model, test_random(&random, STALE_WINDOWS));
             else
                 write_some(model, &random);
             store_publish(&model->store);
             check_views(model, &random);
         }
-        for (uint64_t veil = 0; veil < VEILS; veil++)
-            lift(model, veil);
+        for (uint64_t stale = 0; stale < STALE_WINDOWS; stale++)
+            lift(model, stale);
         store_publish(&model->store);
         CHECK_INT(model->delivered, model->store.revision);
         CHECK_INT(model->things->history.count, model->things->history_limit);

@@ -4,41 +4,41 @@
 
 TEST(past_the_limit_only_calls_that_could_be_parked_are_refused)
 {
-    struct bench *bench = bench_start("faults: [{match: sts.*, times: always, "
-                                      "hold: {until: k8s.configmaps.list}}]");
+    struct harness *harness = harness_start("faults: [{match: sts.*, times: always, "
+                                            "hold: {until: k8s.configmaps.list}}]");
     struct answer *last = NULL;
-    for (int i = 0; i < ENGINE_MOST_PARKED; i++) {
-        last = bench_send(bench, "GET", WHO_AM_I, NULL, NULL);
+    for (int i = 0; i < ENGINE_MAX_PARKED; i++) {
+        last = harness_send(harness, "GET", WHO_AM_I, NULL, NULL);
         if (i % 2 == 0)
-            bench_leave(bench, last);
+            harness_leave(harness, last);
     }
     CHECK_INT(last->status, 0);
-    struct answer *refused = bench_send(bench, "GET", WHO_AM_I, NULL, NULL);
+    struct answer *refused = harness_send(harness, "GET", WHO_AM_I, NULL, NULL);
     CHECK_INT(refused->status, 503);
     CHECK_CONTAINS(answer_text(refused), "parked too many requests</Message>");
 
-    k8s_must(bench, "GET " K8S_MAPS, NULL);
+    k8s_must(harness, "GET " K8S_MAPS, NULL);
     CHECK_INT(last->status, 200);
-    CHECK_INT(bench_send(bench, "GET", WHO_AM_I, NULL, NULL)->status, 0);
-    CHECK_INT(bench->simulator.engine->under_way, 1);
+    CHECK_INT(harness_send(harness, "GET", WHO_AM_I, NULL, NULL)->status, 0);
+    CHECK_INT(harness->simulator.engine->under_way, 1);
 }
 
 TEST(parked_requests_are_limited_by_their_size_too)
 {
-    struct bench *bench = bench_start("faults: [{match: sts.*, times: always, hold: 1h}]");
+    struct harness *harness = harness_start("faults: [{match: sts.*, times: always, hold: 1h}]");
     const char *const *headers = WORDS(test_text("Padding: %060000d", 0));
-    struct engine *engine = bench->simulator.engine;
-    engine->under_way_bytes = ENGINE_MOST_PARKED_BYTES - 100000;
-    CHECK_INT(bench_send(bench, "GET", WHO_AM_I, headers, NULL)->status, 0);
-    CHECK_INT(bench_send(bench, "GET", WHO_AM_I, headers, NULL)->status, 503);
-    bench_wait(bench, 3600 * 1000);
-    CHECK_INT(engine->under_way_bytes, ENGINE_MOST_PARKED_BYTES - 100000);
+    struct engine *engine = harness->simulator.engine;
+    engine->under_way_bytes = ENGINE_MAX_PARKED_BYTES - 100000;
+    CHECK_INT(harness_send(harness, "GET", WHO_AM_I, headers, NULL)->status, 0);
+    CHECK_INT(harness_send(harness, "GET", WHO_AM_I, headers, NULL)->status, 503);
+    harness_wait(harness, 3600 * 1000);
+    CHECK_INT(engine->under_way_bytes, ENGINE_MAX_PARKED_BYTES - 100000);
 }
 
 TEST(patches_cannot_grow_an_object_beyond_what_a_body_could_hold)
 {
-    struct bench *bench = bench_start("");
-    k8s_must(bench, "POST " K8S_CORE "/endpoints",
+    struct harness *harness = harness_start("");
+    k8s_must(harness, "POST " K8S_CORE "/endpoints",
              test_text("{metadata: {name: e}, a: x%01200000d}", 0));
     static const struct {
         const char *patch;
@@ -49,8 +49,8 @@ TEST(patches_cannot_grow_an_object_beyond_what_a_body_could_hold)
         {"[{\"op\": \"move\", \"from\": \"/a\", \"path\": \"/c\"}]", 200},
     };
     for (size_t i = 0; i < COUNT(rows); i++)
-        CHECK_INT(bench_send(bench, "PATCH", K8S_CORE "/endpoints/e",
-                             WORDS("Content-Type: application/json-patch+json"), rows[i].patch)
+        CHECK_INT(harness_send(harness, "PATCH", K8S_CORE "/endpoints/e",
+                               WORDS("Content-Type: application/json-patch+json"), rows[i].patch)
                       ->status,
                   rows[i].status);
 }

@@ -8,9 +8,9 @@ struct story {
 static void play_all(const struct story *stories, size_t count)
 {
     for (size_t i = 0; i < count; i++) {
-        struct bench *bench = toy_start(test_text("faults: [%s]", stories[i].faults));
-        toy_play(bench, stories[i].steps);
-        CHECK_FITS(bench_verdict(bench), "{passed: true}");
+        struct harness *harness = toy_start(test_text("faults: [%s]", stories[i].faults));
+        toy_play(harness, stories[i].steps);
+        CHECK_FITS(harness_verdict(harness), "{passed: true}");
     }
 }
 
@@ -91,9 +91,9 @@ TEST(reply)
 
 TEST(reply_sends_exact_headers_and_bytes)
 {
-    struct bench *bench = toy_start(
+    struct harness *harness = toy_start(
         "faults: [{match: toy.get, reply: {status: 409, headers: {Retry-After: 3}, body: {}}}]");
-    struct answer *answer = toy_send(bench, "GET /a");
+    struct answer *answer = toy_send(harness, "GET /a");
     CHECK_TEXT(buffer_text(&answer->headers),
                "Retry-After: 3\r\nContent-Type: application/json\r\n");
     CHECK_TEXT(answer_text(answer), "{}");
@@ -127,23 +127,23 @@ TEST(hold)
 
 TEST(a_held_call_takes_effect_after_its_client_has_left)
 {
-    struct bench *bench = toy_start("faults: [{match: toy.create, hold: 1s}]");
-    bench_leave(bench, toy_send(bench, "POST /a"));
-    toy_play(bench, WORDS("GET /a -> 404", "wait 1000", "GET /a -> 200"));
-    CHECK_FITS(json_array_get(bench_journal(bench), 1),
+    struct harness *harness = toy_start("faults: [{match: toy.create, hold: 1s}]");
+    harness_leave(harness, toy_send(harness, "POST /a"));
+    toy_play(harness, WORDS("GET /a -> 404", "wait 1000", "GET /a -> 200"));
+    CHECK_FITS(json_array_get(harness_journal(harness), 1),
                "{call: toy.create, status: 201, lost: true}");
 }
 
 TEST(a_limit_runs_in_wall_time_and_is_reported)
 {
-    struct bench *bench = toy_start(
+    struct harness *harness = toy_start(
         "{clock: manual, faults: [{match: toy.get, hold: {until: {signal: go, limit: 500 ms}}}]}");
-    toy_play(bench, WORDS("GET /a", "POST /_raceway/clock advance: 1h", "#1 -> held", "wait 499",
-                          "#1 -> held", "wait 1", "#1 -> 404"));
-    CHECK_FITS(bench_verdict(bench), "{passed: true, faults: [{limits_expired: 1}]}");
+    toy_play(harness, WORDS("GET /a", "POST /_raceway/clock advance: 1h", "#1 -> held", "wait 499",
+                            "#1 -> held", "wait 1", "#1 -> 404"));
+    CHECK_FITS(harness_verdict(harness), "{passed: true, faults: [{limits_expired: 1}]}");
 
-    bench = toy_start("faults: [{match: toy.get, hold: {until: toy.create}}]");
-    toy_play(bench, WORDS("GET /a", "wait 299999", "#1 -> held", "wait 1", "#1 -> 404"));
+    harness = toy_start("faults: [{match: toy.get, hold: {until: toy.create}}]");
+    toy_play(harness, WORDS("GET /a", "wait 299999", "#1 -> held", "wait 1", "#1 -> 404"));
 }
 
 TEST(cut)
@@ -154,8 +154,8 @@ TEST(cut)
         {"{match: toy.watch, cut: after}", {"GET /?watch -> 200 .", "POST /a", "#1 -> 200 ."}},
     };
     play_all(stories, COUNT(stories));
-    struct bench *bench = toy_start("faults: [{match: toy.create, cut: mid-body}]");
-    CHECK_INT(toy_send(bench, "POST /a")->delivery, DELIVER_HALF_BODY);
+    struct harness *harness = toy_start("faults: [{match: toy.create, cut: mid-body}]");
+    CHECK_INT(toy_send(harness, "POST /a")->delivery, DELIVER_HALF_BODY);
 }
 
 TEST(settle)
@@ -205,13 +205,13 @@ TEST(interleave)
 
 TEST(parked_calls_take_effect_before_the_final_verdict)
 {
-    struct bench *bench =
+    struct harness *harness =
         toy_start("{faults: [{match: toy.create, object: a, hold: 1h},"
                   " {match: toy.create, object: b, reply: {status: 504, commit: 1h}}],"
                   " expect: [{leftover: '*'}]}");
-    toy_play(bench, WORDS("POST /a -> held", "POST /b -> 504"));
-    CHECK_FITS(bench_verdict(bench), "{passed: true, parked: 2}");
-    engine_conclude(bench->simulator.engine);
-    CHECK_FITS(bench_verdict(bench),
+    toy_play(harness, WORDS("POST /a -> held", "POST /b -> 504"));
+    CHECK_FITS(harness_verdict(harness), "{passed: true, parked: 2}");
+    engine_conclude(harness->simulator.engine);
+    CHECK_FITS(harness_verdict(harness),
                "{passed: false, parked: 0, released_at_end: 2, leftovers: [{}, {}]}");
 }

@@ -2,12 +2,12 @@
 
 static struct answer *post_cert(struct folder *folder, const char *change)
 {
-    return bench_send(folder->bench, "POST", "/_raceway/cert", NULL, change);
+    return harness_send(folder->harness, "POST", "/_raceway/cert", NULL, change);
 }
 
 static const struct world *world_of(const struct folder *folder)
 {
-    return &folder->bench->simulator.engine->scenario.world;
+    return &folder->harness->simulator.engine->scenario.world;
 }
 
 static json_t *trust_of(const struct folder *folder)
@@ -36,7 +36,7 @@ TEST(bad_settings_are_refused_at_their_line)
         {"given:\n- call: tls.handshake", "2: tls.handshake cannot be made"},
     };
     for (size_t i = 0; i < COUNT(cases); i++)
-        CHECK_CONTAINS(bench_try(cases[i][0], NULL, (struct overrides){0})->problem, cases[i][1]);
+        CHECK_CONTAINS(harness_try(cases[i][0], NULL, (struct overrides){0})->problem, cases[i][1]);
 }
 
 TEST(the_number_of_bundles_is_bounded)
@@ -46,7 +46,7 @@ TEST(the_number_of_bundles_is_bounded)
         bundles = test_text("%sb%d: first, ", bundles, count);
         const char *scenario = test_text("tls: {bundles: {%sca: first}}", bundles);
         if (count >= 32)
-            CHECK_INT(bench_try(scenario, NULL, (struct overrides){0})->problem != NULL,
+            CHECK_INT(harness_try(scenario, NULL, (struct overrides){0})->problem != NULL,
                       count > 32);
     }
 }
@@ -74,7 +74,7 @@ TEST(a_change_keeps_what_it_does_not_name_and_ca_follows_the_issuer)
         CHECK_TEXT(world_of(folder)->endpoint.ca_pem, value_text(folder->files, "ca"));
     }
     CHECK_INT(folder->drops, 0);
-    bench_send(folder->bench, "POST", "/_raceway/reset", NULL, NULL);
+    harness_send(folder->harness, "POST", "/_raceway/reset", NULL, NULL);
     CHECK_JSON(trust_of(folder), "{issuer: first, leaf: valid, intermediate: none,"
                                  " bundles: {ca: [first], a: [first]}}");
 }
@@ -101,13 +101,13 @@ TEST(a_rule_rotates_at_its_call_and_stage)
                      "- {match: tfe.ping, cert: {leaf: expired}}\n"
                      "- {match: tfe.ping, hold: {until: {signal: go}}}\n"
                      "- {match: tfe.ping, cert: {at: after, issuer: second, connections: drop}}\n");
-    struct answer *ping = bench_send(folder->bench, "GET", "/api/v2/ping", NULL, NULL);
+    struct answer *ping = harness_send(folder->harness, "GET", "/api/v2/ping", NULL, NULL);
     CHECK_FITS(trust_of(folder), "{issuer: first, leaf: expired}");
-    bench_send(folder->bench, "POST", "/_raceway/signals/go", NULL, NULL);
+    harness_send(folder->harness, "POST", "/_raceway/signals/go", NULL, NULL);
     CHECK_INT(ping->status, 204);
     CHECK_FITS(trust_of(folder), "{issuer: second}");
     CHECK_INT(folder->drops, 1);
-    CHECK_FITS(bench_verdict(folder->bench), "{passed: true}");
+    CHECK_FITS(harness_verdict(folder->harness), "{passed: true}");
 }
 
 TEST(the_sentence_of_cause_names_each_kind_of_change)
@@ -121,8 +121,8 @@ TEST(the_sentence_of_cause_names_each_kind_of_change)
     for (size_t i = 0; i < COUNT(cases); i++) {
         struct folder *folder =
             folder_start(test_text("faults: [{match: tfe.ping, cert: {%s}}]", cases[i][0]));
-        bench_send(folder->bench, "GET", "/api/v2/ping", NULL, NULL);
-        CHECK_CONTAINS(value_text(bench_verdict(folder->bench), "cause"), cases[i][1]);
+        harness_send(folder->harness, "GET", "/api/v2/ping", NULL, NULL);
+        CHECK_CONTAINS(value_text(harness_verdict(folder->harness), "cause"), cases[i][1]);
     }
 }
 
@@ -130,8 +130,8 @@ TEST(a_bundle_that_cannot_be_written_is_reported)
 {
     struct folder *folder = folder_start("faults: [{match: tfe.ping, cert: {issuer: second}}]");
     folder->read_only = true;
-    bench_send(folder->bench, "GET", "/api/v2/ping", NULL, NULL);
-    CHECK_FITS(bench_verdict(folder->bench),
+    harness_send(folder->harness, "GET", "/api/v2/ping", NULL, NULL);
+    CHECK_FITS(harness_verdict(folder->harness),
                "{passed: false, faults: [{closest: [{reason: 'matched, but a bundle could not be "
                "written'}]}]}");
     CHECK_INT(post_cert(folder, "issuer: third")->status, 500);

@@ -43,15 +43,15 @@ static const char *random_scenario(uint64_t *random, bool timed)
     return text;
 }
 
-struct script {
+struct scenario_text {
     const char *scenario;
     const char *calls[OBJECTS][CALLS_EACH];
 };
 
-static struct script random_script(uint64_t seed, bool timed, const char *name_prefix)
+static struct scenario_text random_script(uint64_t seed, bool timed, const char *name_prefix)
 {
     uint64_t random = seed;
-    struct script script = {random_scenario(&random, timed)};
+    struct scenario_text script = {random_scenario(&random, timed)};
     for (int object = 0; object < OBJECTS; object++) {
         for (int i = 0; i < CALLS_EACH; i++) {
             const char *method = PICK(&random, "POST", "POST", "PUT", "GET", "GET", "DELETE");
@@ -68,24 +68,24 @@ struct run {
 };
 
 /* Each object's calls keep their order; `shuffle` decides how the objects take turns. */
-static struct run play(const struct script *script, uint64_t shuffle, int64_t wall_noise_ms)
+static struct run play(const struct scenario_text *script, uint64_t shuffle, int64_t wall_noise_ms)
 {
-    struct bench *bench = toy_start(script->scenario);
+    struct harness *harness = toy_start(script->scenario);
     struct answer *answers[OBJECTS][CALLS_EACH];
     int sent[OBJECTS] = {0};
     for (int left = OBJECTS * CALLS_EACH; left > 0;) {
         uint64_t object = test_random(&shuffle, OBJECTS);
         if (sent[object] == CALLS_EACH)
             continue;
-        answers[object][sent[object]] = toy_send(bench, script->calls[object][sent[object]]);
+        answers[object][sent[object]] = toy_send(harness, script->calls[object][sent[object]]);
         sent[object]++;
         left--;
-        toy_send(bench, "POST /_raceway/clock advance: 100ms");
-        simulator_tick(&bench->simulator, bench->simulator.wall_us + wall_noise_ms * 1000);
+        toy_send(harness, "POST /_raceway/clock advance: 100ms");
+        simulator_tick(&harness->simulator, harness->simulator.wall_us + wall_noise_ms * 1000);
     }
     struct run run = {
-        .journal = test_text("%s", answer_text(toy_send(bench, "GET /_raceway/journal"))),
-        .fingerprint = value_text(bench_verdict(bench), "fingerprint"),
+        .journal = test_text("%s", answer_text(toy_send(harness, "GET /_raceway/journal"))),
+        .fingerprint = value_text(harness_verdict(harness), "fingerprint"),
     };
     for (int object = 0; object < OBJECTS; object++) {
         run.answers[object] = "";
@@ -94,14 +94,14 @@ static struct run play(const struct script *script, uint64_t shuffle, int64_t wa
                 test_text("%s%d %d %s\n", run.answers[object], answers[object][i]->status,
                           answers[object][i]->delivery, answer_text(answers[object][i]));
     }
-    bench_stop(bench);
+    harness_stop(harness);
     return run;
 }
 
 TEST(calls_on_other_objects_change_no_outcome_and_no_id)
 {
     for (uint64_t seed = 0; seed < SEEDS; seed++) {
-        struct script script = random_script(seed, false, "thing");
+        struct scenario_text script = random_script(seed, false, "thing");
         struct run first = play(&script, 1, 0), second = play(&script, 2, 0);
         test_context("seed %d\n%s", (int)seed, script.scenario);
         CHECK(strcmp(first.journal, second.journal) != 0);
@@ -114,7 +114,7 @@ TEST(calls_on_other_objects_change_no_outcome_and_no_id)
 TEST(a_manual_clock_gives_the_same_bytes_whatever_the_wall_does)
 {
     for (uint64_t seed = 0; seed < SEEDS; seed++) {
-        struct script script = random_script(seed, true, "thing");
+        struct scenario_text script = random_script(seed, true, "thing");
         struct run first = play(&script, seed, 0), second = play(&script, seed, 777);
         test_context("seed %d\n%s", (int)seed, script.scenario);
         CHECK_TEXT(second.journal, first.journal);
@@ -128,8 +128,8 @@ TEST(the_fingerprint_ignores_names_and_tells_scenarios_apart)
     json_t *distinct = test_keep(json_object());
     int compared = 0;
     for (uint64_t seed = 0; seed < SEEDS; seed++) {
-        struct script script = random_script(seed, false, "tf-2027");
-        struct script renamed = random_script(seed, false, "tf-2028");
+        struct scenario_text script = random_script(seed, false, "tf-2027");
+        struct scenario_text renamed = random_script(seed, false, "tf-2028");
         /* Draws derive from names, so a rename may rightly change what they decide. */
         if (strstr(script.scenario, "probability") != NULL)
             continue;
@@ -144,9 +144,9 @@ TEST(the_fingerprint_ignores_names_and_tells_scenarios_apart)
 
 static const char *fingerprint_after(const char *const *steps)
 {
-    struct bench *bench = toy_start("faults: [{match: toy.create, object: a, lag: 1s}]");
-    toy_play(bench, steps);
-    return value_text(bench_verdict(bench), "fingerprint");
+    struct harness *harness = toy_start("faults: [{match: toy.create, object: a, lag: 1s}]");
+    toy_play(harness, steps);
+    return value_text(harness_verdict(harness), "fingerprint");
 }
 
 TEST(the_fingerprint_ignores_polling_and_bystanders_but_not_outcomes)

@@ -69,12 +69,12 @@ TEST(probability_is_honoured_and_follows_the_seed)
 {
     const char *draws[3] = {"", "", ""};
     for (size_t run = 0; run < COUNT(draws); run++) {
-        struct bench *bench = toy_start(test_text(
+        struct harness *harness = toy_start(test_text(
             "{seed: %d, faults: [{match: toy.get, times: always, probability: 25%%, cut: before}]}",
             run == 2));
         int cuts = 0;
         for (int i = 0; i < 400; i++) {
-            bool cut = toy_send(bench, test_text("GET /%d", i % 20))->status == 0;
+            bool cut = toy_send(harness, test_text("GET /%d", i % 20))->status == 0;
             draws[run] = test_text("%s%d", draws[run], cut);
             cuts += cut;
         }
@@ -84,15 +84,15 @@ TEST(probability_is_honoured_and_follows_the_seed)
     CHECK(strcmp(draws[0], draws[2]) != 0);
 }
 
-TEST(a_spell_that_runs_into_its_limit_ends_and_is_reported)
+TEST(an_active_window_that_runs_into_its_limit_ends_and_is_reported)
 {
-    struct bench *bench = toy_start(
+    struct harness *harness = toy_start(
         "faults: [{match: toy.get, times: {until: toy.list, limit: 1s}, reply: {status: 599}}]");
-    toy_play(bench, WORDS("GET /a -> 599", "wait 1000", "GET /a -> 404"));
-    CHECK_FITS(bench_verdict(bench), "{faults: [{fired: 1, limits_expired: 1}]}");
+    toy_play(harness, WORDS("GET /a -> 599", "wait 1000", "GET /a -> 404"));
+    CHECK_FITS(harness_verdict(harness), "{faults: [{fired: 1, limits_expired: 1}]}");
 }
 
-TEST(a_match_with_nothing_to_do_neither_opens_a_spell_nor_lengthens_a_streak)
+TEST(a_match_with_nothing_to_do_neither_opens_an_active_window_nor_lengthens_a_streak)
 {
     static const char *const counts[] = {"times: {for: 1s}", "times: always, in_a_row: 1"};
     for (size_t i = 0; i < COUNT(counts); i++)
@@ -112,25 +112,26 @@ TEST(rules_that_come_and_go_reach_operations_that_were_called_before)
 
 TEST(a_rule_still_fires_and_explains_itself_after_many_misses)
 {
-    struct bench *bench = toy_start(
+    struct harness *harness = toy_start(
         "faults: [{match: toy.get, object: '*-db', times: always, skip: 1, reply: {status: 599}}]");
     for (int i = 0; i < 100; i++)
-        toy_send(bench, "GET /web");
-    toy_play(bench, WORDS("GET /web,my-db -> 404"));
-    CHECK_FITS(bench_verdict(bench), "{faults: [{closest: [{object: my-db}]}]}");
-    toy_play(bench, WORDS("GET /my-db -> 599", "GET /web -> 404", "GET /web,my-db -> 599"));
+        toy_send(harness, "GET /web");
+    toy_play(harness, WORDS("GET /web,my-db -> 404"));
+    CHECK_FITS(harness_verdict(harness), "{faults: [{closest: [{object: my-db}]}]}");
+    toy_play(harness, WORDS("GET /my-db -> 599", "GET /web -> 404", "GET /web,my-db -> 599"));
 }
 
 TEST(rules_that_differ_by_where_still_tell_calls_apart_after_many_misses)
 {
-    struct bench *bench = toy_start("faults:\n"
-                                    "- {match: toy.update, where: {v: x}, reply: {status: 597}}\n"
-                                    "- {match: toy.update, where: {v: 2}, reply: {status: 598}}\n"
-                                    "- {match: toy.update, where: {w: x}, reply: {status: 599}}");
+    struct harness *harness =
+        toy_start("faults:\n"
+                  "- {match: toy.update, where: {v: x}, reply: {status: 597}}\n"
+                  "- {match: toy.update, where: {v: 2}, reply: {status: 598}}\n"
+                  "- {match: toy.update, where: {w: x}, reply: {status: 599}}");
     for (int i = 0; i < 100; i++)
-        toy_send(bench, "PUT /a {\"v\":1}");
-    toy_play(bench, WORDS("PUT /a {\"w\":\"x\"} -> 599", "PUT /a {\"v\":\"2\"} -> 598",
-                          "PUT /a {\"v\":\"x\"} -> 597"));
+        toy_send(harness, "PUT /a {\"v\":1}");
+    toy_play(harness, WORDS("PUT /a {\"w\":\"x\"} -> 599", "PUT /a {\"v\":\"2\"} -> 598",
+                            "PUT /a {\"v\":\"x\"} -> 597"));
 }
 
 static const char *random_text(uint64_t *random, const char *letters)
@@ -141,7 +142,7 @@ static const char *random_text(uint64_t *random, const char *letters)
     return test_text("%s", text);
 }
 
-TEST(globs_agree_with_fnmatch_and_their_clues_rule_out_no_match)
+TEST(globs_agree_with_fnmatch_and_their_prefilters_rule_out_no_match)
 {
     uint64_t random = 1;
     for (int round = 0; round < 20000; round++) {
@@ -151,9 +152,9 @@ TEST(globs_agree_with_fnmatch_and_their_clues_rule_out_no_match)
         test_context("%s on %s", glob, text);
         CHECK_INT(globs_admit_text(globs, text), fnmatch(glob, text, 0) == 0);
         CHECK_INT(globs_admit_name(globs, text), fnmatch(glob, text, FNM_CASEFOLD) == 0);
-        struct clue clue = matcher_clue(&(struct matcher){.objects = globs});
-        CHECK(clue_fits(&clue, text) || !globs_admit_text(globs, text));
-        free(clue.text);
+        struct prefilter prefilter = matcher_prefilter(&(struct matcher){.objects = globs});
+        CHECK(prefilter_fits(&prefilter, text) || !globs_admit_text(globs, text));
+        free(prefilter.text);
     }
 }
 
@@ -193,23 +194,23 @@ TEST(where)
         {"meta: web", false},
         {"{Port: 80, on: false}", false},
     };
-    struct where_look look = {0};
+    struct where_cache look = {0};
     for (size_t i = 0; i < COUNT(cases); i++) {
         test_context("%s", cases[i].where);
         json_t *where = test_json(cases[i].where);
         CHECK_INT(where_holds(where, params), cases[i].holds);
-        struct where_clue clue = where_clue(where);
-        if (clue.path != NULL && json_object_size(where) == 1)
-            CHECK_INT(where_clue_fits(&clue, params, &look), cases[i].holds);
+        struct where_prefilter prefilter = where_prefilter(where);
+        if (prefilter.path != NULL && json_object_size(where) == 1)
+            CHECK_INT(where_prefilter_fits(&prefilter, params, &look), cases[i].holds);
     }
 }
 
 TEST(shortcuts_are_optional_rules)
 {
-    struct bench *bench =
-        bench_try("", toy_apis, (struct overrides){.lag_ms = 2000, .conflict_on_duplicate = true});
-    CHECK_FITS(bench_verdict(bench), "{passed: true, faults: [{fired: 0}, {fired: 0}]}");
-    toy_play(bench,
+    struct harness *harness = harness_try(
+        "", toy_apis, (struct overrides){.lag_ms = 2000, .conflict_on_duplicate = true});
+    CHECK_FITS(harness_verdict(harness), "{passed: true, faults: [{fired: 0}, {fired: 0}]}");
+    toy_play(harness,
              WORDS("POST /a", "GET /a -> 404", "POST /a -> 409", "wait 2000", "GET /a -> 200"));
-    CHECK_FITS(bench_verdict(bench), "{faults: [{name: --lag, fired: 1}, {fired: 1}]}");
+    CHECK_FITS(harness_verdict(harness), "{faults: [{name: --lag, fired: 1}, {fired: 1}]}");
 }

@@ -18,7 +18,7 @@ enum {
 
 struct site {
     struct server server;
-    struct bench *bench;
+    struct harness *harness;
 };
 
 static void close_site(void *value)
@@ -33,8 +33,8 @@ static void close_site(void *value)
 static struct site *open_site(void)
 {
     struct site *site = NEW(struct site);
-    site->bench = bench_start("faults: [{match: k8s.version*, times: always, hold: 1000h}]");
-    site->server = (struct server){event_base_new(), &site->bench->simulator, authority_new()};
+    site->harness = harness_start("faults: [{match: k8s.version*, times: always, hold: 1000h}]");
+    site->server = (struct server){event_base_new(), &site->harness->simulator, authority_new()};
     CHECK(server_listen(&site->server, "127.0.0.1", 0) == NULL);
     test_defer(close_site, site);
     return site;
@@ -105,7 +105,7 @@ static const char *hear(struct site *site, int client)
 
 static void store_map(struct site *site, int number, int size)
 {
-    k8s_must(site->bench, "POST " K8S_MAPS,
+    k8s_must(site->harness, "POST " K8S_MAPS,
              test_text("{metadata: {name: m%d}, data: {a: x%0*d}}", number, size, 0));
     settle(site);
 }
@@ -174,7 +174,7 @@ TEST(a_connection_beyond_the_limit_is_refused_in_its_api_s_format)
         {"CONNECT sts.amazonaws.com:443 HTTP/1.1\r\n\r\n", "text/plain"},
     };
     struct site *site = open_site();
-    site->server.guard.limits.connections = 1;
+    site->server.usage.limits.connections = 1;
     int first = dial(site, "");
     for (size_t i = 0; i < COUNT(rows); i++) {
         test_context("%s", rows[i][0]);
@@ -193,13 +193,13 @@ TEST(a_connection_beyond_the_limit_is_refused_in_its_api_s_format)
     hang_up(site, first);
     say(site, patient, "GET /api HTTP/1.1\r\n\r\n");
     CHECK_CONTAINS(hear(site, patient), "200 OK");
-    CHECK_INT(site->server.guard.surplus, 0);
+    CHECK_INT(site->server.usage.excess, 0);
 }
 
 TEST(large_requests_share_one_limit_and_small_ones_pass)
 {
     struct site *site = open_site();
-    site->server.guard.limits.intake = 150000;
+    site->server.usage.limits.input_bytes = 150000;
     const char *start =
         test_text("POST " K8S_MAPS " HTTP/1.1\r\nContent-Length: 100029\r\n\r\n%100000s", "");
     int first = dial(site, start);
@@ -215,13 +215,13 @@ TEST(large_requests_share_one_limit_and_small_ones_pass)
     CHECK_CONTAINS(hear(site, first), "201 Created");
     CHECK_TEXT(hear(site, dial(site, start)), "");
     connections_close(&site->server);
-    CHECK_INT(site->server.guard.intake, 0);
+    CHECK_INT(site->server.usage.input_bytes, 0);
 }
 
 TEST(the_watcher_that_is_furthest_behind_is_reset_first)
 {
     struct site *site = open_site();
-    site->server.guard.limits.backlog = 1000000;
+    site->server.usage.limits.backlog = 1000000;
     int deaf = dial(site, WATCH), slow = dial(site, WATCH), quick = dial(site, WATCH);
     for (int i = 0; i < 9; i++) {
         store_map(site, i, 100000);
@@ -232,13 +232,13 @@ TEST(the_watcher_that_is_furthest_behind_is_reset_first)
     CHECK_CONTAINS(hear(site, deaf), CLOSED);
     const char *caught_up = hear(site, slow);
     CHECK(strstr(caught_up, "\"m8\"") != NULL && strstr(caught_up, CLOSED) == NULL);
-    CHECK_INT(site->server.guard.backlog, 0);
+    CHECK_INT(site->server.usage.backlog, 0);
 }
 
 TEST(one_answer_may_be_larger_than_the_limit_but_not_many)
 {
     struct site *site = open_site();
-    site->server.guard.limits.backlog = 100000;
+    site->server.usage.limits.backlog = 100000;
     store_map(site, 0, 500000);
     const char *list = "GET " K8S_MAPS " HTTP/1.1\r\n\r\n";
     int reader = dial(site, list);

@@ -1,12 +1,13 @@
 #include "report/cause.h"
-#include "core/journal.h"
+#include "core/records/journal.h"
 #include "support/toy.h"
 
-static struct bench *bench_after(const char *rule, const char *const *steps)
+static struct harness *harness_after(const char *rule, const char *const *steps)
 {
-    struct bench *bench = toy_start(test_text("{clock: manual, faults: [{name: r, %s}]}", rule));
-    toy_play(bench, steps);
-    return bench;
+    struct harness *harness =
+        toy_start(test_text("{clock: manual, faults: [{name: r, %s}]}", rule));
+    toy_play(harness, steps);
+    return harness;
 }
 
 TEST(each_action_has_its_sentence)
@@ -72,8 +73,9 @@ TEST(each_action_has_its_sentence)
     };
     for (size_t i = 0; i < COUNT(cases); i++) {
         test_context("%s", cases[i].rule);
-        CHECK_TEXT(value_text(bench_verdict(bench_after(cases[i].rule, cases[i].steps)), "cause"),
-                   test_text("%s (rule r)", cases[i].cause));
+        CHECK_TEXT(
+            value_text(harness_verdict(harness_after(cases[i].rule, cases[i].steps)), "cause"),
+            test_text("%s (rule r)", cases[i].cause));
     }
 }
 
@@ -102,7 +104,7 @@ TEST(lines_that_no_toy_makes_have_sentences_too)
          "osb.catalog is being held before it runs (rule r)"},
     };
     for (size_t i = 0; i < COUNT(cases); i++) {
-        json_t *causes = test_keep(cause_of_line(test_json(test_text("{%s}", cases[i][0]))));
+        json_t *causes = test_keep(story_of_line(test_json(test_text("{%s}", cases[i][0]))));
         CHECK_INT(json_array_size(causes), 1);
         CHECK_TEXT(value_text(json_array_get(causes, 0), "text"), cases[i][1]);
     }
@@ -110,35 +112,36 @@ TEST(lines_that_no_toy_makes_have_sentences_too)
 
 TEST(the_story_follows_the_calls_and_not_the_rules)
 {
-    struct bench *bench = toy_start("faults: [{name: a, match: toy.get, times: always, cut: after},"
-                                    " {name: b, match: toy.update, lag: {from: watch, for: 1h}},"
-                                    " {name: c, match: toy.create, lag: {from: watch, for: 1s}}]");
-    toy_play(bench,
+    struct harness *harness =
+        toy_start("faults: [{name: a, match: toy.get, times: always, cut: after},"
+                  " {name: b, match: toy.update, lag: {from: watch, for: 1h}},"
+                  " {name: c, match: toy.create, lag: {from: watch, for: 1s}}]");
+    toy_play(harness,
              WORDS("GET /?watch", "POST /x", "PUT /x {\"v\":1}", "GET /x", "GET /x", "POST /x"));
-    CHECK_FITS(bench_verdict(bench), "{story: [{seq: 2, rule: c}, {seq: 4, rule: a}]}");
-    bench_wait(bench, 1000);
-    CHECK_FITS(bench_verdict(bench), "{story: [{rule: c}, {seq: 3, rule: b}, {rule: a}]}");
+    CHECK_FITS(harness_verdict(harness), "{story: [{seq: 2, rule: c}, {seq: 4, rule: a}]}");
+    harness_wait(harness, 1000);
+    CHECK_FITS(harness_verdict(harness), "{story: [{rule: c}, {seq: 3, rule: b}, {rule: a}]}");
 }
 
 TEST(with_no_fault_a_refused_duplicate_is_the_cause)
 {
-    struct bench *bench = toy_start("");
-    toy_play(bench, WORDS("GET /a -> 404", "POST /a"));
-    CHECK_FITS(bench_verdict(bench), "{story: []}");
-    CHECK(json_is_null(json_object_get(bench_verdict(bench), "cause")));
-    toy_send(bench, "POST /a");
+    struct harness *harness = toy_start("");
+    toy_play(harness, WORDS("GET /a -> 404", "POST /a"));
+    CHECK_FITS(harness_verdict(harness), "{story: []}");
+    CHECK(json_is_null(json_object_get(harness_verdict(harness), "cause")));
+    toy_send(harness, "POST /a");
     CHECK_TEXT(
-        value_text(bench_verdict(bench), "cause"),
+        value_text(harness_verdict(harness), "cause"),
         "toy.create on a repeated an earlier call, and got 409 Exists (no fault was injected)");
 }
 
 TEST(the_cause_outlives_its_journal_line)
 {
-    struct bench *bench = bench_after("match: toy.get, cut: before", WORDS("GET /a"));
-    struct scenario *scenario = &bench->simulator.engine->scenario;
+    struct harness *harness = harness_after("match: toy.get, cut: before", WORDS("GET /a"));
+    struct scenario *scenario = &harness->simulator.engine->scenario;
     struct object object = {store_collection(&scenario->world.store, "toy"), ""};
     const struct call filler = {.world = &scenario->world, .objects = &object, .object_count = 1};
     for (int i = 0; i < JOURNAL_MAX_LINES; i++)
         journal_add(&scenario->journal, &filler, NULL);
-    CHECK_FITS(bench_verdict(bench), "{journal_dropped: 1, story: [{seq: 1, rule: r}]}");
+    CHECK_FITS(harness_verdict(harness), "{journal_dropped: 1, story: [{seq: 1, rule: r}]}");
 }

@@ -3,10 +3,10 @@
 
 static const char *verdict_after(const char *scenario, const char *const *steps)
 {
-    struct bench *bench = toy_start(scenario);
-    toy_play(bench, steps);
+    struct harness *harness = toy_start(scenario);
+    toy_play(harness, steps);
     struct buffer text = {0};
-    verdict_write(bench_verdict(bench), &text);
+    verdict_write(harness_verdict(harness), &text);
     test_defer(free, text.data);
     return text.data;
 }

@@ -57,14 +57,14 @@ static const struct {
 TEST(expectations)
 {
     for (size_t i = 0; i < COUNT(cases); i++) {
-        struct bench *bench =
+        struct harness *harness =
             toy_start(test_text("faults: [{match: toy.create, object: doomed, "
                                 "optional: true, settle: failed}, {match: toy.get, object: cut, "
                                 "optional: true, cut: after}]\n"
                                 "expect: [{%s}]",
                                 cases[i].expectation));
-        toy_play(bench, cases[i].steps);
-        CHECK_FITS(bench_verdict(bench),
+        toy_play(harness, cases[i].steps);
+        CHECK_FITS(harness_verdict(harness),
                    test_text("{passed: %s, expectations: [{line: 2, failures: %s}]}",
                              strcmp(cases[i].failures, "[]") == 0 ? "true" : "false",
                              cases[i].failures));
@@ -73,14 +73,14 @@ TEST(expectations)
 
 TEST(expectations_stay_exact_when_the_journal_overflows)
 {
-    struct bench *bench = toy_start("expect: [{match: toy.create, total: 1},"
-                                    " {match: toy.delete, total: 100004}]");
-    toy_send(bench, "POST /a");
+    struct harness *harness = toy_start("expect: [{match: toy.create, total: 1},"
+                                        " {match: toy.delete, total: 100004}]");
+    toy_send(harness, "POST /a");
     for (int i = 0; i < JOURNAL_MAX_LINES + 4; i++)
-        bench_send(bench, "DELETE", "/b", NULL, NULL);
-    CHECK_FITS(bench_verdict(bench), "{passed: true, journal_dropped: 5}");
-    CHECK_JSON(answer_lines(toy_send(bench, "GET /_raceway/journal?call=toy.create")),
+        harness_send(harness, "DELETE", "/b", NULL, NULL);
+    CHECK_FITS(harness_verdict(harness), "{passed: true, journal_dropped: 5}");
+    CHECK_JSON(answer_lines(toy_send(harness, "GET /_raceway/journal?call=toy.create")),
                "[{dropped: 5}]");
-    CHECK_FITS(answer_lines(toy_send(bench, "GET /_raceway/journal?after=100004")),
+    CHECK_FITS(answer_lines(toy_send(harness, "GET /_raceway/journal?after=100004")),
                "[{seq: 100005}]");
 }

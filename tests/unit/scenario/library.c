@@ -3,8 +3,8 @@
 #include "base/text.h"
 #include "cli/files.h"
 #include "scenario/builtin.h"
-#include "support/bench.h"
 #include "support/docs.h"
+#include "support/harness.h"
 #include "support/test.h"
 
 #define PAGE "library.md"
@@ -14,7 +14,7 @@
 
 enum {
     /* With its name, a line of `raceway scenarios` then fits a wide terminal. */
-    LONGEST_DESCRIPTION = 80,
+    MAX_DESCRIPTION_LENGTH = 80,
     LARGEST_PAGE = 1 << 20,
 };
 
@@ -58,7 +58,7 @@ TEST(each_scenario_says_what_the_list_and_the_table_need)
     for (const struct builtin_scenario *builtin = builtin_scenarios; builtin->name; builtin++) {
         const struct node *root = parse(builtin), *bug = node_get(root, "bug");
         const char *description = text_of(root, "description");
-        CHECK(strlen(description) <= LONGEST_DESCRIPTION && strchr(description, '\n') == NULL);
+        CHECK(strlen(description) <= MAX_DESCRIPTION_LENGTH && strchr(description, '\n') == NULL);
         if (text_after(builtin->name, "chaos-") != NULL)
             continue;
         CHECK(*text_of(bug, "client") && *text_of(bug, "symptom") && *text_of(bug, "command"));
@@ -70,7 +70,7 @@ TEST(a_client_that_makes_no_call_does_not_pass)
 {
     for (const struct builtin_scenario *builtin = builtin_scenarios; builtin->name; builtin++) {
         test_context("%s", builtin->name);
-        CHECK_INT(value_is_true(bench_verdict(bench_start(builtin->text)), "passed"),
+        CHECK_INT(value_is_true(harness_verdict(harness_start(builtin->text)), "passed"),
                   text_is(builtin->name, "tfe-stale-bundle"));
     }
 }

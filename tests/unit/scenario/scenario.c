@@ -3,7 +3,7 @@
 
 static const char *problem_of(const char *scenario)
 {
-    return bench_try(scenario, toy_apis, (struct overrides){0})->problem;
+    return harness_try(scenario, toy_apis, (struct overrides){0})->problem;
 }
 
 TEST(mistakes_are_located_and_named)
@@ -94,31 +94,33 @@ TEST(mistakes_in_a_rule)
 
 TEST(letter_case_spacing_and_line_ends_change_nothing)
 {
-    struct bench *bench = toy_start("\xef\xbb\xbf"
-                                    "Clock: Manual\r\n\r\nGIVEN:\r\n"
-                                    "  - {Call: Toy.Create, With: {name: a}}\r\n"
-                                    "Faults:\r\n  - Match: TOY.GET\r\n    Times: Always\r\n"
-                                    "    Optional: Yes\r\n    Hold: {At: After, For: 500 MS}\r\n");
-    toy_play(bench, WORDS("GET /a", "wait 499", "#1 -> held", "wait 1", "#1 -> 200"));
+    struct harness *harness =
+        toy_start("\xef\xbb\xbf"
+                  "Clock: Manual\r\n\r\nGIVEN:\r\n"
+                  "  - {Call: Toy.Create, With: {name: a}}\r\n"
+                  "Faults:\r\n  - Match: TOY.GET\r\n    Times: Always\r\n"
+                  "    Optional: Yes\r\n    Hold: {At: After, For: 500 MS}\r\n");
+    toy_play(harness, WORDS("GET /a", "wait 499", "#1 -> held", "wait 1", "#1 -> 200"));
 }
 
 TEST(given_calls_bypass_rules_and_expectations)
 {
-    struct bench *bench = toy_start("{given: [{call: toy.create, with: {name: a}}],"
-                                    " faults: [{match: toy.create, optional: true, cut: before}],"
-                                    " expect: [{match: toy.create, total: 0}, {leftover: '*'}]}");
-    toy_play(bench, WORDS("GET /a -> 200 {state: ready}"));
-    CHECK_FITS(bench_verdict(bench), "{passed: true, calls: 1, faults: [{fired: 0}]}");
-    CHECK_FITS(bench_journal(bench), "[{call: toy.create, origin: given}, {origin: null}]");
+    struct harness *harness =
+        toy_start("{given: [{call: toy.create, with: {name: a}}],"
+                  " faults: [{match: toy.create, optional: true, cut: before}],"
+                  " expect: [{match: toy.create, total: 0}, {leftover: '*'}]}");
+    toy_play(harness, WORDS("GET /a -> 200 {state: ready}"));
+    CHECK_FITS(harness_verdict(harness), "{passed: true, calls: 1, faults: [{fired: 0}]}");
+    CHECK_FITS(harness_journal(harness), "[{call: toy.create, origin: given}, {origin: null}]");
 }
 
 TEST(every_builtin_scenario_loads_and_describes_itself)
 {
     for (const struct builtin_scenario *builtin = builtin_scenarios; builtin->name; builtin++) {
         test_context("%s", builtin->name);
-        struct bench *bench = bench_try(builtin->text, NULL, (struct overrides){0});
-        if (CHECK_TEXT(bench->problem, NULL))
-            CHECK(value_text(bench_verdict(bench), "description") != NULL);
+        struct harness *harness = harness_try(builtin->text, NULL, (struct overrides){0});
+        if (CHECK_TEXT(harness->problem, NULL))
+            CHECK(value_text(harness_verdict(harness), "description") != NULL);
     }
 }
 
@@ -159,15 +161,15 @@ TEST(a_damaged_scenario_is_refused_with_a_line_or_runs)
     for (int round = 0; round < 3000; round++) {
         char *text = mutated(whole, &random);
         test_context("%s", text);
-        struct bench *bench = bench_try(text, toy_apis, (struct overrides){0});
+        struct harness *harness = harness_try(text, toy_apis, (struct overrides){0});
         free(text);
-        if (bench->problem != NULL) {
-            CHECK(bench->problem[0] != '0');
+        if (harness->problem != NULL) {
+            CHECK(harness->problem[0] != '0');
             continue;
         }
-        toy_play(bench, WORDS("POST /b", "PUT /a {\"v\":1}", "GET /a", "GET /b", "wait 500"));
-        CHECK(bench_verdict(bench) != NULL);
-        bench_stop(bench);
+        toy_play(harness, WORDS("POST /b", "PUT /a {\"v\":1}", "GET /a", "GET /b", "wait 500"));
+        CHECK(harness_verdict(harness) != NULL);
+        harness_stop(harness);
     }
 }
 

@@ -1,6 +1,6 @@
 #include "support/access.h"
 
-struct answer *send_as(struct bench *bench, const char *token, const char *method,
+struct answer *send_as(struct harness *harness, const char *token, const char *method,
                        const char *target, const char *yaml)
 {
     struct http_request request = {.method = method, .tls = true};
@@ -11,24 +11,24 @@ struct answer *send_as(struct bench *bench, const char *token, const char *metho
         http_add_request_header(&request, "Content-Type", "application/json");
         buffer_add_json(&request.body, test_json(yaml));
     }
-    return bench_submit(bench, &request);
+    return harness_submit(harness, &request);
 }
 
-int list_secrets(struct bench *bench, const char *token)
+int list_secrets(struct harness *harness, const char *token)
 {
-    return send_as(bench, token, "GET", K8S_CORE "/secrets", NULL)->status;
+    return send_as(harness, token, "GET", K8S_CORE "/secrets", NULL)->status;
 }
 
-void add_reader(struct bench *bench)
+void add_reader(struct harness *harness)
 {
-    k8s_must(bench, "POST " RBAC_DEFAULT "/roles",
+    k8s_must(harness, "POST " RBAC_DEFAULT "/roles",
              "{metadata: {name: reader},"
              " rules: [{apiGroups: [''], resources: [secrets], verbs: [list]}]}");
 }
 
-void bind_reader(struct bench *bench, const char *name, const char *subjects)
+void bind_reader(struct harness *harness, const char *name, const char *subjects)
 {
-    k8s_must(bench, test_text("PUT " RBAC_DEFAULT "/rolebindings/%s", name),
+    k8s_must(harness, test_text("PUT " RBAC_DEFAULT "/rolebindings/%s", name),
              test_text("{metadata: {name: %s}, roleRef: {kind: Role, name: reader}, subjects: %s}",
                        name, subjects));
 }

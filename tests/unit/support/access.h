@@ -13,14 +13,14 @@
 #define ADMIN "admin-token"
 
 /* Over TLS. `token` and `yaml`, the body, may be NULL. */
-struct answer *send_as(struct bench *bench, const char *token, const char *method,
+struct answer *send_as(struct harness *harness, const char *token, const char *method,
                        const char *target, const char *yaml);
 
 /* The status of a list of the default namespace's Secrets. */
-int list_secrets(struct bench *bench, const char *token);
+int list_secrets(struct harness *harness, const char *token);
 
 /* Stores a Role "reader" that allows that list. */
-void add_reader(struct bench *bench);
+void add_reader(struct harness *harness);
 
 /* Creates or replaces the RoleBinding `name`, from "reader" to a YAML list of subjects. */
-void bind_reader(struct bench *bench, const char *name, const char *subjects);
+void bind_reader(struct harness *harness, const char *name, const char *subjects);

@@ -2,7 +2,7 @@
 
 #include "base/text.h"
 
-struct answer *k8s_send(struct bench *bench, const char *line, const char *body)
+struct answer *k8s_send(struct harness *harness, const char *line, const char *body)
 {
     const char *const *method = WORDS("GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS");
     while (method[1] != NULL && text_after(line, *method) == NULL)
@@ -13,24 +13,24 @@ struct answer *k8s_send(struct bench *bench, const char *line, const char *body)
     if (body != NULL)
         buffer_add_json(&json, test_json(body));
     struct answer *answer =
-        bench_send(bench, *method, strchr(line, ' ') + 1, WORDS(type), json.data);
+        harness_send(harness, *method, strchr(line, ' ') + 1, WORDS(type), json.data);
     buffer_free(&json);
     return answer;
 }
 
-json_t *k8s_must(struct bench *bench, const char *line, const char *body)
+json_t *k8s_must(struct harness *harness, const char *line, const char *body)
 {
-    struct answer *answer = k8s_send(bench, line, body);
+    struct answer *answer = k8s_send(harness, line, body);
     check_that(HERE, answer->status / 100 == 2, "%s got %d: %s", line, answer->status,
                answer_text(answer));
     return answer_json(answer);
 }
 
-void k8s_steps(const char *file, int line, struct bench *bench, const struct k8s_step *steps)
+void k8s_steps(const char *file, int line, struct harness *harness, const struct k8s_step *steps)
 {
     for (int i = 0; steps[i].line != NULL; i++) {
         const char *what = test_text("step %d, %s", i + 1, steps[i].line);
-        struct answer *answer = k8s_send(bench, steps[i].line, steps[i].body);
+        struct answer *answer = k8s_send(harness, steps[i].line, steps[i].body);
         if (check_that(file, line, answer->status == steps[i].status, "%s got %d, not %d: %s", what,
                        answer->status, steps[i].status, answer_text(answer)) &&
             steps[i].fits != NULL)
@@ -62,7 +62,7 @@ const char *k8s_events(const struct answer *watch)
     return events;
 }
 
-uint64_t k8s_revision(struct bench *bench)
+uint64_t k8s_revision(struct harness *harness)
 {
-    return bench->simulator.engine->scenario.world.store.revision;
+    return harness->simulator.engine->scenario.world.store.revision;
 }

@@ -1,7 +1,7 @@
 /* Kubernetes requests for unit tests, with bodies written in YAML. */
 #pragma once
 
-#include "support/bench.h"
+#include "support/harness.h"
 
 #define K8S_NAMESPACES "/api/v1/namespaces"
 #define K8S_CORE K8S_NAMESPACES "/default"
@@ -11,10 +11,10 @@
 
 /* `line` is "METHOD TARGET". `body` may be NULL; it goes as JSON, and for PATCH as a merge patch.
  */
-struct answer *k8s_send(struct bench *bench, const char *line, const char *body);
+struct answer *k8s_send(struct harness *harness, const char *line, const char *body);
 
 /* The same for a request that has to succeed. Returns the reply's body. */
-json_t *k8s_must(struct bench *bench, const char *line, const char *body);
+json_t *k8s_must(struct harness *harness, const char *line, const char *body);
 
 /* A request, and the status and the YAML that its reply has to fit; `body` and `fits` may be NULL.
  */
@@ -24,9 +24,10 @@ struct k8s_step {
     const char *fits;
 };
 
-/* Takes the steps in order, as in K8S_STEPS(bench, {"GET /api", NULL, 200}, {...}). */
-#define K8S_STEPS(bench, ...) k8s_steps(HERE, bench, (const struct k8s_step[]){__VA_ARGS__, {0}})
-void k8s_steps(const char *file, int line, struct bench *bench, const struct k8s_step *steps);
+/* Takes the steps in order, as in K8S_STEPS(harness, {"GET /api", NULL, 200}, {...}). */
+#define K8S_STEPS(harness, ...)                                                                    \
+    k8s_steps(HERE, harness, (const struct k8s_step[]){__VA_ARGS__, {0}})
+void k8s_steps(const char *file, int line, struct harness *harness, const struct k8s_step *steps);
 
 /* The names in a list's items, as in "a b". */
 const char *k8s_names(json_t *list);
@@ -35,4 +36,4 @@ const char *k8s_names(json_t *list);
 const char *k8s_events(const struct answer *watch);
 
 /* The resourceVersion of the latest write. */
-uint64_t k8s_revision(struct bench *bench);
+uint64_t k8s_revision(struct harness *harness);

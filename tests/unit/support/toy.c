@@ -206,7 +206,7 @@ static void audit(void *state, json_t *findings)
 {
     for (struct scan scan = view_scan(NULL, ((struct toy *)state)->things, ""); scan_next(&scan);)
         if (text_is(value_text(scan.record->value, "state"), "broken"))
-            finding_add(findings, "toy.broken", FINDING_WARNING, scan.name, "was left broken");
+            api_add_finding(findings, "toy.broken", FINDING_WARNING, scan.name, "was left broken");
 }
 
 static char *compose(void *state UNUSED, const char *name, json_t *with,

@@ -10,18 +10,18 @@
  */
 #pragma once
 
-#include "support/bench.h"
+#include "support/harness.h"
 
 extern const struct api *const toy_apis[];
 
-/* A refused scenario fails the test, and gives a bench with no scenario. */
-struct bench *toy_start(const char *scenario);
+/* A refused scenario fails the test, and gives a harness with no scenario. */
+struct harness *toy_start(const char *scenario);
 
 /* `line` is "METHOD /target", and then optionally a space and a JSON body. */
-struct answer *toy_send(struct bench *bench, const char *line);
+struct answer *toy_send(struct harness *harness, const char *line);
 
 /* Plays steps and checks each. A step is a line for toy_send, "wait MS", or "#N", which looks again
  * at the answer to step N, from 1. Then may come " -> " and what is wanted: a status, "held" or
  * "reset", and optionally YAML that the body must fit, or else its text followed by "..." if it is
  * still streaming and "." if not. `steps` ends in NULL. */
-void toy_play(struct bench *bench, const char *const *steps);
+void toy_play(struct harness *harness, const char *const *steps);

@@ -8,7 +8,7 @@
 struct catalog {
     const char *list_key;
     const char *const *keys;
-    const struct filter *filters;
+    const struct ec2_filter *filters;
 };
 
 static bool is_same(void *wanted, const char *text)
@@ -50,7 +50,7 @@ static void reply_from(struct call *call, const struct catalog *catalog, json_t 
     json_decref(items);
 }
 
-static const struct filter zone_filters[] = {
+static const struct ec2_filter zone_filters[] = {
     {"group-name", "GroupName"},
     {"network-border-group", "NetworkBorderGroup"},
     {"opt-in-status", "OptInStatus"},
@@ -78,7 +78,7 @@ static void describe_availability_zones(struct call *call)
                zones);
 }
 
-static const struct filter region_filters[] = {
+static const struct ec2_filter region_filters[] = {
     {"endpoint", "RegionEndpoint"},
     {"opt-in-status", "OptInStatus"},
     {"region-name", "RegionName"},
@@ -119,8 +119,8 @@ static void describe_account_attributes(struct call *call)
 }
 
 static const struct field zones_input[] = {
-    {"ZoneName", .list = MOST_IDS_A_CALL},
-    {"ZoneId", .list = MOST_IDS_A_CALL},
+    {"ZoneName", .list = MAX_IDS_A_CALL},
+    {"ZoneId", .list = MAX_IDS_A_CALL},
     {"AllAvailabilityZones", FIELD_BOOLEAN},
     {FILTER_FIELD},
     {DRY_RUN_FIELD},
@@ -128,7 +128,7 @@ static const struct field zones_input[] = {
 };
 
 static const struct field regions_input[] = {
-    {"RegionName", .list = MOST_IDS_A_CALL},
+    {"RegionName", .list = MAX_IDS_A_CALL},
     {"AllRegions", FIELD_BOOLEAN},
     {FILTER_FIELD},
     {DRY_RUN_FIELD},
@@ -136,7 +136,7 @@ static const struct field regions_input[] = {
 };
 
 static const struct field attributes_input[] = {
-    {"AttributeName", .list = MOST_IDS_A_CALL},
+    {"AttributeName", .list = MAX_IDS_A_CALL},
     {DRY_RUN_FIELD},
     {0},
 };

@@ -27,7 +27,7 @@ const struct ec2_kind address_kind = {
      "InvalidAllocationID.NotFound"},
     "eipalloc-",
     "InvalidParameterValue",
-    (const struct filter[]){
+    (const struct ec2_filter[]){
         {"allocation-id", "AllocationId"},
         {"association-id", "AssociationId"},
         {"domain", "Domain"},

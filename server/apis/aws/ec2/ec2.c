@@ -57,7 +57,7 @@ static void concern(struct call *call)
 {
     const struct aws_operation *operation = aws_detail(call)->operation;
     default_vpc_provide(aws_detail(call)->region);
-    if (!shape_each_resource(operation->input, call->params, concern_named, call))
+    if (!aws_shape_each_resource(operation->input, call->params, concern_named, call))
         return;
     if (value_is_true(call->params, "DryRun"))
         aws_refuse_plainly(call, "DryRunOperation");
@@ -67,7 +67,7 @@ static void concern(struct call *call)
         call_concerns(call, aws_collection(call, operation->kind->collection), "");
 }
 
-struct refusal {
+struct ec2_refusal {
     struct call *call;
     const char *code;
 };
@@ -75,7 +75,7 @@ struct refusal {
 static bool refuse_for_id(void *context, UNUSED const struct field *field, const char *id,
                           UNUSED bool nested)
 {
-    struct refusal *refusal = context;
+    struct ec2_refusal *refusal = context;
     if (text_is(refusal->code, "DependencyViolation"))
         return entity_refuse_in_use(refusal->call, ec2_kind_of_id(id), id);
     return !text_is(refusal->code, ec2_kind_of_id(id)->base.missing) ||
@@ -84,8 +84,8 @@ static bool refuse_for_id(void *context, UNUSED const struct field *field, const
 
 static bool refuse(struct call *call, const char *code)
 {
-    return !shape_each_resource(aws_detail(call)->operation->input, call->params, refuse_for_id,
-                                &(struct refusal){call, code});
+    return !aws_shape_each_resource(aws_detail(call)->operation->input, call->params, refuse_for_id,
+                                    &(struct ec2_refusal){call, code});
 }
 
 /* Counts the resources that a scenario's name could mean, and leaves the last one's id in `*id`. */

@@ -9,11 +9,11 @@ enum { FEW_CANDIDATES = 100 };
 
 const struct field filter_fields[] = {
     {"Name", .required = true},
-    {"Value", .list = MOST_FILTER_VALUES, .max = EC2_LONGEST_TEXT + 1},
+    {"Value", .list = MAX_FILTER_VALUES, .max = EC2_MAX_TEXT_LENGTH + 1},
     {0},
 };
 
-static const struct filter tag_filters[] = {
+static const struct ec2_filter tag_filters[] = {
     {"tag-key", "TagSet.Key"},
     {"tag-value", "TagSet.Value"},
     {0},
@@ -70,15 +70,15 @@ static bool any_pattern_fits(void *patterns, const char *text)
     return false;
 }
 
-static const struct filter *find_filter(const struct filter *known, const char *name)
+static const struct ec2_filter *find_filter(const struct ec2_filter *known, const char *name)
 {
-    for (const struct filter *filter = known; filter->name != NULL; filter++)
+    for (const struct ec2_filter *filter = known; filter->name != NULL; filter++)
         if (text_is(filter->name, name))
             return filter;
     return known != tag_filters ? find_filter(tag_filters, name) : NULL;
 }
 
-bool filters_check(struct call *call, const struct filter *known)
+bool filters_check(struct call *call, const struct ec2_filter *known)
 {
     size_t index, values = 0;
     json_t *given;
@@ -88,13 +88,13 @@ bool filters_check(struct call *call, const struct filter *known)
             return aws_invalid(call, "The filter '%s' is invalid", name);
         values += json_array_size(json_object_get(given, "Value"));
     }
-    return values <= MOST_FILTER_VALUES ||
+    return values <= MAX_FILTER_VALUES ||
            aws_refuse(call, "FilterLimitExceeded",
                       "The maximum number of filter values specified on a single call is %d",
-                      MOST_FILTER_VALUES);
+                      MAX_FILTER_VALUES);
 }
 
-static bool passes(const struct filter *known, json_t *given, json_t *description)
+static bool passes(const struct ec2_filter *known, json_t *given, json_t *description)
 {
     const char *name = value_text(given, "Name"), *tag_key = text_after(name, "tag:");
     json_t *patterns = json_object_get(given, "Value"), *tag;
@@ -107,7 +107,7 @@ static bool passes(const struct filter *known, json_t *given, json_t *descriptio
     return false;
 }
 
-bool filters_pass(const struct call *call, const struct filter *known, json_t *description)
+bool filters_pass(const struct call *call, const struct ec2_filter *known, json_t *description)
 {
     json_t *filters = json_object_get(call->params, "Filter");
     for (size_t i = 0; i < json_array_size(filters); i++)
@@ -162,10 +162,10 @@ static void reply_chosen(struct call *call, const struct ec2_kind *kind, json_t 
 }
 
 /* False once the page is full. */
-static bool offer(struct page *page, const struct entity *entity)
+static bool offer(struct aws_page *page, const struct entity *entity)
 {
     json_t *description = describe_if_wanted(page->call, entity);
-    bool has_room = description == NULL || page_admit(page, entity->name);
+    bool has_room = description == NULL || aws_page_admit(page, entity->name);
     if (has_room)
         json_array_append(page->items, description);
     json_decref(description);
@@ -178,7 +178,7 @@ static const char *choose_index(const struct call *call, const struct ec2_kind *
 {
     const char *chosen = NULL;
     size_t least = SIZE_MAX;
-    for (const struct filter *filter = kind->filters;
+    for (const struct ec2_filter *filter = kind->filters;
          filter->name != NULL && least > FEW_CANDIDATES; filter++) {
         const char *value = filter->indexed ? filters_exact_value(call, filter->name) : NULL;
         size_t count = value != NULL
@@ -193,7 +193,7 @@ static const char *choose_index(const struct call *call, const struct ec2_kind *
 }
 
 /* A filter on the id, or on anything indexed, spares a look at the rest of the kind. */
-static void fill_page(struct page *page, const struct ec2_kind *kind)
+static void fill_page(struct aws_page *page, const struct ec2_kind *kind)
 {
     struct call *call = page->call;
     const char *id = filters_exact_value(call, kind->filters[0].name);
@@ -214,7 +214,7 @@ static void fill_page(struct page *page, const struct ec2_kind *kind)
 void describe_chosen(struct call *call, json_t *ids)
 {
     const struct ec2_kind *kind = ec2_kind_from(aws_detail(call)->operation->kind);
-    struct page page;
+    struct aws_page page;
     if (!filters_check(call, kind->filters))
         return;
     if (json_array_size(ids) > 0 && json_object_get(call->params, "MaxResults") != NULL) {
@@ -223,9 +223,9 @@ void describe_chosen(struct call *call, json_t *ids)
                    kind->base.arn_key);
     } else if (json_array_size(ids) > 0) {
         reply_chosen(call, kind, ids);
-    } else if (page_open(&page, call)) {
+    } else if (aws_page_open(&page, call)) {
         fill_page(&page, kind);
-        page_reply(&page, kind->base.list_key);
+        aws_page_reply(&page, kind->base.list_key);
     }
 }
 

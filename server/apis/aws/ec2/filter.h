@@ -8,10 +8,10 @@ bool path_has(json_t *value, const char *path, bool (*fits)(void *context, const
               void *context);
 
 /* Refuses the call if it has a filter that is neither in `known` nor on tags. */
-bool filters_check(struct call *call, const struct filter *known);
+bool filters_check(struct call *call, const struct ec2_filter *known);
 
 /* Whether a description passes all the call's filters, which have been checked. */
-bool filters_pass(const struct call *call, const struct filter *known, json_t *description);
+bool filters_pass(const struct call *call, const struct ec2_filter *known, json_t *description);
 
 /* The value of the call's filter of that name if it asks for exactly one, else NULL. */
 const char *filters_exact_value(const struct call *call, const char *name);

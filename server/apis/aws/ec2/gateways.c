@@ -14,7 +14,7 @@ const struct ec2_kind gateway_kind = {
      "InternetGatewaySet", "InvalidInternetGatewayID.NotFound"},
     "igw-",
     "InvalidInternetGatewayId.Malformed",
-    (const struct filter[]){
+    (const struct ec2_filter[]){
         {"internet-gateway-id", "InternetGatewayId"},
         {"attachment.vpc-id", "AttachmentSet.VpcId", true},
         {"attachment.state", "AttachmentSet.State"},

@@ -11,7 +11,7 @@
 #define BY_ATTACHMENT "attachment.attachment-id"
 #define MANAGED_ATTACHMENT "ela-attach-"
 
-enum { MOST_ADDRESS_TRIES = 16 };
+enum { MAX_ADDRESS_TRIES = 16 };
 
 /* AWS shows an attachment as detached for a moment, and then drops it. Clients that watch it by its
  * id wait for the first, and those that watch its interface wait for the second. */
@@ -30,7 +30,7 @@ const struct ec2_kind interface_kind = {
      "NetworkInterfaceSet", "InvalidNetworkInterfaceID.NotFound"},
     "eni-",
     "InvalidNetworkInterfaceId.Malformed",
-    (const struct filter[]){
+    (const struct ec2_filter[]){
         {"network-interface-id", "NetworkInterfaceId"},
         {BY_ATTACHMENT, "Attachment.AttachmentId", true},
         {"association.allocation-id", "Association.AllocationId", true},
@@ -85,7 +85,7 @@ static json_t *private_address(struct aws_region *region, const struct entity *s
     for (uint64_t tries = 1;; tries++) {
         json_t *address = cidr_address(&block, SUBNET_RESERVED_ADDRESSES - 1 +
                                                    (uint32_t)((hash + tries) % usable));
-        if (tries == MOST_ADDRESS_TRIES ||
+        if (tries == MAX_ADDRESS_TRIES ||
             lookup_count(region, &interface_kind, "private-ip-address",
                          json_string_value(address)) == 0)
             return address;
@@ -132,49 +132,50 @@ static json_t *group_set(struct aws_region *region, json_t *placement)
 }
 
 /* Sets what a balancer can change in an interface that is being drafted or edited, and saves it. */
-static void save_fitted(const struct tenant *tenant, json_t *placement, struct entity *interface)
+static void save_fitted(const struct interface_owner *owner, json_t *placement,
+                        struct entity *interface)
 {
     json_t *description = interface->description;
     const char *allocation = allocation_in(placement, entity_text(interface, "SubnetId"));
     json_object_set_new(description, "GroupSet", group_set(interface->region, placement));
-    if (tenant->is_public || *allocation != '\0')
+    if (owner->is_public || *allocation != '\0')
         json_object_set_new(description, "Association", association_for(interface, allocation));
     else
         json_object_del(description, "Association");
     entity_save(interface);
 }
 
-static void create_interface(struct call *call, const struct tenant *tenant, json_t *placement,
-                             const char *subnet_id)
+static void create_interface(struct call *call, const struct interface_owner *owner,
+                             json_t *placement, const char *subnet_id)
 {
     struct aws_region *region = aws_detail(call)->region;
     const char *zone = value_text(json_object_get(placement, PLACEMENT_ZONES), subnet_id);
-    bool managed = !text_is(tenant->type, "interface");
-    const char *owner = managed ? "amazon-aws" : "amazon-elb";
-    char *name = xasprintf("%s.%s.%s", aws_detail(call)->service->prefix, tenant->name, zone);
+    bool managed = !text_is(owner->type, "interface");
+    const char *requester = managed ? "amazon-aws" : "amazon-elb";
+    char *name = xasprintf("%s.%s.%s", aws_detail(call)->service->prefix, owner->name, zone);
     struct entity interface, subnet;
     json_t *description = entity_draft(
         region, &interface_kind, value_text(placement, PLACEMENT_VPC), name,
         json_pack("{ss+ ss ss ss ss ss ss ss sb sb}", "Description", INTERFACE_LABEL_PREFIX,
-                  tenant->label, "InterfaceType", tenant->type, "Status", "in-use", "SubnetId",
+                  owner->label, "InterfaceType", owner->type, "Status", "in-use", "SubnetId",
                   subnet_id, "VpcId", value_text(placement, PLACEMENT_VPC), "AvailabilityZone",
-                  zone, "OwnerId", AWS_ACCOUNT, "RequesterId", owner, "RequesterManaged", true,
+                  zone, "OwnerId", AWS_ACCOUNT, "RequesterId", requester, "RequesterManaged", true,
                   "SourceDestCheck", !managed),
         &interface);
     uint64_t hash = hash_text(0, interface.id);
     entity_find(region, NULL, &subnet_kind, subnet_id, &subnet);
     json_t *address = private_address(region, &subnet, hash);
     json_object_update_new(
-        description,
-        json_pack("{so s[{sO sb}] so s{so si ss ss sb}}", "PrivateIpAddress", address,
-                  "PrivateIpAddressesSet", "PrivateIpAddress", address, "Primary", true,
-                  "MacAddress",
-                  json_sprintf("02:00:00:%02x:%02x:%02x", (uint8_t)hash, (uint8_t)(hash >> 8),
-                               (uint8_t)(hash >> 16)),
-                  "Attachment", "AttachmentId",
-                  id_from_hash(managed ? MANAGED_ATTACHMENT : "eni-attach-", hash), "DeviceIndex",
-                  1, "InstanceOwnerId", owner, "Status", "attached", "DeleteOnTermination", false));
-    save_fitted(tenant, placement, &interface);
+        description, json_pack("{so s[{sO sb}] so s{so si ss ss sb}}", "PrivateIpAddress", address,
+                               "PrivateIpAddressesSet", "PrivateIpAddress", address, "Primary",
+                               true, "MacAddress",
+                               json_sprintf("02:00:00:%02x:%02x:%02x", (uint8_t)hash,
+                                            (uint8_t)(hash >> 8), (uint8_t)(hash >> 16)),
+                               "Attachment", "AttachmentId",
+                               id_from_hash(managed ? MANAGED_ATTACHMENT : "eni-attach-", hash),
+                               "DeviceIndex", 1, "InstanceOwnerId", requester, "Status", "attached",
+                               "DeleteOnTermination", false));
+    save_fitted(owner, placement, &interface);
     free(name);
 }
 
@@ -194,15 +195,16 @@ static bool is_left_behind(const struct entity *interface)
 }
 
 /* For an interface that is being edited. */
-static void leave_behind(const struct tenant *tenant, struct entity *interface, json_t *leaving)
+static void leave_behind(const struct interface_owner *owner, struct entity *interface,
+                         json_t *leaving)
 {
     json_object_set_new(interface->value, ENTITY_LEFT_BY,
-                        json_pack("{ss ss}", "Kind", tenant->kind, "Name", tenant->name));
+                        json_pack("{ss ss}", "Kind", owner->kind, "Name", owner->name));
     entity_save(interface);
     json_array_append_new(leaving, json_string(interface->id));
 }
 
-void interfaces_arrange(struct call *call, const struct tenant *tenant, json_t *placement)
+void interfaces_arrange(struct call *call, const struct interface_owner *owner, json_t *placement)
 {
     struct aws_region *region = aws_detail(call)->region;
     if (region->ec2_names.count == 0)
@@ -214,7 +216,7 @@ void interfaces_arrange(struct call *call, const struct tenant *tenant, json_t *
             id_is_own(allocation_in(placement, subnet_id)))
             json_object_set(vacant, subnet_id, zone);
 
-    char *label = xasprintf(INTERFACE_LABEL_PREFIX "%s", tenant->label);
+    char *label = xasprintf(INTERFACE_LABEL_PREFIX "%s", owner->label);
     struct lookup lookup;
     for (lookup_start(&lookup, region, NULL, &interface_kind, "description", label);
          lookup_next(&lookup);) {
@@ -222,12 +224,12 @@ void interfaces_arrange(struct call *call, const struct tenant *tenant, json_t *
             continue;
         entity_edit(&lookup.found);
         if (json_object_del(vacant, entity_text(&lookup.found, "SubnetId")) == 0)
-            save_fitted(tenant, placement, &lookup.found);
+            save_fitted(owner, placement, &lookup.found);
         else
-            leave_behind(tenant, &lookup.found, leaving);
+            leave_behind(owner, &lookup.found, leaving);
     }
     json_object_foreach (vacant, subnet_id, zone)
-        create_interface(call, tenant, placement, subnet_id);
+        create_interface(call, owner, placement, subnet_id);
     if (json_array_size(leaving) > 0)
         work_start(call->world, finish_release, region, json_incref(leaving), 0);
     free(label);
@@ -278,7 +280,7 @@ static const struct field describe_input[] = {
     {"NetworkInterfaceId", IDS_OF(interface_kind)}, LISTING_FIELDS, {0}};
 
 static const struct field detach_input[] = {
-    {"AttachmentId", .required = true, .max = EC2_LONGEST_TEXT, .refers = &attachment_kind.base},
+    {"AttachmentId", .required = true, .max = EC2_MAX_TEXT_LENGTH, .refers = &attachment_kind.base},
     {"Force", FIELD_BOOLEAN},
     {DRY_RUN_FIELD},
     {0},

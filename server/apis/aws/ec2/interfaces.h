@@ -7,7 +7,7 @@
 #define INTERFACE_LABEL_PREFIX "ELB "
 
 /* A balancer, as EC2 knows it. */
-struct tenant {
+struct interface_owner {
     const char *kind, *name; /* in the store; the kind is without its region */
     const char *label; /* what follows INTERFACE_LABEL_PREFIX in its interfaces' descriptions */
     const char *type;  /* of its interfaces, as EC2 names it */
@@ -16,7 +16,7 @@ struct tenant {
 
 /* Brings the balancer's interfaces in line with a placement (placement.h), which is NULL once the
  * balancer is gone. There are none where subnet, groups and address are all taken on trust. */
-void interfaces_arrange(struct call *call, const struct tenant *tenant, json_t *placement);
+void interfaces_arrange(struct call *call, const struct interface_owner *owner, json_t *placement);
 
 /* Finds the interface that has an elastic address. */
 bool interface_with_address(struct view *view, const struct entity *address,

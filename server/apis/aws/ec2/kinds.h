@@ -8,7 +8,7 @@
 struct entity;
 
 /* One of the filters that a Describe call knows. A table of them ends in one without a name. */
-struct filter {
+struct ec2_filter {
     const char *name;
     const char *path; /* dotted keys in a description; any item of a list on the way will do */
     bool indexed;     /* can be searched without a look at any other resource */
@@ -18,8 +18,9 @@ struct filter {
 struct ec2_kind {
     struct aws_kind base;
     const char *id_prefix;
-    const char *malformed;        /* the error code for an id that cannot be one */
-    const struct filter *filters; /* first that on its id, then the indexed ones, narrowest first */
+    const char *malformed; /* the error code for an id that cannot be one */
+    const struct ec2_filter
+        *filters; /* first that on its id, then the indexed ones, narrowest first */
     /* Optional. A new description, with the parts that follow from other resources. */
     json_t *(*describe)(struct call *call, const struct entity *entity);
 
@@ -47,20 +48,20 @@ static inline const struct ec2_kind *ec2_kind_from(const struct aws_kind *base)
 }
 
 enum {
-    MOST_IDS_A_CALL = 200,
-    MOST_FILTERS = 50,
-    MOST_FILTER_VALUES = 200,
-    EC2_LONGEST_TEXT = 255,
+    MAX_IDS_A_CALL = 200,
+    MAX_FILTERS = 50,
+    MAX_FILTER_VALUES = 200,
+    EC2_MAX_TEXT_LENGTH = 255,
 };
 
 extern const struct field filter_fields[], ec2_tag_fields[], switch_fields[];
 
 /* Each is the inside of a `struct field`. */
 #define ID_OF(of) FIELD_ARN, .kind = &(of).base
-#define IDS_OF(of) ID_OF(of), .list = MOST_IDS_A_CALL
+#define IDS_OF(of) ID_OF(of), .list = MAX_IDS_A_CALL
 #define DRY_RUN_FIELD "DryRun", FIELD_BOOLEAN
 #define SWITCH FIELD_STRUCTURE, .members = switch_fields
-#define FILTER_FIELD "Filter", FIELD_STRUCTURE, .list = MOST_FILTERS, .members = filter_fields
+#define FILTER_FIELD "Filter", FIELD_STRUCTURE, .list = MAX_FILTERS, .members = filter_fields
 #define TAG_FIELD "Tag", FIELD_STRUCTURE, .list = 1000, .members = ec2_tag_fields
 #define TAG_SPECIFICATION_FIELD(type)                                                              \
     "TagSpecification", FIELD_STRUCTURE, .list = 1, .members = (const struct field[])              \

@@ -9,17 +9,17 @@
 /* Its rows are named "TYPE FILTER=VALUE/NAME". */
 #define INDEX "ec2.index"
 
-enum { LONGEST_PLAIN_VALUE = 64 };
+enum { MAX_PLAIN_VALUE_LENGTH = 64 };
 
 /* The prefix must be a namespace, for the store to count it, so an awkward value is hashed. */
 static void spell_prefix(char prefix[LOOKUP_PREFIX_SIZE], const struct ec2_kind *kind,
                          const char *filter, const char *value)
 {
     char *end = stpcpy(stpcpy(stpcpy(prefix, kind->base.arn_type), " "), filter);
-    if (strlen(value) <= LONGEST_PLAIN_VALUE && strchr(value, '/') == NULL)
+    if (strlen(value) <= MAX_PLAIN_VALUE_LENGTH && strchr(value, '/') == NULL)
         stpcpy(stpcpy(stpcpy(end, "="), value), "/");
     else
-        snprintf(end, LONGEST_PLAIN_VALUE, "#%016" PRIx64 "/", hash_text(0, value));
+        snprintf(end, MAX_PLAIN_VALUE_LENGTH, "#%016" PRIx64 "/", hash_text(0, value));
 }
 
 static const struct collection *searched(struct aws_region *region, const struct ec2_kind *kind,
@@ -115,7 +115,7 @@ bool lookup_open_owner(struct call *call, const char *filter, const char *key, s
 
 struct gathering {
     const struct entity *entity;
-    const struct filter *filter;
+    const struct ec2_filter *filter;
     json_t *rows;
 };
 

@@ -8,13 +8,13 @@
 #include "apis/aws/ec2_id.h"
 
 enum {
-    MOST_PEERS = 1000,
+    MAX_PEERS = 1000,
     TRAFFIC_SIZE = 64,
 };
 
-#define DESCRIPTION_FIELD "Description", .max = EC2_LONGEST_TEXT
+#define DESCRIPTION_FIELD "Description", .max = EC2_MAX_TEXT_LENGTH
 #define PEERS(...)                                                                                 \
-    FIELD_STRUCTURE, .list = MOST_PEERS, .members = (const struct field[])                         \
+    FIELD_STRUCTURE, .list = MAX_PEERS, .members = (const struct field[])                          \
     {                                                                                              \
         __VA_ARGS__, {DESCRIPTION_FIELD},                                                          \
         {                                                                                          \
@@ -56,7 +56,7 @@ static const struct peer_type {
 
 static const struct protocol {
     const char *number, *name;
-    json_int_t least_port, most_port; /* ICMP has its type and code in their place */
+    json_int_t least_port, max_port; /* ICMP has its type and code in their place */
 } protocols[] = {
     {"6", "tcp", 0, 65535},
     {"17", "udp", 0, 65535},
@@ -79,8 +79,8 @@ static bool check_ports(struct call *call, const struct protocol *protocol, json
         return aws_invalid(
             call, "Invalid value for portRange. Must specify both from and to ports with %s.",
             protocol->name);
-    if (from < protocol->least_port || to < protocol->least_port || from > protocol->most_port ||
-        to > protocol->most_port || (protocol->least_port == 0 && from > to))
+    if (from < protocol->least_port || to < protocol->least_port || from > protocol->max_port ||
+        to > protocol->max_port || (protocol->least_port == 0 && from > to))
         return aws_invalid(call, "Invalid %s port range (%lld:%lld)", protocol->name, from, to);
     return true;
 }

@@ -110,9 +110,9 @@ static bool find_zones(struct call *call, json_t *placement, json_t *ids, const 
 bool placement_set_subnets(struct call *call, json_t *placement, json_t *ids,
                            const char *zone_taken)
 {
-    if (json_array_size(ids) > MOST_SUBNETS)
+    if (json_array_size(ids) > MAX_SUBNETS)
         return aws_refuse(call, "InvalidConfigurationRequest",
-                          "A load balancer cannot have more than %d subnets", MOST_SUBNETS);
+                          "A load balancer cannot have more than %d subnets", MAX_SUBNETS);
     json_t *unique = sorted(ids), *zones = json_object();
     bool accepted = find_zones(call, placement, unique, zone_taken, zones);
     if (accepted) {

@@ -13,13 +13,13 @@
 #define PLACEMENT_ADDRESSES "Addresses"   /* optional: ids of elastic addresses, by subnet id */
 
 enum {
-    MOST_SUBNETS = 20,
-    MOST_SECURITY_GROUPS = 16,
+    MAX_SUBNETS = 20,
+    MAX_SECURITY_GROUPS = 16,
 };
 
-#define SUBNETS_FIELD "Subnets", .list = MOST_SUBNETS, .refers = &subnet_kind.base
+#define SUBNETS_FIELD "Subnets", .list = MAX_SUBNETS, .refers = &subnet_kind.base
 #define SECURITY_GROUPS_FIELD                                                                      \
-    "SecurityGroups", .list = MOST_SECURITY_GROUPS, .refers = &security_group_kind.base
+    "SecurityGroups", .list = MAX_SECURITY_GROUPS, .refers = &security_group_kind.base
 
 /* Each sets the ids in an array, or refuses the call. `zone_taken` is the message for two subnets
  * in one zone. A subnet that stays keeps its zone. */

@@ -20,7 +20,7 @@ const struct ec2_kind route_table_kind = {
      "InvalidRouteTableID.NotFound"},
     "rtb-",
     "InvalidRouteTableId.Malformed",
-    (const struct filter[]){
+    (const struct ec2_filter[]){
         {"route-table-id", "RouteTableId"},
         {BY_ASSOCIATION, ASSOCIATIONS "." ASSOCIATION_ID, true},
         {BY_SUBNET, ASSOCIATIONS ".SubnetId", true},
@@ -269,7 +269,7 @@ static const struct ec2_kind association_kind = {
     {.noun = "association"}, "rtbassoc-", .named_after = &subnet_kind, .id_from = association_of};
 
 #define ASSOCIATION_FIELD                                                                          \
-    "AssociationId", .required = true, .max = EC2_LONGEST_TEXT, .refers = &association_kind.base
+    "AssociationId", .required = true, .max = EC2_MAX_TEXT_LENGTH, .refers = &association_kind.base
 
 static const struct field create_input[] = {
     {VPC_FIELD},

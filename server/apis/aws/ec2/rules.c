@@ -10,7 +10,7 @@
 
 enum {
     RULE_QUOTA = 60, /* in each direction, for IPv4 and for IPv6 */
-    MOST_PERMISSIONS = 1000,
+    MAX_PERMISSIONS = 1000,
 };
 
 const struct ec2_kind security_rule_kind = {
@@ -18,7 +18,7 @@ const struct ec2_kind security_rule_kind = {
      "SecurityGroupRuleSet", "InvalidSecurityGroupRuleId.NotFound"},
     "sgr-",
     "InvalidSecurityGroupRuleId.Malformed",
-    (const struct filter[]){
+    (const struct ec2_filter[]){
         {"security-group-rule-id", RULE_ID},
         {"group-id", "GroupId", true},
         {RULE_PEER_FILTER, RULE_PEER_GROUP ".GroupId", true},
@@ -259,7 +259,7 @@ static void modify_rules(struct call *call)
 
 #define RULE_FIELD RULE_ID, ID_OF(security_rule_kind), .required = true
 #define PERMISSIONS_FIELD                                                                          \
-    "IpPermissions", FIELD_STRUCTURE, .list = MOST_PERMISSIONS, .members = permission_fields
+    "IpPermissions", FIELD_STRUCTURE, .list = MAX_PERMISSIONS, .members = permission_fields
 #define PERMISSION_FIELDS                                                                          \
     SECURITY_GROUP_FIELDS, {PERMISSIONS_FIELD}, TRAFFIC_FIELDS, {"CidrIp"},                        \
     {                                                                                              \
@@ -276,12 +276,12 @@ static const struct field revoke_input[] = {
     PERMISSION_FIELDS, {RULE_ID, IDS_OF(security_rule_kind)}, {0}};
 
 static const struct field description_fields[] = {
-    {RULE_FIELD}, {"Description", .max = EC2_LONGEST_TEXT}, {0}};
+    {RULE_FIELD}, {"Description", .max = EC2_MAX_TEXT_LENGTH}, {0}};
 
 static const struct field descriptions_input[] = {
     SECURITY_GROUP_FIELDS,
     {PERMISSIONS_FIELD},
-    {"SecurityGroupRuleDescription", FIELD_STRUCTURE, .list = MOST_IDS_A_CALL,
+    {"SecurityGroupRuleDescription", FIELD_STRUCTURE, .list = MAX_IDS_A_CALL,
      .members = description_fields},
     {0},
 };
@@ -294,7 +294,7 @@ static const struct field update_fields[] = {
 
 static const struct field modify_input[] = {
     {"GroupId", ID_OF(security_group_kind), .required = true},
-    {"SecurityGroupRule", FIELD_STRUCTURE, .required = true, .list = MOST_IDS_A_CALL,
+    {"SecurityGroupRule", FIELD_STRUCTURE, .required = true, .list = MAX_IDS_A_CALL,
      .members = update_fields},
     {DRY_RUN_FIELD},
     {0},

@@ -44,7 +44,7 @@ const struct ec2_kind security_group_kind = {
      "InvalidGroup.NotFound", "InvalidGroup.Duplicate"},
     "sg-",
     "InvalidGroupId.Malformed",
-    (const struct filter[]){
+    (const struct ec2_filter[]){
         {"group-id", "GroupId"},
         {"group-name", "GroupName", true},
         {"vpc-id", "VpcId", true},
@@ -257,8 +257,8 @@ static void delete_security_group(struct call *call)
 }
 
 static const struct field create_input[] = {
-    {"GroupName", .required = true, .min = 1, .max = EC2_LONGEST_TEXT},
-    {"GroupDescription", .required = true, .min = 1, .max = EC2_LONGEST_TEXT},
+    {"GroupName", .required = true, .min = 1, .max = EC2_MAX_TEXT_LENGTH},
+    {"GroupDescription", .required = true, .min = 1, .max = EC2_MAX_TEXT_LENGTH},
     {"VpcId", ID_OF(vpc_kind), .literal = true},
     {TAG_SPECIFICATION_FIELD("security-group")},
     {DRY_RUN_FIELD},
@@ -267,7 +267,7 @@ static const struct field create_input[] = {
 
 static const struct field describe_input[] = {
     {"GroupId", IDS_OF(security_group_kind)},
-    {"GroupName", .list = MOST_IDS_A_CALL, .max = EC2_LONGEST_TEXT},
+    {"GroupName", .list = MAX_IDS_A_CALL, .max = EC2_MAX_TEXT_LENGTH},
     LISTING_FIELDS,
     {0},
 };

@@ -5,7 +5,7 @@
 
 /* A call names its group by GroupId, or by GroupName if that is in the default VPC. */
 #define SECURITY_GROUP_FIELDS                                                                      \
-    {"GroupId", ID_OF(security_group_kind)}, {"GroupName", .max = EC2_LONGEST_TEXT},               \
+    {"GroupId", ID_OF(security_group_kind)}, {"GroupName", .max = EC2_MAX_TEXT_LENGTH},            \
     {                                                                                              \
         DRY_RUN_FIELD                                                                              \
     }

@@ -16,7 +16,7 @@ const struct ec2_kind subnet_kind = {
      "InvalidSubnet.Conflict"},
     "subnet-",
     "InvalidSubnetID.Malformed",
-    (const struct filter[]){
+    (const struct ec2_filter[]){
         {"subnet-id", "SubnetId"},
         {"vpc-id", "VpcId", true},
         {"availability-zone", "AvailabilityZone"},
@@ -183,7 +183,7 @@ static void modify_subnet_attribute(struct call *call)
 
 static const struct field create_input[] = {
     {VPC_FIELD},
-    {"CidrBlock", .required = true, .max = EC2_LONGEST_TEXT},
+    {"CidrBlock", .required = true, .max = EC2_MAX_TEXT_LENGTH},
     {"Ipv6CidrBlock"},
     {"AvailabilityZone"},
     {"AvailabilityZoneId"},

@@ -15,7 +15,7 @@ const struct field ec2_tag_fields[] = {
 
 static bool check_count(struct call *call, json_t *tags)
 {
-    return json_array_size(tags) <= MOST_TAGS || aws_refuse_plainly(call, "TagLimitExceeded");
+    return json_array_size(tags) <= MAX_TAGS || aws_refuse_plainly(call, "TagLimitExceeded");
 }
 
 static bool check_tags(struct call *call, json_t *tags)
@@ -72,7 +72,7 @@ static json_t *without_tags(json_t *tags, json_t *unwanted)
 static void retag(struct call *call, json_t *(*change)(json_t *tags, json_t *given))
 {
     json_t *ids = json_object_get(call->params, "ResourceId"), *changed = json_array();
-    struct entity entities[MOST_IDS_A_CALL];
+    struct entity entities[MAX_IDS_A_CALL];
     /* All are looked up first, lest one object's absence shorten or stretch another's lag. */
     for (size_t i = 0; i < json_array_size(ids); i++) {
         const char *id = json_string_value(json_array_get(ids, i));
@@ -104,7 +104,7 @@ static void delete_tags(struct call *call)
     retag(call, without_tags);
 }
 
-static const struct filter listing_filters[] = {
+static const struct ec2_filter listing_filters[] = {
     {"key", "TagSet.Key"},
     {"value", "TagSet.Value"},
     {"resource-id", "ResourceId"},
@@ -115,7 +115,7 @@ static const struct filter listing_filters[] = {
 /* A tag's place in the listing is a letter for its kind, one for its position, and the name of its
  * resource. */
 struct listing {
-    struct page page;
+    struct aws_page page;
     json_t *places; /* owns what the page borrows */
 };
 
@@ -131,7 +131,7 @@ static bool list_tags(struct listing *listing, size_t kind, const struct entity 
         if (filters_pass(listing->page.call, listing_filters, item)) {
             json_t *place = json_sprintf("%c%c%s", (int)('A' + kind), (int)('A' + i), entity->name);
             json_array_append_new(listing->places, place);
-            has_room = page_admit(&listing->page, json_string_value(place));
+            has_room = aws_page_admit(&listing->page, json_string_value(place));
             json_object_del(item, "TagSet");
             json_object_update(item, tag);
             if (has_room)
@@ -168,14 +168,14 @@ static bool list_kind(struct listing *listing, size_t index, const char *only_id
 static void describe_tags(struct call *call)
 {
     struct listing listing;
-    if (!filters_check(call, listing_filters) || !page_open(&listing.page, call))
+    if (!filters_check(call, listing_filters) || !aws_page_open(&listing.page, call))
         return;
     listing.places = json_array();
     const char *only_id = filters_exact_value(call, "resource-id");
     for (size_t i = 0; ec2_kinds[i] != NULL; i++)
         if ((char)('A' + i) >= *listing.page.after && !list_kind(&listing, i, only_id))
             break;
-    page_reply(&listing.page, "TagSet");
+    aws_page_reply(&listing.page, "TagSet");
     json_decref(listing.places);
 }
 

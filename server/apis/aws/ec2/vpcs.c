@@ -21,7 +21,7 @@ const struct ec2_kind vpc_kind = {
     {"ec2.vpcs", "vpc ID", "vpc", "VpcId", "VpcSet", "InvalidVpcID.NotFound"},
     "vpc-",
     "InvalidVpcID.Malformed",
-    (const struct filter[]){
+    (const struct ec2_filter[]){
         {"vpc-id", "VpcId"},
         {"cidr", "CidrBlock"},
         {"cidr-block", "CidrBlock"},
@@ -60,7 +60,7 @@ const struct ec2_kind acl_kind = {
      "InvalidNetworkAclID.NotFound"},
     "acl-",
     "InvalidNetworkAclId.Malformed",
-    (const struct filter[]){
+    (const struct ec2_filter[]){
         {"network-acl-id", "NetworkAclId"},
         {"vpc-id", "VpcId", true},
         {"association.association-id", "AssociationSet.NetworkAclAssociationId"},
@@ -282,7 +282,7 @@ static void describe_classic_link(struct call *call)
 }
 
 static const struct field create_input[] = {
-    {"CidrBlock", .required = true, .max = EC2_LONGEST_TEXT},
+    {"CidrBlock", .required = true, .max = EC2_MAX_TEXT_LENGTH},
     {"InstanceTenancy", .choices = WORDS("default", "dedicated")},
     {"AmazonProvidedIpv6CidrBlock", FIELD_BOOLEAN},
     {TAG_SPECIFICATION_FIELD("vpc")},

@@ -6,7 +6,7 @@
 #include "apis/aws/tags.h"
 #include "core/ids.h"
 
-enum { MOST_NAMES = 20 };
+enum { MAX_NAMES = 20 };
 
 static json_t *draft(const struct call *call, const char *name, const char *scheme)
 {
@@ -71,7 +71,7 @@ static void create_load_balancer(struct call *call)
         if (stored != NULL && !is_repeat(stored, balancer))
             classic_refuse_duplicate(call, name);
         if (stored == NULL &&
-            balancing_admit(call, &classic_limits[CLASSIC_MOST_BALANCERS], count + 1))
+            balancing_admit(call, &classic_limits[CLASSIC_MAX_BALANCERS], count + 1))
             classic_occupy(call, stored = classic_save(call, json_incref(balancer)));
     }
     classic_reply_member(call, call->error == NULL ? stored : NULL, "DNSName");
@@ -100,15 +100,15 @@ static void describe_named(struct call *call)
 
 static void describe_load_balancers(struct call *call)
 {
-    struct page page;
+    struct aws_page page;
     if (json_array_size(json_object_get(call->params, "LoadBalancerNames")) > 0) {
         describe_named(call);
-    } else if (page_open(&page, call)) {
+    } else if (aws_page_open(&page, call)) {
         for (struct scan scan =
                  view_scan_after(&call->view, classic_collection(call), "", page.after);
-             scan_next(&scan) && page_admit(&page, scan.name);)
+             scan_next(&scan) && aws_page_admit(&page, scan.name);)
             json_array_append(page.items, json_object_get(scan.record->value, CLASSIC_DESCRIPTION));
-        page_reply(&page, classic_kind.list_key);
+        aws_page_reply(&page, classic_kind.list_key);
     }
 }
 
@@ -129,7 +129,7 @@ static const struct field create_input[] = {
 };
 
 static const struct field describe_input[] = {
-    {"LoadBalancerNames", .list = MOST_NAMES, .kind = &classic_kind},
+    {"LoadBalancerNames", .list = MAX_NAMES, .kind = &classic_kind},
     PAGE_FIELDS,
     {0},
 };

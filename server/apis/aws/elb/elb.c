@@ -42,7 +42,7 @@ static bool concern_named(void *context, UNUSED const struct field *field, const
 static void concern(struct call *call)
 {
     const struct aws_operation *operation = aws_detail(call)->operation;
-    if (!shape_each_resource(operation->input, call->params, concern_named, call))
+    if (!aws_shape_each_resource(operation->input, call->params, concern_named, call))
         return;
     if (operation->concern != NULL)
         operation->concern(call);

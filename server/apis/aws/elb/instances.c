@@ -4,26 +4,26 @@
 #include "apis/aws/elb/stored.h"
 #include "core/work.h"
 
-enum { MOST_INSTANCES_A_CALL = 1000 };
+enum { MAX_INSTANCES_A_CALL = 1000 };
 
-struct health {
+struct instance_health {
     const char *state, *reason, *description;
 };
 
 #define DEREGISTERING "Instance deregistration currently in progress."
 
-static const struct health registering = {"OutOfService", "ELB",
-                                          "Instance registration is still in progress."};
-static const struct health healthy = {"InService", "N/A", "N/A"};
-static const struct health unhealthy = {
+static const struct instance_health registering = {"OutOfService", "ELB",
+                                                   "Instance registration is still in progress."};
+static const struct instance_health healthy = {"InService", "N/A", "N/A"};
+static const struct instance_health unhealthy = {
     "OutOfService", "Instance",
     "Instance has failed at least the UnhealthyThreshold number of health checks consecutively."};
-static const struct health draining = {"InService", "N/A", DEREGISTERING};
-static const struct health leaving = {"OutOfService", "ELB", DEREGISTERING};
-static const struct health unregistered = {
+static const struct instance_health draining = {"InService", "N/A", DEREGISTERING};
+static const struct instance_health leaving = {"OutOfService", "ELB", DEREGISTERING};
+static const struct instance_health unregistered = {
     "OutOfService", "ELB", "Instance is not currently registered with the LoadBalancer."};
 
-static json_t *state_of(const char *id, struct health health)
+static json_t *state_of(const char *id, struct instance_health health)
 {
     return json_pack("{ss ss ss ss}", "InstanceId", id, "State", health.state, "ReasonCode",
                      health.reason, "Description", health.description);
@@ -58,7 +58,7 @@ static void finish_transition(void *balancers, json_t *data, const struct work_o
     json_t *stored = record_value(store_get(balancers, name)), *balancer = json_copy(stored),
            *state;
     json_t *states = classic_part(balancer, CLASSIC_INSTANCES);
-    struct health health = outcome->failed ? unhealthy : healthy;
+    struct instance_health health = outcome->failed ? unhealthy : healthy;
     if (outcome->failed && outcome->message != NULL)
         health.description = outcome->message;
     json_object_foreach (json_object_get(data, "states"), id, state) {
@@ -75,7 +75,7 @@ static void finish_transition(void *balancers, json_t *data, const struct work_o
 }
 
 /* What an instance turns to when it is registered or deregistered, or NULL if it stays as it is. */
-static const struct health *next_health(json_t *balancer, json_t *state, bool registers)
+static const struct instance_health *next_health(json_t *balancer, json_t *state, bool registers)
 {
     if (registers == is_registered(state))
         return NULL;
@@ -94,7 +94,8 @@ static void change_instances(struct call *call, bool registers)
     json_t *states = classic_part(balancer, CLASSIC_INSTANCES), *changed = json_object();
     const char *id;
     for (size_t i = 0; (id = given_id(call, i)) != NULL; i++) {
-        const struct health *health = next_health(balancer, json_object_get(states, id), registers);
+        const struct instance_health *health =
+            next_health(balancer, json_object_get(states, id), registers);
         if (health != NULL)
             json_object_set_new(changed, id, state_of(id, *health));
     }
@@ -105,7 +106,7 @@ static void change_instances(struct call *call, bool registers)
             json_array_append_new(listed,
                                   value_copy_members(json_object(), state, WORDS("InstanceId")));
     json_object_set_new(classic_part(balancer, CLASSIC_DESCRIPTION), "Instances", listed);
-    if (balancing_admit(call, &classic_limits[CLASSIC_MOST_INSTANCES], json_array_size(listed)) &&
+    if (balancing_admit(call, &classic_limits[CLASSIC_MAX_INSTANCES], json_array_size(listed)) &&
         json_object_size(changed) > 0)
         work_start(call->world, finish_transition, classic_collection(call),
                    json_pack("{ss sO}", "name", classic_name(balancer), "states", changed), 0);
@@ -143,7 +144,7 @@ static void describe_instance_health(struct call *call)
 static const struct field instance_fields[] = {{"InstanceId", .required = true}, {0}};
 
 #define INSTANCES_FIELD                                                                            \
-    "Instances", FIELD_STRUCTURE, .list = MOST_INSTANCES_A_CALL, .members = instance_fields
+    "Instances", FIELD_STRUCTURE, .list = MAX_INSTANCES_A_CALL, .members = instance_fields
 
 static const struct field change_input[] = {
     {CLASSIC_NAME_FIELD}, {INSTANCES_FIELD, .required = true, .filled = true}, {0}};

@@ -119,7 +119,7 @@ static bool add_listener(struct call *call, json_t *balancer, json_t *listener)
                           "different InstancePort, Protocol, or SSLCertificateId",
                           classic_name(balancer), port);
     if (!check_back_end(call, descriptions, listener) ||
-        !balancing_admit(call, &classic_limits[CLASSIC_MOST_LISTENERS],
+        !balancing_admit(call, &classic_limits[CLASSIC_MAX_LISTENERS],
                          json_array_size(descriptions) + 1))
         return false;
     bool secure = classic_is_secure(value_text(listener, "Protocol"));

@@ -153,7 +153,8 @@ static void arrange_interfaces(struct call *call, json_t *balancer, json_t *plac
     const char *name = classic_name(balancer);
     bool internal = text_is(value_text_at(balancer, CLASSIC_DESCRIPTION ".Scheme"), "internal");
     interfaces_arrange(
-        call, &(struct tenant){classic_kind.collection, name, name, "interface", !internal},
+        call,
+        &(struct interface_owner){classic_kind.collection, name, name, "interface", !internal},
         placement);
 }
 

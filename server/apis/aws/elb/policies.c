@@ -229,7 +229,7 @@ static void describe_policies(struct call *call)
 }
 
 #define POLICY_FIELD "PolicyName", .required = true, .min = 1, .max = 255
-#define POLICIES_FIELD "PolicyNames", .list = MOST_POLICY_NAMES
+#define POLICIES_FIELD "PolicyNames", .list = MAX_POLICY_NAMES
 
 static const struct field attribute_fields[] = {
     {"AttributeName", .required = true},

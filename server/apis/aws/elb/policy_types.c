@@ -223,7 +223,7 @@ static void describe_policy_types(struct call *call)
     aws_reply_with(call, "PolicyTypeDescriptions", descriptions);
 }
 
-static const struct field describe_input[] = {{"PolicyTypeNames", .list = MOST_POLICY_NAMES}, {0}};
+static const struct field describe_input[] = {{"PolicyTypeNames", .list = MAX_POLICY_NAMES}, {0}};
 
 const struct aws_operation classic_policy_type_operations[] = {
     {"DescribeLoadBalancerPolicyTypes", EFFECT_READ, NULL, describe_input, describe_policy_types},

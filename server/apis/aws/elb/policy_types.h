@@ -8,7 +8,7 @@
 #define APP_COOKIE_TYPE "AppCookieStickinessPolicyType"
 #define LB_COOKIE_TYPE "LBCookieStickinessPolicyType"
 
-enum { MOST_POLICY_NAMES = 100 };
+enum { MAX_POLICY_NAMES = 100 };
 
 /* Where a policy can be set. A listener takes one of each use at most. */
 enum policy_use {

@@ -8,7 +8,7 @@
 #define ADDITIONAL "AdditionalAttributes"
 #define DESYNC_MODE "elb.http.desyncmitigationmode"
 
-enum { LONGEST_TARGET = 1024 };
+enum { MAX_TARGET_LENGTH = 1024 };
 
 void classic_default_settings(const struct call *call, json_t *balancer)
 {
@@ -134,7 +134,7 @@ static void describe_attributes(struct call *call)
 #define REQUIRED_INTEGER FIELD_INTEGER, .required = true
 
 static const struct field health_check_fields[] = {
-    {"Target", .required = true, .max = LONGEST_TARGET},
+    {"Target", .required = true, .max = MAX_TARGET_LENGTH},
     {"Interval", REQUIRED_INTEGER, .min = 5, .max = 300},
     {"Timeout", REQUIRED_INTEGER, .min = 2, .max = 60},
     {"UnhealthyThreshold", REQUIRED_INTEGER, .min = 2, .max = 10},

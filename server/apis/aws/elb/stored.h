@@ -25,9 +25,9 @@
 extern const struct aws_kind classic_kind;
 
 enum classic_limit {
-    CLASSIC_MOST_LISTENERS,
-    CLASSIC_MOST_BALANCERS,
-    CLASSIC_MOST_INSTANCES,
+    CLASSIC_MAX_LISTENERS,
+    CLASSIC_MAX_BALANCERS,
+    CLASSIC_MAX_INSTANCES,
     CLASSIC_LIMIT_COUNT
 };
 

@@ -4,7 +4,7 @@
 #include "apis/aws/elb/elb.h"
 #include "apis/aws/elb/stored.h"
 
-enum { MOST_DESCRIBED = 20 };
+enum { MAX_DESCRIBED = 20 };
 
 /* `change` returns a new list. */
 static void retag(struct call *call, json_t *(*change)(json_t *tags, json_t *given))
@@ -55,12 +55,12 @@ static const struct field add_input[] = {
 
 static const struct field remove_input[] = {
     {NAMES_FIELD(1)},
-    {"Tags", FIELD_STRUCTURE, .required = true, .list = MOST_TAGS_SENT, .filled = true,
+    {"Tags", FIELD_STRUCTURE, .required = true, .list = MAX_TAGS_SENT, .filled = true,
      .members = key_fields},
     {0},
 };
 
-static const struct field describe_input[] = {{NAMES_FIELD(MOST_DESCRIBED)}, {0}};
+static const struct field describe_input[] = {{NAMES_FIELD(MAX_DESCRIBED)}, {0}};
 
 const struct aws_operation classic_tag_operations[] = {
     {"AddTags", EFFECT_UPDATE, &classic_kind, add_input, add_tags},

@@ -2,7 +2,7 @@
 #include "apis/aws/elbv2/actions.h"
 #include "apis/aws/form.h"
 
-enum { MOST_GROUPS_AN_ACTION = 5 };
+enum { MAX_GROUPS_AN_ACTION = 5 };
 
 static bool is_fixed_status(const char *text)
 {
@@ -21,7 +21,7 @@ static const struct field stickiness_fields[] = {
 };
 
 static const struct field forward_fields[] = {
-    {"TargetGroups", FIELD_STRUCTURE, .list = MOST_GROUPS_AN_ACTION, .members = tuple_fields},
+    {"TargetGroups", FIELD_STRUCTURE, .list = MAX_GROUPS_AN_ACTION, .members = tuple_fields},
     {"TargetGroupStickinessConfig", FIELD_STRUCTURE, .members = stickiness_fields},
     {0},
 };

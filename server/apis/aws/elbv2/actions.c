@@ -3,7 +3,7 @@
 #include "apis/aws/ec2/entity.h"
 #include "apis/aws/elbv2/children.h"
 
-enum { MOST_ACTIONS = 5 };
+enum { MAX_ACTIONS = 5 };
 
 struct listening {
     struct call *call;
@@ -102,10 +102,10 @@ static bool is_compatible(const char *listener, const char *group)
 }
 
 /* Of a network that is taken on trust, nothing can be said. */
-static bool is_in_other_vpc(const struct listening *listening, const struct resource *group)
+static bool is_in_other_vpc(const struct listening *listening, const struct elbv2_resource *group)
 {
-    struct resource balancer;
-    resource_by_arn(listening->call, NULL, listening->balancer_arn, &balancer);
+    struct elbv2_resource balancer;
+    elbv2_by_arn(listening->call, NULL, listening->balancer_arn, &balancer);
     const char *own = value_text_or(group->description, "VpcId", "");
     const char *other = value_text(balancer.description, "VpcId");
     return id_is_own(own) && id_is_own(other) && !text_is(own, other);
@@ -114,8 +114,8 @@ static bool is_in_other_vpc(const struct listening *listening, const struct reso
 static bool check_group(const struct listening *listening, const char *arn)
 {
     struct call *call = listening->call;
-    struct resource group;
-    if (!resource_open(call, arn, &group))
+    struct elbv2_resource group;
+    if (!elbv2_open(call, arn, &group))
         return false;
     if (!is_compatible(listening->protocol, value_text_or(group.description, "Protocol", "")))
         return aws_refuse(call, "IncompatibleProtocols",
@@ -276,7 +276,7 @@ static json_t *accept_copy(struct call *call, json_t *actions, json_t *listener,
 
 json_t *actions_accept(struct call *call, json_t *actions, json_t *listener)
 {
-    if (json_array_size(actions) <= MOST_ACTIONS)
+    if (json_array_size(actions) <= MAX_ACTIONS)
         return accept_copy(call, actions, listener, true);
     aws_refuse_plainly(call, "TooManyActions");
     return NULL;

@@ -70,21 +70,22 @@ struct address address_parent(const struct address *address)
     return parent;
 }
 
-static void append_seat(struct seat seat, char name[ELB_NAME_SIZE])
+static void append_seat(struct slot_number slot_number, char name[ELB_NAME_SIZE])
 {
     size_t length = strlen(name);
-    if (seat.number == DEFAULT_PRIORITY)
+    if (slot_number.number == DEFAULT_PRIORITY)
         length += (size_t)snprintf(name + length, ELB_NAME_SIZE - length, "/" DEFAULT_RULE);
     else
-        length += (size_t)snprintf(name + length, ELB_NAME_SIZE - length, "/%u", seat.number);
-    if (seat.namesakes > 0 && seat.number != DEFAULT_PRIORITY)
-        snprintf(name + length, ELB_NAME_SIZE - length, "~%u", seat.namesakes + 1);
+        length +=
+            (size_t)snprintf(name + length, ELB_NAME_SIZE - length, "/%u", slot_number.number);
+    if (slot_number.namesakes > 0 && slot_number.number != DEFAULT_PRIORITY)
+        snprintf(name + length, ELB_NAME_SIZE - length, "~%u", slot_number.namesakes + 1);
 }
 
-void seat_name(struct seat seat, const char *parent, char name[ELB_NAME_SIZE])
+void seat_name(struct slot_number slot_number, const char *parent, char name[ELB_NAME_SIZE])
 {
     memcpy(name, parent, strlen(parent) + 1);
-    append_seat(seat, name);
+    append_seat(slot_number, name);
 }
 
 /* Each after_ function returns the rest of the text, or NULL if that is NULL or does not fit. */
@@ -97,7 +98,7 @@ static const char *after_id(const char *text)
 static const char *after_name_and_id(const char *text, char name[ELB_NAME_SIZE])
 {
     size_t length = text != NULL ? balancing_name_length(text) : 0;
-    if (length == 0 || length > ELB_LONGEST_NAME)
+    if (length == 0 || length > ELB_MAX_NAME_LENGTH)
         return NULL;
     memcpy(name, text, length);
     name[length] = '\0';
@@ -116,7 +117,7 @@ static const char *after_seat(const char *text, char name[ELB_NAME_SIZE])
     const char *rest = after_id(text);
     if (rest != NULL) {
         uint64_t id = strtoull(rest - ID_DIGITS, NULL, 16);
-        append_seat((struct seat){id & 0xffff, id >> 16 & 0xffff}, name);
+        append_seat((struct slot_number){id & 0xffff, id >> 16 & 0xffff}, name);
     }
     return rest;
 }
@@ -186,11 +187,11 @@ json_t *arn_for_balancer(const struct call *call, const char *type, const char *
                         type, name, id);
 }
 
-json_t *arn_for_seat(const struct aws_kind *kind, const char *parent_arn, struct seat seat,
-                     uint64_t id)
+json_t *arn_for_seat(const struct aws_kind *kind, const char *parent_arn,
+                     struct slot_number slot_number, uint64_t id)
 {
     const char *type = strrchr(parent_arn, ':'), *rest = strchr(type, '/');
     return json_sprintf("%.*s:%s%s/%08" PRIx32 "%04x%04x", (int)(type - parent_arn), parent_arn,
-                        kind->arn_type, rest, (uint32_t)hash_text(id, parent_arn), seat.namesakes,
-                        seat.number);
+                        kind->arn_type, rest, (uint32_t)hash_text(id, parent_arn),
+                        slot_number.namesakes, slot_number.number);
 }

@@ -10,7 +10,7 @@ extern const struct aws_kind balancer_kind, group_kind, listener_kind, rule_kind
 extern const struct aws_kind any_kind;
 
 enum {
-    ELB_NAME_SIZE = ELB_LONGEST_NAME + sizeof("/65535~65536/65535~65536"),
+    ELB_NAME_SIZE = ELB_MAX_NAME_LENGTH + sizeof("/65535~65536/65535~65536"),
     DEFAULT_PRIORITY = 0,
 };
 
@@ -29,13 +29,13 @@ struct address address_parent(const struct address *address);
 /* A listener is named BALANCER/PORT and a rule BALANCER/PORT/PRIORITY, for the number that it was
  * created with. If a namesake has moved to another number, the newcomer's name ends in ~2, and so
  * on: `namesakes` counts the earlier. */
-struct seat {
+struct slot_number {
     unsigned number, namesakes;
 };
 
-void seat_name(struct seat seat, const char *parent, char name[ELB_NAME_SIZE]);
+void seat_name(struct slot_number slot_number, const char *parent, char name[ELB_NAME_SIZE]);
 
-/* Whether resources of this kind are named by their seat, and not by the client. */
+/* Whether resources of this kind are named by their slot number, and not by the client. */
 static inline bool kind_is_seated(const struct aws_kind *kind)
 {
     return kind == &listener_kind || kind == &rule_kind;
@@ -53,5 +53,5 @@ bool name_check(struct call *call, const struct aws_kind *kind, const char *name
 json_t *arn_for_name(const struct call *call, const struct aws_kind *kind, const char *name,
                      uint64_t id);
 json_t *arn_for_balancer(const struct call *call, const char *type, const char *name, uint64_t id);
-json_t *arn_for_seat(const struct aws_kind *kind, const char *parent_arn, struct seat seat,
-                     uint64_t id);
+json_t *arn_for_seat(const struct aws_kind *kind, const char *parent_arn,
+                     struct slot_number slot_number, uint64_t id);

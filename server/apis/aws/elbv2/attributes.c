@@ -60,15 +60,15 @@ json_t *attributes_initial(const struct aws_kind *kind, json_t *description)
     return json_incref(*shared);
 }
 
-static json_t *attributes_of(const struct resource *resource)
+static json_t *attributes_of(const struct elbv2_resource *resource)
 {
     return json_object_get(resource->value, PART_ATTRIBUTES);
 }
 
-void attributes_refit(struct resource *resource)
+void attributes_refit(struct elbv2_resource *resource)
 {
     unsigned sort = attribute_sort(resource->address.kind, resource->description);
-    resource_update(resource, PART_ATTRIBUTES, attributes_for(sort, attributes_of(resource)));
+    elbv2_update(resource, PART_ATTRIBUTES, attributes_for(sort, attributes_of(resource)));
 }
 
 static bool check_value(struct call *call, const struct attribute *row, const char *value)
@@ -91,7 +91,7 @@ static bool check_value(struct call *call, const struct attribute *row, const ch
     return false;
 }
 
-static bool check_changes(struct call *call, const struct resource *resource, json_t *changes)
+static bool check_changes(struct call *call, const struct elbv2_resource *resource, json_t *changes)
 {
     const struct aws_kind *kind = resource->address.kind;
     unsigned sort = attribute_sort(kind, resource->description);
@@ -131,13 +131,13 @@ static bool check_dependencies(struct call *call, json_t *attributes)
 static void modify_attributes(struct call *call)
 {
     json_t *changes = json_object_get(call->params, "Attributes");
-    struct resource resource;
-    if (!resource_open(call, resource_subject(call), &resource) ||
+    struct elbv2_resource resource;
+    if (!elbv2_open(call, elbv2_subject(call), &resource) ||
         !check_changes(call, &resource, changes))
         return;
     json_t *attributes = tags_merge(attributes_of(&resource), changes);
     if (check_dependencies(call, attributes)) {
-        resource_update(&resource, PART_ATTRIBUTES, json_incref(attributes));
+        elbv2_update(&resource, PART_ATTRIBUTES, json_incref(attributes));
         aws_reply_with(call, "Attributes", json_incref(attributes));
     }
     json_decref(attributes);
@@ -145,8 +145,8 @@ static void modify_attributes(struct call *call)
 
 static void describe_attributes(struct call *call)
 {
-    struct resource resource;
-    if (resource_read(call, resource_subject(call), &resource))
+    struct elbv2_resource resource;
+    if (elbv2_read(call, elbv2_subject(call), &resource))
         aws_reply_with(call, "Attributes", json_incref(attributes_of(&resource)));
 }
 

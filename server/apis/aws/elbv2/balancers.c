@@ -21,7 +21,7 @@ static json_t *dns_name(const struct aws_region *region, json_t *balancer, uint6
                               id);
 }
 
-static json_t *draft(struct call *call, const struct resource *balancer, const char *type)
+static json_t *draft(struct call *call, const struct elbv2_resource *balancer, const char *type)
 {
     const struct aws_region *region = aws_detail(call)->region;
     const char *name = balancer->address.name;
@@ -45,9 +45,9 @@ static json_t *draft(struct call *call, const struct resource *balancer, const c
 /* `data` is the description as created. */
 static void finish_provisioning(void *collection, json_t *data, const struct work_outcome *outcome)
 {
-    struct resource balancer;
-    if (resource_find_again(collection, &balancer_kind, "LoadBalancerName", data, &balancer))
-        resource_set_member(&balancer, "State", resource_state_after(outcome, "active"));
+    struct elbv2_resource balancer;
+    if (elbv2_find_again(collection, &balancer_kind, "LoadBalancerName", data, &balancer))
+        elbv2_set_member(&balancer, "State", elbv2_state_after(outcome, "active"));
 }
 
 /* There is no IPAM to ask, so any well-formed pool will do. */
@@ -70,14 +70,15 @@ static bool apply_pools(struct call *call, json_t *balancer)
 
 static void modify_ip_pools(struct call *call)
 {
-    struct resource balancer;
-    if (resource_open(call, resource_subject(call), &balancer) &&
-        resource_redescribe(call, &balancer, apply_pools))
+    struct elbv2_resource balancer;
+    if (elbv2_open(call, elbv2_subject(call), &balancer) &&
+        elbv2_redescribe(call, &balancer, apply_pools))
         aws_reply(call,
                   value_copy_members(json_object(), balancer.description, WORDS("IpamPools")));
 }
 
-static bool create_or_repeat(struct call *call, struct resource *balancer, json_t *description)
+static bool create_or_repeat(struct call *call, struct elbv2_resource *balancer,
+                             json_t *description)
 {
     const char *type = value_text(description, "Type");
     if (text_is(type, "gateway") && value_text(description, "Scheme") != NULL)
@@ -85,12 +86,12 @@ static bool create_or_repeat(struct call *call, struct resource *balancer, json_
     if (!tags_check(call) || !network_apply(call, description) || !apply_pools(call, description))
         return false;
     if (balancer->value != NULL)
-        return resource_is_repeated(call, balancer, description,
-                                    WORDS("CreatedTime", "State", ENFORCE_RULES)) ||
-               resource_refuse_duplicate(call, &balancer_kind, balancer->address.name);
+        return elbv2_is_repeated(call, balancer, description,
+                                 WORDS("CreatedTime", "State", ENFORCE_RULES)) ||
+               elbv2_refuse_duplicate(call, &balancer_kind, balancer->address.name);
     if (!quota_admit_balancer(call, type))
         return false;
-    resource_create(balancer, json_incref(description), json_object_get(call->params, "Tags"));
+    elbv2_create(balancer, json_incref(description), json_object_get(call->params, "Tags"));
     network_occupy(call, balancer);
     work_start(call->world, finish_provisioning, balancer->collection, json_incref(description), 0);
     return true;
@@ -98,19 +99,19 @@ static bool create_or_repeat(struct call *call, struct resource *balancer, json_
 
 static void create_load_balancer(struct call *call)
 {
-    struct resource balancer;
-    resource_by_name(call, NULL, &balancer_kind, value_text(call->params, "Name"), &balancer);
+    struct elbv2_resource balancer;
+    elbv2_by_name(call, NULL, &balancer_kind, value_text(call->params, "Name"), &balancer);
     json_t *description =
         draft(call, &balancer, value_text_or(call->params, "Type", "application"));
     if (create_or_repeat(call, &balancer, description))
-        resource_reply(call, json_incref(balancer.description));
+        elbv2_reply(call, json_incref(balancer.description));
     json_decref(description);
 }
 
 static void delete_load_balancer(struct call *call)
 {
-    struct resource balancer;
-    if (!resource_try_open(call, resource_subject(call), &balancer))
+    struct elbv2_resource balancer;
+    if (!elbv2_try_open(call, elbv2_subject(call), &balancer))
         return;
     json_t *attributes = json_object_get(balancer.value, PART_ATTRIBUTES);
     if (text_is(attribute_value(attributes, "deletion_protection.enabled"), "true")) {
@@ -132,7 +133,7 @@ static void delete_load_balancer(struct call *call)
 
 static void describe_load_balancers(struct call *call)
 {
-    resource_reply_listed(call, "LoadBalancerArns", resource_as_stored);
+    elbv2_reply_listed(call, "LoadBalancerArns", elbv2_as_stored);
 }
 
 static bool is_pool_id(const char *text)
@@ -162,8 +163,8 @@ static const struct field create_input[] = {
 };
 
 static const struct field describe_input[] = {
-    {"LoadBalancerArns", FIELD_ARN, .list = MOST_RESOURCES_A_CALL, .kind = &balancer_kind},
-    {"Names", .list = MOST_RESOURCES_A_CALL, .kind = &balancer_kind},
+    {"LoadBalancerArns", FIELD_ARN, .list = MAX_RESOURCES_A_CALL, .kind = &balancer_kind},
+    {"Names", .list = MAX_RESOURCES_A_CALL, .kind = &balancer_kind},
     PAGE_FIELDS,
     {0},
 };

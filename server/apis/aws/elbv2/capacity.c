@@ -14,7 +14,7 @@ enum {
     LEAST_UNITS_A_ZONE = 2750,
 };
 
-static json_t *capacity_of(const struct resource *balancer)
+static json_t *capacity_of(const struct elbv2_resource *balancer)
 {
     return json_object_get(balancer->value, PART_CAPACITY);
 }
@@ -29,7 +29,7 @@ static json_int_t decreases_today(const struct call *call, json_t *capacity)
     return value_integer(capacity, "Day") == today(call) ? value_integer(capacity, "Decreases") : 0;
 }
 
-static void reply(struct call *call, const struct resource *balancer)
+static void reply(struct call *call, const struct elbv2_resource *balancer)
 {
     json_t *capacity = capacity_of(balancer), *state = json_object_get(capacity, "State");
     json_t *zones = json_object_get(balancer->description, "AvailabilityZones"), *zone;
@@ -53,7 +53,7 @@ static void reply(struct call *call, const struct resource *balancer)
     aws_reply(call, result);
 }
 
-bool capacity_check_settled(struct call *call, const struct resource *balancer)
+bool capacity_check_settled(struct call *call, const struct elbv2_resource *balancer)
 {
     return !text_is(value_text_at(capacity_of(balancer), "State.Code"), "pending") ||
            aws_refuse_plainly(call, "CapacityReservationPending");
@@ -62,12 +62,12 @@ bool capacity_check_settled(struct call *call, const struct resource *balancer)
 /* `data` is the balancer's description. No other change can have begun meanwhile. */
 static void finish_reserving(void *collection, json_t *data, const struct work_outcome *outcome)
 {
-    struct resource balancer;
-    if (!resource_find_again(collection, &balancer_kind, "LoadBalancerName", data, &balancer))
+    struct elbv2_resource balancer;
+    if (!elbv2_find_again(collection, &balancer_kind, "LoadBalancerName", data, &balancer))
         return;
     json_t *capacity = json_copy(capacity_of(&balancer));
-    json_object_set_new(capacity, "State", resource_state_after(outcome, "provisioned"));
-    resource_update(&balancer, PART_CAPACITY, capacity);
+    json_object_set_new(capacity, "State", elbv2_state_after(outcome, "provisioned"));
+    elbv2_update(&balancer, PART_CAPACITY, capacity);
 }
 
 static bool check_units(struct call *call, json_t *balancer, json_int_t units)
@@ -89,9 +89,9 @@ static void modify_capacity_reservation(struct call *call)
         aws_invalid(call, "You must specify either a minimum capacity or a reset");
         return;
     }
-    struct resource balancer;
+    struct elbv2_resource balancer;
     json_int_t units = json_integer_value(asked);
-    if (!resource_open(call, resource_subject(call), &balancer) ||
+    if (!elbv2_open(call, elbv2_subject(call), &balancer) ||
         !check_units(call, balancer.description, units))
         return;
     json_t *earlier = capacity_of(&balancer);
@@ -103,11 +103,11 @@ static void modify_capacity_reservation(struct call *call)
             (decreases > DAILY_DECREASES &&
              !aws_refuse_plainly(call, "CapacityDecreaseRequestLimitExceeded")))
             return;
-        resource_update(&balancer, PART_CAPACITY,
-                        json_pack("{sI s{ss} so sI sI}", "Units", units, "State", "Code",
-                                  units > 0 ? "pending" : "provisioned", "LastModifiedTime",
-                                  balancing_timestamp(call), "Day", today(call), "Decreases",
-                                  decreases));
+        elbv2_update(&balancer, PART_CAPACITY,
+                     json_pack("{sI s{ss} so sI sI}", "Units", units, "State", "Code",
+                               units > 0 ? "pending" : "provisioned", "LastModifiedTime",
+                               balancing_timestamp(call), "Day", today(call), "Decreases",
+                               decreases));
         if (units > 0)
             work_start(call->world, finish_reserving, balancer.collection,
                        json_incref(balancer.description), 0);
@@ -117,8 +117,8 @@ static void modify_capacity_reservation(struct call *call)
 
 static void describe_capacity_reservation(struct call *call)
 {
-    struct resource balancer;
-    if (resource_read(call, resource_subject(call), &balancer))
+    struct elbv2_resource balancer;
+    if (elbv2_read(call, elbv2_subject(call), &balancer))
         reply(call, &balancer);
 }
 

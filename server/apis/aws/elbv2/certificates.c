@@ -34,9 +34,9 @@ static json_t *describe(const char *arn, bool is_default)
 }
 
 /* A new object of the call's certificates by their names in the store, or NULL if it is refused. */
-static json_t *open_certificates(struct call *call, struct resource *listener)
+static json_t *open_certificates(struct call *call, struct elbv2_resource *listener)
 {
-    if (!resource_open(call, resource_subject(call), listener) || !certificates_check(call))
+    if (!elbv2_open(call, elbv2_subject(call), listener) || !certificates_check(call))
         return NULL;
     if (!certificates_are_served(listener->description)) {
         aws_invalid(call, "A certificate cannot be specified for %s listeners",
@@ -56,7 +56,7 @@ static json_t *open_certificates(struct call *call, struct resource *listener)
 
 static void add_listener_certificates(struct call *call)
 {
-    struct resource listener;
+    struct elbv2_resource listener;
     json_t *certificates = open_certificates(call, &listener), *certificate;
     if (certificates == NULL)
         return;
@@ -81,7 +81,7 @@ static void add_listener_certificates(struct call *call)
 /* The default can be in the list as well, and only that copy can be removed. */
 static void remove_listener_certificates(struct call *call)
 {
-    struct resource listener;
+    struct elbv2_resource listener;
     json_t *certificates = open_certificates(call, &listener), *certificate;
     struct collection *collection = aws_collection(call, CERTIFICATES);
     const char *name;
@@ -100,15 +100,15 @@ static void remove_listener_certificates(struct call *call)
 
 static void describe_listener_certificates(struct call *call)
 {
-    struct resource listener;
-    struct page page;
-    if (!resource_read(call, resource_subject(call), &listener) || !page_open(&page, call))
+    struct elbv2_resource listener;
+    struct aws_page page;
+    if (!elbv2_read(call, elbv2_subject(call), &listener) || !aws_page_open(&page, call))
         return;
     const char *name = listener.address.name, *arn = certificate_default(listener.description);
-    if (arn != NULL && *page.after == '\0' && page_admit(&page, name))
+    if (arn != NULL && *page.after == '\0' && aws_page_admit(&page, name))
         json_array_append_new(page.items, describe(arn, true));
     children_fill_page(&page, CERTIFICATES, name);
-    page_reply(&page, "Certificates");
+    aws_page_reply(&page, "Certificates");
 }
 
 const struct field certificate_fields[] = {{"CertificateArn", .required = true}, {0}};

@@ -18,7 +18,7 @@ json_t *children_first(const struct call *call, struct view *view, const char *k
     struct prefix prefix;
     const struct collection *collection = aws_collection(call, kind);
     struct scan scan = children_scan(view, collection, parent, &prefix);
-    bool counted = view != NULL && collection->veiled > 0;
+    bool counted = view != NULL && collection->stale_windows > 0;
     json_t *first = NULL;
     /* On to the end, so that which lags count the call does not hang on the order of names. */
     while ((counted || first == NULL) && scan_next(&scan))
@@ -39,12 +39,12 @@ size_t children_count(const struct call *call, const char *kind, const char *par
     return (size_t)store_size(aws_collection(call, kind), children_prefix(parent, &prefix));
 }
 
-void children_fill_page(struct page *page, const char *kind, const char *parent)
+void children_fill_page(struct aws_page *page, const char *kind, const char *parent)
 {
     struct prefix prefix;
     for (struct scan scan = view_scan_after(&page->call->view, aws_collection(page->call, kind),
                                             children_prefix(parent, &prefix), page->after);
-         scan_next(&scan) && page_admit(page, scan.name);)
+         scan_next(&scan) && aws_page_admit(page, scan.name);)
         json_array_append(page->items, scan.record->value);
 }
 
@@ -57,13 +57,13 @@ void children_delete(const struct call *call, const char *kind, const char *pare
 }
 
 void children_remove(const struct call *call, const struct aws_kind *kind, const char *parent,
-                     void (*remove)(const struct call *call, const struct resource *child))
+                     void (*remove)(const struct call *call, const struct elbv2_resource *child))
 {
     struct collection *collection = aws_collection(call, kind->collection);
     struct prefix prefix;
     for (struct scan scan = children_scan(NULL, collection, parent, &prefix); scan_next(&scan);) {
-        struct resource child;
-        resource_in(collection, kind, scan.name, &child);
+        struct elbv2_resource child;
+        elbv2_in(collection, kind, scan.name, &child);
         remove(call, &child);
     }
 }

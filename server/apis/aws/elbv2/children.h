@@ -48,10 +48,10 @@ bool children_are_referenced(struct call *call, const char *kind, const char *pa
 size_t children_count(const struct call *call, const char *kind, const char *parent);
 
 /* Appends the values of the children that belong on the page. */
-void children_fill_page(struct page *page, const char *kind, const char *parent);
+void children_fill_page(struct aws_page *page, const char *kind, const char *parent);
 
 void children_delete(const struct call *call, const char *kind, const char *parent);
 
 /* For children that are resources: passes each to `remove`. */
 void children_remove(const struct call *call, const struct aws_kind *kind, const char *parent,
-                     void (*remove)(const struct call *call, const struct resource *child));
+                     void (*remove)(const struct call *call, const struct elbv2_resource *child));

@@ -56,7 +56,7 @@ static const struct condition_type {
     {"source-ip", "SourceIpConfig", is_block},
 };
 
-struct tally {
+struct condition_counts {
     size_t values, wildcards, conditions[COUNT(types)];
 };
 
@@ -73,7 +73,7 @@ static size_t count_wildcards(const char *text)
 }
 
 static bool check_values(struct call *call, const struct condition_type *type, json_t *config,
-                         struct tally *tally)
+                         struct condition_counts *tally)
 {
     json_t *values = json_object_get(config, "Values"), *value;
     size_t regexes = json_array_size(json_object_get(config, "RegexValues")), index;
@@ -124,7 +124,7 @@ static bool gather(struct call *call, const struct condition_type *type, json_t 
 }
 
 static bool accept_condition(struct call *call, json_t *condition, bool for_http,
-                             struct tally *tally)
+                             struct condition_counts *tally)
 {
     const struct condition_type *type = types;
     while (type < types + COUNT(types) - 1 && !text_is(type->field, value_text(condition, "Field")))
@@ -151,7 +151,7 @@ bool conditions_apply(struct call *call, json_t *rule, bool for_http)
         return true;
     conditions = json_deep_copy(conditions);
     json_object_set_new(rule, "Conditions", conditions);
-    struct tally tally = {0};
+    struct condition_counts tally = {0};
     size_t index;
     json_array_foreach (conditions, index, condition)
         if (!accept_condition(call, condition, for_http, &tally))

@@ -26,7 +26,7 @@ static bool concern_named(void *context, const struct field *field, const char *
 static void concern(struct call *call)
 {
     const struct aws_operation *operation = aws_detail(call)->operation;
-    if (!shape_each_resource(operation->input, call->params, concern_named, call))
+    if (!aws_shape_each_resource(operation->input, call->params, concern_named, call))
         return;
     if (operation->concern != NULL)
         operation->concern(call);
@@ -34,7 +34,7 @@ static void concern(struct call *call)
         call_concerns(call, aws_collection(call, operation->kind->collection), "");
 }
 
-struct search {
+struct name_search {
     struct call *call;
     const struct aws_kind *kind;
     const char *found;
@@ -43,7 +43,7 @@ struct search {
 static bool find_first(void *context, const struct field *field, const char *text,
                        UNUSED bool nested)
 {
-    struct search *search = context;
+    struct name_search *search = context;
     struct address address = {field->kind};
     if (field->type == FIELD_ARN)
         arn_parse(aws_detail(search->call)->region, text, &address);
@@ -56,23 +56,23 @@ static bool refuse(struct call *call, const char *code)
 {
     json_int_t priority = value_integer(call->params, "Priority");
     if (text_is(code, rule_kind.duplicate) && priority > 0)
-        return !resource_refuse_priority(call, (unsigned)priority);
+        return !elbv2_refuse_priority(call, (unsigned)priority);
     for (const struct aws_kind *const *kind = kinds; *kind != NULL; kind++) {
         bool missing = text_is(code, (*kind)->missing);
         bool in_use = *kind == &group_kind && text_is(code, "ResourceInUse");
         bool duplicate = !kind_is_seated(*kind) && text_is(code, (*kind)->duplicate);
-        struct search search = {call, *kind};
+        struct name_search search = {call, *kind};
         if (missing || in_use || duplicate)
-            shape_each_resource(aws_detail(call)->operation->input, call->params, find_first,
-                                &search);
+            aws_shape_each_resource(aws_detail(call)->operation->input, call->params, find_first,
+                                    &search);
         if (search.found == NULL)
             continue;
         if (missing)
-            resource_refuse_missing(call, *kind, search.found);
+            elbv2_refuse_missing(call, *kind, search.found);
         else if (in_use)
-            resource_refuse_in_use(call, search.found);
+            elbv2_refuse_in_use(call, search.found);
         else
-            resource_refuse_duplicate(call, *kind, search.found);
+            elbv2_refuse_duplicate(call, *kind, search.found);
         return true;
     }
     return false;

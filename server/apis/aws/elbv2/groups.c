@@ -10,7 +10,7 @@
 #include "core/ids.h"
 
 /* The stored description has no balancers: listeners' references tell which one uses the group. */
-static json_t *describe_in(struct call *call, struct view *view, const struct resource *group)
+static json_t *describe_in(struct call *call, struct view *view, const struct elbv2_resource *group)
 {
     json_t *balancer = children_first(call, view, REFERENCES, group->address.name);
     if (balancer == NULL)
@@ -21,7 +21,7 @@ static json_t *describe_in(struct call *call, struct view *view, const struct re
     return description;
 }
 
-static json_t *describe(struct call *call, const struct resource *group)
+static json_t *describe(struct call *call, const struct elbv2_resource *group)
 {
     return describe_in(call, &call->view, group);
 }
@@ -58,7 +58,7 @@ static bool check_traffic(struct call *call, const char *type)
     return true;
 }
 
-static json_t *draft(struct call *call, const struct resource *group, const char *type)
+static json_t *draft(struct call *call, const struct elbv2_resource *group, const char *type)
 {
     const char *name = group->address.name;
     json_t *description = json_pack(
@@ -75,46 +75,46 @@ static json_t *draft(struct call *call, const struct resource *group, const char
     return description;
 }
 
-static bool create_or_repeat(struct call *call, struct resource *group, json_t *description)
+static bool create_or_repeat(struct call *call, struct elbv2_resource *group, json_t *description)
 {
     if (!check_traffic(call, value_text(description, "TargetType")) || !tags_check(call) ||
         !health_check_apply(call, description))
         return false;
     if (group->value != NULL)
-        return resource_is_repeated(call, group, description, WORDS("TargetGroupArn")) ||
-               resource_refuse_duplicate(call, &group_kind, group->address.name);
+        return elbv2_is_repeated(call, group, description, WORDS("TargetGroupArn")) ||
+               elbv2_refuse_duplicate(call, &group_kind, group->address.name);
     if (!quota_admit(call, QUOTA_GROUPS, (size_t)store_size(group->collection, "") + 1))
         return false;
-    resource_create(group, json_incref(description), json_object_get(call->params, "Tags"));
+    elbv2_create(group, json_incref(description), json_object_get(call->params, "Tags"));
     return true;
 }
 
 static void create_target_group(struct call *call)
 {
-    struct resource group;
-    resource_by_name(call, NULL, &group_kind, value_text(call->params, "Name"), &group);
+    struct elbv2_resource group;
+    elbv2_by_name(call, NULL, &group_kind, value_text(call->params, "Name"), &group);
     json_t *description =
         draft(call, &group, value_text_or(call->params, "TargetType", "instance"));
     if (create_or_repeat(call, &group, description))
-        resource_reply(call, describe_in(call, NULL, &group));
+        elbv2_reply(call, describe_in(call, NULL, &group));
     json_decref(description);
 }
 
 static void modify_target_group(struct call *call)
 {
-    struct resource group;
-    if (resource_open(call, resource_subject(call), &group) &&
-        resource_redescribe(call, &group, health_check_apply))
-        resource_reply(call, describe_in(call, NULL, &group));
+    struct elbv2_resource group;
+    if (elbv2_open(call, elbv2_subject(call), &group) &&
+        elbv2_redescribe(call, &group, health_check_apply))
+        elbv2_reply(call, describe_in(call, NULL, &group));
 }
 
 static void delete_target_group(struct call *call)
 {
-    struct resource group;
-    if (!resource_try_open(call, resource_subject(call), &group))
+    struct elbv2_resource group;
+    if (!elbv2_try_open(call, elbv2_subject(call), &group))
         return;
     if (children_are_referenced(call, REFERENCES, group.address.name)) {
-        resource_refuse_in_use(call, group.arn);
+        elbv2_refuse_in_use(call, group.arn);
         return;
     }
     targets_delete_all(call, &group);
@@ -123,9 +123,9 @@ static void delete_target_group(struct call *call)
 
 static void describe_groups_of(struct call *call, const char *balancer_arn)
 {
-    struct resource balancer, group;
-    struct page page;
-    if (!resource_read(call, balancer_arn, &balancer) || !page_open(&page, call))
+    struct elbv2_resource balancer, group;
+    struct aws_page page;
+    if (!elbv2_read(call, balancer_arn, &balancer) || !aws_page_open(&page, call))
         return;
     /* A group is named once for each holder, and a page ends with the last of them. */
     struct prefix prefix;
@@ -138,8 +138,8 @@ static void describe_groups_of(struct call *call, const char *balancer_arn)
         const char *arn = json_string_value(scan.record->value);
         if (!text_is(arn, previous)) {
             previous = arn;
-            listed = resource_by_arn(call, &call->view, arn, &group);
-            if (listed && !page_admit(&page, scan.name))
+            listed = elbv2_by_arn(call, &call->view, arn, &group);
+            if (listed && !aws_page_admit(&page, scan.name))
                 break;
             if (listed)
                 json_array_append_new(page.items, describe(call, &group));
@@ -147,20 +147,20 @@ static void describe_groups_of(struct call *call, const char *balancer_arn)
         if (listed)
             page.last = scan.name;
     }
-    page_reply(&page, group_kind.list_key);
+    aws_page_reply(&page, group_kind.list_key);
 }
 
 static void describe_target_groups(struct call *call)
 {
     const char *balancer = value_text(call->params, "LoadBalancerArn");
-    if (!resource_check_one_filter(call, WORDS("LoadBalancerArn", "TargetGroupArns", "Names"),
-                                   "Only one of a load balancer ARN, target group ARNs and target "
-                                   "group names can be specified"))
+    if (!elbv2_check_one_filter(call, WORDS("LoadBalancerArn", "TargetGroupArns", "Names"),
+                                "Only one of a load balancer ARN, target group ARNs and target "
+                                "group names can be specified"))
         return;
     if (balancer != NULL)
         describe_groups_of(call, balancer);
     else
-        resource_reply_listed(call, "TargetGroupArns", describe);
+        elbv2_reply_listed(call, "TargetGroupArns", describe);
 }
 
 static const struct field create_input[] = {
@@ -179,8 +179,8 @@ static const struct field create_input[] = {
 
 static const struct field describe_input[] = {
     {"LoadBalancerArn", FIELD_ARN, .kind = &balancer_kind},
-    {"TargetGroupArns", FIELD_ARN, .list = MOST_RESOURCES_A_CALL, .kind = &group_kind},
-    {"Names", .list = MOST_RESOURCES_A_CALL, .kind = &group_kind},
+    {"TargetGroupArns", FIELD_ARN, .list = MAX_RESOURCES_A_CALL, .kind = &group_kind},
+    {"Names", .list = MAX_RESOURCES_A_CALL, .kind = &group_kind},
     PAGE_FIELDS,
     {0},
 };

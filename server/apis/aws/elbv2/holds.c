@@ -17,30 +17,32 @@ void holds_name_seat(const struct aws_kind *kind, const char *parent, unsigned n
     if (kind == &rule_kind && number != DEFAULT_PRIORITY)
         snprintf(stpcpy(name, parent), sizeof("/65535"), "/%05u", (uint16_t)number);
     else
-        seat_name((struct seat){number}, parent, name);
+        seat_name((struct slot_number){number}, parent, name);
 }
 
 const char *holds_occupant(const struct call *call, const struct aws_kind *kind, const char *parent,
                            unsigned number)
 {
-    char seat[ELB_NAME_SIZE];
-    holds_name_seat(kind, parent, number, seat);
-    return json_string_value(record_value(store_get(aws_collection(call, seats_of(kind)), seat)));
+    char slot_number[ELB_NAME_SIZE];
+    holds_name_seat(kind, parent, number, slot_number);
+    return json_string_value(
+        record_value(store_get(aws_collection(call, seats_of(kind)), slot_number)));
 }
 
-struct seat holds_find_seat(const struct call *call, const struct aws_kind *kind,
-                            const char *parent, unsigned number, struct resource *resource)
+struct slot_number holds_find_seat(const struct call *call, const struct aws_kind *kind,
+                                   const char *parent, unsigned number,
+                                   struct elbv2_resource *resource)
 {
-    struct seat seat = {number};
+    struct slot_number slot_number = {number};
     const char *occupant = holds_occupant(call, kind, parent, number);
     if (occupant != NULL) {
-        resource_by_name(call, NULL, kind, occupant, resource);
-        return seat;
+        elbv2_by_name(call, NULL, kind, occupant, resource);
+        return slot_number;
     }
-    for (char name[ELB_NAME_SIZE];; seat.namesakes++) {
-        seat_name(seat, parent, name);
-        if (!resource_by_name(call, NULL, kind, name, resource))
-            return seat;
+    for (char name[ELB_NAME_SIZE];; slot_number.namesakes++) {
+        seat_name(slot_number, parent, name);
+        if (!elbv2_by_name(call, NULL, kind, name, resource))
+            return slot_number;
     }
 }
 
@@ -63,9 +65,9 @@ static void hold(json_t *holds, const char *index, char *name, const char *value
 static void hold_groups(const struct call *call, const struct address *holder, json_t *description,
                         json_t *holds)
 {
-    struct resource balancer;
+    struct elbv2_resource balancer;
     struct map groups = {0};
-    resource_ancestor(call, holder, &balancer_kind, &balancer);
+    elbv2_ancestor(call, holder, &balancer_kind, &balancer);
     actions_collect_groups(call, actions_of(description), &groups);
     for (const struct slot *slot = groups.heads[0]; slot != NULL; slot = slot->next[0]) {
         hold(holds, REFERENCES, xasprintf("%s/%s", slot->key, holder->name), balancer.arn);
@@ -80,14 +82,14 @@ static json_t *holds_of(const struct call *call, const struct address *holder, j
     json_t *holds = json_object();
     if (description == NULL)
         return holds;
-    char seat[ELB_NAME_SIZE];
+    char slot_number[ELB_NAME_SIZE];
     holds_name_seat(holder->kind, address_parent(holder).name,
-                    holds_number(holder->kind, description), seat);
-    hold(holds, seats_of(holder->kind), xstrdup(seat), holder->name);
+                    holds_number(holder->kind, description), slot_number);
+    hold(holds, seats_of(holder->kind), xstrdup(slot_number), holder->name);
     const char *trust_store = value_text_at(description, "MutualAuthentication.TrustStoreArn");
-    struct resource store;
+    struct elbv2_resource store;
     if (arn_parse(aws_detail(call)->region, trust_store, &store.address) &&
-        store.address.kind == &trust_store_kind && resource_by_arn(call, NULL, trust_store, &store))
+        store.address.kind == &trust_store_kind && elbv2_by_arn(call, NULL, trust_store, &store))
         hold(holds, ASSOCIATIONS, xasprintf("%s/%s", store.address.name, holder->name),
              value_text(description, "ListenerArn"));
     /* A default rule's groups are its listener's. */
@@ -121,8 +123,8 @@ void holds_record(const struct call *call, const struct address *holder, json_t 
 
 bool holds_admit_groups(struct call *call, const struct address *holder, json_t *actions)
 {
-    struct resource balancer;
-    resource_ancestor(call, holder, &balancer_kind, &balancer);
+    struct elbv2_resource balancer;
+    elbv2_ancestor(call, holder, &balancer_kind, &balancer);
     if (!aws_quotas_hold(call) || !text_is(value_text(balancer.description, "Type"), "application"))
         return true;
     struct map groups = {0};

@@ -18,8 +18,9 @@ const char *holds_occupant(const struct call *call, const struct aws_kind *kind,
                            unsigned number);
 
 /* Finds that occupant, or else the address for a newcomer and the seat that goes into its ARN. */
-struct seat holds_find_seat(const struct call *call, const struct aws_kind *kind,
-                            const char *parent, unsigned number, struct resource *resource);
+struct slot_number holds_find_seat(const struct call *call, const struct aws_kind *kind,
+                                   const char *parent, unsigned number,
+                                   struct elbv2_resource *resource);
 
 /* The port or priority in a description, or the port in a call's parameters. */
 unsigned holds_number(const struct aws_kind *kind, json_t *description);

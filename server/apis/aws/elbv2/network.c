@@ -67,8 +67,8 @@ static bool check_allocation(struct call *call, json_t *balancer, json_t *mappin
 /* Fills `ids` with the call's subnets, and `mappings` with what it says of each. */
 static bool gather_subnets(struct call *call, json_t *balancer, json_t *ids, json_t *mappings)
 {
-    if (!resource_check_one_filter(call, WORDS("Subnets", "SubnetMappings"),
-                                   "You can specify either subnets or subnet mappings, not both"))
+    if (!elbv2_check_one_filter(call, WORDS("Subnets", "SubnetMappings"),
+                                "You can specify either subnets or subnet mappings, not both"))
         return false;
     json_t *items = json_object_get(call->params, "Subnets"), *item;
     if (json_array_size(items) == 0)
@@ -154,26 +154,26 @@ static bool apply_security_groups(struct call *call, json_t *balancer)
     return accepted;
 }
 
-static void arrange_interfaces(struct call *call, const struct resource *balancer,
+static void arrange_interfaces(struct call *call, const struct elbv2_resource *balancer,
                                json_t *placement)
 {
     json_t *description = balancer->description;
     const char *type = has_type(description, "network")   ? "network_load_balancer"
                        : has_type(description, "gateway") ? "gateway_load_balancer"
                                                           : "interface";
-    struct tenant tenant = {balancer_kind.collection, balancer->address.name, label_of(description),
-                            type, is_public(description)};
-    interfaces_arrange(call, &tenant, placement);
+    struct interface_owner owner = {balancer_kind.collection, balancer->address.name,
+                                    label_of(description), type, is_public(description)};
+    interfaces_arrange(call, &owner, placement);
 }
 
-void network_occupy(struct call *call, const struct resource *balancer)
+void network_occupy(struct call *call, const struct elbv2_resource *balancer)
 {
     json_t *placement = placement_of(balancer->description);
     arrange_interfaces(call, balancer, placement);
     json_decref(placement);
 }
 
-void network_vacate(struct call *call, const struct resource *balancer)
+void network_vacate(struct call *call, const struct elbv2_resource *balancer)
 {
     arrange_interfaces(call, balancer, NULL);
 }
@@ -200,10 +200,10 @@ static bool replace_security_groups(struct call *call, json_t *balancer)
 /* Returns the new description, borrowed from the store, or NULL if the call is refused. */
 static json_t *change(struct call *call, bool (*apply)(struct call *call, json_t *balancer))
 {
-    struct resource balancer;
-    if (!resource_open(call, resource_subject(call), &balancer) ||
+    struct elbv2_resource balancer;
+    if (!elbv2_open(call, elbv2_subject(call), &balancer) ||
         (apply == apply_subnets && !capacity_check_settled(call, &balancer)) ||
-        !resource_redescribe(call, &balancer, apply))
+        !elbv2_redescribe(call, &balancer, apply))
         return NULL;
     network_occupy(call, &balancer);
     return balancer.description;

@@ -13,7 +13,7 @@ extern const struct field subnet_mapping_fields[];
     "IpAddressType", .choices = WORDS("ipv4", "dualstack", "dualstack-without-public-ipv4")
 #define SUBNET_FIELDS                                                                              \
     {SUBNETS_FIELD},                                                                               \
-        {"SubnetMappings", FIELD_STRUCTURE, .list = MOST_SUBNETS,                                  \
+        {"SubnetMappings", FIELD_STRUCTURE, .list = MAX_SUBNETS,                                   \
          .members = subnet_mapping_fields},                                                        \
         {"EnablePrefixForIpv6SourceNat", .choices = WORDS("on", "off")},                           \
     {                                                                                              \
@@ -25,5 +25,5 @@ extern const struct field subnet_mapping_fields[];
 bool network_apply(struct call *call, json_t *balancer);
 
 /* Tell EC2 of a balancer that has been stored, and of one that is being deleted. */
-void network_occupy(struct call *call, const struct resource *balancer);
-void network_vacate(struct call *call, const struct resource *balancer);
+void network_occupy(struct call *call, const struct elbv2_resource *balancer);
+void network_vacate(struct call *call, const struct elbv2_resource *balancer);

@@ -5,7 +5,7 @@
 #include "apis/aws/elbv2/attributes.h"
 #include "apis/aws/tags.h"
 
-static bool adopt(struct resource *resource, const struct record *record)
+static bool adopt(struct elbv2_resource *resource, const struct record *record)
 {
     resource->value = record_value(record);
     resource->description = json_object_get(resource->value, PART_DESCRIPTION);
@@ -14,7 +14,7 @@ static bool adopt(struct resource *resource, const struct record *record)
 }
 
 static bool load(struct view *view, struct collection *collection, const struct aws_kind *kind,
-                 const char *name, struct resource *resource)
+                 const char *name, struct elbv2_resource *resource)
 {
     resource->address.kind = kind;
     resource->collection = collection;
@@ -22,68 +22,68 @@ static bool load(struct view *view, struct collection *collection, const struct 
     return adopt(resource, view_get(view, collection, name));
 }
 
-bool resource_by_name(const struct call *call, struct view *view, const struct aws_kind *kind,
-                      const char *name, struct resource *resource)
+bool elbv2_by_name(const struct call *call, struct view *view, const struct aws_kind *kind,
+                   const char *name, struct elbv2_resource *resource)
 {
     return load(view, aws_collection(call, kind->collection), kind, name, resource);
 }
 
 /* The name alone is not enough: the ARN may be that of an earlier namesake. */
-bool resource_by_arn(const struct call *call, struct view *view, const char *arn,
-                     struct resource *resource)
+bool elbv2_by_arn(const struct call *call, struct view *view, const char *arn,
+                  struct elbv2_resource *resource)
 {
     struct address address;
     arn_parse(aws_detail(call)->region, arn, &address);
-    return resource_by_name(call, view, address.kind, address.name, resource) &&
+    return elbv2_by_name(call, view, address.kind, address.name, resource) &&
            text_is(resource->arn, arn);
 }
 
-bool resource_in(struct collection *collection, const struct aws_kind *kind, const char *name,
-                 struct resource *resource)
+bool elbv2_in(struct collection *collection, const struct aws_kind *kind, const char *name,
+              struct elbv2_resource *resource)
 {
     return load(NULL, collection, kind, name, resource);
 }
 
-bool resource_find_again(struct collection *collection, const struct aws_kind *kind,
-                         const char *name_key, json_t *description, struct resource *resource)
+bool elbv2_find_again(struct collection *collection, const struct aws_kind *kind,
+                      const char *name_key, json_t *description, struct elbv2_resource *resource)
 {
-    return resource_in(collection, kind, value_text(description, name_key), resource) &&
+    return elbv2_in(collection, kind, value_text(description, name_key), resource) &&
            text_is(resource->arn, value_text(description, kind->arn_key));
 }
 
-void resource_ancestor(const struct call *call, const struct address *address,
-                       const struct aws_kind *kind, struct resource *ancestor)
+void elbv2_ancestor(const struct call *call, const struct address *address,
+                    const struct aws_kind *kind, struct elbv2_resource *ancestor)
 {
     struct address parent = address_parent(address);
     if (parent.kind != kind)
         parent = address_parent(&parent);
-    resource_by_name(call, NULL, kind, parent.name, ancestor);
+    elbv2_by_name(call, NULL, kind, parent.name, ancestor);
 }
 
-bool resource_read(struct call *call, const char *arn, struct resource *resource)
+bool elbv2_read(struct call *call, const char *arn, struct elbv2_resource *resource)
 {
-    return resource_by_arn(call, &call->view, arn, resource) ||
-           resource_refuse_missing(call, resource->address.kind, arn);
+    return elbv2_by_arn(call, &call->view, arn, resource) ||
+           elbv2_refuse_missing(call, resource->address.kind, arn);
 }
 
-bool resource_try_open(struct call *call, const char *arn, struct resource *resource)
+bool elbv2_try_open(struct call *call, const char *arn, struct elbv2_resource *resource)
 {
-    return resource_by_arn(call, &call->view, arn, resource) &&
-           resource_by_arn(call, NULL, arn, resource);
+    return elbv2_by_arn(call, &call->view, arn, resource) &&
+           elbv2_by_arn(call, NULL, arn, resource);
 }
 
-bool resource_open(struct call *call, const char *arn, struct resource *resource)
+bool elbv2_open(struct call *call, const char *arn, struct elbv2_resource *resource)
 {
-    return resource_try_open(call, arn, resource) ||
-           resource_refuse_missing(call, resource->address.kind, arn);
+    return elbv2_try_open(call, arn, resource) ||
+           elbv2_refuse_missing(call, resource->address.kind, arn);
 }
 
-const char *resource_subject(const struct call *call)
+const char *elbv2_subject(const struct call *call)
 {
     return value_text(call->params, aws_detail(call)->operation->kind->arn_key);
 }
 
-void resource_update(struct resource *resource, const char *key, json_t *part)
+void elbv2_update(struct elbv2_resource *resource, const char *key, json_t *part)
 {
     if (json_equal(part, json_object_get(resource->value, key))) {
         json_decref(part);
@@ -94,32 +94,32 @@ void resource_update(struct resource *resource, const char *key, json_t *part)
     adopt(resource, store_put(resource->collection, resource->address.name, value));
 }
 
-void resource_set_member(struct resource *resource, const char *key, json_t *value)
+void elbv2_set_member(struct elbv2_resource *resource, const char *key, json_t *value)
 {
     json_t *description = json_copy(resource->description);
     json_object_set_new(description, key, value);
-    resource_update(resource, PART_DESCRIPTION, description);
+    elbv2_update(resource, PART_DESCRIPTION, description);
 }
 
-json_t *resource_state_after(const struct work_outcome *outcome, const char *success)
+json_t *elbv2_state_after(const struct work_outcome *outcome, const char *success)
 {
     const char *reason = outcome->message != NULL ? outcome->message : "Provisioning failed";
     return outcome->failed ? json_pack("{ss ss}", "Code", "failed", "Reason", reason)
                            : json_pack("{ss}", "Code", success);
 }
 
-bool resource_redescribe(struct call *call, struct resource *resource,
-                         bool (*apply)(struct call *call, json_t *description))
+bool elbv2_redescribe(struct call *call, struct elbv2_resource *resource,
+                      bool (*apply)(struct call *call, json_t *description))
 {
     json_t *description = json_copy(resource->description);
     bool accepted = apply(call, description);
     if (accepted)
-        resource_update(resource, PART_DESCRIPTION, json_incref(description));
+        elbv2_update(resource, PART_DESCRIPTION, json_incref(description));
     json_decref(description);
     return accepted;
 }
 
-void resource_create(struct resource *resource, json_t *description, json_t *tags)
+void elbv2_create(struct elbv2_resource *resource, json_t *description, json_t *tags)
 {
     json_t *value = json_object();
     json_object_set_new(value, PART_DESCRIPTION, description);
@@ -139,8 +139,8 @@ static bool has_members_of(json_t *object, json_t *other, const char *const *ign
     return true;
 }
 
-bool resource_is_repeated(const struct call *call, const struct resource *existing,
-                          json_t *description, const char *const *ignored)
+bool elbv2_is_repeated(const struct call *call, const struct elbv2_resource *existing,
+                       json_t *description, const char *const *ignored)
 {
     json_t *tags = json_object_get(existing->value, PART_TAGS);
     json_t *merged = tags_merge(tags, json_object_get(call->params, "Tags"));
@@ -150,12 +150,12 @@ bool resource_is_repeated(const struct call *call, const struct resource *existi
            has_members_of(description, existing->description, ignored);
 }
 
-json_t *resource_as_stored(UNUSED struct call *call, const struct resource *resource)
+json_t *elbv2_as_stored(UNUSED struct call *call, const struct elbv2_resource *resource)
 {
     return json_incref(resource->description);
 }
 
-void resource_reply(struct call *call, json_t *description)
+void elbv2_reply(struct call *call, json_t *description)
 {
     json_t *list = json_array();
     json_array_append_new(list, description);
@@ -170,8 +170,7 @@ static bool is_repeat(json_t *items, size_t index)
     return false;
 }
 
-void resource_reply_chosen(struct call *call, json_t *wanted, bool by_arn,
-                           resource_describer *describe)
+void elbv2_reply_chosen(struct call *call, json_t *wanted, bool by_arn, elbv2_describer *describe)
 {
     const struct aws_kind *kind = aws_detail(call)->operation->kind;
     json_t *descriptions = json_array();
@@ -179,37 +178,37 @@ void resource_reply_chosen(struct call *call, json_t *wanted, bool by_arn,
     /* All are looked up even so, lest one object's absence shorten or stretch another's lag. */
     for (size_t i = 0; i < json_array_size(wanted); i++) {
         const char *identity = json_string_value(json_array_get(wanted, i));
-        struct resource resource;
-        if (by_arn ? !resource_by_arn(call, &call->view, identity, &resource)
-                   : !resource_by_name(call, &call->view, kind, identity, &resource))
+        struct elbv2_resource resource;
+        if (by_arn ? !elbv2_by_arn(call, &call->view, identity, &resource)
+                   : !elbv2_by_name(call, &call->view, kind, identity, &resource))
             missing = missing != NULL ? missing : identity;
         else if (!is_repeat(wanted, i))
             json_array_append_new(descriptions, describe(call, &resource));
     }
     if (missing != NULL)
-        resource_refuse_missing(call, kind, missing);
+        elbv2_refuse_missing(call, kind, missing);
     else
         aws_reply_with(call, kind->list_key, json_incref(descriptions));
     json_decref(descriptions);
 }
 
-void resource_reply_page(struct call *call, const char *prefix, resource_describer *describe)
+void elbv2_reply_page(struct call *call, const char *prefix, elbv2_describer *describe)
 {
     const struct aws_kind *kind = aws_detail(call)->operation->kind;
-    struct resource resource = {{kind}, aws_collection(call, kind->collection)};
-    struct page page;
-    if (!page_open(&page, call))
+    struct elbv2_resource resource = {{kind}, aws_collection(call, kind->collection)};
+    struct aws_page page;
+    if (!aws_page_open(&page, call))
         return;
     for (struct scan scan = view_scan_after(&call->view, resource.collection, prefix, page.after);
-         scan_next(&scan) && page_admit(&page, scan.name);) {
+         scan_next(&scan) && aws_page_admit(&page, scan.name);) {
         memcpy(resource.address.name, scan.name, strlen(scan.name) + 1);
         adopt(&resource, scan.record);
         json_array_append_new(page.items, describe(call, &resource));
     }
-    page_reply(&page, kind->list_key);
+    aws_page_reply(&page, kind->list_key);
 }
 
-void resource_reply_listed(struct call *call, const char *arns_key, resource_describer *describe)
+void elbv2_reply_listed(struct call *call, const char *arns_key, elbv2_describer *describe)
 {
     json_t *arns = json_object_get(call->params, arns_key);
     json_t *names = json_object_get(call->params, "Names");
@@ -218,14 +217,14 @@ void resource_reply_listed(struct call *call, const char *arns_key, resource_des
         aws_invalid(call, "%c%s names and %s ARNs cannot be specified at the same time",
                     toupper(*noun), noun + 1, noun);
     else if (json_array_size(arns) > 0)
-        resource_reply_chosen(call, arns, true, describe);
+        elbv2_reply_chosen(call, arns, true, describe);
     else if (json_array_size(names) > 0)
-        resource_reply_chosen(call, names, false, describe);
+        elbv2_reply_chosen(call, names, false, describe);
     else
-        resource_reply_page(call, "", describe);
+        elbv2_reply_page(call, "", describe);
 }
 
-bool resource_check_one_filter(struct call *call, const char *const *keys, const char *message)
+bool elbv2_check_one_filter(struct call *call, const char *const *keys, const char *message)
 {
     size_t given = 0;
     for (; *keys != NULL; keys++) {
@@ -235,7 +234,7 @@ bool resource_check_one_filter(struct call *call, const char *const *keys, const
     return given <= 1 || aws_invalid(call, "%s", message);
 }
 
-bool resource_refuse_missing(struct call *call, const struct aws_kind *kind, const char *identity)
+bool elbv2_refuse_missing(struct call *call, const struct aws_kind *kind, const char *identity)
 {
     const char *listed = text_after(aws_detail(call)->operation->name, "Describe");
     if (kind == &balancer_kind && text_after(identity, "arn:") == NULL)
@@ -249,19 +248,19 @@ bool resource_refuse_missing(struct call *call, const struct aws_kind *kind, con
                       identity);
 }
 
-bool resource_refuse_duplicate(struct call *call, const struct aws_kind *kind, const char *name)
+bool elbv2_refuse_duplicate(struct call *call, const struct aws_kind *kind, const char *name)
 {
     return aws_refuse(call, kind->duplicate, "A %s with the same name '%s' exists%s", kind->noun,
                       name, kind != &trust_store_kind ? ", but with different settings" : "");
 }
 
-bool resource_refuse_in_use(struct call *call, const char *group_arn)
+bool elbv2_refuse_in_use(struct call *call, const char *group_arn)
 {
     return aws_refuse(call, "ResourceInUse",
                       "Target group '%s' is currently in use by a listener or a rule", group_arn);
 }
 
-bool resource_refuse_priority(struct call *call, unsigned priority)
+bool elbv2_refuse_priority(struct call *call, unsigned priority)
 {
     return aws_refuse(call, rule_kind.duplicate, "Priority '%u' is currently in use", priority);
 }

@@ -8,17 +8,17 @@
 #define PART_LAST_ID "LastRevocationId"
 #define LIST_KEY "TrustStoreRevocations"
 
-enum { MOST_REVOCATIONS_A_CALL = 100 };
+enum { MAX_REVOCATIONS_A_CALL = 100 };
 
 /* For the caller to free. Padded, so that name order is the order of ids. */
-static char *name_of(const struct resource *store, json_int_t id)
+static char *name_of(const struct elbv2_resource *store, json_int_t id)
 {
     return xasprintf("%s/%019lld", store->address.name, id);
 }
 
 /* A new object of the revocations that `ids` name, by their names in the store. Or NULL if the call
  * cannot see one of them, and is refused. */
-static json_t *find_all(struct call *call, const struct resource *store, json_t *ids)
+static json_t *find_all(struct call *call, const struct elbv2_resource *store, json_t *ids)
 {
     json_t *found = json_object(), *id, *missing = NULL;
     size_t index;
@@ -40,10 +40,10 @@ static json_t *find_all(struct call *call, const struct resource *store, json_t 
     return NULL;
 }
 
-static void recount(const struct call *call, struct resource *store)
+static void recount(const struct call *call, struct elbv2_resource *store)
 {
     size_t count = children_count(call, REVOCATIONS, store->address.name);
-    resource_set_member(store, "TotalRevokedEntries", json_integer((json_int_t)count));
+    elbv2_set_member(store, "TotalRevokedEntries", json_integer((json_int_t)count));
 }
 
 /* A new list of the URLs of the call's files, or NULL if it is refused. */
@@ -67,8 +67,8 @@ static json_t *locate_all(struct call *call, json_t *contents)
 static void add_revocations(struct call *call)
 {
     json_t *contents = json_object_get(call->params, "RevocationContents"), *locations = NULL;
-    struct resource store;
-    if (!resource_open(call, resource_subject(call), &store) ||
+    struct elbv2_resource store;
+    if (!elbv2_open(call, elbv2_subject(call), &store) ||
         !quota_admit(call, QUOTA_REVOCATIONS,
                      children_count(call, REVOCATIONS, store.address.name) +
                          json_array_size(contents)) ||
@@ -86,7 +86,7 @@ static void add_revocations(struct call *call)
         json_array_append_new(descriptions, description);
         free(name);
     }
-    resource_update(&store, PART_LAST_ID, json_integer(id));
+    elbv2_update(&store, PART_LAST_ID, json_integer(id));
     recount(call, &store);
     aws_reply_with(call, LIST_KEY, descriptions);
     json_decref(locations);
@@ -94,9 +94,9 @@ static void add_revocations(struct call *call)
 
 static void remove_revocations(struct call *call)
 {
-    struct resource store;
+    struct elbv2_resource store;
     json_t *found = NULL, *stored;
-    if (!resource_open(call, resource_subject(call), &store) ||
+    if (!elbv2_open(call, elbv2_subject(call), &store) ||
         (found = find_all(call, &store, json_object_get(call->params, "RevocationIds"))) == NULL)
         return;
     const char *name;
@@ -109,10 +109,10 @@ static void remove_revocations(struct call *call)
 static void describe_revocations(struct call *call)
 {
     json_t *ids = json_object_get(call->params, "RevocationIds"), *found = NULL, *stored;
-    struct resource store;
-    struct page page;
-    if (resource_read(call, resource_subject(call), &store) &&
-        (found = find_all(call, &store, ids)) != NULL && page_open(&page, call)) {
+    struct elbv2_resource store;
+    struct aws_page page;
+    if (elbv2_read(call, elbv2_subject(call), &store) &&
+        (found = find_all(call, &store, ids)) != NULL && aws_page_open(&page, call)) {
         const char *name;
         json_object_foreach (found, name, stored)
             json_array_append(page.items, stored);
@@ -121,7 +121,7 @@ static void describe_revocations(struct call *call)
         size_t index;
         json_array_foreach (page.items, index, stored)
             json_array_set(page.items, index, json_object_get(stored, PART_DESCRIPTION));
-        page_reply(&page, LIST_KEY);
+        aws_page_reply(&page, LIST_KEY);
     }
     json_decref(found);
 }
@@ -129,8 +129,8 @@ static void describe_revocations(struct call *call)
 static void get_revocation_content(struct call *call)
 {
     json_t *ids = json_pack("[O]", json_object_get(call->params, "RevocationId")), *found = NULL;
-    struct resource store;
-    if (resource_read(call, resource_subject(call), &store) &&
+    struct elbv2_resource store;
+    if (elbv2_read(call, elbv2_subject(call), &store) &&
         (found = find_all(call, &store, ids)) != NULL)
         aws_reply(call,
                   value_copy_members(json_object(), json_object_iter_value(json_object_iter(found)),
@@ -147,20 +147,20 @@ static const struct field content_fields[] = {
 
 static const struct field add_input[] = {
     TRUST_STORE_FIELD,
-    {"RevocationContents", FIELD_STRUCTURE, .list = MOST_REVOCATIONS_A_CALL,
+    {"RevocationContents", FIELD_STRUCTURE, .list = MAX_REVOCATIONS_A_CALL,
      .members = content_fields},
     {0},
 };
 
 static const struct field remove_input[] = {
     TRUST_STORE_FIELD,
-    {"RevocationIds", ID_TYPE, .required = true, .list = MOST_REVOCATIONS_A_CALL},
+    {"RevocationIds", ID_TYPE, .required = true, .list = MAX_REVOCATIONS_A_CALL},
     {0},
 };
 
 static const struct field describe_input[] = {
     TRUST_STORE_FIELD,
-    {"RevocationIds", ID_TYPE, .list = MOST_REVOCATIONS_A_CALL},
+    {"RevocationIds", ID_TYPE, .list = MAX_REVOCATIONS_A_CALL},
     PAGE_FIELDS,
     {0},
 };

@@ -9,29 +9,30 @@
 #include "apis/aws/tags.h"
 #include "core/ids.h"
 
-static json_t *draft(const struct call *call, const struct resource *listener, struct seat seat,
-                     const struct resource *rule)
+static json_t *draft(const struct call *call, const struct elbv2_resource *listener,
+                     struct slot_number slot_number, const struct elbv2_resource *rule)
 {
-    bool is_default = seat.number == DEFAULT_PRIORITY;
+    bool is_default = slot_number.number == DEFAULT_PRIORITY;
     uint64_t id = id_of(call->world, rule->collection, rule->address.name);
     return json_pack("{so so s[] s[] sb s[]}", "RuleArn",
-                     arn_for_seat(&rule_kind, listener->arn, seat, id), "Priority",
-                     is_default ? json_string(DEFAULT_RULE) : json_sprintf("%u", seat.number),
+                     arn_for_seat(&rule_kind, listener->arn, slot_number, id), "Priority",
+                     is_default ? json_string(DEFAULT_RULE)
+                                : json_sprintf("%u", slot_number.number),
                      "Conditions", "Actions", "IsDefault", is_default, "Transforms");
 }
 
-void rules_mirror_default(struct call *call, const struct resource *listener)
+void rules_mirror_default(struct call *call, const struct elbv2_resource *listener)
 {
-    struct resource rule;
-    struct seat seat =
+    struct elbv2_resource rule;
+    struct slot_number slot_number =
         holds_find_seat(call, &rule_kind, listener->address.name, DEFAULT_PRIORITY, &rule);
-    json_t *description = draft(call, listener, seat, &rule);
+    json_t *description = draft(call, listener, slot_number, &rule);
     json_object_set(description, "Actions", actions_of(listener->description));
     if (rule.value != NULL) {
-        resource_update(&rule, PART_DESCRIPTION, description);
+        elbv2_update(&rule, PART_DESCRIPTION, description);
         return;
     }
-    resource_create(&rule, description, NULL);
+    elbv2_create(&rule, description, NULL);
     holds_record(call, &rule.address, NULL, description);
 }
 
@@ -48,7 +49,7 @@ bool rules_suit(struct call *call, const char *listener, json_t *description)
     return true;
 }
 
-static void remove_rule(const struct call *call, const struct resource *rule)
+static void remove_rule(const struct call *call, const struct elbv2_resource *rule)
 {
     holds_record(call, &rule->address, rule->description, NULL);
     store_delete(rule->collection, rule->address.name);
@@ -62,8 +63,8 @@ void rules_delete_all(const struct call *call, const char *listener)
 /* Sets what the call gives in a description that is not stored yet. */
 static bool apply_settings(struct call *call, const struct address *rule, json_t *description)
 {
-    struct resource listener;
-    resource_ancestor(call, rule, &listener_kind, &listener);
+    struct elbv2_resource listener;
+    elbv2_ancestor(call, rule, &listener_kind, &listener);
     bool for_http = text_after(value_text(listener.description, "Protocol"), "HTTP") != NULL;
     json_t *actions = json_object_get(call->params, "Actions");
     if (!conditions_apply(call, description, for_http) ||
@@ -76,7 +77,7 @@ static bool apply_settings(struct call *call, const struct address *rule, json_t
            holds_admit_groups(call, rule, actions);
 }
 
-static struct seat find_seat(const struct call *call, struct resource *rule)
+static struct slot_number find_seat(const struct call *call, struct elbv2_resource *rule)
 {
     struct address listener;
     arn_parse(aws_detail(call)->region, value_text(call->params, "ListenerArn"), &listener);
@@ -86,15 +87,15 @@ static struct seat find_seat(const struct call *call, struct resource *rule)
 
 static void concern_new_rule(struct call *call)
 {
-    struct resource rule;
+    struct elbv2_resource rule;
     find_seat(call, &rule);
     call_concerns(call, rule.collection, rule.address.name);
 }
 
-static bool admit_rule(struct call *call, const struct resource *listener)
+static bool admit_rule(struct call *call, const struct elbv2_resource *listener)
 {
-    struct resource balancer;
-    resource_ancestor(call, &listener->address, &balancer_kind, &balancer);
+    struct elbv2_resource balancer;
+    elbv2_ancestor(call, &listener->address, &balancer_kind, &balancer);
     const char *type = value_text(balancer.description, "Type"), *name = balancer.address.name;
     if (text_is(type, "gateway") ||
         (text_is(type, "network") &&
@@ -110,67 +111,68 @@ static bool admit_rule(struct call *call, const struct resource *listener)
 /* Unlike the other creates, this one is never taken for a repeat. */
 static void create_rule(struct call *call)
 {
-    struct resource listener, rule;
-    if (!resource_open(call, value_text(call->params, "ListenerArn"), &listener))
+    struct elbv2_resource listener, rule;
+    if (!elbv2_open(call, value_text(call->params, "ListenerArn"), &listener))
         return;
-    struct seat seat = find_seat(call, &rule);
+    struct slot_number slot_number = find_seat(call, &rule);
     if (rule.value != NULL) {
-        resource_refuse_priority(call, seat.number);
+        elbv2_refuse_priority(call, slot_number.number);
         return;
     }
-    json_t *description = draft(call, &listener, seat, &rule);
+    json_t *description = draft(call, &listener, slot_number, &rule);
     if (admit_rule(call, &listener) && tags_check(call) &&
         apply_settings(call, &rule.address, description)) {
-        resource_create(&rule, json_incref(description), json_object_get(call->params, "Tags"));
+        elbv2_create(&rule, json_incref(description), json_object_get(call->params, "Tags"));
         holds_record(call, &rule.address, NULL, description);
-        resource_reply(call, json_incref(description));
+        elbv2_reply(call, json_incref(description));
     }
     json_decref(description);
 }
 
-static bool open_custom(struct call *call, const char *arn, const char *deed, struct resource *rule)
+static bool open_custom(struct call *call, const char *arn, const char *deed,
+                        struct elbv2_resource *rule)
 {
-    return resource_open(call, arn, rule) &&
+    return elbv2_open(call, arn, rule) &&
            (!value_is_true(rule->description, "IsDefault") ||
             aws_refuse(call, "OperationNotPermitted", "Default rule '%s' cannot be %s", arn, deed));
 }
 
 /* Takes over `description`. */
-static void redescribe(const struct call *call, struct resource *rule, json_t *description)
+static void redescribe(const struct call *call, struct elbv2_resource *rule, json_t *description)
 {
     holds_record(call, &rule->address, rule->description, description);
-    resource_update(rule, PART_DESCRIPTION, description);
+    elbv2_update(rule, PART_DESCRIPTION, description);
 }
 
 static void modify_rule(struct call *call)
 {
-    struct resource rule;
-    if (!open_custom(call, resource_subject(call), "modified", &rule))
+    struct elbv2_resource rule;
+    if (!open_custom(call, elbv2_subject(call), "modified", &rule))
         return;
     json_t *description = json_copy(rule.description);
     if (apply_settings(call, &rule.address, description)) {
         redescribe(call, &rule, json_incref(description));
-        resource_reply(call, json_incref(description));
+        elbv2_reply(call, json_incref(description));
     }
     json_decref(description);
 }
 
 static void delete_rule(struct call *call)
 {
-    struct resource rule;
-    if (open_custom(call, resource_subject(call), "deleted", &rule))
+    struct elbv2_resource rule;
+    if (open_custom(call, elbv2_subject(call), "deleted", &rule))
         remove_rule(call, &rule);
 }
 
 /* Fills `moves` with each rule's name and new priority. */
 static bool read_moves(struct call *call, json_t *pairs, json_t *moves)
 {
-    struct resource rule;
+    struct elbv2_resource rule;
     size_t index;
     json_t *pair;
     /* All are looked up first, lest one rule's absence shorten or stretch another's lag. */
     json_array_foreach (pairs, index, pair)
-        resource_try_open(call, value_text(pair, "RuleArn"), &rule);
+        elbv2_try_open(call, value_text(pair, "RuleArn"), &rule);
     json_array_foreach (pairs, index, pair) {
         if (!open_custom(call, value_text(pair, "RuleArn"), "given a priority", &rule))
             return false;
@@ -188,16 +190,16 @@ static bool check_moves(struct call *call, json_t *moves)
     const char *name;
     bool fit = true;
     json_object_foreach (moves, name, priority) {
-        struct resource rule;
-        resource_by_name(call, NULL, &rule_kind, name, &rule);
+        struct elbv2_resource rule;
+        elbv2_by_name(call, NULL, &rule_kind, name, &rule);
         struct address listener = address_parent(&rule.address);
         unsigned number = (unsigned)json_integer_value(priority);
         const char *occupant = holds_occupant(call, &rule_kind, listener.name, number);
-        char seat[ELB_NAME_SIZE];
-        holds_name_seat(&rule_kind, listener.name, number, seat);
-        if (fit && (value_count(taken, seat, 1) > 1 ||
+        char slot_number[ELB_NAME_SIZE];
+        holds_name_seat(&rule_kind, listener.name, number, slot_number);
+        if (fit && (value_count(taken, slot_number, 1) > 1 ||
                     (occupant != NULL && json_object_get(moves, occupant) == NULL)))
-            fit = resource_refuse_priority(call, number);
+            fit = elbv2_refuse_priority(call, number);
     }
     json_decref(taken);
     return fit;
@@ -211,8 +213,8 @@ static void set_rule_priorities(struct call *call)
         json_t *descriptions = json_array();
         const char *name;
         json_object_foreach (moves, name, priority) {
-            struct resource rule;
-            resource_by_name(call, NULL, &rule_kind, name, &rule);
+            struct elbv2_resource rule;
+            elbv2_by_name(call, NULL, &rule_kind, name, &rule);
             json_t *description = json_copy(rule.description);
             json_object_set_new(description, "Priority",
                                 json_sprintf("%lld", json_integer_value(priority)));
@@ -225,12 +227,13 @@ static void set_rule_priorities(struct call *call)
 }
 
 /* Under lag, a rule can be seen at two priorities. The one that its description has wins. */
-static bool is_listed_elsewhere(struct call *call, const struct resource *rule, const char *seat)
+static bool is_listed_elsewhere(struct call *call, const struct elbv2_resource *rule,
+                                const char *slot_number)
 {
     char own[ELB_NAME_SIZE];
     holds_name_seat(&rule_kind, address_parent(&rule->address).name,
                     holds_number(&rule_kind, rule->description), own);
-    if (text_is(own, seat))
+    if (text_is(own, slot_number))
         return false;
     json_t *occupant = record_value(view_get(&call->view, aws_collection(call, PRIORITIES), own));
     return text_is(json_string_value(occupant), rule->address.name);
@@ -238,9 +241,9 @@ static bool is_listed_elsewhere(struct call *call, const struct resource *rule, 
 
 static void describe_rules_of(struct call *call, const char *listener_arn)
 {
-    struct resource listener, rule;
-    struct page page;
-    if (!resource_read(call, listener_arn, &listener) || !page_open(&page, call))
+    struct elbv2_resource listener, rule;
+    struct aws_page page;
+    if (!elbv2_read(call, listener_arn, &listener) || !aws_page_open(&page, call))
         return;
     struct prefix prefix;
     const struct collection *priorities = aws_collection(call, PRIORITIES);
@@ -248,14 +251,14 @@ static void describe_rules_of(struct call *call, const char *listener_arn)
              &call->view, priorities, children_prefix(listener.address.name, &prefix), page.after);
          scan_next(&scan);) {
         const char *name = json_string_value(scan.record->value);
-        if (!resource_by_name(call, &call->view, &rule_kind, name, &rule) ||
-            (priorities->veiled > 0 && is_listed_elsewhere(call, &rule, scan.name)))
+        if (!elbv2_by_name(call, &call->view, &rule_kind, name, &rule) ||
+            (priorities->stale_windows > 0 && is_listed_elsewhere(call, &rule, scan.name)))
             continue;
-        if (!page_admit(&page, scan.name))
+        if (!aws_page_admit(&page, scan.name))
             break;
         json_array_append(page.items, rule.description);
     }
-    page_reply(&page, rule_kind.list_key);
+    aws_page_reply(&page, rule_kind.list_key);
 }
 
 static void describe_rules(struct call *call)
@@ -265,7 +268,7 @@ static void describe_rules(struct call *call)
     if ((json_array_size(arns) > 0) == (listener != NULL))
         aws_invalid(call, "You must specify either listener rule ARNs or a listener ARN");
     else if (listener == NULL)
-        resource_reply_chosen(call, arns, true, resource_as_stored);
+        elbv2_reply_chosen(call, arns, true, elbv2_as_stored);
     else
         describe_rules_of(call, listener);
 }
@@ -300,7 +303,7 @@ static const struct field modify_input[] = {
 
 static const struct field describe_input[] = {
     {"ListenerArn", FIELD_ARN, .kind = &listener_kind},
-    {"RuleArns", FIELD_ARN, .list = MOST_RESOURCES_A_CALL, .kind = &rule_kind},
+    {"RuleArns", FIELD_ARN, .list = MAX_RESOURCES_A_CALL, .kind = &rule_kind},
     PAGE_FIELDS,
     {0},
 };

@@ -144,15 +144,15 @@ static void describe_ssl_policies(struct call *call)
         }
         named[policy - policies] = true;
     }
-    struct page page;
-    if (!page_open(&page, call))
+    struct aws_page page;
+    if (!aws_page_open(&page, call))
         return;
     bool ends_tls = !text_is(value_text(call->params, "LoadBalancerType"), "gateway");
     for (size_t i = 0; ends_tls && i < COUNT(policies); i++)
         if ((named[i] || json_array_size(names) == 0) && strcmp(policies[i].name, page.after) > 0 &&
-            page_admit(&page, policies[i].name))
+            aws_page_admit(&page, policies[i].name))
             json_array_append_new(page.items, describe(&policies[i]));
-    page_reply(&page, "SslPolicies");
+    aws_page_reply(&page, "SslPolicies");
 }
 
 static const struct field describe_input[] = {

@@ -5,7 +5,7 @@
 #include "apis/aws/elbv2/resource.h"
 
 /* Finds every resource or refuses. It looks at them all, so that each lag counts the call. */
-static size_t find_all(struct call *call, struct resource resources[MOST_RESOURCES_A_CALL])
+static size_t find_all(struct call *call, struct elbv2_resource resources[MAX_RESOURCES_A_CALL])
 {
     json_t *arns = json_object_get(call->params, "ResourceArns");
     size_t count = json_array_size(arns);
@@ -13,22 +13,22 @@ static size_t find_all(struct call *call, struct resource resources[MOST_RESOURC
     for (size_t i = 0; i < count; i++) {
         const char *arn = json_string_value(json_array_get(arns, i));
         bool exists = call->effect == EFFECT_READ
-                          ? resource_by_arn(call, &call->view, arn, &resources[i])
-                          : resource_try_open(call, arn, &resources[i]);
+                          ? elbv2_by_arn(call, &call->view, arn, &resources[i])
+                          : elbv2_try_open(call, arn, &resources[i]);
         if (found && !exists)
-            found = resource_refuse_missing(call, resources[i].address.kind, arn);
+            found = elbv2_refuse_missing(call, resources[i].address.kind, arn);
     }
     return found ? count : 0;
 }
 
-static json_t *tags_of(const struct resource *resource)
+static json_t *tags_of(const struct elbv2_resource *resource)
 {
     return json_object_get(resource->value, PART_TAGS);
 }
 
 static void add_tags(struct call *call)
 {
-    struct resource resources[MOST_RESOURCES_A_CALL];
+    struct elbv2_resource resources[MAX_RESOURCES_A_CALL];
     size_t count = tags_check(call) ? find_all(call, resources) : 0;
     json_t *merged = json_array(), *tags = json_object_get(call->params, "Tags");
     bool fit = true;
@@ -37,22 +37,22 @@ static void add_tags(struct call *call)
         fit = tags_check_count(call, json_array_get(merged, i));
     }
     for (size_t i = 0; fit && i < count; i++)
-        resource_update(&resources[i], PART_TAGS, json_incref(json_array_get(merged, i)));
+        elbv2_update(&resources[i], PART_TAGS, json_incref(json_array_get(merged, i)));
     json_decref(merged);
 }
 
 static void remove_tags(struct call *call)
 {
-    struct resource resources[MOST_RESOURCES_A_CALL];
+    struct elbv2_resource resources[MAX_RESOURCES_A_CALL];
     size_t count = find_all(call, resources);
     json_t *keys = json_object_get(call->params, "TagKeys");
     for (size_t i = 0; i < count; i++)
-        resource_update(&resources[i], PART_TAGS, tags_without(tags_of(&resources[i]), keys));
+        elbv2_update(&resources[i], PART_TAGS, tags_without(tags_of(&resources[i]), keys));
 }
 
 static void describe_tags(struct call *call)
 {
-    struct resource resources[MOST_RESOURCES_A_CALL];
+    struct elbv2_resource resources[MAX_RESOURCES_A_CALL];
     size_t count = find_all(call, resources);
     if (count == 0)
         return;
@@ -68,7 +68,7 @@ static void describe_tags(struct call *call)
 }
 
 #define RESOURCES_FIELD                                                                            \
-    "ResourceArns", FIELD_ARN, .required = true, .list = MOST_RESOURCES_A_CALL, .filled = true,    \
+    "ResourceArns", FIELD_ARN, .required = true, .list = MAX_RESOURCES_A_CALL, .filled = true,     \
                                .kind = &any_kind
 
 static const struct field add_input[] = {
@@ -79,7 +79,7 @@ static const struct field add_input[] = {
 
 static const struct field remove_input[] = {
     {RESOURCES_FIELD},
-    {"TagKeys", .required = true, .list = MOST_TAGS_SENT, TAG_KEY_LIMITS},
+    {"TagKeys", .required = true, .list = MAX_TAGS_SENT, TAG_KEY_LIMITS},
     {0},
 };
 

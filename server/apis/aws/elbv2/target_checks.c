@@ -50,8 +50,8 @@ static bool check_server_id(struct call *call, const char *protocol, const char 
 
 static bool check_balancer(struct call *call, const char *arn, unsigned port)
 {
-    struct resource balancer;
-    if (!resource_try_open(call, arn, &balancer) ||
+    struct elbv2_resource balancer;
+    if (!elbv2_try_open(call, arn, &balancer) ||
         !text_is(value_text(balancer.description, "Type"), "application"))
         return aws_refuse(call, "InvalidTarget",
                           "'%s' is not an existing application load balancer", arn);

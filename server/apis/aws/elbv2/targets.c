@@ -5,29 +5,29 @@
 #include "apis/aws/elbv2/quotas.h"
 #include "apis/aws/elbv2/target_checks.h"
 
-enum { MOST_TARGETS_A_CALL = 1000 };
+enum { MAX_TARGETS_A_CALL = 1000 };
 
-struct health {
+struct target_health {
     const char *state, *reason, *description;
 };
 
-static const struct health initial = {"initial", "Elb.RegistrationInProgress",
-                                      "Target registration is in progress"};
-static const struct health healthy = {"healthy"};
-static const struct health unhealthy = {"unhealthy", "Target.FailedHealthChecks",
-                                        "Health checks failed"};
-static const struct health draining = {"draining", "Target.DeregistrationInProgress",
-                                       "Target deregistration is in progress"};
-static const struct health unregistered = {"unused", "Target.NotRegistered",
-                                           "Target is not registered to the target group"};
-static const struct health not_in_use = {
+static const struct target_health initial = {"initial", "Elb.RegistrationInProgress",
+                                             "Target registration is in progress"};
+static const struct target_health healthy = {"healthy"};
+static const struct target_health unhealthy = {"unhealthy", "Target.FailedHealthChecks",
+                                               "Health checks failed"};
+static const struct target_health draining = {"draining", "Target.DeregistrationInProgress",
+                                              "Target deregistration is in progress"};
+static const struct target_health unregistered = {"unused", "Target.NotRegistered",
+                                                  "Target is not registered to the target group"};
+static const struct target_health not_in_use = {
     "unused", "Target.NotInUse",
     "Target group is not configured to receive traffic from the load balancer"};
-static const struct health unchecked = {"unavailable", "Target.HealthCheckDisabled",
-                                        "Health checks are disabled"};
+static const struct target_health unchecked = {"unavailable", "Target.HealthCheckDisabled",
+                                               "Health checks are disabled"};
 
 /* A target as it is stored. */
-static json_t *with_health(json_t *target, struct health health)
+static json_t *with_health(json_t *target, struct target_health health)
 {
     return json_pack("{sO s{ss ss* ss*}}", "Target", target, "TargetHealth", "State", health.state,
                      "Reason", health.reason, "Description", health.description);
@@ -40,7 +40,7 @@ static bool is_draining(json_t *stored)
 
 /* A new object of the call's targets, each with its port, by their names in the store. Or NULL if
  * the call is refused. */
-static json_t *read_targets(struct call *call, const struct resource *group)
+static json_t *read_targets(struct call *call, const struct elbv2_resource *group)
 {
     json_t *targets = json_object(), *port = json_object_get(group->description, "Port"), *given;
     size_t index;
@@ -71,7 +71,7 @@ static void finish_transition(void *targets, json_t *data, const struct work_out
     const struct record *record = store_get(targets, name);
     if (record == NULL || record->revision != (uint64_t)value_integer(data, "revision"))
         return;
-    struct health health = outcome->failed ? unhealthy : healthy;
+    struct target_health health = outcome->failed ? unhealthy : healthy;
     if (outcome->failed && outcome->message != NULL)
         health.description = outcome->message;
     if (!is_draining(record->value))
@@ -81,8 +81,8 @@ static void finish_transition(void *targets, json_t *data, const struct work_out
 }
 
 /* Keeps TARGETED in step with the targets that are balancers and are not on their way out. */
-static void mark_balancer(const struct call *call, const struct resource *group, json_t *target,
-                          bool targeted)
+static void mark_balancer(const struct call *call, const struct elbv2_resource *group,
+                          json_t *target, bool targeted)
 {
     struct address balancer;
     if (!arn_parse(aws_detail(call)->region, value_text(target, "Id"), &balancer))
@@ -96,7 +96,7 @@ static void mark_balancer(const struct call *call, const struct resource *group,
     free(name);
 }
 
-void targets_delete_all(const struct call *call, const struct resource *group)
+void targets_delete_all(const struct call *call, const struct elbv2_resource *group)
 {
     struct collection *targets = aws_collection(call, TARGETS);
     struct prefix prefix;
@@ -107,8 +107,8 @@ void targets_delete_all(const struct call *call, const struct resource *group)
     }
 }
 
-static void begin_transition(struct call *call, const struct resource *group, const char *name,
-                             json_t *target, struct health health)
+static void begin_transition(struct call *call, const struct elbv2_resource *group,
+                             const char *name, json_t *target, struct target_health health)
 {
     mark_balancer(call, group, target, health.state != draining.state);
     struct collection *targets = aws_collection(call, TARGETS);
@@ -118,7 +118,8 @@ static void begin_transition(struct call *call, const struct resource *group, co
 }
 
 /* A group of functions or of application balancers holds one target. */
-static bool check_only_target(struct call *call, const struct resource *group, json_t *targets)
+static bool check_only_target(struct call *call, const struct elbv2_resource *group,
+                              json_t *targets)
 {
     const char *type = value_text(group->description, "TargetType");
     if (!text_is(type, "lambda") && !text_is(type, "alb"))
@@ -136,9 +137,9 @@ static bool check_only_target(struct call *call, const struct resource *group, j
 
 static void register_targets(struct call *call)
 {
-    struct resource group;
+    struct elbv2_resource group;
     json_t *targets = NULL, *target;
-    if (!resource_open(call, resource_subject(call), &group) ||
+    if (!elbv2_open(call, elbv2_subject(call), &group) ||
         (targets = read_targets(call, &group)) == NULL)
         return;
     const struct collection *collection = aws_collection(call, TARGETS);
@@ -162,8 +163,8 @@ static void register_targets(struct call *call)
 
 static void deregister_targets(struct call *call)
 {
-    struct resource group;
-    if (!resource_open(call, resource_subject(call), &group))
+    struct elbv2_resource group;
+    if (!elbv2_open(call, elbv2_subject(call), &group))
         return;
     json_t *targets = read_targets(call, &group), *target;
     const char *name;
@@ -176,7 +177,7 @@ static void deregister_targets(struct call *call)
 }
 
 /* `override` is the health that all the group's targets show unless they drain, or NULL. */
-static json_t *describe(json_t *group, json_t *stored, const struct health *override)
+static json_t *describe(json_t *group, json_t *stored, const struct target_health *override)
 {
     json_t *target = json_object_get(stored, "Target"),
            *port = json_object_get(group, "HealthCheckPort");
@@ -191,12 +192,12 @@ static json_t *describe(json_t *group, json_t *stored, const struct health *over
 
 static void describe_target_health(struct call *call)
 {
-    struct resource group;
+    struct elbv2_resource group;
     json_t *targets = NULL, *target;
-    if (!resource_read(call, resource_subject(call), &group) ||
+    if (!elbv2_read(call, elbv2_subject(call), &group) ||
         (targets = read_targets(call, &group)) == NULL)
         return;
-    const struct health *override = NULL;
+    const struct target_health *override = NULL;
     if (children_first(call, &call->view, REFERENCES, group.address.name) == NULL)
         override = &not_in_use;
     else if (!value_is_true(group.description, "HealthCheckEnabled"))
@@ -235,7 +236,7 @@ static const struct field target_fields[] = {
 };
 
 #define TARGETS_FIELD                                                                              \
-    "Targets", FIELD_STRUCTURE, .list = MOST_TARGETS_A_CALL, .members = target_fields
+    "Targets", FIELD_STRUCTURE, .list = MAX_TARGETS_A_CALL, .members = target_fields
 
 static const struct field change_input[] = {
     GROUP_FIELD,

@@ -3,4 +3,4 @@
 
 #include "apis/aws/elbv2/resource.h"
 
-void targets_delete_all(const struct call *call, const struct resource *group);
+void targets_delete_all(const struct call *call, const struct elbv2_resource *group);

@@ -46,8 +46,8 @@ static json_t *locate_bundle(struct call *call)
 
 bool trust_store_check_ready(struct call *call, const char *arn)
 {
-    struct resource store;
-    return resource_open(call, arn, &store) &&
+    struct elbv2_resource store;
+    return elbv2_open(call, arn, &store) &&
            (text_is(value_text(store.description, "Status"), "ACTIVE") ||
             aws_refuse(call, "TrustStoreNotReady", "Trust store '%s' is not active", arn));
 }
@@ -55,18 +55,17 @@ bool trust_store_check_ready(struct call *call, const char *arn)
 /* `data` is the description as created. A trust store has no status for failure. */
 static void finish_creating(void *collection, json_t *data, const struct work_outcome *outcome)
 {
-    struct resource store;
-    if (!outcome->failed &&
-        resource_find_again(collection, &trust_store_kind, "Name", data, &store))
-        resource_set_member(&store, "Status", json_string("ACTIVE"));
+    struct elbv2_resource store;
+    if (!outcome->failed && elbv2_find_again(collection, &trust_store_kind, "Name", data, &store))
+        elbv2_set_member(&store, "Status", json_string("ACTIVE"));
 }
 
 static void create_trust_store(struct call *call)
 {
     const char *name = value_text(call->params, "Name");
-    struct resource store;
-    if (resource_by_name(call, NULL, &trust_store_kind, name, &store)) {
-        resource_refuse_duplicate(call, &trust_store_kind, name);
+    struct elbv2_resource store;
+    if (elbv2_by_name(call, NULL, &trust_store_kind, name, &store)) {
+        elbv2_refuse_duplicate(call, &trust_store_kind, name);
         return;
     }
     json_t *bundle = NULL;
@@ -78,27 +77,26 @@ static void create_trust_store(struct call *call)
         "{so ss ss si si}", "TrustStoreArn",
         arn_for_name(call, &trust_store_kind, name, id_of(call->world, store.collection, name)),
         "Name", name, "Status", "CREATING", "NumberOfCaCertificates", 1, "TotalRevokedEntries", 0);
-    resource_create(&store, description, json_object_get(call->params, "Tags"));
-    resource_update(&store, PART_BUNDLE, bundle);
+    elbv2_create(&store, description, json_object_get(call->params, "Tags"));
+    elbv2_update(&store, PART_BUNDLE, bundle);
     work_start(call->world, finish_creating, store.collection, json_incref(description), 0);
-    resource_reply(call, json_incref(description));
+    elbv2_reply(call, json_incref(description));
 }
 
 static void modify_trust_store(struct call *call)
 {
-    struct resource store;
+    struct elbv2_resource store;
     json_t *bundle = NULL;
-    if (!resource_open(call, resource_subject(call), &store) ||
-        (bundle = locate_bundle(call)) == NULL)
+    if (!elbv2_open(call, elbv2_subject(call), &store) || (bundle = locate_bundle(call)) == NULL)
         return;
-    resource_update(&store, PART_BUNDLE, bundle);
-    resource_reply(call, json_incref(store.description));
+    elbv2_update(&store, PART_BUNDLE, bundle);
+    elbv2_reply(call, json_incref(store.description));
 }
 
 static void delete_trust_store(struct call *call)
 {
-    struct resource store;
-    if (!resource_open(call, resource_subject(call), &store))
+    struct elbv2_resource store;
+    if (!elbv2_open(call, elbv2_subject(call), &store))
         return;
     if (children_are_referenced(call, ASSOCIATIONS, store.address.name)) {
         aws_refuse(call, "TrustStoreInUse", "Trust store '%s' is currently in use by a listener",
@@ -111,34 +109,34 @@ static void delete_trust_store(struct call *call)
 
 static void describe_trust_stores(struct call *call)
 {
-    resource_reply_listed(call, "TrustStoreArns", resource_as_stored);
+    elbv2_reply_listed(call, "TrustStoreArns", elbv2_as_stored);
 }
 
 static void get_bundle(struct call *call)
 {
-    struct resource store;
-    if (resource_read(call, resource_subject(call), &store))
+    struct elbv2_resource store;
+    if (elbv2_read(call, elbv2_subject(call), &store))
         aws_reply_with(call, "Location", json_incref(json_object_get(store.value, PART_BUNDLE)));
 }
 
 static void describe_associations(struct call *call)
 {
-    struct resource store;
-    struct page page;
-    if (!resource_read(call, resource_subject(call), &store) || !page_open(&page, call))
+    struct elbv2_resource store;
+    struct aws_page page;
+    if (!elbv2_read(call, elbv2_subject(call), &store) || !aws_page_open(&page, call))
         return;
     children_fill_page(&page, ASSOCIATIONS, store.address.name);
     for (size_t i = 0; i < json_array_size(page.items); i++)
         json_array_set_new(page.items, i,
                            json_pack("{sO}", "ResourceArn", json_array_get(page.items, i)));
-    page_reply(&page, "TrustStoreAssociations");
+    aws_page_reply(&page, "TrustStoreAssociations");
 }
 
 /* Only an association with another account's listener can be deleted, and there is one account. */
 static void delete_shared_association(struct call *call)
 {
-    struct resource store;
-    if (!resource_open(call, resource_subject(call), &store))
+    struct elbv2_resource store;
+    if (!elbv2_open(call, elbv2_subject(call), &store))
         return;
     const char *arn = value_text(call->params, "ResourceArn");
     struct address listener;
@@ -154,8 +152,8 @@ static void delete_shared_association(struct call *call)
 static void get_resource_policy(struct call *call)
 {
     const char *arn = value_text(call->params, "ResourceArn");
-    struct resource resource;
-    if (!resource_by_arn(call, &call->view, arn, &resource))
+    struct elbv2_resource resource;
+    if (!elbv2_by_arn(call, &call->view, arn, &resource))
         aws_refuse(call, "ResourceNotFound", "Resource '%s' not found", arn);
 }
 
@@ -174,8 +172,8 @@ static const struct field create_input[] = {
 };
 
 static const struct field describe_input[] = {
-    {"TrustStoreArns", FIELD_ARN, .list = MOST_RESOURCES_A_CALL, .kind = &trust_store_kind},
-    {"Names", .list = MOST_RESOURCES_A_CALL, .kind = &trust_store_kind},
+    {"TrustStoreArns", FIELD_ARN, .list = MAX_RESOURCES_A_CALL, .kind = &trust_store_kind},
+    {"Names", .list = MAX_RESOURCES_A_CALL, .kind = &trust_store_kind},
     PAGE_FIELDS,
     {0},
 };

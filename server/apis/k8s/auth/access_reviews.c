@@ -120,7 +120,7 @@ static json_t *answer_access_review(struct call *call, json_t *review)
     return NULL;
 }
 
-static json_t *rules_status(const struct holdings *held)
+static json_t *rules_status(const struct user_rules *held)
 {
     json_t *on_resources = json_array(), *on_paths = json_array(), *rule;
     size_t index;
@@ -142,7 +142,7 @@ static json_t *answer_rules_review(struct call *call, json_t *review)
     if (namespace == NULL || namespace[0] == '\0')
         return status_bad_request("no namespace on request");
     struct view view = call_view_as(call, OBSERVER_AUTHORIZER);
-    struct holdings held =
+    struct user_rules held =
         holdings_of(cluster_of(call)->rbac, &view, request_of(call)->user.info, namespace);
     json_object_set_new(review, "metadata", json_object());
     json_object_set_new(review, "spec", json_object());

@@ -68,7 +68,7 @@ static json_t *identify(const struct call *call)
 void auth_authenticate(struct call *call)
 {
     struct user *user = &request_of(call)->user;
-    user->info = json_incref(call->staged ? cluster_of(call)->auth->admin : identify(call));
+    user->info = json_incref(call->from_scenario ? cluster_of(call)->auth->admin : identify(call));
     if (user->info == NULL)
         return;
     impersonation_begin(call);

@@ -11,56 +11,57 @@
 #define EXTRA_HEADER "Impersonate-Extra-"
 
 /* What the headers ask for. It is all absent or empty in most requests. */
-struct guise {
+struct impersonation {
     const char *name, *uid;
     json_t *groups, *extra;
 };
 
-static void add_extra(struct guise *guise, const char *encoded_key, const char *value)
+static void add_extra(struct impersonation *impersonation, const char *encoded_key,
+                      const char *value)
 {
     char *lower = text_lower(encoded_key);
     json_t *key = url_decode(lower, strlen(lower), false);
     if (key == NULL)
         key = value_from_bytes(lower);
-    if (guise->extra == NULL)
-        guise->extra = json_object();
-    json_array_append_new(value_ensure(guise->extra, json_string_value(key), json_array),
+    if (impersonation->extra == NULL)
+        impersonation->extra = json_object();
+    json_array_append_new(value_ensure(impersonation->extra, json_string_value(key), json_array),
                           value_from_bytes(value));
     json_decref(key);
     free(lower);
 }
 
 /* False, with nothing to free, if the request asks for no impersonation. */
-static bool guise_read(struct guise *guise, const struct http_request *request)
+static bool guise_read(struct impersonation *impersonation, const struct http_request *request)
 {
-    *guise = (struct guise){0};
+    *impersonation = (struct impersonation){0};
     for (const char *header = NULL, *value; http_next_header(request, &header, &value);) {
         if (tolower((unsigned char)header[0]) != 'i')
             continue;
-        if (strcasecmp(header, "Impersonate-User") == 0 && guise->name == NULL) {
-            guise->name = value;
-        } else if (strcasecmp(header, "Impersonate-Uid") == 0 && guise->uid == NULL) {
-            guise->uid = value;
+        if (strcasecmp(header, "Impersonate-User") == 0 && impersonation->name == NULL) {
+            impersonation->name = value;
+        } else if (strcasecmp(header, "Impersonate-Uid") == 0 && impersonation->uid == NULL) {
+            impersonation->uid = value;
         } else if (strcasecmp(header, "Impersonate-Group") == 0) {
-            if (guise->groups == NULL)
-                guise->groups = json_array();
-            json_array_append_new(guise->groups, value_from_bytes(value));
+            if (impersonation->groups == NULL)
+                impersonation->groups = json_array();
+            json_array_append_new(impersonation->groups, value_from_bytes(value));
         } else if (strncasecmp(header, EXTRA_HEADER, strlen(EXTRA_HEADER)) == 0) {
-            add_extra(guise, header + strlen(EXTRA_HEADER), value);
+            add_extra(impersonation, header + strlen(EXTRA_HEADER), value);
         }
     }
-    if (text_is(guise->name, ""))
-        guise->name = NULL;
-    if (text_is(guise->uid, ""))
-        guise->uid = NULL;
-    return guise->name != NULL || guise->uid != NULL || guise->groups != NULL ||
-           guise->extra != NULL;
+    if (text_is(impersonation->name, ""))
+        impersonation->name = NULL;
+    if (text_is(impersonation->uid, ""))
+        impersonation->uid = NULL;
+    return impersonation->name != NULL || impersonation->uid != NULL ||
+           impersonation->groups != NULL || impersonation->extra != NULL;
 }
 
-static void guise_free(struct guise *guise)
+static void guise_free(struct impersonation *impersonation)
 {
-    json_decref(guise->groups);
-    json_decref(guise->extra);
+    json_decref(impersonation->groups);
+    json_decref(impersonation->extra);
 }
 
 /* For the user name of a ServiceAccount: its namespace, for the caller to free. Else NULL. */
@@ -80,20 +81,20 @@ static char *account_namespace(const char *username, const char **account)
 }
 
 /* The real server answers this with a plain 500 that shows its internal form of the headers. */
-static void refuse_without_user(struct call *call, const struct guise *guise)
+static void refuse_without_user(struct call *call, const struct impersonation *impersonation)
 {
     struct buffer asked = {0};
     json_t *values, *value;
     const char *key;
     size_t index;
-    json_array_foreach (guise->groups, index, value)
+    json_array_foreach (impersonation->groups, index, value)
         buffer_printf(&asked, " {Group  %s    }", json_string_value(value));
-    json_object_foreach (guise->extra, key, values)
+    json_object_foreach (impersonation->extra, key, values)
         json_array_foreach (values, index, value)
             buffer_printf(&asked, " {UserExtra  %s  " AUTHENTICATION_GROUP "/v1  %s}",
                           json_string_value(value), key);
-    if (guise->uid != NULL)
-        buffer_printf(&asked, " {UID  %s  " AUTHENTICATION_GROUP "/v1  }", guise->uid);
+    if (impersonation->uid != NULL)
+        buffer_printf(&asked, " {UID  %s  " AUTHENTICATION_GROUP "/v1  }", impersonation->uid);
     http_reply_text(&call->response, 500,
                     "Internal Server Error: \"%s\": requested [%s] without impersonating a user\n",
                     call->request.path, buffer_text(&asked) + 1);
@@ -101,15 +102,16 @@ static void refuse_without_user(struct call *call, const struct guise *guise)
     buffer_free(&asked);
 }
 
-static json_t *new_impersonated_user(const struct guise *guise)
+static json_t *new_impersonated_user(const struct impersonation *impersonation)
 {
     const char *account;
-    char *namespace = account_namespace(guise->name, &account);
-    json_t *groups = namespace != NULL && guise->groups == NULL ? account_groups(namespace)
-                                                                : json_incref(guise->groups);
-    json_t *user = user_new(guise->name, guise->uid, groups);
-    if (guise->extra != NULL)
-        json_object_set(user, "extra", guise->extra);
+    char *namespace = account_namespace(impersonation->name, &account);
+    json_t *groups = namespace != NULL && impersonation->groups == NULL
+                         ? account_groups(namespace)
+                         : json_incref(impersonation->groups);
+    json_t *user = user_new(impersonation->name, impersonation->uid, groups);
+    if (impersonation->extra != NULL)
+        json_object_set(user, "extra", impersonation->extra);
     free(namespace);
     return user;
 }
@@ -117,20 +119,20 @@ static json_t *new_impersonated_user(const struct guise *guise)
 void impersonation_begin(struct call *call)
 {
     struct user *user = &request_of(call)->user;
-    struct guise guise;
-    if (!guise_read(&guise, &call->request))
+    struct impersonation impersonation;
+    if (!guise_read(&impersonation, &call->request))
         return;
-    if (guise.name == NULL) {
-        refuse_without_user(call, &guise);
+    if (impersonation.name == NULL) {
+        refuse_without_user(call, &impersonation);
     } else {
         user->impersonator = user->info;
-        user->info = new_impersonated_user(&guise);
+        user->info = new_impersonated_user(&impersonation);
         if (call->noted == NULL)
             call->noted = json_object();
         json_object_set(call->noted, "impersonator",
                         json_object_get(user->impersonator, "username"));
     }
-    guise_free(&guise);
+    guise_free(&impersonation);
 }
 
 static json_t *check_one(struct call *call, struct question question)
@@ -151,7 +153,7 @@ static json_t *check_each(struct call *call, struct question question, const jso
     return status;
 }
 
-static json_t *check_guise(struct call *call, const struct guise *guise)
+static json_t *check_guise(struct call *call, const struct impersonation *impersonation)
 {
     const json_t *user = request_of(call)->user.info;
     struct question question = {.group = "", .name = value_text(user, "username")};
@@ -161,13 +163,13 @@ static json_t *check_guise(struct call *call, const struct guise *guise)
     json_t *status = check_one(call, question), *values;
     free(namespace);
     if (status == NULL)
-        status =
-            check_each(call, (struct question){.group = "", .resource = "groups"}, guise->groups);
+        status = check_each(call, (struct question){.group = "", .resource = "groups"},
+                            impersonation->groups);
     question = (struct question){.group = AUTHENTICATION_GROUP, .resource = "userextras"};
-    json_object_foreach (guise->extra, question.subresource, values)
+    json_object_foreach (impersonation->extra, question.subresource, values)
         if (status == NULL)
             status = check_each(call, question, values);
-    if (status == NULL && guise->uid != NULL)
+    if (status == NULL && impersonation->uid != NULL)
         status = check_one(call, (struct question){.group = AUTHENTICATION_GROUP,
                                                    .resource = "uids",
                                                    .name = value_text(user, "uid")});
@@ -176,9 +178,9 @@ static json_t *check_guise(struct call *call, const struct guise *guise)
 
 json_t *impersonation_check(struct call *call)
 {
-    struct guise guise;
-    guise_read(&guise, &call->request);
-    json_t *status = check_guise(call, &guise);
-    guise_free(&guise);
+    struct impersonation impersonation;
+    guise_read(&impersonation, &call->request);
+    json_t *status = check_guise(call, &impersonation);
+    guise_free(&impersonation);
     return status;
 }

@@ -38,7 +38,7 @@ static json_t *check_request(const struct request *request, const json_t *token_
     if (json_integer_value(seconds) < SHORTEST_SECONDS)
         cause_invalid(causes, seconds, "may not specify a duration less than 10 minutes",
                       "spec.expirationSeconds");
-    if (json_integer_value(seconds) > TOKEN_LONGEST_SECONDS)
+    if (json_integer_value(seconds) > TOKEN_MAX_SECONDS)
         cause_invalid(causes, seconds, "may not specify a duration larger than 2^32 seconds",
                       "spec.expirationSeconds");
     return status_invalid((struct subject){AUTHENTICATION_GROUP, "TokenRequest", ""}, causes);

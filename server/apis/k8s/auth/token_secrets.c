@@ -27,7 +27,7 @@ static void store_token(const struct task_run *run, json_t *account)
     json_t *token = token_issue(run->cluster, &(struct token_order){
                                                   .account = account,
                                                   .audiences = audiences,
-                                                  .lifetime_seconds = TOKEN_LONGEST_SECONDS,
+                                                  .lifetime_seconds = TOKEN_MAX_SECONDS,
                                                   .holder_resource = run->resource,
                                                   .holder = run->object,
                                               });

@@ -7,7 +7,7 @@
 /* The issuer of tokens, and the audience that stands for the API server. */
 #define TOKEN_ISSUER "https://kubernetes.default.svc.cluster.local"
 
-#define TOKEN_LONGEST_SECONDS (1LL << 32)
+#define TOKEN_MAX_SECONDS (1LL << 32)
 
 /* Everything is borrowed. */
 struct token_order {

@@ -5,7 +5,7 @@
 #include "apis/k8s/object.h"
 #include "base/text.h"
 
-enum { MOST_DATA_BYTES = 1 << 20 };
+enum { MAX_DATA_BYTES = 1 << 20 };
 
 static size_t decoded_length(json_t *base64)
 {
@@ -43,8 +43,8 @@ static void validate_config_map(const struct write *write, json_t *causes)
 {
     check_frozen(write, causes);
     size_t size = check_keys(write->object, "data", false, causes);
-    if (size + check_keys(write->object, "binaryData", true, causes) > MOST_DATA_BYTES)
-        cause_too_long(causes, MOST_DATA_BYTES, "[]");
+    if (size + check_keys(write->object, "binaryData", true, causes) > MAX_DATA_BYTES)
+        cause_too_long(causes, MAX_DATA_BYTES, "[]");
 }
 
 const struct kind config_map_kind = {
@@ -116,8 +116,8 @@ static void validate_secret(const struct write *write, json_t *causes)
 {
     check_immutable(write, "type", causes);
     check_frozen(write, causes);
-    if (check_keys(write->object, "data", true, causes) > MOST_DATA_BYTES)
-        cause_too_long(causes, MOST_DATA_BYTES, "data");
+    if (check_keys(write->object, "data", true, causes) > MAX_DATA_BYTES)
+        cause_too_long(causes, MAX_DATA_BYTES, "data");
     check_secret_type(write->object, causes);
 }
 

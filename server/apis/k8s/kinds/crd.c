@@ -12,7 +12,7 @@
 
 #define CLEANUP "customresourcecleanup.apiextensions.k8s.io"
 
-enum { MOST_VERSIONS = 100 };
+enum { MAX_VERSIONS = 100 };
 
 static void set_defaults(json_t *crd)
 {
@@ -43,7 +43,7 @@ static void prepare(const struct write *write)
                                       "", "kind", "", "storedVersions"));
     json_t *stored = value_at(write->object, "status.storedVersions"), *version;
     size_t index;
-    if (json_array_size(value_at(write->object, "spec.versions")) > MOST_VERSIONS)
+    if (json_array_size(value_at(write->object, "spec.versions")) > MAX_VERSIONS)
         return;
     json_array_foreach (value_at(write->object, "spec.versions"), index, version)
         if (value_is_true(version, "storage") &&
@@ -79,7 +79,7 @@ static void check_versions(json_t *versions, json_t *causes)
         value_count(seen, value_text_or(version, "name", ""), 1);
         stored += value_is_true(version, "storage");
     }
-    if (json_array_size(versions) > MOST_VERSIONS)
+    if (json_array_size(versions) > MAX_VERSIONS)
         cause_forbidden(causes, "must have at most 100 versions", "spec.versions");
     else if (json_object_size(seen) < json_array_size(versions))
         cause_invalid(causes, versions, "must contain unique version names", "spec.versions");

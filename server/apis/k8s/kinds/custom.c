@@ -7,7 +7,7 @@
 
 enum {
     /* A long list of items under a wide schema would take the product of the two. */
-    MOST_STEPS = 2 * 1000 * 1000,
+    MAX_STEPS = 2 * 1000 * 1000,
 };
 
 struct walk {
@@ -35,7 +35,7 @@ static size_t enter_item(struct walk *walk, size_t index)
 static bool take_steps(struct walk *walk, size_t steps)
 {
     walk->steps += steps;
-    return walk->steps <= MOST_STEPS;
+    return walk->steps <= MAX_STEPS;
 }
 
 /* NULL if the schema does not know the member. */
@@ -207,7 +207,7 @@ static void check_bounds(struct walk *walk, json_t *schema, json_t *value)
 
 static void check(struct walk *walk, json_t *schema, json_t *value, json_t *old)
 {
-    if (!json_is_object(schema) || json_array_size(walk->causes) >= MOST_CAUSES ||
+    if (!json_is_object(schema) || json_array_size(walk->causes) >= MAX_CAUSES ||
         json_equal(value, old) || (json_is_null(value) && value_is_true(schema, "nullable")) ||
         !check_type(walk, schema, value))
         return;

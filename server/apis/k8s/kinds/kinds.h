@@ -21,7 +21,7 @@ extern const struct kind service_kind, ingress_kind, network_policy_kind, crd_ki
 
 /* What a cluster has from the start. */
 void namespaces_add_first(struct cluster *cluster);
-void services_add_first(struct cluster *cluster);
+void kubernetes_service_add(struct cluster *cluster);
 
 /* Refuses a new object in a namespace that is missing or terminating. */
 json_t *namespaces_admit_content(const struct write *write);

@@ -244,7 +244,7 @@ const struct kind service_kind = {
     .changed = service_changed,
 };
 
-void services_add_first(struct cluster *cluster)
+void kubernetes_service_add(struct cluster *cluster)
 {
     json_t *service =
         json_pack("{s{ss ss s{ss ss}} s{s[{ss si}] ss} s{s{}}}", "metadata", "name", "kubernetes",

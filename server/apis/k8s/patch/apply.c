@@ -163,7 +163,7 @@ static void refresh_last_applied(const struct application *application, json_t *
     go_marshal(&text, applied);
     buffer_add(&text, "\n");
     json_t *annotations = value_unshare_member(object_metadata(object), "annotations");
-    if (text.length < MOST_ANNOTATION_BYTES)
+    if (text.length < MAX_ANNOTATION_BYTES)
         json_object_set_new(annotations, LAST_APPLIED, json_string(text.data));
     else
         json_object_del(annotations, LAST_APPLIED);

@@ -4,10 +4,10 @@
 #include "base/value.h"
 
 enum {
-    MOST_OPERATIONS = 10000,
-    MOST_COPIED_BYTES = 3 << 20,
+    MAX_OPERATIONS = 10000,
+    MAX_COPIED_BYTES = 3 << 20,
     /* Values visited and items shifted: far above real use, and a second or so at the most. */
-    MOST_EFFORT = 1 << 25,
+    MAX_EFFORT = 1 << 25,
     SHIFTS_PER_EFFORT = 64,
 };
 
@@ -101,7 +101,7 @@ static bool weigh(struct editor *editor, json_t *value, int depth, size_t *bytes
     json_array_foreach (value, index, member)
         if (!weigh(editor, member, depth + 1, bytes))
             return false;
-    return ++editor->effort <= MOST_EFFORT && depth <= VALUE_MAX_DEPTH;
+    return ++editor->effort <= MAX_EFFORT && depth <= VALUE_MAX_DEPTH;
 }
 
 static bool insert_in(struct editor *editor, const struct spot *spot, json_t *value)
@@ -192,16 +192,16 @@ static bool perform(struct editor *editor, json_t *operation)
                     : locate(editor, path, &spot) && perform_at(editor, name, &spot, value);
     buffer_free(&spot.key);
     json_decref(value);
-    return done && editor->copied_bytes <= MOST_COPIED_BYTES && editor->effort <= MOST_EFFORT;
+    return done && editor->copied_bytes <= MAX_COPIED_BYTES && editor->effort <= MAX_EFFORT;
 }
 
 json_t *json_patch(struct decoding *decoding, json_t *original, json_t *operations)
 {
-    if (json_array_size(operations) > MOST_OPERATIONS)
+    if (json_array_size(operations) > MAX_OPERATIONS)
         return decoding_fail(decoding, 413, "RequestEntityTooLarge",
                              "Request entity too large: The allowed maximum operations in a JSON "
                              "patch is %d, got %zu",
-                             MOST_OPERATIONS, json_array_size(operations));
+                             MAX_OPERATIONS, json_array_size(operations));
     struct editor editor = {json_incref(original)};
     size_t index;
     json_t *operation;

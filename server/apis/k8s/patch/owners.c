@@ -7,7 +7,7 @@
 
 #define ANCIENT "ancient-changes"
 
-enum { MOST_UPDATERS = 10 };
+enum { MAX_UPDATERS = 10 };
 
 json_t *untracked_fields(void)
 {
@@ -175,7 +175,7 @@ static json_t *tidied(json_t *owners)
 /* Takes over sorted owners. Past the limit, the oldest updaters become one. */
 static json_t *capped(json_t *owners)
 {
-    if (json_array_size(owners) <= MOST_UPDATERS)
+    if (json_array_size(owners) <= MAX_UPDATERS)
         return owners;
     size_t updaters = 0, index;
     json_t *entry, *fields = NULL, *newest = NULL;
@@ -184,13 +184,13 @@ static json_t *capped(json_t *owners)
     bool has_ancient = false;
     json_array_foreach (owners, index, entry)
         has_ancient |= text_is(text_of(entry, "manager"), ANCIENT);
-    if (updaters + has_ancient <= MOST_UPDATERS)
+    if (updaters + has_ancient <= MAX_UPDATERS)
         return owners;
 
     json_t *rest = json_array();
     json_array_foreach (owners, index, entry) {
         bool ancient = text_is(text_of(entry, "manager"), ANCIENT);
-        if (!is_update(entry) || (!ancient && updaters < MOST_UPDATERS)) {
+        if (!is_update(entry) || (!ancient && updaters < MAX_UPDATERS)) {
             json_array_append(rest, entry);
             continue;
         }

@@ -12,7 +12,7 @@
 #define DELETE_FROM "$deleteFromPrimitiveList"
 
 /* Only a patch that names one big item over and over comes near this. */
-enum { MOST_ITEMS_VISITED = 1 << 18 };
+enum { MAX_ITEMS_VISITED = 1 << 18 };
 
 struct merger {
     struct decoding *decoding;
@@ -67,11 +67,11 @@ static bool is_list_or_absent(struct merger *merger, json_t *value)
 static bool may_visit(struct merger *merger, size_t count)
 {
     merger->visited += count;
-    if (merger->visited > MOST_ITEMS_VISITED)
+    if (merger->visited > MAX_ITEMS_VISITED)
         decoding_fail(merger->decoding, 413, "RequestEntityTooLarge",
                       "Request entity too large: the patch merges more than %d items",
-                      MOST_ITEMS_VISITED);
-    return merger->visited <= MOST_ITEMS_VISITED;
+                      MAX_ITEMS_VISITED);
+    return merger->visited <= MAX_ITEMS_VISITED;
 }
 
 static void replace(json_t **target, json_t *value)

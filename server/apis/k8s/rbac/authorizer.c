@@ -178,10 +178,10 @@ static bool gather(void *context, const struct grant *grant)
     return false;
 }
 
-struct holdings holdings_of(const struct rbac *rbac, struct view *view, const json_t *user,
-                            const char *namespace)
+struct user_rules holdings_of(const struct rbac *rbac, struct view *view, const json_t *user,
+                              const char *namespace)
 {
-    struct holdings holdings = {json_array(), json_array()};
+    struct user_rules holdings = {json_array(), json_array()};
     struct map grants = {0};
     grants_visit(rbac, view, user, namespace, gather, &grants);
     for (const struct slot *slot = map_seek(&grants, ""); slot != NULL; slot = slot->next[0]) {
@@ -195,7 +195,7 @@ struct holdings holdings_of(const struct rbac *rbac, struct view *view, const js
     return holdings;
 }
 
-void holdings_free(struct holdings *holdings)
+void holdings_free(struct user_rules *holdings)
 {
     json_decref(holdings->rules);
     json_decref(holdings->dangling);

@@ -16,15 +16,15 @@ bool authorizer_explain(struct call *call, const json_t *user, const struct ques
 json_t *authorizer_check(struct call *call, const json_t *user, const struct question *question);
 
 /* All that a user holds in one namespace, with what is cluster-wide. */
-struct holdings {
+struct user_rules {
     json_t *rules;
     json_t *dangling; /* the roleRefs that lead nowhere */
 };
 
 /* A NULL view sees the truth. */
-struct holdings holdings_of(const struct rbac *rbac, struct view *view, const json_t *user,
-                            const char *namespace);
-void holdings_free(struct holdings *holdings);
+struct user_rules holdings_of(const struct rbac *rbac, struct view *view, const json_t *user,
+                              const char *namespace);
+void holdings_free(struct user_rules *holdings);
 
 /* Appends "KIND "NAME" not found" for each of these roleRefs, as the real server joins errors. With
  * a `kind`, that is used for them all. */

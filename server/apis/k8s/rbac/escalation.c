@@ -11,7 +11,7 @@
 
 /* A rule stands for the product of its lists, so a small one can hold a vast number. */
 enum {
-    MOST_PERMISSIONS = 100000,
+    MAX_PERMISSIONS = 100000,
     LONG_WORD = 256, /* a word counts once more for each this many bytes */
 };
 
@@ -34,7 +34,7 @@ static bool too_many_permissions(const json_t *rules)
         total += weight_of(rule, "verbs") * weight_of(rule, "apiGroups") *
                  weight_of(rule, "resources") * weight_of(rule, "resourceNames") *
                  weight_of(rule, "nonResourceURLs");
-    return total > MOST_PERMISSIONS;
+    return total > MAX_PERMISSIONS;
 }
 
 static void add_field(struct buffer *out, const char *label, const char *text)
@@ -165,8 +165,8 @@ static json_t *check_held(const struct write *write, const json_t *rules)
         return status_forbidden(subject_of(write),
                                 "the rules stand for more than %d permissions, which is more than "
                                 "Raceway checks for escalation",
-                                MOST_PERMISSIONS);
-    struct holdings held =
+                                MAX_PERMISSIONS);
+    struct user_rules held =
         holdings_of(write->cluster->rbac, NULL, writer_of(write), write->namespace);
     json_t *missing = json_object();
     for (size_t i = 0; i < json_array_size(rules); i++)
@@ -203,7 +203,7 @@ static bool aggregates(const json_t *role)
 
 static bool holds_everything(const struct write *write)
 {
-    struct holdings held = holdings_of(write->cluster->rbac, NULL, writer_of(write), "");
+    struct user_rules held = holdings_of(write->cluster->rbac, NULL, writer_of(write), "");
     struct question resources = {.verb = "*", .group = "*", .resource = "*", .subresource = ""};
     bool holds = rules_allow(held.rules, &resources) &&
                  rules_allow(held.rules, &(struct question){.verb = "*", .path = "*"});

@@ -98,7 +98,7 @@ json_t *grants_role(const struct rbac *rbac, struct view *view, const char *name
     return record_value(view_get(view, rbac->cluster_roles->collection, name));
 }
 
-struct search {
+struct grant_search {
     const struct rbac *rbac;
     struct view *view;
     grant_fn *visit;
@@ -106,7 +106,7 @@ struct search {
     struct buffer prefix;
 };
 
-static bool visit_identity(struct search *search, bool is_group, const char *name,
+static bool visit_identity(struct grant_search *search, bool is_group, const char *name,
                            const char *namespace)
 {
     set_prefix(&search->prefix, is_group, name, namespace);
@@ -123,7 +123,7 @@ static bool visit_identity(struct search *search, bool is_group, const char *nam
 
 /* The widest group comes last in a user's list and is tried first. So discovery, which everyone may
  * use, never consults a user's own grants, and cannot use up a lag that is counted in calls. */
-static bool visit_scope(struct search *search, const json_t *user, const char *namespace)
+static bool visit_scope(struct grant_search *search, const json_t *user, const char *namespace)
 {
     const json_t *groups = json_object_get(user, "groups");
     for (size_t i = json_array_size(groups); i > 0; i--)
@@ -136,7 +136,7 @@ static bool visit_scope(struct search *search, const json_t *user, const char *n
 bool grants_visit(const struct rbac *rbac, struct view *view, const json_t *user,
                   const char *namespace, grant_fn *visit, void *context)
 {
-    struct search search = {.rbac = rbac, .view = view, .visit = visit, .context = context};
+    struct grant_search search = {.rbac = rbac, .view = view, .visit = visit, .context = context};
     bool ended = visit_scope(&search, user, "") ||
                  (namespace[0] != '\0' && visit_scope(&search, user, namespace));
     buffer_free(&search.prefix);

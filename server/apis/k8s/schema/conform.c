@@ -239,7 +239,7 @@ static bool has_members(json_t *object, const struct shape *shape, json_t **valu
 static json_t *fit_struct(struct conformance *conformance, const struct place *place,
                           const struct shape *shape, json_t *object)
 {
-    json_t *values[SHAPE_MOST_MEMBERS] = {0};
+    json_t *values[SHAPE_MAX_MEMBERS] = {0};
     bool sound = fit_members(conformance, place, shape, object, NULL, values);
     json_t *changed = sound && !has_members(object, shape, values) ? json_object() : NULL;
     put_members(changed, shape, values);
@@ -310,7 +310,7 @@ json_t *conform_object(struct conformance *conformance, const struct decoding *d
     json_t *object = json_object();
     json_object_set_new_nocheck(object, "kind", json_string_nocheck(decoding->kind));
     json_object_set_new_nocheck(object, "apiVersion", json_string_nocheck(decoding->api_version));
-    json_t *values[SHAPE_MOST_MEMBERS] = {0};
+    json_t *values[SHAPE_MAX_MEMBERS] = {0};
     bool sound = fit_members(conformance, &top, shape, value, object, values);
     put_members(object, shape, values);
     if (!sound || (shape->open && !keep_other_fields(conformance, &top, value, object))) {

@@ -4,7 +4,7 @@
 #include "base/value.h"
 
 enum {
-    MOST_REMARKS = 100,
+    MAX_REMARKS = 100,
     SUMMARY_BYTES = 30,
 };
 
@@ -94,7 +94,7 @@ void remark_on_field(json_t **remarks, const char *what, const char *path)
 {
     if (*remarks == NULL)
         *remarks = json_array();
-    if (json_array_size(*remarks) == MOST_REMARKS)
+    if (json_array_size(*remarks) == MAX_REMARKS)
         return;
     struct buffer remark = {0};
     buffer_printf(&remark, "%s field ", what);

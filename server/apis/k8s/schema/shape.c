@@ -113,7 +113,7 @@ static int by_declaration(const void *left, const void *right)
 
 static struct shape *new_struct(const ProtobufCMessageDescriptor *message)
 {
-    assert(message->n_fields <= SHAPE_MOST_MEMBERS);
+    assert(message->n_fields <= SHAPE_MAX_MEMBERS);
     struct shape *shape = new_shape(SHAPE_STRUCT, "v1.", message->short_name);
     shape->message = message;
     shape->open = message == &k8s__partial_object_metadata__descriptor;

@@ -20,7 +20,7 @@ enum shape_type {
     SHAPE_MAP,
 };
 
-enum { SHAPE_MOST_MEMBERS = 16 };
+enum { SHAPE_MAX_MEMBERS = 16 };
 
 struct member {
     const char *name;

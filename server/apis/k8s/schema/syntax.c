@@ -7,7 +7,7 @@
 #include "base/node.h"
 #include "base/value.h"
 
-enum { LONGEST_PATH = 1024 };
+enum { MAX_PATH_LENGTH = 1024 };
 
 /* A second pass over text that Jansson has refused. It words the error as Go does, and finds the
  * paths of repeated keys. */
@@ -118,7 +118,7 @@ static bool scan_member(struct scanner *scan, json_t *seen, int depth)
     size_t length = scan->at - 1 - key, outer = scan->path.length;
     buffer_add(&scan->path, outer > 0 ? "." : "");
     buffer_append(&scan->path, key, length);
-    if (json_object_getn(seen, key, length) != NULL && scan->path.length <= LONGEST_PATH)
+    if (json_object_getn(seen, key, length) != NULL && scan->path.length <= MAX_PATH_LENGTH)
         remark_on_field(scan->remarks, "duplicate", scan->path.data);
     json_object_setn_new_nocheck(seen, key, length, json_true());
     bool sound =

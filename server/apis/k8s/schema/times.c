@@ -21,7 +21,7 @@ static const struct part {
     {"15", "hour", 0, 23, ":"},     {"04", "minute", 0, 59, ":"}, {"05", "second", 0, 59, ""},
 };
 
-struct reading {
+struct time_parser {
     const char *at;
     const char *misfit;       /* the part of the format that `at` does not match */
     const char *out_of_range; /* or the name of a number */
@@ -39,28 +39,28 @@ static int digits_at(const char *text, size_t count)
     return number;
 }
 
-static bool misfit(struct reading *reading, const char *reference)
+static bool misfit(struct time_parser *parser, const char *reference)
 {
-    reading->misfit = reference;
+    parser->misfit = reference;
     return false;
 }
 
-static bool read_calendar(struct reading *reading, struct instant *instant)
+static bool read_calendar(struct time_parser *parser, struct instant *instant)
 {
     int numbers[COUNT(parts)];
     for (size_t i = 0; i < COUNT(parts); i++) {
         const struct part *part = &parts[i];
-        numbers[i] = digits_at(reading->at, strlen(part->reference));
+        numbers[i] = digits_at(parser->at, strlen(part->reference));
         if (numbers[i] < 0)
-            return misfit(reading, part->reference);
+            return misfit(parser, part->reference);
         if (numbers[i] < part->least || numbers[i] > part->most) {
-            reading->out_of_range = part->name;
+            parser->out_of_range = part->name;
             return false;
         }
-        reading->at += strlen(part->reference);
-        if (*part->then != '\0' && *reading->at != *part->then)
-            return misfit(reading, part->then);
-        reading->at += strlen(part->then);
+        parser->at += strlen(part->reference);
+        if (*part->then != '\0' && *parser->at != *part->then)
+            return misfit(parser, part->then);
+        parser->at += strlen(part->then);
     }
     struct tm calendar = {.tm_year = numbers[0] - 1900,
                           .tm_mon = numbers[1] - 1,
@@ -70,62 +70,62 @@ static bool read_calendar(struct reading *reading, struct instant *instant)
                           .tm_sec = numbers[5]};
     instant->seconds = timegm(&calendar);
     if (calendar.tm_mday != numbers[2])
-        reading->out_of_range = "day";
-    return reading->out_of_range == NULL;
+        parser->out_of_range = "day";
+    return parser->out_of_range == NULL;
 }
 
-static bool read_fraction(struct reading *reading, bool micro, struct instant *instant)
+static bool read_fraction(struct time_parser *parser, bool micro, struct instant *instant)
 {
-    const char *at = reading->at;
+    const char *at = parser->at;
     size_t digits = *at == '.' || *at == ',' ? strspn(at + 1, "0123456789") : 0;
     if (micro && digits < 6)
-        return misfit(reading, ".000000");
+        return misfit(parser, ".000000");
     instant->micros = micro ? digits_at(at + 1, 6) : 0;
     if (digits > 0)
-        reading->at += 1 + (micro ? 6 : digits);
+        parser->at += 1 + (micro ? 6 : digits);
     return true;
 }
 
-static bool read_zone(struct reading *reading, struct instant *instant)
+static bool read_zone(struct time_parser *parser, struct instant *instant)
 {
-    const char *at = reading->at;
+    const char *at = parser->at;
     if (*at == 'Z') {
-        reading->at++;
+        parser->at++;
         return true;
     }
     int hours = *at == '+' || *at == '-' ? digits_at(at + 1, 2) : -1;
     int minutes = hours >= 0 && at[3] == ':' ? digits_at(at + 4, 2) : -1;
     if (minutes < 0)
-        return misfit(reading, "Z07:00");
-    reading->at += 6;
+        return misfit(parser, "Z07:00");
+    parser->at += 6;
     instant->seconds -= (*at == '+' ? 60 : -60) * (hours * 60 + minutes);
     if (hours > 24 || minutes > 60)
-        reading->out_of_range = hours > 24 ? "time zone offset hour" : "time zone offset minute";
+        parser->out_of_range = hours > 24 ? "time zone offset hour" : "time zone offset minute";
     else if (instant->seconds < YEAR_0 || instant->seconds >= YEAR_10000)
-        reading->out_of_range = "year";
-    return reading->out_of_range == NULL;
+        parser->out_of_range = "year";
+    return parser->out_of_range == NULL;
 }
 
 bool instant_parse(const char *text, bool micro, struct instant *instant, struct buffer *error)
 {
-    struct reading reading = {text};
-    if (read_calendar(&reading, instant) && read_fraction(&reading, micro, instant) &&
-        read_zone(&reading, instant) && *reading.at == '\0')
+    struct time_parser parser = {text};
+    if (read_calendar(&parser, instant) && read_fraction(&parser, micro, instant) &&
+        read_zone(&parser, instant) && *parser.at == '\0')
         return true;
     if (error == NULL)
         return false;
     buffer_add(error, "parsing time ");
     quote_text(error, text);
-    if (reading.out_of_range != NULL) {
-        buffer_printf(error, ": %s out of range", reading.out_of_range);
-    } else if (reading.misfit != NULL) {
+    if (parser.out_of_range != NULL) {
+        buffer_printf(error, ": %s out of range", parser.out_of_range);
+    } else if (parser.misfit != NULL) {
         buffer_printf(error, " as \"2006-01-02T15:04:05%sZ07:00\": cannot parse ",
                       micro ? ".000000" : "");
-        quote_text(error, reading.at);
-        buffer_printf(error, " as \"%s\"", reading.misfit);
+        quote_text(error, parser.at);
+        buffer_printf(error, " as \"%s\"", parser.misfit);
     } else {
         buffer_add(error, ": extra text: ");
-        quote_text(error, reading.at);
+        quote_text(error, parser.at);
     }
     return false;
 }

@@ -6,7 +6,7 @@
 #include "apis/k8s/table/cells.h"
 #include "base/text.h"
 
-enum { MOST_HOSTS = 3 };
+enum { MAX_HOSTS = 3 };
 
 static long long number_at(const struct cell *cell, const char *path)
 {
@@ -226,7 +226,7 @@ json_t *cell_hosts(struct cell *cell)
     size_t shown = 0, index;
     json_t *rule;
     json_array_foreach (cell->value, index, rule) {
-        if (shown == MOST_HOSTS) {
+        if (shown == MAX_HOSTS) {
             buffer_printf(&cell->text, " + %zu more...", json_array_size(cell->value) - shown);
             break;
         }

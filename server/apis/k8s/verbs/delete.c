@@ -83,7 +83,7 @@ static json_t *delete_object(struct call *call, json_t *object, json_t *options)
         return marked;
     if (marked != NULL)
         return json_incref(storage_put(cluster, resource, marked)->value);
-    if (call->staged || is_forced)
+    if (call->from_scenario || is_forced)
         storage_remove(cluster, resource, object);
     else
         deletion_remove_soon(cluster, resource, object);

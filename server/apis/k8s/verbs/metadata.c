@@ -35,8 +35,8 @@ static void check_annotations(json_t *annotations, json_t *causes)
         free(lower);
         size += strlen(key) + json_string_length(value);
     }
-    if (size > MOST_ANNOTATION_BYTES)
-        cause_too_long(causes, MOST_ANNOTATION_BYTES, "metadata.annotations");
+    if (size > MAX_ANNOTATION_BYTES)
+        cause_too_long(causes, MAX_ANNOTATION_BYTES, "metadata.annotations");
 }
 
 static void check_owner(json_t *reference, json_t *causes)

@@ -9,7 +9,7 @@
 #include "base/text.h"
 
 /* Where a paged list stands. Its continue token holds all three. */
-struct page {
+struct list_page {
     uint64_t revision;
     int64_t remaining; /* beyond `after`; known only for a list without selectors */
     struct buffer after;
@@ -37,7 +37,7 @@ static void swap_letters(char *text, const char *from, const char *to)
         *text = to[strchr(from, *text) - from];
 }
 
-static json_t *write_token(const struct page *page, json_t *last)
+static json_t *write_token(const struct list_page *page, json_t *last)
 {
     char *address = object_address(last);
     char *plain = xasprintf("%" PRIu64 " %" PRId64 " %s", page->revision, page->remaining, address);
@@ -51,7 +51,7 @@ static json_t *write_token(const struct page *page, json_t *last)
     return token;
 }
 
-static bool read_token(const char *token, struct page *page)
+static bool read_token(const char *token, struct list_page *page)
 {
     char *text = xstrdup(token), *rest = NULL;
     swap_letters(text, "-_.", "+/=");
@@ -68,7 +68,7 @@ static bool read_token(const char *token, struct page *page)
 
 /* Sets the page's revision if the list is of a past one. */
 static json_t *locate_page(const struct call *call, const struct selection *selection,
-                           struct page *page)
+                           struct list_page *page)
 {
     const struct request *request = request_of(call);
     const char *token = request_option(request, "continue");
@@ -91,7 +91,7 @@ static json_t *locate_page(const struct call *call, const struct selection *sele
                          "result. You can start a new list without the continue parameter.");
 }
 
-static void select_page(struct call *call, const struct filter *filter, struct page *page,
+static void select_page(struct call *call, const struct filter *filter, struct list_page *page,
                         struct selection *selection)
 {
     const struct collection *collection = request_of(call)->resource->collection;
@@ -118,7 +118,7 @@ static void select_page(struct call *call, const struct filter *filter, struct p
     page->remaining -= (int64_t)selection->count;
 }
 
-static void reply_page(struct call *call, const struct page *page,
+static void reply_page(struct call *call, const struct list_page *page,
                        const struct selection *selection)
 {
     json_t *metadata = json_object();
@@ -137,7 +137,7 @@ static void reply_page(struct call *call, const struct page *page,
 json_t *verb_list(struct call *call)
 {
     struct filter filter;
-    struct page page = {0};
+    struct list_page page = {0};
     int64_t limit = 0;
     text_to_integer(request_option(request_of(call), "limit"), &limit);
     struct selection selection = {.limit = limit > 0 ? (size_t)limit : 0};

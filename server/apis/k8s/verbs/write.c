@@ -9,7 +9,7 @@
 #include "base/read.h"
 #include "base/text.h"
 
-enum { LONGEST_MANAGER = 128 };
+enum { MAX_MANAGER_LENGTH = 128 };
 
 struct write write_begin(struct call *call)
 {
@@ -42,8 +42,8 @@ json_t *write_check_options(const struct call *call, const char *options_kind, j
     const struct request *request = request_of(call);
     const char *validation = request_option(request, "fieldValidation");
     const char *dry_run = value_text_or(request->query, "dryRun", "All");
-    if (strlen(request_option(request, "fieldManager")) > LONGEST_MANAGER)
-        cause_too_long(causes, LONGEST_MANAGER, "fieldManager");
+    if (strlen(request_option(request, "fieldManager")) > MAX_MANAGER_LENGTH)
+        cause_too_long(causes, MAX_MANAGER_LENGTH, "fieldManager");
     if (!text_is(dry_run, "All"))
         check_dry_run(causes, json_pack("[s]", dry_run));
     if (*validation != '\0' && !text_is(validation, "Ignore") && !text_is(validation, "Warn") &&
@@ -103,7 +103,8 @@ struct field_manager write_manager(const struct write *write)
     if (*name == '\0' && request->agent == NULL) {
         const char *agent = http_header(&write->call->request, "User-Agent");
         size_t length = agent != NULL ? strcspn(agent, "/") : 0;
-        request->agent = json_stringn(agent, length < LONGEST_MANAGER ? length : LONGEST_MANAGER);
+        request->agent =
+            json_stringn(agent, length < MAX_MANAGER_LENGTH ? length : MAX_MANAGER_LENGTH);
     }
     if (*name == '\0')
         name = json_string_length(request->agent) ? json_string_value(request->agent) : "unknown";

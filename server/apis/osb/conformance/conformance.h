@@ -15,4 +15,4 @@ void osb_list_findings(json_t *ids);
 
 /* For a call of the scenario's that has been handled. What is there before the client starts counts
  * as the client's own; of later calls it knows nothing. */
-void osb_observe_staged(const struct call *call);
+void osb_observe_scenario_call(const struct call *call);

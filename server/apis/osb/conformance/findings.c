@@ -2,7 +2,7 @@
 
 #include "apis/osb/conformance/conformance.h"
 #include "base/value.h"
-#include "core/journal.h"
+#include "core/records/journal.h"
 
 static const struct {
     const char *id;
@@ -57,7 +57,7 @@ void osb_findings_add(struct osb_findings *findings, enum osb_finding kind, cons
         findings->messages[kind] = json_object();
     json_t *messages = findings->messages[kind], *name = journal_text(object);
     bool known = json_object_get(messages, json_string_value(name)) != NULL;
-    if (!known && json_object_size(messages) == OSB_MOST_FINDINGS) {
+    if (!known && json_object_size(messages) == OSB_MAX_FINDINGS) {
         findings->omitted[kind] = true;
     } else if (!known) {
         va_list arguments;
@@ -82,10 +82,11 @@ void osb_findings_publish(const struct osb_findings *findings, json_t *published
         const char *object;
         json_t *message;
         json_object_foreach (findings->messages[i], object, message)
-            finding_add(published, kinds[i].id, kinds[i].level, object, json_string_value(message));
+            api_add_finding(published, kinds[i].id, kinds[i].level, object,
+                            json_string_value(message));
         if (findings->omitted[i])
-            finding_add(published, kinds[NOTE_OMITTED].id, kinds[NOTE_OMITTED].level, kinds[i].id,
-                        "more objects have this finding than are listed");
+            api_add_finding(published, kinds[NOTE_OMITTED].id, kinds[NOTE_OMITTED].level,
+                            kinds[i].id, "more objects have this finding than are listed");
     }
 }
 

@@ -41,7 +41,7 @@ enum osb_finding {
 };
 
 /* The bound is for each kind, so that a flood of one cannot hide another. */
-enum { OSB_MOST_FINDINGS = 100 };
+enum { OSB_MAX_FINDINGS = 100 };
 
 /* A zeroed set is empty. */
 struct osb_findings {

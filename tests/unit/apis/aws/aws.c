@@ -20,7 +20,7 @@ TEST(mistakes_in_a_scenario_are_named)
         {"faults: [{match: elbv2.AddTags, reply: {error: Throtling}}]", "Throttling"},
     };
     for (size_t i = 0; i < COUNT(rows); i++)
-        CHECK_CONTAINS(bench_try(rows[i][0], NULL, (struct overrides){0})->problem, rows[i][1]);
+        CHECK_CONTAINS(harness_try(rows[i][0], NULL, (struct overrides){0})->problem, rows[i][1]);
 }
 
 TEST(parameters_can_be_written_in_several_ways)
@@ -38,14 +38,15 @@ TEST(parameters_can_be_written_in_several_ways)
         {"DescribeTags", "{ResourceArns: tcp}",
          "{TagDescriptions: [{Tags: [{Key: a, Value: 1}, {Key: b, Value: true}, {Key: c}]}]}"},
     };
-    CHECK_STEPS(bench_start(GIVEN_SITE), steps);
+    CHECK_STEPS(harness_start(GIVEN_SITE), steps);
 }
 
 TEST(each_region_has_its_own_state)
 {
-    struct bench *bench = bench_start("aws: {region: eu-west-1}\n"
-                                      "expect: [{leftover: 'elbv2.targetgroups*', total: 2}]");
-    const char *arn = elb_arn(elb_ask(bench, "CreateTargetGroup", "{Name: a, " TCP_GROUP "}"));
+    struct harness *harness =
+        harness_start("aws: {region: eu-west-1}\n"
+                      "expect: [{leftover: 'elbv2.targetgroups*', total: 2}]");
+    const char *arn = elb_arn(elb_ask(harness, "CreateTargetGroup", "{Name: a, " TCP_GROUP "}"));
     CHECK_CONTAINS(arn, ":eu-west-1:");
     const struct step steps[] = {
         {"DescribeTargetGroups", "{Region: us-east-1}", "{TargetGroups: ''}"},
@@ -53,10 +54,10 @@ TEST(each_region_has_its_own_state)
          "ValidationError: is not a valid target group ARN"},
         {"CreateTargetGroup", "{Region: us-east-1, Name: a, " HTTP_GROUP "}", "{}"},
     };
-    CHECK_STEPS(bench, steps);
-    CHECK_FITS(bench_state(bench), "{elbv2.targetgroups@eu-west-1: {a: {}},"
-                                   " elbv2.targetgroups@us-east-1: {a: {}}}");
-    CHECK_FITS(bench_verdict(bench), "{passed: true}");
+    CHECK_STEPS(harness, steps);
+    CHECK_FITS(harness_state(harness), "{elbv2.targetgroups@eu-west-1: {a: {}},"
+                                       " elbv2.targetgroups@us-east-1: {a: {}}}");
+    CHECK_FITS(harness_verdict(harness), "{passed: true}");
 }
 
 TEST(an_injected_error_has_the_real_status_and_words)
@@ -88,9 +89,9 @@ TEST(an_injected_error_has_the_real_status_and_words)
     };
     for (size_t i = 0; i < COUNT(rows); i++) {
         test_context("%s on %s", rows[i].error, rows[i].action);
-        struct bench *bench = bench_start(test_text(
+        struct harness *harness = harness_start(test_text(
             GIVEN_SITE "faults: [{match: 'elbv2.*', reply: {error: %s}}]", rows[i].error));
-        struct answer *answer = elb_send(bench, rows[i].action, rows[i].with);
+        struct answer *answer = elb_send(harness, rows[i].action, rows[i].with);
         CHECK_INT(answer->status, rows[i].status);
         CHECK_TEXT(value_text(aws_result(answer), "Code"),
                    rows[i].code != NULL ? rows[i].code : rows[i].error);
@@ -105,8 +106,8 @@ TEST(rules_match_by_name_and_by_parameter)
         {"AddTags", "{ResourceArns: tcp, Tags: {a: b, team: x}}", "{}"},
         {"AddTags", "{ResourceArns: [tcp, nlb/80], Tags: {a: b, team: x}}", "Throttling: Rate"},
     };
-    CHECK_STEPS(bench_start(GIVEN_SITE "faults: [{match: elbv2.AddTags, object: nlb/80,"
-                                       " where: {Tags.Key: team}, reply: {error: Throttling}}]"),
+    CHECK_STEPS(harness_start(GIVEN_SITE "faults: [{match: elbv2.AddTags, object: nlb/80,"
+                                         " where: {Tags.Key: team}, reply: {error: Throttling}}]"),
                 steps);
 }
 
@@ -116,7 +117,7 @@ TEST(conflict_on_duplicate_turns_an_idempotent_create_into_an_error)
         {"CreateTargetGroup", "{Name: a, " TCP_GROUP "}", "{}"},
         {"CreateTargetGroup", "{Name: a, " TCP_GROUP "}", "DuplicateTargetGroupName: 'a' exists"},
     };
-    CHECK_STEPS(bench_try("", NULL, (struct overrides){.conflict_on_duplicate = true}), steps);
+    CHECK_STEPS(harness_try("", NULL, (struct overrides){.conflict_on_duplicate = true}), steps);
 }
 
 TEST(another_actor_can_use_the_name_of_the_object)
@@ -125,21 +126,22 @@ TEST(another_actor_can_use_the_name_of_the_object)
         {"DeleteListener", "{ListenerArn: nlb/80}", "{}"},
         {"DescribeTargetGroupAttributes", "{TargetGroupArn: tcp}", "{}"},
     };
-    struct bench *bench =
-        bench_start(GIVEN_SITE "faults:\n- match: elbv2.DescribeTargetGroupAttributes\n"
-                               "  interleave: {at: after, call: elbv2.DeleteTargetGroup,"
-                               " with: {TargetGroupArn: '${object.name}'}}");
-    CHECK_STEPS(bench, steps);
-    elb_check(bench, (struct step){"DescribeTargetGroups", "{Names: tcp}",
-                                   "TargetGroupNotFound: One or more"});
+    struct harness *harness =
+        harness_start(GIVEN_SITE "faults:\n- match: elbv2.DescribeTargetGroupAttributes\n"
+                                 "  interleave: {at: after, call: elbv2.DeleteTargetGroup,"
+                                 " with: {TargetGroupArn: '${object.name}'}}");
+    CHECK_STEPS(harness, steps);
+    elb_check(harness, (struct step){"DescribeTargetGroups", "{Names: tcp}",
+                                     "TargetGroupNotFound: One or more"});
 }
 
 TEST(another_actor_acts_in_the_region_of_the_client)
 {
-    struct bench *bench = bench_start("faults:\n- match: elbv2.CreateTargetGroup\n"
-                                      "  interleave: {at: after, call: elbv2.DeleteTargetGroup,"
-                                      " with: {TargetGroupArn: '${object.name}'}}\n"
-                                      "expect: [{leftover: elbv2.targetgroups}]");
-    elb_ask(bench, "CreateTargetGroup", "{Region: eu-west-1, Name: a, " TCP_GROUP "}");
-    CHECK_FITS(bench_verdict(bench), "{passed: true, faults: [{fired: 1}]}");
+    struct harness *harness =
+        harness_start("faults:\n- match: elbv2.CreateTargetGroup\n"
+                      "  interleave: {at: after, call: elbv2.DeleteTargetGroup,"
+                      " with: {TargetGroupArn: '${object.name}'}}\n"
+                      "expect: [{leftover: elbv2.targetgroups}]");
+    elb_ask(harness, "CreateTargetGroup", "{Region: eu-west-1, Name: a, " TCP_GROUP "}");
+    CHECK_FITS(harness_verdict(harness), "{passed: true, faults: [{fired: 1}]}");
 }

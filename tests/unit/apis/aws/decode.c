@@ -24,15 +24,15 @@ TEST(the_caller_and_region_come_from_the_credential_or_the_host)
         {"/", "Host: elasticloadbalancing.eu-west-2.amazonaws.com:443", CREATE, ":eu-west-2:"},
         {"/", "Host: elasticloadbalancing-fips.us-west-2.api.aws", CREATE, ":us-west-2:"},
     };
-    struct bench *bench = bench_start("");
+    struct harness *harness = harness_start("");
     for (size_t i = 0; i < COUNT(rows); i++) {
-        struct answer *answer = bench_send(bench, rows[i].body ? "POST" : "GET", rows[i].target,
-                                           WORDS(rows[i].header), rows[i].body);
+        struct answer *answer = harness_send(harness, rows[i].body ? "POST" : "GET", rows[i].target,
+                                             WORDS(rows[i].header), rows[i].body);
         CHECK_INT(answer->status, 200);
         CHECK_CONTAINS(answer_text(answer), rows[i].wanted);
         CHECK_CONTAINS(answer_text(answer), answer_header(answer, "x-amzn-RequestId"));
     }
-    CHECK_FITS(json_array_get(bench_journal(bench), 0),
+    CHECK_FITS(json_array_get(harness_journal(harness), 0),
                "{call: sts.GetCallerIdentity, caller: KEY}");
 }
 
@@ -71,12 +71,12 @@ TEST(what_is_not_served_is_refused_in_the_shape_of_its_protocol)
          "monitoring.Put",
          "\xa2\x7a"},
     };
-    struct bench *bench = bench_start("");
+    struct harness *harness = harness_start("");
     for (size_t i = 0; i < COUNT(rows); i++) {
         struct answer *answer =
-            bench_send(bench, "POST", rows[i].target, rows[i].headers, rows[i].body);
+            harness_send(harness, "POST", rows[i].target, rows[i].headers, rows[i].body);
         CHECK_CONTAINS(answer_text(answer), rows[i].wanted);
-        CHECK_FITS(json_array_get(bench_journal(bench), i),
+        CHECK_FITS(json_array_get(harness_journal(harness), i),
                    test_text("{call: %s, status: 400, error: InvalidAction}", rows[i].call));
     }
 }
@@ -107,24 +107,24 @@ TEST(a_request_that_makes_no_sense_is_told_why)
         {FOR_ELB, CREATE "&Tags.member.1.Key=%3C", "ValidationError",
          "Value '<' at 'tags.1.member.key' failed"},
     };
-    struct bench *bench = bench_start("");
+    struct harness *harness = harness_start("");
     for (size_t i = 0; i < COUNT(rows); i++) {
         json_t *error =
-            aws_result(bench_send(bench, "POST", "/", WORDS(rows[i].header), rows[i].body));
+            aws_result(harness_send(harness, "POST", "/", WORDS(rows[i].header), rows[i].body));
         CHECK_TEXT(value_text(error, "Code"), rows[i].code);
         CHECK_CONTAINS(value_text(error, "Message"), rows[i].message);
     }
     struct http_request huge = {.method = "POST", .oversized = true};
     http_set_target(&huge, "/");
-    CHECK_INT(bench_submit(bench, &huge)->status, 413);
-    CHECK(json_object_get(bench_state(bench), "elbv2.targetgroups@us-east-1") == NULL);
+    CHECK_INT(harness_submit(harness, &huge)->status, 413);
+    CHECK(json_object_get(harness_state(harness), "elbv2.targetgroups@us-east-1") == NULL);
 }
 
 TEST(unknown_parameters_and_empty_choices_are_ignored)
 {
     struct answer *answer =
-        bench_send(bench_start(""), "POST", "/", NULL,
-                   CREATE "&ProtocolVersion=&Tags=&Matcher.HttpCode=200&Matcher.%3Cb%3E=x&New=1");
+        harness_send(harness_start(""), "POST", "/", NULL,
+                     CREATE "&ProtocolVersion=&Tags=&Matcher.HttpCode=200&Matcher.%3Cb%3E=x&New=1");
     CHECK_CONTAINS(answer_text(answer), "<Matcher><HttpCode>200</HttpCode></Matcher>");
 }
 

@@ -1,6 +1,6 @@
 #include "apis/aws/form.h"
 
-#include "support/bench.h"
+#include "support/harness.h"
 
 static json_t *read_form(const char *form, size_t length, const char **message)
 {

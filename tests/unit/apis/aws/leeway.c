@@ -21,7 +21,7 @@ TEST(a_client_cannot_make_what_the_scenario_may_but_can_work_with_it)
          "{Name: ca, CaCertificatesBundleS3Bucket: b, CaCertificatesBundleS3Key: k}", "{}"},
         {"DeleteTrustStore", "{TrustStoreArn: ca}", "{}"},
     };
-    CHECK_STEPS(bench_start(GIVEN_LISTENER(SECURE(1, ODD_POLICY ", " VERIFY(NO_STORE)))), steps);
+    CHECK_STEPS(harness_start(GIVEN_LISTENER(SECURE(1, ODD_POLICY ", " VERIFY(NO_STORE)))), steps);
 }
 
 TEST(the_scenario_may_go_past_a_quota)
@@ -37,23 +37,23 @@ TEST(the_scenario_may_go_past_a_quota)
         {"CreateLoadBalancer", "{Name: more, " NETWORK "}", "TooManyLoadBalancers: maximum"},
         {"ec2.AllocateAddress", "{}", "AddressLimitExceeded: maximum"},
     };
-    CHECK_STEPS(bench_start(scenario.data), steps);
+    CHECK_STEPS(harness_start(scenario.data), steps);
     buffer_free(&scenario);
 }
 
 TEST(a_target_that_another_actor_deletes_does_not_hold_its_namesake)
 {
-    struct bench *bench = bench_start(GIVEN_LISTENER(
+    struct harness *harness = harness_start(GIVEN_LISTENER(
         SECURE(80, "SslPolicy: ''")) "faults:\n"
                                      "- match: elbv2.RegisterTargets\n"
                                      "  interleave: {at: after, call: elbv2.DeleteLoadBalancer,"
                                      " with: {LoadBalancerArn: alb}}");
-    const char *alb = elb_arn(elb_ask(bench, "DescribeLoadBalancers", "{Names: alb}"));
+    const char *alb = elb_arn(elb_ask(harness, "DescribeLoadBalancers", "{Names: alb}"));
     const struct step steps[] = {
         {"CreateTargetGroup", "{Name: b, TargetType: alb, " TCP_GROUP "}", "{}"},
         {"RegisterTargets", test_text("{TargetGroupArn: b, Targets: {Id: '%s'}}", alb), "{}"},
         {"CreateLoadBalancer", "{Name: alb, " APPLICATION "}", "{}"},
         {"DeleteLoadBalancer", "{LoadBalancerArn: alb}", "{}"},
     };
-    CHECK_STEPS(bench, steps);
+    CHECK_STEPS(harness, steps);
 }

@@ -1,29 +1,30 @@
 #include "apis/aws/support/client.h"
 
 /* Every item of every page, in one list. */
-static json_t *all_pages(struct bench *bench, const char *action, const char *with, size_t *pages)
+static json_t *all_pages(struct harness *harness, const char *action, const char *with,
+                         size_t *pages)
 {
     json_t *items = test_keep(json_array());
     const char *marker = "";
     for (*pages = 0; marker != NULL && *pages < 50; ++*pages) {
-        json_t *page = elb_ask(bench, action, test_text("{%s Marker: '%s'}", with, marker));
+        json_t *page = elb_ask(harness, action, test_text("{%s Marker: '%s'}", with, marker));
         json_array_extend(items, json_object_iter_value(json_object_iter(page)));
         marker = value_text(page, "NextMarker");
     }
     return items;
 }
 
-static struct bench *start_with_three_more_listeners(const char *settings)
+static struct harness *start_with_three_more_listeners(const char *settings)
 {
-    struct bench *bench =
-        bench_start(test_text("clock: manual\n" GIVEN_SITE "aws: {%s}", settings));
+    struct harness *harness =
+        harness_start(test_text("clock: manual\n" GIVEN_SITE "aws: {%s}", settings));
     for (int port = 1; port <= 3; port++) {
-        elb_ask(bench, "CreateTargetGroup", test_text("{Name: g%d, " TCP_GROUP "}", port));
-        elb_ask(bench, "CreateListener",
+        elb_ask(harness, "CreateTargetGroup", test_text("{Name: g%d, " TCP_GROUP "}", port));
+        elb_ask(harness, "CreateListener",
                 test_text("{LoadBalancerArn: nlb, Protocol: TCP, Port: %d, " FORWARD("g%d") "}",
                           port, port));
     }
-    return bench;
+    return harness;
 }
 
 TEST(pages_add_up_to_the_whole_list)
@@ -40,8 +41,8 @@ TEST(pages_add_up_to_the_whole_list)
         {"DescribeAccountLimits", "", 17},
         {"DescribeSSLPolicies", "", 39},
     };
-    struct bench *usual = start_with_three_more_listeners("");
-    struct bench *small = start_with_three_more_listeners("page_size: 2");
+    struct harness *usual = start_with_three_more_listeners("");
+    struct harness *small = start_with_three_more_listeners("page_size: 2");
     for (size_t i = 0; i < COUNT(rows); i++) {
         test_context("%s %s", rows[i].action, rows[i].with);
         size_t pages;
@@ -59,9 +60,9 @@ TEST(pages_add_up_to_the_whole_list)
 
 TEST(a_marker_outlives_its_item_and_serves_one_operation)
 {
-    struct bench *bench = bench_start(GIVEN_SITE "aws: {page_size: 1}");
+    struct harness *harness = harness_start(GIVEN_SITE "aws: {page_size: 1}");
     const char *with = test_text(
-        "{Marker: '%s'}", value_text(elb_ask(bench, "DescribeTargetGroups", "{}"), "NextMarker"));
+        "{Marker: '%s'}", value_text(elb_ask(harness, "DescribeTargetGroups", "{}"), "NextMarker"));
     const struct step steps[] = {
         {"DeleteTargetGroup", "{TargetGroupArn: http}", "{}"},
         {"DescribeTargetGroups", with,
@@ -69,5 +70,5 @@ TEST(a_marker_outlives_its_item_and_serves_one_operation)
         {"DescribeLoadBalancers", with, "ValidationError: marker"},
         {"DescribeTargetGroups", "{Marker: '?'}", "ValidationError: The marker '?' is not valid"},
     };
-    CHECK_STEPS(bench, steps);
+    CHECK_STEPS(harness, steps);
 }

@@ -45,10 +45,10 @@ static struct step next_step(struct site *site)
     return steps[test_random(&site->seed, creates ? 3 : COUNT(steps))];
 }
 
-static void take_step(struct bench *bench, struct site *site, struct buffer *wire)
+static void take_step(struct harness *harness, struct site *site, struct buffer *wire)
 {
     struct step step = next_step(site);
-    struct answer *answer = elb_send(bench, step.action, step.with);
+    struct answer *answer = elb_send(harness, step.action, step.with);
     json_t *result = aws_result(answer);
     buffer_add_json(&site->transcript, result);
     buffer_printf(wire, "%s%s", buffer_text(&answer->headers), answer_text(answer));
@@ -65,8 +65,8 @@ struct outcome {
 static struct outcome play(uint64_t seed, uint64_t order, int64_t wall_delay_us)
 {
     static const char *const names[SITES] = {"a", "a-b", "ab"};
-    struct bench *bench = bench_start(faulty);
-    simulator_tick(&bench->simulator, bench->simulator.wall_us + wall_delay_us);
+    struct harness *harness = harness_start(faulty);
+    simulator_tick(&harness->simulator, harness->simulator.wall_us + wall_delay_us);
     struct site sites[SITES];
     size_t taken[SITES] = {0};
     for (size_t i = 0; i < SITES; i++)
@@ -79,18 +79,18 @@ static struct outcome play(uint64_t seed, uint64_t order, int64_t wall_delay_us)
         while (taken[i] == STEPS)
             i = (i + 1) % SITES;
         taken[i]++;
-        take_step(bench, &sites[i], &wire);
+        take_step(harness, &sites[i], &wire);
     }
-    buffer_add_json(&wire, bench_journal(bench));
+    buffer_add_json(&wire, harness_journal(harness));
     for (size_t i = 0; i < SITES; i++) {
         buffer_add(&by_site, buffer_text(&sites[i].transcript));
         buffer_free(&sites[i].transcript);
     }
-    buffer_add_json(&by_site, json_object_get(bench_verdict(bench), "fingerprint"));
+    buffer_add_json(&by_site, json_object_get(harness_verdict(harness), "fingerprint"));
     struct outcome outcome = {buffer_take(&by_site), buffer_take(&wire)};
     test_defer(free, (char *)outcome.by_site);
     test_defer(free, (char *)outcome.wire);
-    bench_stop(bench);
+    harness_stop(harness);
     return outcome;
 }
 
@@ -174,15 +174,15 @@ static void add_fields(struct fuzzer *fuzzer, const char *prefix, const struct f
     }
 }
 
-static bool send_garbage(struct bench *bench, struct fuzzer *fuzzer,
+static bool send_garbage(struct harness *harness, struct fuzzer *fuzzer,
                          const struct aws_service *service, const struct aws_operation *operation)
 {
-    const struct store *store = &bench->simulator.engine->scenario.world.store;
+    const struct store *store = &harness->simulator.engine->scenario.world.store;
     uint64_t revision = store->revision;
     buffer_printf(&fuzzer->form, "Action=%s&Version=%s", operation->name, service->version);
     add_fields(fuzzer, "", operation->input);
     test_context("%s", fuzzer->form.data);
-    struct answer *answer = bench_send(bench, "POST", "/", NULL, fuzzer->form.data);
+    struct answer *answer = harness_send(harness, "POST", "/", NULL, fuzzer->form.data);
     buffer_free(&fuzzer->form);
     CHECK(json_is_object(aws_result(answer)));
     CHECK(answer->status == 200 || answer->status / 100 == 4);
@@ -195,36 +195,36 @@ TEST(any_form_gets_a_well_formed_answer_and_a_refused_one_changes_nothing)
 {
     size_t sent = 0, accepted = 0;
     for (uint64_t seed = 1; seed <= 100; seed++) {
-        struct bench *bench = bench_start(GIVEN_SITE);
-        elb_send(bench, "ec2.DescribeVpcs", "{}"); /* which brings the default VPC */
+        struct harness *harness = harness_start(GIVEN_SITE);
+        elb_send(harness, "ec2.DescribeVpcs", "{}"); /* which brings the default VPC */
         struct fuzzer fuzzer = {
             seed,
-            {elb_arn(elb_ask(bench, "DescribeTargetGroups", "{Names: tcp}")),
-             elb_arn(elb_ask(bench, "DescribeTargetGroups", "{Names: http}")),
-             elb_arn(elb_ask(bench, "DescribeLoadBalancers", "{Names: nlb}")),
-             elb_arn(elb_ask(bench, "DescribeLoadBalancers", "{Names: alb}")),
-             elb_arn(elb_ask(bench, "DescribeListeners", "{LoadBalancerArn: nlb}")),
+            {elb_arn(elb_ask(harness, "DescribeTargetGroups", "{Names: tcp}")),
+             elb_arn(elb_ask(harness, "DescribeTargetGroups", "{Names: http}")),
+             elb_arn(elb_ask(harness, "DescribeLoadBalancers", "{Names: nlb}")),
+             elb_arn(elb_ask(harness, "DescribeLoadBalancers", "{Names: alb}")),
+             elb_arn(elb_ask(harness, "DescribeListeners", "{LoadBalancerArn: nlb}")),
              elb_arn(elb_ask(
-                 bench, "CreateListener",
+                 harness, "CreateListener",
                  "{LoadBalancerArn: alb, Protocol: HTTPS, Port: 443, "
                  "Certificates: {CertificateArn: 'arn::certificate/a'}, " FORWARD("http") "}")),
              elb_arn(elb_ask(
-                 bench, "CreateRule",
+                 harness, "CreateRule",
                  "{ListenerArn: alb/443, Priority: 5, Conditions: {Field: "
                  "path-pattern, Values: /}, Actions: {Type: forward, TargetGroupArn: http}}")),
-             elb_arn(elb_ask(bench, "CreateTrustStore",
+             elb_arn(elb_ask(harness, "CreateTrustStore",
                              "{Name: ca, CaCertificatesBundleS3Bucket: b, "
                              "CaCertificatesBundleS3Key: k}"))}};
         for (const struct aws_service *const *service = aws_services; *service != NULL; service++)
             for (const struct aws_operation *const *table = (*service)->operations; *table; table++)
                 for (const struct aws_operation *row = *table; row->name != NULL; row++) {
                     bool sends = row->effect != EFFECT_DELETE || seed % 4 == 0;
-                    bool passes = sends && send_garbage(bench, &fuzzer, *service, row);
+                    bool passes = sends && send_garbage(harness, &fuzzer, *service, row);
                     /* The plausible values are ELBv2's. */
                     sent += text_is((*service)->prefix, "elbv2");
                     accepted += passes && text_is((*service)->prefix, "elbv2");
                 }
-        bench_stop(bench);
+        harness_stop(harness);
     }
     CHECK(accepted > sent / 5 && accepted < sent * 4 / 5);
 }

@@ -6,22 +6,23 @@
 
 TEST(the_verdict_lists_what_is_not_served_and_an_expectation_can_forbid_it)
 {
-    struct bench *bench = bench_start("expect: [{finding: aws.unsupported, object: s3.*}]");
+    struct harness *harness = harness_start("expect: [{finding: aws.unsupported, object: s3.*}]");
     for (int i = 0; i < 2; i++)
-        bench_send(bench, "POST", "/", SIGNED_FOR("ec2"), "Action=RunInstances&Version=2016-11-15");
-    bench_send(bench, "POST", "/", SIGNED_FOR("ec2"), "Action=DeleteVpc&Version=2016-11-15");
-    CHECK_FITS(bench_verdict(bench),
+        harness_send(harness, "POST", "/", SIGNED_FOR("ec2"),
+                     "Action=RunInstances&Version=2016-11-15");
+    harness_send(harness, "POST", "/", SIGNED_FOR("ec2"), "Action=DeleteVpc&Version=2016-11-15");
+    CHECK_FITS(harness_verdict(harness),
                "{passed: true, findings: [{object: ec2.RunInstances,"
                " message: 'Raceway does not implement this, and refused 2 calls'}]}");
-    CHECK_CONTAINS(answer_text(bench_send(bench, "PUT", "/bucket/<key>", SIGNED_FOR("s3"), "")),
+    CHECK_CONTAINS(answer_text(harness_send(harness, "PUT", "/bucket/<key>", SIGNED_FOR("s3"), "")),
                    "does not implement s3.PUT /bucket/&lt;key&gt;,");
-    CHECK_FITS(bench_verdict(bench), "{passed: false, findings: [{}, {object: s3.PUT}]}");
+    CHECK_FITS(harness_verdict(harness), "{passed: false, findings: [{}, {object: s3.PUT}]}");
 }
 
 TEST(made_up_names_do_not_grow_the_verdict_without_bound)
 {
-    struct bench *bench = bench_start("");
+    struct harness *harness = harness_start("");
     for (int i = 0; i < 120; i++)
-        bench_send(bench, "POST", "/", SIGNED_FOR("iam"), test_text("Action=A%d", i));
-    CHECK_INT(json_array_size(json_object_get(bench_verdict(bench), "findings")), 100);
+        harness_send(harness, "POST", "/", SIGNED_FOR("iam"), test_text("Action=A%d", i));
+    CHECK_INT(json_array_size(json_object_get(harness_verdict(harness), "findings")), 100);
 }

@@ -1,6 +1,6 @@
 #include "apis/aws/xml.h"
 
-#include "support/bench.h"
+#include "support/harness.h"
 
 TEST(json_becomes_xml_and_text_stays_text)
 {

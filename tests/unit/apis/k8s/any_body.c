@@ -56,7 +56,7 @@ static const char oddities[] =
     "[null], [[]], [{}], [1, x], {a: null}, {name: []}, {$patch: delete}, [{$patch: replace}]]";
 
 struct trial {
-    struct bench *bench;
+    struct harness *harness;
     uint64_t seed;
     json_t *oddities;
     const char *collection; /* its path */
@@ -93,11 +93,11 @@ static struct answer *attempt(struct trial *trial, const char *method, const cha
         buffer_add_json(&text, body);
     const char *target = test_text("%s%s", trial->collection, rest);
     test_context("%s %s (%s) %s", method, target, header, buffer_text(&text));
-    uint64_t before = k8s_revision(trial->bench);
-    struct answer *answer = bench_send(trial->bench, method, target, WORDS(header), text.data);
+    uint64_t before = k8s_revision(trial->harness);
+    struct answer *answer = harness_send(trial->harness, method, target, WORDS(header), text.data);
     CHECK(value_text(answer_json(answer), "kind") != NULL || answer->status == 404);
     if (answer->status >= 300)
-        CHECK_INT(k8s_revision(trial->bench), before);
+        CHECK_INT(k8s_revision(trial->harness), before);
     buffer_free(&text);
     return answer;
 }
@@ -153,18 +153,18 @@ static void try_kind(struct trial *trial, const char *api_version, json_t *resou
 
 TEST(no_body_stops_the_server_and_no_refused_one_changes_anything)
 {
-    struct trial trial = {bench_start("clock: manual"), 1, test_json(oddities)};
-    k8s_must(trial.bench, "POST " K8S_CRDS, DEFINITION);
+    struct trial trial = {harness_start("clock: manual"), 1, test_json(oddities)};
+    k8s_must(trial.harness, "POST " K8S_CRDS, DEFINITION);
     json_t *versions = test_json("[v1, a.b/v1]"), *item, *resource;
     size_t i, j;
-    json_t *groups = json_object_get(k8s_must(trial.bench, "GET /apis", NULL), "groups");
+    json_t *groups = json_object_get(k8s_must(trial.harness, "GET /apis", NULL), "groups");
     json_array_foreach (groups, i, item)
         if (!text_is(value_text(item, "name"), "a.b"))
             json_array_append(versions, value_at(item, "preferredVersion.groupVersion"));
     json_array_foreach (versions, i, item) {
         const char *version = json_string_value(item);
         const char *line = test_text("GET /api%s/%s", i > 0 ? "s" : "", version);
-        json_t *resources = json_object_get(k8s_must(trial.bench, line, NULL), "resources");
+        json_t *resources = json_object_get(k8s_must(trial.harness, line, NULL), "resources");
         json_array_foreach (resources, j, resource)
             if (strchr(value_text(resource, "name"), '/') == NULL)
                 try_kind(&trial, version, resource);

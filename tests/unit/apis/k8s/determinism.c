@@ -26,36 +26,36 @@ static const struct {
 };
 
 /* Each actor has one object of each kind, and its own seed decides what it does next. */
-static struct answer *act(struct bench *bench, int actor, uint64_t *seed)
+static struct answer *act(struct harness *harness, int actor, uint64_t *seed)
 {
     size_t kind = test_random(seed, COUNT(kinds));
     const char *path = kinds[kind].path, *object = test_text("%s/a%d", path, actor);
     uint64_t choice = test_random(seed, 6);
     if (choice < 2)
-        return k8s_send(bench, test_text("POST %s", path),
+        return k8s_send(harness, test_text("POST %s", path),
                         test_text("{metadata: {%s: a%d}, %s}", choice ? "name" : "generateName",
                                   actor, kinds[kind].content));
     if (choice == 2)
-        return k8s_send(bench, test_text("PATCH %s", object),
+        return k8s_send(harness, test_text("PATCH %s", object),
                         test_text("{metadata: {labels: {n: n%d}}}", (int)test_random(seed, 3)));
-    return k8s_send(bench, test_text("%s %s", choice == 3 ? "DELETE" : "GET", object), NULL);
+    return k8s_send(harness, test_text("%s %s", choice == 3 ? "DELETE" : "GET", object), NULL);
 }
 
 struct run {
-    struct bench *bench;
+    struct harness *harness;
     struct answer *watch, *answers[ACTORS][STEPS];
 };
 
 static struct run play(uint64_t seed, uint64_t order)
 {
-    struct run run = {bench_start(scenario)};
-    run.watch = k8s_send(run.bench, "GET /apis/apps/v1/replicasets?watch=true", NULL);
+    struct run run = {harness_start(scenario)};
+    run.watch = k8s_send(run.harness, "GET /apis/apps/v1/replicasets?watch=true", NULL);
     uint64_t seeds[ACTORS] = {seed, seed + 100, seed + 200};
     for (int taken[ACTORS] = {0}, left = ACTORS * STEPS; left > 0;) {
         int actor = (int)test_random(&order, ACTORS);
         if (taken[actor] == STEPS)
             continue;
-        run.answers[actor][taken[actor]++] = act(run.bench, actor, &seeds[actor]);
+        run.answers[actor][taken[actor]++] = act(run.harness, actor, &seeds[actor]);
         left--;
     }
     return run;
@@ -83,8 +83,8 @@ TEST(the_same_requests_give_the_same_bytes_and_other_objects_change_no_outcome)
         }
         CHECK_CONTAINS(k8s_events(first.watch), "ADDED");
         CHECK_TEXT(answer_text(again.watch), answer_text(first.watch));
-        CHECK(json_equal(bench_journal(again.bench), bench_journal(first.bench)));
-        CHECK_TEXT(value_text(bench_verdict(shuffled.bench), "fingerprint"),
-                   value_text(bench_verdict(first.bench), "fingerprint"));
+        CHECK(json_equal(harness_journal(again.harness), harness_journal(first.harness)));
+        CHECK_TEXT(value_text(harness_verdict(shuffled.harness), "fingerprint"),
+                   value_text(harness_verdict(first.harness), "fingerprint"));
     }
 }

@@ -3,7 +3,7 @@
 
 TEST(given_makes_every_kind_of_write)
 {
-    struct bench *bench = bench_start(
+    struct harness *harness = harness_start(
         "given:\n"
         "- {call: k8s.namespaces.create, with: {metadata: {name: demo, namespace: ''}}}\n"
         "- {call: k8s.configmaps.create, with: {metadata: {name: a, namespace: demo}}}\n"
@@ -14,7 +14,7 @@ TEST(given_makes_every_kind_of_write)
         "  with: {metadata: {name: a, namespace: demo}, propagationPolicy: Orphan}\n"
         "- {call: k8s.services/status.patch, with: {metadata: {name: kubernetes}, status: {a: "
         "b}}}\n");
-    K8S_STEPS(bench, {"GET " K8S_MAPS "/b", NULL, 200, "{data: {x: null, y: '2', z: '3'}}"},
+    K8S_STEPS(harness, {"GET " K8S_MAPS "/b", NULL, 200, "{data: {x: null, y: '2', z: '3'}}"},
               {"GET " K8S_NAMESPACES "/demo/configmaps", NULL, 200, "{items: []}"},
               {"GET " K8S_CORE "/services/kubernetes", NULL, 200, "{status: {a: b}}"});
 }
@@ -40,7 +40,7 @@ TEST(mistakes_in_a_scenario_are_named)
     };
     for (size_t i = 0; i < COUNT(rows); i++) {
         test_context("%s", rows[i][0]);
-        CHECK_CONTAINS(bench_try(rows[i][0], NULL, (struct overrides){0})->problem, rows[i][1]);
+        CHECK_CONTAINS(harness_try(rows[i][0], NULL, (struct overrides){0})->problem, rows[i][1]);
     }
 }
 
@@ -60,43 +60,45 @@ TEST(an_injected_error_has_the_real_wording_and_changes_nothing)
     };
     for (size_t i = 0; i < COUNT(rows); i++) {
         test_context("%s", rows[i].error);
-        struct bench *bench = bench_start(test_text(
+        struct harness *harness = harness_start(test_text(
             "faults: [{match: k8s.configmaps.create, reply: {error: %s}}]", rows[i].error));
-        K8S_STEPS(bench, {"POST " K8S_MAPS, "{metadata: {name: a}}", rows[i].status, rows[i].fits},
+        K8S_STEPS(harness,
+                  {"POST " K8S_MAPS, "{metadata: {name: a}}", rows[i].status, rows[i].fits},
                   {"POST " K8S_MAPS, "{metadata: {name: a}}", 201});
     }
 }
 
 TEST(an_interleaved_write_makes_an_update_conflict)
 {
-    struct bench *bench = bench_start("faults:\n"
-                                      "- match: k8s.configmaps.update\n"
-                                      "  interleave:\n"
-                                      "    call: k8s.configmaps.patch\n"
-                                      "    with: {metadata: {name: '${object.name}', namespace: "
-                                      "'${object.namespace}'}, data: {a: b}}\n");
-    const char *version = value_text_at(k8s_must(bench, "POST " K8S_MAPS, "{metadata: {name: a}}"),
-                                        "metadata.resourceVersion");
-    K8S_STEPS(bench, {"PUT " K8S_MAPS "/a",
-                      test_text("{metadata: {name: a, resourceVersion: '%s'}}", version), 409,
-                      "{reason: Conflict}"});
+    struct harness *harness =
+        harness_start("faults:\n"
+                      "- match: k8s.configmaps.update\n"
+                      "  interleave:\n"
+                      "    call: k8s.configmaps.patch\n"
+                      "    with: {metadata: {name: '${object.name}', namespace: "
+                      "'${object.namespace}'}, data: {a: b}}\n");
+    const char *version = value_text_at(
+        k8s_must(harness, "POST " K8S_MAPS, "{metadata: {name: a}}"), "metadata.resourceVersion");
+    K8S_STEPS(harness, {"PUT " K8S_MAPS "/a",
+                        test_text("{metadata: {name: a, resourceVersion: '%s'}}", version), 409,
+                        "{reason: Conflict}"});
 }
 
 TEST(an_interleaved_delete_is_over_before_the_call)
 {
-    struct bench *bench =
-        bench_start("given: [{call: k8s.configmaps.create, with: {metadata: {name: a}}}]\n"
-                    "faults: [{match: k8s.configmaps.get, interleave: {call: "
-                    "k8s.configmaps.delete, with: {metadata: {name: a}}}}]");
-    K8S_STEPS(bench, {"GET " K8S_MAPS "/a", NULL, 404});
+    struct harness *harness =
+        harness_start("given: [{call: k8s.configmaps.create, with: {metadata: {name: a}}}]\n"
+                      "faults: [{match: k8s.configmaps.get, interleave: {call: "
+                      "k8s.configmaps.delete, with: {metadata: {name: a}}}}]");
+    K8S_STEPS(harness, {"GET " K8S_MAPS "/a", NULL, 404});
 }
 
 TEST(a_dry_run_is_not_the_first_of_two_duplicates)
 {
-    struct bench *bench = bench_start(
+    struct harness *harness = harness_start(
         "given: [{call: k8s.configmaps.create, with: {metadata: {name: a}}}]\n"
         "faults: [{match: k8s.configmaps.patch, duplicate: true, reply: {error: Conflict}}]");
-    K8S_STEPS(bench, {"PATCH " K8S_MAPS "/a?dryRun=All", "{data: {k: v}}", 200},
+    K8S_STEPS(harness, {"PATCH " K8S_MAPS "/a?dryRun=All", "{data: {k: v}}", 200},
               {"PATCH " K8S_MAPS "/a", "{data: {k: v}}", 200},
               {"PATCH " K8S_MAPS "/a", "{data: {k: v}}", 409});
 }

@@ -34,11 +34,11 @@ TEST(calls_are_named_by_resource_verb_and_address)
         {"GET " K8S_MAPS "/%00", NULL, "{call: k8s.unknown, status: 400}"},
         {"GET " K8S_MAPS "?labelSelector=%ff", NULL, "{status: 400}"},
     };
-    struct bench *bench = bench_start("");
+    struct harness *harness = harness_start("");
     for (size_t i = 0; i < COUNT(rows); i++) {
         test_context("%s", rows[i].line);
-        k8s_send(bench, rows[i].line, rows[i].body);
-        CHECK_FITS(json_array_get(bench_journal(bench), i), rows[i].journal);
+        k8s_send(harness, rows[i].line, rows[i].body);
+        CHECK_FITS(json_array_get(harness_journal(harness), i), rows[i].journal);
     }
 }
 
@@ -46,14 +46,14 @@ TEST(generated_names_and_uids_follow_from_the_seed_alone)
 {
     json_t *made[3];
     for (int i = 0; i < 3; i++) {
-        struct bench *bench = bench_start(i < 2 ? "seed: 1" : "seed: 2");
+        struct harness *harness = harness_start(i < 2 ? "seed: 1" : "seed: 2");
         if (i == 1)
-            k8s_must(bench, "POST " K8S_MAPS, "{metadata: {generateName: other-}}");
-        made[i] = k8s_must(bench, "POST " K8S_MAPS, "{metadata: {generateName: web-}}");
-        json_t *journal = bench_journal(bench);
+            k8s_must(harness, "POST " K8S_MAPS, "{metadata: {generateName: other-}}");
+        made[i] = k8s_must(harness, "POST " K8S_MAPS, "{metadata: {generateName: web-}}");
+        json_t *journal = harness_journal(harness);
         CHECK_TEXT(value_text(json_array_get(journal, json_array_size(journal) - 1), "object"),
                    test_text("default/%s", value_text_at(made[i], "metadata.name")));
-        json_t *next = k8s_must(bench, "POST " K8S_MAPS, "{metadata: {generateName: web-}}");
+        json_t *next = k8s_must(harness, "POST " K8S_MAPS, "{metadata: {generateName: web-}}");
         CHECK(!json_equal(value_at(next, "metadata.name"), value_at(made[i], "metadata.name")));
     }
     CHECK_CONTAINS(value_text_at(made[0], "metadata.uid"), ID_UUID_MARK);
@@ -63,24 +63,24 @@ TEST(generated_names_and_uids_follow_from_the_seed_alone)
     }
 }
 
-static struct answer *post_padded(struct bench *bench, const char *before, size_t count,
+static struct answer *post_padded(struct harness *harness, const char *before, size_t count,
                                   const char *after)
 {
-    return bench_send(bench, "POST", K8S_MAPS, NULL,
-                      test_text("%s%*s%s", before, (int)count, "", after));
+    return harness_send(harness, "POST", K8S_MAPS, NULL,
+                        test_text("%s%*s%s", before, (int)count, "", after));
 }
 
 TEST(sizes_are_limited)
 {
-    struct bench *bench = bench_start("");
-    CHECK_INT(post_padded(bench, "{}", BODY_MOST_BYTES - 1, "")->status, 413);
+    struct harness *harness = harness_start("");
+    CHECK_INT(post_padded(harness, "{}", BODY_MAX_BYTES - 1, "")->status, 413);
     const char *data = "{\"metadata\": {\"name\": \"a\"}, \"data\": {\"k\": \"";
-    CHECK_CONTAINS(answer_text(post_padded(bench, data, (1 << 20) + 1, "\"}}")),
+    CHECK_CONTAINS(answer_text(post_padded(harness, data, (1 << 20) + 1, "\"}}")),
                    "may not be more than 1048576 bytes");
     const char *annotated = "{\"metadata\": {\"name\": \"a\", \"annotations\": {\"k\": \"";
-    CHECK_CONTAINS(answer_text(post_padded(bench, annotated, 256 << 10, "\"}}}")),
+    CHECK_CONTAINS(answer_text(post_padded(harness, annotated, 256 << 10, "\"}}}")),
                    "may not be more than 262144 bytes");
-    CHECK_INT(post_padded(bench, data, 1 << 20, "\"}}")->status, 201);
+    CHECK_INT(post_padded(harness, data, 1 << 20, "\"}}")->status, 201);
 }
 
 /* Replaces or removes one value somewhere inside `value`. */
@@ -134,7 +134,7 @@ static const struct {
      "{required: [spec], properties: {spec: {default: {}, properties: {a: {enum: [1]}}}}}}}]}"},
 };
 
-static void try_damaged(struct bench *bench, size_t which, uint64_t *seed, int *refused)
+static void try_damaged(struct harness *harness, size_t which, uint64_t *seed, int *refused)
 {
     const char *path = test_text("%s/%s", samples[which].collection, samples[which].name);
     const char *sound =
@@ -148,30 +148,30 @@ static void try_damaged(struct bench *bench, size_t which, uint64_t *seed, int *
         damage(object, seed);
         char *text = json_dumps(object, 0);
         test_context("%s %s", *lines, text);
-        uint64_t before = k8s_revision(bench);
-        int status = k8s_send(bench, *lines, text)->status;
+        uint64_t before = k8s_revision(harness);
+        int status = k8s_send(harness, *lines, text)->status;
         free(text);
         CHECK(status < 500);
-        CHECK(status < 400 || k8s_revision(bench) == before);
+        CHECK(status < 400 || k8s_revision(harness) == before);
         *refused += status >= 400;
     }
-    k8s_send(bench, "POST /apis/example.com/v1/widgets",
+    k8s_send(harness, "POST /apis/example.com/v1/widgets",
              "{apiVersion: example.com/v1, kind: Widget, metadata: {name: w}}");
-    k8s_send(bench, "PATCH /apis/example.com/v1/widgets/w/scale", "{spec: {replicas: 1}}");
-    k8s_send(bench, "GET /apis/example.com/v1", NULL);
-    k8s_send(bench, test_text("GET %s/scale", path), NULL);
-    k8s_send(bench, test_text("DELETE %s?propagationPolicy=Foreground", samples[which].collection),
-             NULL);
-    CHECK_TEXT(k8s_names(k8s_must(bench, test_text("GET %s", samples[which].collection), NULL)),
+    k8s_send(harness, "PATCH /apis/example.com/v1/widgets/w/scale", "{spec: {replicas: 1}}");
+    k8s_send(harness, "GET /apis/example.com/v1", NULL);
+    k8s_send(harness, test_text("GET %s/scale", path), NULL);
+    k8s_send(harness,
+             test_text("DELETE %s?propagationPolicy=Foreground", samples[which].collection), NULL);
+    CHECK_TEXT(k8s_names(k8s_must(harness, test_text("GET %s", samples[which].collection), NULL)),
                "");
 }
 
 TEST(damaged_objects_are_stored_or_refused_whole)
 {
-    struct bench *bench = bench_start("");
+    struct harness *harness = harness_start("");
     int refused = 0, rounds = 800;
     uint64_t seed = 1;
     for (int round = 0; round < rounds; round++)
-        try_damaged(bench, round % COUNT(samples), &seed, &refused);
+        try_damaged(harness, round % COUNT(samples), &seed, &refused);
     CHECK(refused > rounds / 2 && refused < rounds * 5 / 2);
 }

@@ -6,9 +6,9 @@
 
 TEST(legacy_metadata_has_a_self_link_and_no_managed_fields)
 {
-    struct bench *bench = bench_start("k8s: {legacy_metadata: true}");
+    struct harness *harness = harness_start("k8s: {legacy_metadata: true}");
     K8S_STEPS(
-        bench,
+        harness,
         {"POST " MAPS, "{metadata: {name: a, selfLink: /x}, data: {k: v}}", 201, LEGACY(MAPS "/a")},
         {"PUT " MAPS "/a", "{metadata: {name: a}, data: {k: w}}", 200, LEGACY(MAPS "/a")},
         {"PATCH " MAPS "/a?dryRun=All", "{data: {k: x}}", 200, LEGACY(MAPS "/a")},
@@ -18,17 +18,17 @@ TEST(legacy_metadata_has_a_self_link_and_no_managed_fields)
 
 TEST(legacy_metadata_does_not_turn_a_repeated_write_into_a_change)
 {
-    struct bench *bench = bench_start("k8s: {legacy_metadata: true}");
+    struct harness *harness = harness_start("k8s: {legacy_metadata: true}");
     const char *map = "{metadata: {name: a}, data: {k: v}}";
-    json_t *created = k8s_must(bench, "POST " MAPS, map);
-    CHECK(json_equal(created, k8s_must(bench, "PUT " MAPS "/a", map)));
+    json_t *created = k8s_must(harness, "POST " MAPS, map);
+    CHECK(json_equal(created, k8s_must(harness, "PUT " MAPS "/a", map)));
 }
 
 TEST(an_object_keeps_its_own_order_of_keys_whatever_was_created_before)
 {
-    struct bench *bench = bench_start("{}");
-    k8s_must(bench, "POST " MAPS, "{metadata: {name: a}, data: {k: v, l: w}}");
+    struct harness *harness = harness_start("{}");
+    k8s_must(harness, "POST " MAPS, "{metadata: {name: a}, data: {k: v, l: w}}");
     CHECK_CONTAINS(
-        answer_text(k8s_send(bench, "POST " MAPS, "{metadata: {name: b}, data: {l: w, k: v}}")),
+        answer_text(k8s_send(harness, "POST " MAPS, "{metadata: {name: b}, data: {l: w, k: v}}")),
         "\"data\":{\"l\":\"w\",\"k\":\"v\"}");
 }

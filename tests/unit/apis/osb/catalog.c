@@ -55,7 +55,7 @@ TEST(a_mistake_is_located)
 {
     for (size_t i = 0; i < COUNT(refused); i++) {
         test_context("%s", refused[i].scenario);
-        CHECK_CONTAINS(bench_try(refused[i].scenario, NULL, (struct overrides){0})->problem,
+        CHECK_CONTAINS(harness_try(refused[i].scenario, NULL, (struct overrides){0})->problem,
                        refused[i].problem);
     }
 }
@@ -65,7 +65,7 @@ TEST(a_schema_has_at_most_64_kb)
     const char *scenario = test_text(
         SERVICE("", PLAN("schemas: {service_binding: {create: {parameters: {$schema: '%*s'}}}}")),
         64 << 10, "");
-    CHECK_CONTAINS(bench_try(scenario, NULL, (struct overrides){0})->problem, "64 kB");
+    CHECK_CONTAINS(harness_try(scenario, NULL, (struct overrides){0})->problem, "64 kB");
 }
 
 TEST(a_catalog_is_served_as_written_less_what_is_for_raceway)

@@ -160,9 +160,9 @@ static void finish(struct thing *thing)
 }
 
 /* Ends the work that is due, and checks what is left against the broker's own state. */
-static void settle_and_compare(struct model *model, struct bench *bench, bool compares)
+static void settle_and_compare(struct model *model, struct harness *harness, bool compares)
 {
-    json_t *state = compares ? bench_state(bench) : NULL;
+    json_t *state = compares ? harness_state(harness) : NULL;
     for (int i = 0; i < INSTANCES; i++) {
         finish(&model->instances[i]);
         json_t *stored =
@@ -241,7 +241,7 @@ TEST(the_broker_agrees_with_the_model)
     json_t *outcomes = test_keep(json_object());
     for (uint64_t first_seed = 0; first_seed < SEEDS; first_seed++) {
         uint64_t seed = first_seed;
-        struct platform *platform = platform_on(bench_start(LOSSES RICH_BROKER));
+        struct platform *platform = platform_on(harness_start(LOSSES RICH_BROKER));
         struct model model = {.operations_seen = test_keep(json_object())};
         struct step step = random_step(&seed, &model);
         for (int i = 0; i < STEPS; i++) {
@@ -253,9 +253,9 @@ TEST(the_broker_agrees_with_the_model)
             test_context("seed %d, step %d: %s", (int)first_seed, i, line_of(&step, lose));
             if (!take_step(&model, platform, &step, lose, outcomes))
                 return;
-            settle_and_compare(&model, platform->bench, i % 10 == 9);
+            settle_and_compare(&model, platform->harness, i % 10 == 9);
         }
-        bench_stop(platform->bench);
+        harness_stop(platform->harness);
     }
     /* The walk must have met every status of every call: five of a provision, six of a bind, four
      * of an update and of each delete, three of an instance's fetch, and two of each other read. */

@@ -141,7 +141,7 @@ TEST(an_unfinished_poll_says_when_to_come_back)
 TEST(conflict_on_duplicate_answers_with_an_empty_409)
 {
     struct platform *platform =
-        platform_on(bench_try("", NULL, (struct overrides){.conflict_on_duplicate = true}));
+        platform_on(harness_try("", NULL, (struct overrides){.conflict_on_duplicate = true}));
     const char *const *lines =
         WORDS("put db @async incomplete -> 202",
               "put db incomplete {headers: {X-Broker-API-Request-Identity: two}} -> 409 {}",

@@ -7,10 +7,11 @@
     "{\"service_id\":\"demo-service-id\",\"plan_id\":\"sync-plan-id\","                            \
     "\"organization_guid\":\"o\",\"space_guid\":\"s\",\"parameters\":{\"a\":[1,\"x\"]}}"
 
-static struct answer *send_raw(struct bench *bench, const char *method, const char *target,
+static struct answer *send_raw(struct harness *harness, const char *method, const char *target,
                                const char *body)
 {
-    return bench_send(bench, method, target, WORDS(GOOD_LOGIN, "X-Broker-API-Version: 2.17"), body);
+    return harness_send(harness, method, target, WORDS(GOOD_LOGIN, "X-Broker-API-Version: 2.17"),
+                        body);
 }
 
 static const struct {
@@ -37,26 +38,26 @@ static const struct {
 
 TEST(a_malformed_request_is_told_why)
 {
-    struct bench *bench = bench_start("");
+    struct harness *harness = harness_start("");
     for (size_t i = 0; i < COUNT(malformed); i++) {
         test_context("row %zu", i);
         struct answer *answer =
-            send_raw(bench, malformed[i].method, malformed[i].target, malformed[i].body);
+            send_raw(harness, malformed[i].method, malformed[i].target, malformed[i].body);
         CHECK_INT(answer->status, malformed[i].status);
         CHECK_CONTAINS(value_text(answer_json(answer), "description"), malformed[i].description);
         CHECK_INT(
-            bench_send(bench, malformed[i].method, malformed[i].target, NULL, malformed[i].body)
+            harness_send(harness, malformed[i].method, malformed[i].target, NULL, malformed[i].body)
                 ->status,
             401);
     }
-    CHECK_TEXT(answer_header(send_raw(bench, "POST", INSTANCE, NULL), "Allow"),
+    CHECK_TEXT(answer_header(send_raw(harness, "POST", INSTANCE, NULL), "Allow"),
                "PUT, PATCH, DELETE, GET");
-    CHECK(json_object_get(bench_state(bench), "osb.instances") == NULL);
+    CHECK(json_object_get(harness_state(harness), "osb.instances") == NULL);
 }
 
 TEST(input_past_the_limits_is_refused_but_breaks_no_duty)
 {
-    struct bench *bench = bench_start("");
+    struct harness *harness = harness_start("");
     const char *nested = "1";
     for (int i = 0; i <= VALUE_MAX_DEPTH; i++)
         nested = test_text("{\"a\":%s}", nested);
@@ -70,7 +71,7 @@ TEST(input_past_the_limits_is_refused_but_breaks_no_duty)
         {"{\"a\":18446744073709551615}", "64 bits"},
     };
     for (size_t i = 0; i < COUNT(rows); i++) {
-        struct answer *answer = send_raw(bench, "PUT", INSTANCE, rows[i][0]);
+        struct answer *answer = send_raw(harness, "PUT", INSTANCE, rows[i][0]);
         CHECK_INT(answer->status, 400);
         CHECK_CONTAINS(answer_text(answer), rows[i][1]);
     }
@@ -79,8 +80,8 @@ TEST(input_past_the_limits_is_refused_but_breaks_no_duty)
     http_set_target(&request, INSTANCE);
     http_add_request_header(&request, "Authorization", strchr(GOOD_LOGIN, ' ') + 1);
     http_add_request_header(&request, "X-Broker-API-Version", "2.17");
-    CHECK_INT(bench_submit(bench, &request)->status, 413);
-    CHECK_TEXT(finding_ids(bench), "");
+    CHECK_INT(harness_submit(harness, &request)->status, 413);
+    CHECK_TEXT(finding_ids(harness), "");
 }
 
 static const struct story logins[] = {
@@ -106,7 +107,7 @@ static const struct story logins[] = {
 TEST(authentication)
 {
     play_stories(logins, COUNT(logins));
-    CHECK_CONTAINS(answer_header(bench_send(bench_start(""), "GET", "/v2/catalog", NULL, NULL),
+    CHECK_CONTAINS(answer_header(harness_send(harness_start(""), "GET", "/v2/catalog", NULL, NULL),
                                  "WWW-Authenticate"),
                    "Basic");
 }
@@ -132,8 +133,8 @@ TEST(ids_and_operations_are_percent_decoded)
                       WORDS("put a%2Fb%20%C3%A9 @async incomplete -> 202", "poll a%2Fb%20%C3%A9",
                             "put a%2Fb%20%C3%A9/x+y incomplete -> 202"));
     CHECK_CONTAINS(value_text(answer_json(platform->last), "operation"), "a&b c+/bind-");
-    CHECK_FITS(bench_journal(platform->bench), "[{object: a/b é}, {}, {object: a%2Fb é/x+y}]");
-    CHECK_TEXT(finding_ids(platform->bench), "");
+    CHECK_FITS(harness_journal(platform->harness), "[{object: a/b é}, {}, {object: a%2Fb é/x+y}]");
+    CHECK_TEXT(finding_ids(platform->harness), "");
 }
 
 TEST(every_error_can_be_injected_into_every_call)
@@ -142,7 +143,7 @@ TEST(every_error_can_be_injected_into_every_call)
     size_t index;
     osb_api.list_errors(codes);
     json_array_foreach (codes, index, code) {
-        struct platform *platform = platform_on(bench_start(
+        struct platform *platform = platform_on(harness_start(
             test_text("faults: [{match: osb.*, reply: {error: %s}}]", json_string_value(code))));
         for (const char *const *line = WORDS("catalog", "put db", "poll db/key"); *line; line++) {
             test_context("%s to %s", json_string_value(code), *line);
@@ -172,7 +173,7 @@ static const char *mutate(uint64_t *seed, const char *text)
     return text;
 }
 
-static struct answer *send_garbage(struct bench *bench, uint64_t *seed)
+static struct answer *send_garbage(struct harness *harness, uint64_t *seed)
 {
     static const char *const methods[] = {"PUT", "PUT", "PATCH", "DELETE", "GET", "POST"};
     static const char *const paths[] = {"catalog", "service_instances/db", "service_instances/db",
@@ -190,8 +191,8 @@ static struct answer *send_garbage(struct bench *bench, uint64_t *seed)
     const char *identity =
         test_text("X-Broker-API-Originating-Identity: %s", mutate(seed, "p e30="));
     test_context("%s %s %s", method, path, body);
-    return bench_send(bench, method, test_text("/v2/%s", path),
-                      WORDS(GOOD_LOGIN, "X-Broker-API-Version: 2.17", identity), body);
+    return harness_send(harness, method, test_text("/v2/%s", path),
+                        WORDS(GOOD_LOGIN, "X-Broker-API-Version: 2.17", identity), body);
 }
 
 TEST(garbage_is_refused_in_the_brokers_own_format_and_changes_nothing)
@@ -199,12 +200,12 @@ TEST(garbage_is_refused_in_the_brokers_own_format_and_changes_nothing)
     int refused = 0, served = 0;
     for (uint64_t first_seed = 0; first_seed < 60; first_seed++) {
         uint64_t seed = first_seed;
-        struct bench *bench =
-            bench_start("given: [{call: osb.provision, with: {instance_id: db}}]");
-        const struct store *store = &bench->simulator.engine->scenario.world.store;
+        struct harness *harness =
+            harness_start("given: [{call: osb.provision, with: {instance_id: db}}]");
+        const struct store *store = &harness->simulator.engine->scenario.world.store;
         for (int i = 0; i < 100; i++) {
             uint64_t revision = store->revision;
-            struct answer *answer = send_garbage(bench, &seed);
+            struct answer *answer = send_garbage(harness, &seed);
             CHECK(answer->status < 500 && json_is_object(answer_json(answer)));
             served += answer->status < 400;
             if (answer->status < 400)
@@ -214,8 +215,8 @@ TEST(garbage_is_refused_in_the_brokers_own_format_and_changes_nothing)
             CHECK(value_text(answer_json(answer), "error") &&
                   value_text(answer_json(answer), "description"));
         }
-        CHECK(json_is_array(json_object_get(bench_verdict(bench), "findings")));
-        bench_stop(bench);
+        CHECK(json_is_array(json_object_get(harness_verdict(harness), "findings")));
+        harness_stop(harness);
     }
     CHECK(refused > 1000 && served > 300);
 }
@@ -230,8 +231,8 @@ TEST(garbage_is_refused_in_the_brokers_own_format_and_changes_nothing)
 static const char *transcript(const char *scenario, int64_t wall_ms, const char *const *before)
 {
     struct platform *platform = platform_play(scenario, before);
-    simulator_tick(&platform->bench->simulator,
-                   platform->bench->simulator.wall_us + wall_ms * 1000);
+    simulator_tick(&platform->harness->simulator,
+                   platform->harness->simulator.wall_us + wall_ms * 1000);
     const char *all = "";
     for (const char *const *line = WORDS(LIFE); *line != NULL; line++) {
         struct answer *answer = platform_do(platform, *line);
@@ -256,12 +257,12 @@ TEST(no_secret_is_published)
         platform_play("faults: [{match: osb.*, times: always, hold: {for: 0}}]",
                       WORDS(LIFE, "get db/key -> 200"));
     const char *password = value_text_at(answer_json(platform->last), "credentials.password");
-    send_raw(platform->bench, "PUT", INSTANCE, "{\"password\": hunter2}");
+    send_raw(platform->harness, "PUT", INSTANCE, "{\"password\": hunter2}");
     for (const char *const *page = WORDS("/_raceway/journal", "/_raceway/verdict"); *page; page++) {
-        const char *text = answer_text(bench_send(platform->bench, "GET", *page, NULL, NULL));
+        const char *text = answer_text(harness_send(platform->harness, "GET", *page, NULL, NULL));
         CHECK_CONTAINS(text, "db/key");
         CHECK(strstr(text, "hunter2") == NULL && strstr(text, password) == NULL);
     }
-    CHECK_FITS(json_array_get(bench_journal(platform->bench), 1),
+    CHECK_FITS(json_array_get(harness_journal(platform->harness), 1),
                "{call: osb.provision, caller: platform, detail: {service: demo, plan: async}}");
 }

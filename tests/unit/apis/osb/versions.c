@@ -76,7 +76,7 @@ static const struct change {
 static struct answer *play_in(int version, const char *scenario, const char *const *lines,
                               const char *ending)
 {
-    struct platform *platform = platform_on(bench_start(scenario));
+    struct platform *platform = platform_on(harness_start(scenario));
     for (; lines[1] != NULL; lines++)
         platform_do(platform, *lines);
     return platform_do(platform, test_text("%s 2.%d %s", *lines, version, ending));

@@ -1,5 +1,5 @@
 #include "core/handshake.h"
-#include "support/bench.h"
+#include "support/harness.h"
 
 struct shaker {
     struct peer peer;
@@ -24,16 +24,16 @@ static struct http_request hello(void)
     return request;
 }
 
-static void begin(struct bench *bench, struct shaker *shaker)
+static void begin(struct harness *harness, struct shaker *shaker)
 {
     struct http_request request = hello();
     *shaker = (struct shaker){{.reply = on_reply, .ask_body = on_ask_body}};
-    engine_submit(bench->simulator.engine, &request, &shaker->peer);
+    engine_submit(harness->simulator.engine, &request, &shaker->peer);
 }
 
-static void end(struct bench *bench, struct shaker *shaker, struct handshake_report report)
+static void end(struct harness *harness, struct shaker *shaker, struct handshake_report report)
 {
-    engine_supply_body(bench->simulator.engine, &shaker->peer, &report, sizeof(report));
+    engine_supply_body(harness->simulator.engine, &shaker->peer, &report, sizeof(report));
 }
 
 TEST(the_journal_tells_how_a_handshake_ended)
@@ -52,13 +52,13 @@ TEST(the_journal_tells_how_a_handshake_ended)
          "[{status: 400, error: broken, detail: {reason: wrong version number, leaf: null}}]"},
     };
     for (size_t i = 0; i < COUNT(cases); i++) {
-        struct bench *bench = bench_start("");
+        struct harness *harness = harness_start("");
         struct shaker shaker;
-        begin(bench, &shaker);
+        begin(harness, &shaker);
         CHECK(shaker.asked && !shaker.answered);
-        end(bench, &shaker, cases[i].report);
+        end(harness, &shaker, cases[i].report);
         CHECK(shaker.answered);
-        CHECK_FITS(bench_journal(bench), cases[i].line);
+        CHECK_FITS(harness_journal(harness), cases[i].line);
     }
 }
 
@@ -80,14 +80,14 @@ TEST(only_a_glob_that_names_tls_asks_for_handshakes)
     for (size_t i = 0; i < COUNT(cases); i++) {
         test_context("%s", cases[i].scenario);
         const struct scenario *scenario =
-            &bench_start(cases[i].scenario)->simulator.engine->scenario;
+            &harness_start(cases[i].scenario)->simulator.engine->scenario;
         CHECK_INT(services_route(&scenario->services, &request)->named, cases[i].named);
     }
-    struct bench *bench = bench_start("");
+    struct harness *harness = harness_start("");
     for (int valid = 0; valid <= 1; valid++) {
-        bench_send(bench, "POST", "/_raceway/faults", NULL,
-                   test_text("{match: tls.handshake, hold: %s}", valid ? "1s" : "long"));
-        CHECK_INT(services_route(&bench->simulator.engine->scenario.services, &request)->named,
+        harness_send(harness, "POST", "/_raceway/faults", NULL,
+                     test_text("{match: tls.handshake, hold: %s}", valid ? "1s" : "long"));
+        CHECK_INT(services_route(&harness->simulator.engine->scenario.services, &request)->named,
                   valid);
     }
     http_request_free(&request);
@@ -95,45 +95,46 @@ TEST(only_a_glob_that_names_tls_asks_for_handshakes)
 
 TEST(a_wildcard_leaves_handshakes_alone)
 {
-    struct bench *bench = bench_start("faults: [{match: '*', cut: before, optional: true}]\n"
-                                      "expect: [{match: '*', total: 0}, {match: tls.*, total: 1}]");
+    struct harness *harness =
+        harness_start("faults: [{match: '*', cut: before, optional: true}]\n"
+                      "expect: [{match: '*', total: 0}, {match: tls.*, total: 1}]");
     struct shaker shaker;
-    begin(bench, &shaker);
+    begin(harness, &shaker);
     if (CHECK(shaker.asked))
-        end(bench, &shaker, (struct handshake_report){.established = true});
-    CHECK_FITS(bench_verdict(bench), "{passed: true, faults: [{fired: 0}]}");
+        end(harness, &shaker, (struct handshake_report){.established = true});
+    CHECK_FITS(harness_verdict(harness), "{passed: true, faults: [{fired: 0}]}");
 }
 
 TEST(holds_come_before_and_after_the_client_s_verdict)
 {
-    struct bench *bench = bench_start("faults:\n- {match: tls.handshake, hold: 1s}\n"
-                                      "- {match: tls.handshake, hold: {at: after, for: 1s}}");
+    struct harness *harness = harness_start("faults:\n- {match: tls.handshake, hold: 1s}\n"
+                                            "- {match: tls.handshake, hold: {at: after, for: 1s}}");
     struct shaker shaker;
-    begin(bench, &shaker);
+    begin(harness, &shaker);
     CHECK(!shaker.asked);
-    bench_wait(bench, 1000);
+    harness_wait(harness, 1000);
     if (CHECK(shaker.asked))
-        end(bench, &shaker, (struct handshake_report){.established = true});
+        end(harness, &shaker, (struct handshake_report){.established = true});
     CHECK(!shaker.answered);
-    bench_wait(bench, 1000);
+    harness_wait(harness, 1000);
     CHECK(shaker.answered);
 }
 
 TEST(a_client_may_leave_at_any_point)
 {
-    struct bench *bench = bench_start("faults: [{match: tls.handshake, hold: 1s}]");
+    struct harness *harness = harness_start("faults: [{match: tls.handshake, hold: 1s}]");
     struct shaker held, asked, last;
-    begin(bench, &held);
-    begin(bench, &asked);
-    engine_drop_peer(bench->simulator.engine, &held.peer);
-    engine_drop_peer(bench->simulator.engine, &asked.peer);
-    bench_wait(bench, 1000);
+    begin(harness, &held);
+    begin(harness, &asked);
+    engine_drop_peer(harness->simulator.engine, &held.peer);
+    engine_drop_peer(harness->simulator.engine, &asked.peer);
+    harness_wait(harness, 1000);
     CHECK(!held.asked);
-    CHECK_FITS(bench_journal(bench),
+    CHECK_FITS(harness_journal(harness),
                "[{status: 499, error: abandoned}, {status: 499, fault: fault-1}]");
 
-    bench_wait(bench, 1000);
-    begin(bench, &last);
-    bench_stop(bench);
+    harness_wait(harness, 1000);
+    begin(harness, &last);
+    harness_stop(harness);
     CHECK(last.answered);
 }

@@ -30,7 +30,7 @@ TEST(a_resource_must_pass_every_filter_with_any_of_its_values)
          "{Filters: [{Name: group-name, Values: default}, {Name: vpc-id, Values: 'vpc-*'}]}",
          "{securityGroupInfo: [{vpcId: default}, {vpcId: main}, {vpcId: other}]}"},
     };
-    CHECK_STEPS(bench_start(GIVEN_NETWORK), steps);
+    CHECK_STEPS(harness_start(GIVEN_NETWORK), steps);
 }
 
 TEST(tags_change_on_every_resource_or_on_none)
@@ -47,7 +47,7 @@ TEST(tags_change_on_every_resource_or_on_none)
         {"ec2.DescribeTags", "{Filter: {Name: key, Value: k}}",
          "{tagSet: [{resourceId: main, resourceType: vpc, key: k, value: v}]}"},
     };
-    CHECK_STEPS(bench_start(GIVEN_NETWORK), steps);
+    CHECK_STEPS(harness_start(GIVEN_NETWORK), steps);
 }
 
 TEST(pages_add_up_to_the_whole_list_which_comes_unpaged_unless_asked)
@@ -61,14 +61,14 @@ TEST(pages_add_up_to_the_whole_list_which_comes_unpaged_unless_asked)
     };
     for (size_t i = 0; i < 2 * COUNT(rows); i++) {
         const char *const *row = rows[i / 2];
-        struct bench *bench =
-            bench_start(test_text("aws: {page_size: %zu}\n" GIVEN_NETWORK, 1 + i % 2));
-        json_t *all = json_object_get(elb_ask(bench, row[0], test_text("{%s}", row[2])), row[1]);
+        struct harness *harness =
+            harness_start(test_text("aws: {page_size: %zu}\n" GIVEN_NETWORK, 1 + i % 2));
+        json_t *all = json_object_get(elb_ask(harness, row[0], test_text("{%s}", row[2])), row[1]);
         json_t *paged = test_keep(json_array());
         size_t pages = 0;
         for (const char *token = ""; token != NULL && pages < 20; pages++) {
             json_t *page = elb_ask(
-                bench, row[0], test_text("{MaxResults: 5, NextToken: '%s', %s}", token, row[2]));
+                harness, row[0], test_text("{MaxResults: 5, NextToken: '%s', %s}", token, row[2]));
             json_array_extend(paged, json_object_get(page, row[1]));
             token = value_text(page, "nextToken");
         }

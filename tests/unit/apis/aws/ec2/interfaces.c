@@ -24,7 +24,7 @@ TEST(a_balancer_holds_its_subnets_and_groups_and_lets_go_before_the_next_call)
         {DELETE_WEB, "{}"},
         {DELETE_SUBNET("a"), "{}"},
     };
-    CHECK_STEPS(bench_start(GIVEN_NETWORK), steps);
+    CHECK_STEPS(harness_start(GIVEN_NETWORK), steps);
 }
 
 TEST(settle_counts_the_calls_that_meet_what_is_left_behind)
@@ -37,7 +37,7 @@ TEST(settle_counts_the_calls_that_meet_what_is_left_behind)
         {LIST, ARE("[{status: in-use}]")},
         {DELETE_GROUP, "{}"},
     };
-    CHECK_STEPS(bench_start(SETTLE("elb.DeleteLoadBalancer", "{calls: 3}")), steps);
+    CHECK_STEPS(harness_start(SETTLE("elb.DeleteLoadBalancer", "{calls: 3}")), steps);
 }
 
 TEST(a_subnet_that_is_given_up_and_taken_again_has_two_interfaces_for_a_while)
@@ -48,10 +48,10 @@ TEST(a_subnet_that_is_given_up_and_taken_again_has_two_interfaces_for_a_while)
         {ON_WEB("AttachLoadBalancerToSubnets", "Subnets: a"), "{}"},
         {LIST, ARE("[{networkInterfaceId: " WEB_IN_A "}, {subnetId: main/a}, {subnetId: main/b}]")},
     };
-    struct bench *bench = bench_start(SETTLE("elb.Detach*", "1s"));
-    CHECK_STEPS(bench, steps);
-    bench_wait(bench, 1000);
-    elb_check(bench, (struct step){LIST, ARE("[{networkInterfaceId: " WEB_IN_A "~2}, {}]")});
+    struct harness *harness = harness_start(SETTLE("elb.Detach*", "1s"));
+    CHECK_STEPS(harness, steps);
+    harness_wait(harness, 1000);
+    elb_check(harness, (struct step){LIST, ARE("[{networkInterfaceId: " WEB_IN_A "~2}, {}]")});
 }
 
 TEST(a_client_can_clear_away_only_what_has_been_left_behind)
@@ -67,7 +67,7 @@ TEST(a_client_can_clear_away_only_what_has_been_left_behind)
         {DELETE(WEB_IN_A), "{}"},
         {DELETE_GROUP, "{}"},
     };
-    CHECK_STEPS(bench_start(SETTLE("elb.DeleteLoadBalancer", "failed")), steps);
+    CHECK_STEPS(harness_start(SETTLE("elb.DeleteLoadBalancer", "failed")), steps);
 }
 
 #define NLB(name, subnet)                                                                          \
@@ -91,12 +91,12 @@ TEST(a_network_balancer_holds_its_elastic_address_through_an_interface_of_aws)
         {"DeleteLoadBalancer", "{LoadBalancerArn: edge}", "{}"},
         {RELEASE, "InvalidIPAddress.InUse: in use"},
     };
-    struct bench *bench = bench_start(SETTLE("elbv2.DeleteLoadBalancer", "1s"));
-    CHECK_STEPS(bench, steps);
-    elb_check(bench,
+    struct harness *harness = harness_start(SETTLE("elbv2.DeleteLoadBalancer", "1s"));
+    CHECK_STEPS(harness, steps);
+    elb_check(harness,
               (struct step){DETACH("elbv2.edge.us-east-1b"), "OperationNotPermitted: ela-attach"});
-    bench_wait(bench, 1000);
-    elb_check(bench, (struct step){RELEASE, "{}"});
+    harness_wait(harness, 1000);
+    elb_check(harness, (struct step){RELEASE, "{}"});
 }
 
 #define MAP(with) "SetSubnets", "{LoadBalancerArn: edge, SubnetMappings: " with "}"
@@ -121,7 +121,7 @@ TEST(an_elastic_address_is_held_for_as_long_as_a_balancer_names_it)
         {"ec2.ReleaseAddress", "{AllocationId: spare}", "InvalidIPAddress.InUse: in use"},
         {RELEASE, "{}"},
     };
-    CHECK_STEPS(bench_start(GIVEN_NETWORK), steps);
+    CHECK_STEPS(harness_start(GIVEN_NETWORK), steps);
 }
 
 TEST(a_group_binds_a_balancer_on_literal_subnets_to_its_vpc)
@@ -133,7 +133,7 @@ TEST(a_group_binds_a_balancer_on_literal_subnets_to_its_vpc)
         {"SetSubnets", "{LoadBalancerArn: app, Subnets: [subnet-1, c]}",
          "InvalidConfigurationRequest: not in the VPC"},
     };
-    CHECK_STEPS(bench_start(GIVEN_NETWORK), steps);
+    CHECK_STEPS(harness_start(GIVEN_NETWORK), steps);
 }
 
 TEST(lag_reaches_the_vpc_of_a_target_group_and_each_resource_of_a_tagging)
@@ -149,7 +149,7 @@ TEST(lag_reaches_the_vpc_of_a_target_group_and_each_resource_of_a_tagging)
          "InvalidVpcID.NotFound: exist"},
         {"ec2.CreateTags", "{ResourceId: [two, three], Tags: {a: b}}", "{}"},
     };
-    CHECK_STEPS(bench_start("faults: [{match: ec2.CreateVpc, lag: {calls: 1}}]"), steps);
+    CHECK_STEPS(harness_start("faults: [{match: ec2.CreateVpc, lag: {calls: 1}}]"), steps);
 }
 
 TEST(an_application_balancer_needs_two_true_zones_of_one_vpc)
@@ -167,5 +167,5 @@ TEST(an_application_balancer_needs_two_true_zones_of_one_vpc)
         {"CreateTargetGroup", "{Name: app, Protocol: HTTP, Port: 80, VpcId: main}",
          "{TargetGroups: [{VpcId: main}]}"},
     };
-    CHECK_STEPS(bench_start(GIVEN_NETWORK), steps);
+    CHECK_STEPS(harness_start(GIVEN_NETWORK), steps);
 }

@@ -84,18 +84,18 @@ static void fill_in(struct site *site, const char *pattern, struct buffer *with)
     }
 }
 
-static void take_step(struct bench *bench, struct site *site)
+static void take_step(struct harness *harness, struct site *site)
 {
-    const struct store *store = &bench->simulator.engine->scenario.world.store;
+    const struct store *store = &harness->simulator.engine->scenario.world.store;
     const char *const *move = moves[test_random(&site->seed, COUNT(moves))];
     struct buffer with = {0};
     fill_in(site, move[1], &with);
-    size_t works = bench->simulator.engine->scenario.world.works.count;
+    size_t works = harness->simulator.engine->scenario.world.works.count;
     uint64_t revision = store->revision;
-    struct answer *answer = elb_send(bench, move[0], with.data);
+    struct answer *answer = elb_send(harness, move[0], with.data);
     buffer_free(&with);
     /* Even a refused call can close the window that some work was waiting for. */
-    if (answer->status != 200 && works == bench->simulator.engine->scenario.world.works.count)
+    if (answer->status != 200 && works == harness->simulator.engine->scenario.world.works.count)
         CHECK_INT(store->revision, revision);
     json_t *result = aws_result(answer);
     buffer_add_json(&site->transcript, result);
@@ -138,7 +138,7 @@ static void check_integrity(json_t *state)
                              name, stored) {
             json_t *description = json_object_get(stored, ENTITY_DESCRIPTION);
             CHECK(json_object_del(mentioned, value_text(description, (*kind)->arn_key)) == 0);
-            for (const struct filter *filter = ec2_kind_from(*kind)->filters; filter->name;
+            for (const struct ec2_filter *filter = ec2_kind_from(*kind)->filters; filter->name;
                  filter++)
                 if (filter->indexed)
                     path_has(description, filter->path, count_value, &rows);
@@ -150,18 +150,18 @@ static void check_integrity(json_t *state)
 
 static const char *play(uint64_t seed, uint64_t order)
 {
-    struct bench *bench = bench_start(scenario);
+    struct harness *harness = harness_start(scenario);
     struct site sites[SITES] = {{"one", seed}, {"two", seed + 1000}};
     for (size_t left = SITES * STEPS; left > 0; left--) {
         size_t i = test_random(&order, SITES);
-        take_step(bench, &sites[sites[i].taken < STEPS ? i : 1 - i]);
+        take_step(harness, &sites[sites[i].taken < STEPS ? i : 1 - i]);
         if (left % 50 == 1)
-            check_integrity(bench_state(bench));
+            check_integrity(harness_state(harness));
     }
     const char *transcript = test_text("%s%s", sites[0].transcript.data, sites[1].transcript.data);
     for (size_t i = 0; i < SITES; i++)
         buffer_free(&sites[i].transcript);
-    bench_stop(bench);
+    harness_stop(harness);
     return transcript;
 }
 

@@ -24,7 +24,7 @@ TEST(a_gateway_serves_one_vpc_and_stays_while_that_has_public_addresses)
         {GATEWAY("Detach", "main"), "{}"},
         {"ec2.DeleteInternetGateway", "{InternetGatewayId: gateway}", "{}"},
     };
-    CHECK_STEPS(bench_start(GIVEN_ROUTING), steps);
+    CHECK_STEPS(harness_start(GIVEN_ROUTING), steps);
 }
 
 TEST(a_route_has_one_destination_and_one_target)
@@ -48,7 +48,7 @@ TEST(a_route_has_one_destination_and_one_target)
         {ROUTE("Delete", "0.0.0.0/0"), "{}"},
         {ROUTE("Delete", "0.0.0.0/0"), "InvalidRoute.NotFound: 0.0.0.0/0"},
     };
-    CHECK_STEPS(bench_start(GIVEN_ROUTING), steps);
+    CHECK_STEPS(harness_start(GIVEN_ROUTING), steps);
 }
 
 TEST(a_subnet_has_one_table_until_it_goes)
@@ -73,5 +73,5 @@ TEST(a_subnet_has_one_table_until_it_goes)
         {"ec2.DeleteRouteTable", "{RouteTableId: main/default}",
          "DependencyViolation: dependencies"},
     };
-    CHECK_STEPS(bench_start(GIVEN_ROUTING), steps);
+    CHECK_STEPS(harness_start(GIVEN_ROUTING), steps);
 }

@@ -41,7 +41,7 @@ TEST(bad_groups_and_rules_are_refused)
          "InvalidPermission.Duplicate: tcp 80"},
         {REVOKE(FROM_ANYWHERE("IpProtocol: -1")), "InvalidPermission.NotFound: does not exist"},
     };
-    CHECK_STEPS(bench_start(GIVEN_NETWORK), steps);
+    CHECK_STEPS(harness_start(GIVEN_NETWORK), steps);
 }
 
 TEST(permissions_and_rules_are_two_forms_of_the_same)
@@ -76,7 +76,7 @@ TEST(permissions_and_rules_are_two_forms_of_the_same)
         {REVOKE("{" HTTP ", Groups: {GroupId: main/default}}"), "{}"},
         {LOOK, HAS("ipPermissions: ''")},
     };
-    CHECK_STEPS(bench_start(GIVEN_NETWORK), steps);
+    CHECK_STEPS(harness_start(GIVEN_NETWORK), steps);
 }
 
 TEST(a_group_is_in_use_while_another_is_seen_to_admit_it)
@@ -93,22 +93,22 @@ TEST(a_group_is_in_use_while_another_is_seen_to_admit_it)
          "DependencyViolation: has a dependent object"},
         {"ec2.DeleteSecurityGroup", "{GroupId: peer}", "{return: true}"},
     };
-    CHECK_STEPS(bench_start(GIVEN_NETWORK
-                            "faults: [{match: ec2.Revoke*, lag: {from: references, calls: 1}}]"),
+    CHECK_STEPS(harness_start(GIVEN_NETWORK
+                              "faults: [{match: ec2.Revoke*, lag: {from: references, calls: 1}}]"),
                 steps);
 }
 
 TEST(a_group_has_sixty_rules_at_most_in_each_direction)
 {
-    struct bench *bench = bench_start(GIVEN_NETWORK);
+    struct harness *harness = harness_start(GIVEN_NETWORK);
     for (int port = 1; port <= 61; port++)
         elb_check(
-            bench,
+            harness,
             (struct step){
                 "ec2.AuthorizeSecurityGroupIngress",
                 test_text(
                     "{GroupId: web, IpProtocol: tcp, FromPort: 1, ToPort: %d, CidrIp: 10.0.0.0/8}",
                     port),
                 port <= 60 ? "{}" : "RulesPerSecurityGroupLimitExceeded: maximum"});
-    elb_check(bench, (struct step){ALLOW("{" HTTP ", Ipv6Ranges: {CidrIpv6: '::/0'}}"), "{}"});
+    elb_check(harness, (struct step){ALLOW("{" HTTP ", Ipv6Ranges: {CidrIpv6: '::/0'}}"), "{}"});
 }

@@ -27,7 +27,7 @@ TEST(bad_vpcs_and_subnets_are_refused)
         {"ec2.DescribeVpcs", "{VpcId: vpc-x}", "InvalidVpcID.Malformed: \"vpc-x\""},
         {"ec2.ModifyVpcAttribute", "{VpcId: main}", "InvalidParameterCombination: one attribute"},
     };
-    CHECK_STEPS(bench_start(GIVEN_NETWORK), steps);
+    CHECK_STEPS(harness_start(GIVEN_NETWORK), steps);
 }
 
 TEST(a_name_comes_from_the_name_tag_or_the_block_and_namesakes_are_numbered)
@@ -40,10 +40,10 @@ TEST(a_name_comes_from_the_name_tag_or_the_block_and_namesakes_are_numbered)
          "{subnet: {subnetId: main/10.0.8.0/28, availabilityZone: us-east-1f, "
          "availableIpAddressCount: 11}}"},
     };
-    CHECK_STEPS(bench_start(GIVEN_NETWORK), steps);
-    struct bench *bench = bench_start("aws: {quotas: false}");
+    CHECK_STEPS(harness_start(GIVEN_NETWORK), steps);
+    struct harness *harness = harness_start("aws: {quotas: false}");
     for (int i = 1; i <= 20; i++)
-        elb_check(bench,
+        elb_check(harness,
                   (struct step){
                       "ec2.CreateInternetGateway", "{}",
                       i == 1 ? "{}"
@@ -62,20 +62,20 @@ TEST(a_vpc_goes_with_what_it_came_with_once_nothing_else_is_in_it)
         {"ec2.DeleteRouteTable", "{RouteTableId: routes}", "{}"},
         {"ec2.DeleteVpc", "{VpcId: other}", "{}"},
     };
-    struct bench *bench = bench_start(GIVEN_NETWORK);
+    struct harness *harness = harness_start(GIVEN_NETWORK);
     const char *id = value_text(
         json_array_get(
-            json_object_get(elb_ask(bench, "ec2.DescribeVpcs", "{VpcId: other}"), "vpcSet"), 0),
+            json_object_get(elb_ask(harness, "ec2.DescribeVpcs", "{VpcId: other}"), "vpcSet"), 0),
         "vpcId");
-    CHECK_STEPS(bench, steps);
-    char *state = json_dumps(bench_state(bench), 0);
+    CHECK_STEPS(harness, steps);
+    char *state = json_dumps(harness_state(harness), 0);
     CHECK(strstr(state, "other") == NULL && strstr(state, id) == NULL);
     free(state);
 
-    elb_check(bench, (struct step){VPC("CidrBlock: 10.1.0.0/16, Tags: {Name: other}"), "{}"});
-    elb_check(bench, (struct step){"ec2.DeleteVpc", test_text("{VpcId: %s}", id),
-                                   "InvalidVpcID.NotFound: does not exist"});
-    json_t *journal = bench_journal(bench);
+    elb_check(harness, (struct step){VPC("CidrBlock: 10.1.0.0/16, Tags: {Name: other}"), "{}"});
+    elb_check(harness, (struct step){"ec2.DeleteVpc", test_text("{VpcId: %s}", id),
+                                     "InvalidVpcID.NotFound: does not exist"});
+    json_t *journal = harness_journal(harness);
     CHECK_FITS(json_array_get(journal, json_array_size(journal) - 1), "{object: other}");
 }
 
@@ -107,12 +107,12 @@ TEST(an_id_that_may_be_real_is_never_called_missing)
         {"DetachNetworkInterface", "AttachmentId: eni-attach" REAL, "InvalidParameterValue"},
         {"DeleteTags", "ResourceId: vpc" REAL, "InvalidID"},
     };
-    struct bench *bench = bench_start(GIVEN_NETWORK);
+    struct harness *harness = harness_start(GIVEN_NETWORK);
     for (size_t i = 0; i < COUNT(rows); i++)
-        elb_check(bench,
+        elb_check(harness,
                   (struct step){test_text("ec2.%s", rows[i][0]), test_text("{%s}", rows[i][1]),
                                 test_text("%s: Raceway did not make it", rows[i][2])});
-    elb_check(bench,
+    elb_check(harness,
               (struct step){"ec2.DescribeSubnets", "{Filter: {Name: vpc-id, Value: vpc" REAL "}}",
                             "{subnetSet: ''}"});
 }
@@ -121,12 +121,13 @@ TEST(an_id_that_may_be_real_is_never_called_missing)
 
 TEST(a_create_that_a_namesake_overtakes_concerns_what_it_makes)
 {
-    struct bench *bench = bench_start("faults: [{match: ec2.CreateVpc, per: rule, hold: 1s}]");
-    elb_send(bench, NAMELESS_VPC);
-    elb_send(bench, NAMELESS_VPC);
-    bench_wait(bench, 1000);
-    elb_check(bench, (struct step){"ec2.DeleteVpc", "{VpcId: 10.0.0.0-16}", "{}"});
-    CHECK_FITS(bench_verdict(bench), "{leftovers: [{object: 10.0.0.0-16~2}]}");
+    struct harness *harness =
+        harness_start("faults: [{match: ec2.CreateVpc, per: rule, hold: 1s}]");
+    elb_send(harness, NAMELESS_VPC);
+    elb_send(harness, NAMELESS_VPC);
+    harness_wait(harness, 1000);
+    elb_check(harness, (struct step){"ec2.DeleteVpc", "{VpcId: 10.0.0.0-16}", "{}"});
+    CHECK_FITS(harness_verdict(harness), "{leftovers: [{object: 10.0.0.0-16~2}]}");
 }
 
 TEST(zone_ids_are_spelt_from_the_region)
@@ -136,8 +137,8 @@ TEST(zone_ids_are_spelt_from_the_region)
                                           {"eu-central-1", "euc1"},
                                           {"us-gov-west-1", "usgw1"}};
     for (size_t i = 0; i < COUNT(rows); i++)
-        elb_check(bench_start(test_text("aws: {region: %s}\ngiven: [{call: ec2.DescribeVpcs}]",
-                                        rows[i][0])),
+        elb_check(harness_start(test_text("aws: {region: %s}\ngiven: [{call: ec2.DescribeVpcs}]",
+                                          rows[i][0])),
                   (struct step){
                       "ec2.DescribeAvailabilityZones", test_text("{ZoneNames: %sb}", rows[i][0]),
                       test_text("{availabilityZoneInfo: [{zoneId: %s-az2}]}", rows[i][1])});
@@ -152,11 +153,11 @@ TEST(a_scenario_is_told_of_a_name_that_means_nothing_or_too_much)
         {"ec2.DeleteSecurityGroup, with: {GroupId: default}", "write VPC/NAME"},
     };
     for (size_t i = 0; i < COUNT(rows); i++)
-        CHECK_CONTAINS(bench_try(test_text(GIVEN_NETWORK "- {call: %s}", rows[i][0]), NULL,
-                                 (struct overrides){0})
+        CHECK_CONTAINS(harness_try(test_text(GIVEN_NETWORK "- {call: %s}", rows[i][0]), NULL,
+                                   (struct overrides){0})
                            ->problem,
                        rows[i][1]);
-    elb_check(bench_start(GIVEN_NETWORK),
+    elb_check(harness_start(GIVEN_NETWORK),
               (struct step){
                   "ec2.CreateTags",
                   "{ResourceId: ['vpc:default', 'route-table:main/default'], Tags: {a: b}}", "{}"});
@@ -175,7 +176,7 @@ TEST(a_lag_hides_a_subnet_from_readers_writers_and_elb)
         {ON_WEB("AttachLoadBalancerToSubnets", "Subnets: new"), "{}"},
     };
     CHECK_STEPS(
-        bench_start(GIVEN_NETWORK
-                    "faults: [{match: ec2.CreateSubnet, object: main/new, lag: {calls: 3}}]"),
+        harness_start(GIVEN_NETWORK
+                      "faults: [{match: ec2.CreateSubnet, object: main/new, lag: {calls: 3}}]"),
         steps);
 }

@@ -19,7 +19,7 @@ TEST(a_new_balancer_has_the_documented_defaults)
          " AccessLog: {Enabled: false}, ConnectionDraining: {Enabled: false, Timeout: 300},"
          " ConnectionSettings: {IdleTimeout: 60}, AdditionalAttributes: [{Value: defensive}]}}"},
     };
-    CHECK_STEPS(bench_start("clock: manual\n" GIVEN_NETWORK), steps);
+    CHECK_STEPS(harness_start("clock: manual\n" GIVEN_NETWORK), steps);
 }
 
 TEST(bad_balancers_are_refused)
@@ -39,7 +39,7 @@ TEST(bad_balancers_are_refused)
          "LoadBalancerNotFound: There is no ACTIVE Load Balancer named 'none'"},
         {"elb.DescribeLoadBalancers", "{Marker: x}", "ValidationError: marker"},
     };
-    CHECK_STEPS(bench_start(GIVEN_NETWORK), steps);
+    CHECK_STEPS(harness_start(GIVEN_NETWORK), steps);
 }
 
 TEST(an_equal_create_is_a_repeat_and_a_delete_of_nothing_succeeds)
@@ -55,23 +55,24 @@ TEST(an_equal_create_is_a_repeat_and_a_delete_of_nothing_succeeds)
         {ON_WEB("DeleteLoadBalancer", ""), "{}"},
         {DESCRIBE_WEB, "LoadBalancerNotFound: 'web'"},
     };
-    struct bench *bench = bench_start(GIVEN_NETWORK);
+    struct harness *harness = harness_start(GIVEN_NETWORK);
     const char *first = value_text(
-        json_array_get(json_object_get(elb_ask(bench, DESCRIBE_WEB), "LoadBalancerDescriptions"),
+        json_array_get(json_object_get(elb_ask(harness, DESCRIBE_WEB), "LoadBalancerDescriptions"),
                        0),
         "DNSName");
-    CHECK_TEXT(value_text(elb_ask(bench, AGAIN("SecurityGroups: web")), "DNSName"), first);
-    CHECK_STEPS(bench, steps);
-    CHECK(strcmp(value_text(elb_ask(bench, AGAIN("SecurityGroups: web")), "DNSName"), first) != 0);
+    CHECK_TEXT(value_text(elb_ask(harness, AGAIN("SecurityGroups: web")), "DNSName"), first);
+    CHECK_STEPS(harness, steps);
+    CHECK(strcmp(value_text(elb_ask(harness, AGAIN("SecurityGroups: web")), "DNSName"), first) !=
+          0);
 }
 
 TEST(the_quota_is_twenty_and_pages_are_as_short_as_the_scenario_says)
 {
-    struct bench *bench = bench_start("aws: {page_size: 8}");
+    struct harness *harness = harness_start("aws: {page_size: 8}");
     for (int i = 0; i < 21; i++)
         CHECK_TEXT(
             value_text_or(
-                elb_ask(bench, "elb.CreateLoadBalancer",
+                elb_ask(harness, "elb.CreateLoadBalancer",
                         test_text("{LoadBalancerName: n%02d, Subnets: subnet-1, Listeners: " HTTP_80
                                   "}",
                                   i)),
@@ -80,7 +81,7 @@ TEST(the_quota_is_twenty_and_pages_are_as_short_as_the_scenario_says)
     const char *marker = "";
     for (int first = 0; first < 20; first += 8) {
         json_t *page =
-            elb_ask(bench, "elb.DescribeLoadBalancers", test_text("{Marker: '%s'}", marker));
+            elb_ask(harness, "elb.DescribeLoadBalancers", test_text("{Marker: '%s'}", marker));
         json_t *items = json_object_get(page, "LoadBalancerDescriptions");
         CHECK_INT(json_array_size(items), first < 16 ? 8 : 4);
         CHECK_TEXT(value_text(json_array_get(items, 0), "LoadBalancerName"),
@@ -101,12 +102,12 @@ TEST(tags_are_set_on_one_balancer_at_a_time_and_up_to_fifty)
          "ValidationError: equal to 1"},
         {"elb.AddTags", "{LoadBalancerNames: none, Tags: {a: 1}}", "LoadBalancerNotFound: none"},
     };
-    struct bench *bench = bench_start(GIVEN_NETWORK);
-    CHECK_STEPS(bench, steps);
+    struct harness *harness = harness_start(GIVEN_NETWORK);
+    CHECK_STEPS(harness, steps);
     for (int i = 2; i <= 51; i++)
-        elb_check(bench, (struct step){"elb.AddTags",
-                                       test_text("{LoadBalancerNames: web, Tags: {k%d: v}}", i),
-                                       i <= 50 ? "{}" : "TooManyTags: '50'"});
+        elb_check(harness, (struct step){"elb.AddTags",
+                                         test_text("{LoadBalancerNames: web, Tags: {k%d: v}}", i),
+                                         i <= 50 ? "{}" : "TooManyTags: '50'"});
 }
 
 TEST(injected_errors_speak_of_the_balancer_and_have_this_version_s_status)
@@ -116,14 +117,15 @@ TEST(injected_errors_speak_of_the_balancer_and_have_this_version_s_status)
         {AGAIN(""), "DuplicateLoadBalancerName: named web"},
         {ON_WEB("CreateLBCookieStickinessPolicy", "PolicyName: a"), "DuplicatePolicyName: policy"},
     };
-    struct bench *bench = bench_start(
+    struct harness *harness = harness_start(
         GIVEN_NETWORK
         "faults:\n"
         "- {match: elb.DescribeLoadBalancers, reply: {error: LoadBalancerNotFound}}\n"
         "- {match: elb.Create*, reply: {error: duplicate}}\n"
         "- {match: '*.DeleteLoadBalancer', reply: {error: InvalidConfigurationRequest}}");
-    CHECK_STEPS(bench, steps);
-    CHECK_INT(elb_send(bench, ON_WEB("DeleteLoadBalancer", ""))->status, 409);
-    CHECK_INT(elb_send(bench, "DeleteLoadBalancer", "{LoadBalancerArn: '" NO_BALANCER "'}")->status,
-              400);
+    CHECK_STEPS(harness, steps);
+    CHECK_INT(elb_send(harness, ON_WEB("DeleteLoadBalancer", ""))->status, 409);
+    CHECK_INT(
+        elb_send(harness, "DeleteLoadBalancer", "{LoadBalancerArn: '" NO_BALANCER "'}")->status,
+        400);
 }

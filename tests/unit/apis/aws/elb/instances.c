@@ -25,7 +25,7 @@ TEST(an_instance_is_in_service_until_it_is_deregistered)
          IS("State: OutOfService, Description: Instance is not currently registered with the "
             "LoadBalancer.")},
     };
-    CHECK_STEPS(bench_start(GIVEN_NETWORK), steps);
+    CHECK_STEPS(harness_start(GIVEN_NETWORK), steps);
 }
 
 TEST(a_registration_can_take_time_and_fail)
@@ -35,7 +35,7 @@ TEST(a_registration_can_take_time_and_fail)
         {HEALTH, IS("State: OutOfService, ReasonCode: ELB")},
         {HEALTH, IS("State: OutOfService, ReasonCode: Instance, Description: Down")},
     };
-    CHECK_STEPS(bench_start(SETTLE("Register", "{calls: 1, outcome: failed, message: Down}")),
+    CHECK_STEPS(harness_start(SETTLE("Register", "{calls: 1, outcome: failed, message: Down}")),
                 steps);
 }
 
@@ -53,18 +53,18 @@ TEST(an_instance_drains_in_service_only_if_draining_is_enabled)
         {HEALTH, IS("State: InService, " DEREGISTERING)},
         {HEALTH, "{InstanceStates: ''}"},
     };
-    CHECK_STEPS(bench_start(SETTLE("Deregister", "{calls: 1}")), steps);
+    CHECK_STEPS(harness_start(SETTLE("Deregister", "{calls: 1}")), steps);
 }
 
 TEST(the_end_of_a_draining_spares_an_instance_that_has_come_back)
 {
     static const struct step steps[] = {{REGISTER, "{}"}, {DEREGISTER, "{}"}, {REGISTER, "{}"}};
-    struct bench *bench = bench_start(SETTLE("Deregister", "1s"));
-    CHECK_STEPS(bench, steps);
-    bench_wait(bench, 1000);
-    elb_check(bench, (struct step){HEALTH, IS("State: InService, Description: N/A")});
-    elb_check(bench, (struct step){DEREGISTER, "{}"});
-    elb_check(bench, (struct step){ON_WEB("DeleteLoadBalancer", ""), "{}"});
-    bench_wait(bench, 1000);
-    elb_check(bench, (struct step){HEALTH, "LoadBalancerNotFound: web"});
+    struct harness *harness = harness_start(SETTLE("Deregister", "1s"));
+    CHECK_STEPS(harness, steps);
+    harness_wait(harness, 1000);
+    elb_check(harness, (struct step){HEALTH, IS("State: InService, Description: N/A")});
+    elb_check(harness, (struct step){DEREGISTER, "{}"});
+    elb_check(harness, (struct step){ON_WEB("DeleteLoadBalancer", ""), "{}"});
+    harness_wait(harness, 1000);
+    elb_check(harness, (struct step){HEALTH, "LoadBalancerNotFound: web"});
 }

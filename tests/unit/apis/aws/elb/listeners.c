@@ -25,7 +25,7 @@ TEST(bad_listeners_are_refused)
         {SET_CERTIFICATE(443, CERTIFICATE), "ListenerNotFound: 443"},
         {SET_CERTIFICATE(80, CERTIFICATE), "InvalidConfigurationRequest: HTTPS or SSL"},
     };
-    CHECK_STEPS(bench_start(GIVEN_NETWORK), steps);
+    CHECK_STEPS(harness_start(GIVEN_NETWORK), steps);
 }
 
 TEST(listeners_are_kept_by_port_and_a_secure_one_gets_a_policy)
@@ -42,14 +42,14 @@ TEST(listeners_are_kept_by_port_and_a_secure_one_gets_a_policy)
         {ON_WEB("DeleteLoadBalancerListeners", "LoadBalancerPorts: [443, 25, 26]"), "{}"},
         {DESCRIBE_WEB, WEB_HAS("ListenerDescriptions: [{Listener: {LoadBalancerPort: 80}}]")},
     };
-    CHECK_STEPS(bench_start(GIVEN_NETWORK), steps);
+    CHECK_STEPS(harness_start(GIVEN_NETWORK), steps);
 }
 
 TEST(a_balancer_has_a_hundred_listeners_at_most)
 {
-    struct bench *bench = bench_start(GIVEN_NETWORK);
+    struct harness *harness = harness_start(GIVEN_NETWORK);
     for (int count = 2; count <= 101; count++)
-        elb_check(bench,
+        elb_check(harness,
                   (struct step){"elb.CreateLoadBalancerListeners",
                                 test_text("{LoadBalancerName: web, Listeners: {Protocol: TCP, "
                                           "LoadBalancerPort: %d, InstancePort: 1}}",

@@ -26,7 +26,7 @@ TEST(subnets_and_groups_must_be_there_and_in_one_vpc)
         {DESCRIBE_WEB, WEB_HAS("AvailabilityZones: [us-east-1b], VPCId: main, SourceSecurityGroup: "
                                "{GroupName: default}")},
     };
-    CHECK_STEPS(bench_start(GIVEN_NETWORK), steps);
+    CHECK_STEPS(harness_start(GIVEN_NETWORK), steps);
 }
 
 TEST(a_zone_stands_for_its_subnet_in_the_default_vpc)
@@ -42,7 +42,7 @@ TEST(a_zone_stands_for_its_subnet_in_the_default_vpc)
         {"ec2.DeleteSubnet", "{SubnetId: us-east-1c}", "{}"},
         {ENABLE("us-east-1c"), "InvalidConfigurationRequest: Default subnet not found"},
     };
-    CHECK_STEPS(bench_start(""), steps);
+    CHECK_STEPS(harness_start(""), steps);
 }
 
 TEST(literal_ids_are_taken_on_trust_and_leave_no_trace_in_ec2)
@@ -58,5 +58,5 @@ TEST(literal_ids_are_taken_on_trust_and_leave_no_trace_in_ec2)
         {DESCRIBE_WEB, WEB_HAS("VPCId: vpc-1, SourceSecurityGroup: {GroupName: g}")},
         {"ec2.DeleteSecurityGroup", "{GroupId: vpc-1/g}", "DependencyViolation: dependent object"},
     };
-    CHECK_STEPS(bench_start(""), steps);
+    CHECK_STEPS(harness_start(""), steps);
 }

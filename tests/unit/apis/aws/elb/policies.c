@@ -46,7 +46,7 @@ TEST(a_policy_must_fit_its_type)
         {"elb.DescribeLoadBalancerPolicies", "{PolicyNames: c}", "PolicyNotFound: c"},
         {"elb.DescribeLoadBalancerPolicyTypes", "{PolicyTypeNames: x}", "PolicyTypeNotFound: 'x'"},
     };
-    CHECK_STEPS(bench_start(GIVEN_NETWORK), steps);
+    CHECK_STEPS(harness_start(GIVEN_NETWORK), steps);
 }
 
 TEST(a_policy_is_set_where_it_suits_and_cannot_be_deleted_from_there)
@@ -82,5 +82,5 @@ TEST(a_policy_is_set_where_it_suits_and_cannot_be_deleted_from_there)
         {DESCRIBE_WEB,
          WEB_HAS("BackendServerDescriptions: '', Policies: {LBCookieStickinessPolicies: ''}")},
     };
-    CHECK_STEPS(bench_start(GIVEN_NETWORK), steps);
+    CHECK_STEPS(harness_start(GIVEN_NETWORK), steps);
 }

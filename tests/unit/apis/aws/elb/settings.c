@@ -20,7 +20,7 @@ TEST(a_health_check_needs_a_well_formed_target_and_time_to_answer)
         {CHECK_EVERY(6, "UDP:80"), "ValidationError: Target"},
         {CHECK_EVERY(6, ""), "ValidationError: Target"},
     };
-    CHECK_STEPS(bench_start(GIVEN_NETWORK), steps);
+    CHECK_STEPS(harness_start(GIVEN_NETWORK), steps);
 }
 
 TEST(attributes_keep_what_a_call_leaves_out)
@@ -40,5 +40,5 @@ TEST(attributes_keep_what_a_call_leaves_out)
          "InvalidConfigurationRequest: strictest"},
         {MODIFY("ConnectionSettings: {IdleTimeout: 0}"), "ValidationError: idleTimeout"},
     };
-    CHECK_STEPS(bench_start(GIVEN_NETWORK), steps);
+    CHECK_STEPS(harness_start(GIVEN_NETWORK), steps);
 }

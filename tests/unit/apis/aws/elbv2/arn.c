@@ -23,21 +23,22 @@ TEST(an_arn_that_is_not_ours_is_invalid_and_never_missing)
         {"DescribeTargetHealth", "TargetGroupArn"},  {"DeleteTargetGroup", "TargetGroupArn"},
         {"DeleteLoadBalancer", "LoadBalancerArn"},
     };
-    struct bench *bench = bench_start("");
+    struct harness *harness = harness_start("");
     for (size_t i = 0; i < COUNT(arns); i++)
         for (size_t j = 0; j < COUNT(uses); j++)
-            elb_check(bench, (struct step){uses[j][0], test_text("{%s: '%s'}", uses[j][1], arns[i]),
-                                           "ValidationError: is not a valid"});
-    elb_check(bench, (struct step){"DeleteTargetGroup", "{TargetGroupArn: '" NO_BALANCER "'}",
-                                   "ValidationError: is not a valid target group ARN"});
+            elb_check(harness,
+                      (struct step){uses[j][0], test_text("{%s: '%s'}", uses[j][1], arns[i]),
+                                    "ValidationError: is not a valid"});
+    elb_check(harness, (struct step){"DeleteTargetGroup", "{TargetGroupArn: '" NO_BALANCER "'}",
+                                     "ValidationError: is not a valid target group ARN"});
 }
 
 TEST(arns_are_marked_and_follow_the_seed)
 {
     const char *arns[2];
     for (size_t seed = 0; seed < COUNT(arns); seed++) {
-        struct bench *bench = bench_start(test_text("seed: %zu\n" GIVEN_SITE, seed));
-        arns[seed] = elb_arn(elb_ask(bench, "DescribeListeners", "{LoadBalancerArn: nlb}"));
+        struct harness *harness = harness_start(test_text("seed: %zu\n" GIVEN_SITE, seed));
+        arns[seed] = elb_arn(elb_ask(harness, "DescribeListeners", "{LoadBalancerArn: nlb}"));
         CHECK_CONTAINS(arns[seed], aws_api.id_mark);
     }
     CHECK(strcmp(arns[0], arns[1]) != 0);

@@ -30,18 +30,18 @@ TEST(each_resource_has_its_own_attributes)
         {"TargetGroup", "http", "slow_start.duration_seconds", "0", "30"},
         {"Listener", "nlb/80", "tcp.idle_timeout.seconds", "350", "60"},
     };
-    struct bench *bench = bench_start(GIVEN_SITE);
+    struct harness *harness = harness_start(GIVEN_SITE);
     for (size_t i = 0; i < COUNT(rows); i++) {
         test_context("%s", rows[i].key);
         const char *describe = test_text("Describe%sAttributes", rows[i].kind);
         const char *subject = test_text("%sArn: %s", rows[i].kind, rows[i].name);
         const char *with = test_text("{%s}", subject);
-        CHECK_JSON(value_in(elb_ask(bench, describe, with), rows[i].key), rows[i].initial);
+        CHECK_JSON(value_in(elb_ask(harness, describe, with), rows[i].key), rows[i].initial);
         json_t *changed =
-            elb_ask(bench, test_text("Modify%sAttributes", rows[i].kind),
+            elb_ask(harness, test_text("Modify%sAttributes", rows[i].kind),
                     test_text("{%s, Attributes: {%s: %s}}", subject, rows[i].key, rows[i].changed));
         CHECK_JSON(value_in(changed, rows[i].key), rows[i].changed);
-        CHECK(json_equal(elb_ask(bench, describe, with), changed));
+        CHECK(json_equal(elb_ask(harness, describe, with), changed));
     }
 }
 
@@ -62,7 +62,7 @@ TEST(bad_attributes_are_refused)
         {"DescribeListenerAttributes", "{ListenerArn: '" NO_LISTENER "'}",
          "ListenerNotFound: none"},
     };
-    CHECK_STEPS(bench_start(GIVEN_SITE), steps);
+    CHECK_STEPS(harness_start(GIVEN_SITE), steps);
 }
 
 TEST(every_default_is_allowed_and_no_two_rows_overlap)
@@ -90,5 +90,5 @@ TEST(attributes_that_exclude_each_other_are_refused)
         {ON_HTTP("load_balancing.algorithm.type: weighted_random"),
          "InvalidConfigurationRequest: 'slow_start.duration_seconds' must be '0'"},
     };
-    CHECK_STEPS(bench_start(GIVEN_SITE), steps);
+    CHECK_STEPS(harness_start(GIVEN_SITE), steps);
 }

@@ -32,7 +32,7 @@ TEST(a_balancer_lives_and_dies)
         {"DescribeCapacityReservation", "{LoadBalancerArn: '" NO_BALANCER "'}",
          "LoadBalancerNotFound: Load balancer '" NO_BALANCER "' not found"},
     };
-    CHECK_STEPS(bench_start("clock: manual"), steps);
+    CHECK_STEPS(harness_start("clock: manual"), steps);
 }
 
 TEST(bad_balancers_are_refused)
@@ -56,7 +56,7 @@ TEST(bad_balancers_are_refused)
         {"DescribeLoadBalancers", "{Names: a, LoadBalancerArns: '" NO_BALANCER "'}",
          "ValidationError: at the same time"},
     };
-    CHECK_STEPS(bench_start(""), steps);
+    CHECK_STEPS(harness_start(""), steps);
 }
 
 TEST(a_balancer_can_be_rewired)
@@ -83,7 +83,7 @@ TEST(a_balancer_can_be_rewired)
          BALANCER(
              "IpAddressType: dualstack, SecurityGroups: [sg-9], AvailabilityZones: [{}, {}, {}]")},
     };
-    CHECK_STEPS(bench_start(GIVEN_SITE), steps);
+    CHECK_STEPS(harness_start(GIVEN_SITE), steps);
 }
 
 TEST(provisioning_can_be_prolonged_and_failed)
@@ -93,20 +93,20 @@ TEST(provisioning_can_be_prolonged_and_failed)
         {"DescribeLoadBalancers", "{Names: a}", BALANCER("State: {Code: provisioning}")},
         {"DescribeLoadBalancers", "{Names: a}", BALANCER("State: {Code: failed, Reason: No room}")},
     };
-    CHECK_STEPS(bench_start("faults: [{match: elbv2.CreateLoadBalancer,"
-                            " settle: {calls: 1, outcome: failed, message: No room}}]"),
+    CHECK_STEPS(harness_start("faults: [{match: elbv2.CreateLoadBalancer,"
+                              " settle: {calls: 1, outcome: failed, message: No room}}]"),
                 steps);
 }
 
 TEST(the_end_of_provisioning_leaves_a_later_namesake_alone)
 {
-    struct bench *bench = bench_start(
+    struct harness *harness = harness_start(
         "faults: [{match: elbv2.CreateLoadBalancer, settle: {for: 1m, outcome: failed}}]");
-    elb_ask(bench, CREATE(NETWORK));
-    elb_ask(bench, "DeleteLoadBalancer", "{LoadBalancerArn: a}");
-    elb_ask(bench, CREATE(NETWORK));
-    bench_wait(bench, 60000);
-    elb_check(bench,
+    elb_ask(harness, CREATE(NETWORK));
+    elb_ask(harness, "DeleteLoadBalancer", "{LoadBalancerArn: a}");
+    elb_ask(harness, CREATE(NETWORK));
+    harness_wait(harness, 60000);
+    elb_check(harness,
               (struct step){"DescribeLoadBalancers", "{}", BALANCER("State: {Code: active}")});
 }
 
@@ -123,5 +123,5 @@ TEST(only_a_public_application_balancer_draws_on_an_address_pool)
          "{LoadBalancers: [{" POOL "}]}"},
         {"ModifyIpPools", "{LoadBalancerArn: b, RemoveIpamPools: ipv4}", "{IpamPools: null}"},
     };
-    CHECK_STEPS(bench_start(GIVEN_SITE), steps);
+    CHECK_STEPS(harness_start(GIVEN_SITE), steps);
 }

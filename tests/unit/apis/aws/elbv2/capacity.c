@@ -19,11 +19,11 @@ TEST(a_reservation_can_shrink_twice_a_day)
         {RESERVE(200), "{}"},
         {RESET, "CapacityDecreaseRequestLimitExceeded: today"},
     };
-    struct bench *bench = bench_start("clock: manual\n" GIVEN_SITE);
-    CHECK_STEPS(bench, steps);
-    bench_wait(bench, (int64_t)24 * 60 * 60 * 1000);
-    elb_check(bench, (struct step){RESET, "{DecreaseRequestsRemaining: 1, "
-                                          "MinimumLoadBalancerCapacity: null}"});
+    struct harness *harness = harness_start("clock: manual\n" GIVEN_SITE);
+    CHECK_STEPS(harness, steps);
+    harness_wait(harness, (int64_t)24 * 60 * 60 * 1000);
+    elb_check(harness, (struct step){RESET, "{DecreaseRequestsRemaining: 1, "
+                                            "MinimumLoadBalancerCapacity: null}"});
 }
 
 TEST(a_pending_reservation_blocks_another_and_can_fail)
@@ -35,8 +35,8 @@ TEST(a_pending_reservation_blocks_another_and_can_fail)
         {RESERVE(100), "{}"},
         {LOOK, ZONES("State: {Code: provisioned}")},
     };
-    CHECK_STEPS(bench_start(GIVEN_SITE "faults: [{match: elbv2.ModifyCapacityReservation, settle:"
-                                       " {outcome: failed, message: Full,"
-                                       " until: {match: elbv2.DescribeCapacityReservation}}}]"),
+    CHECK_STEPS(harness_start(GIVEN_SITE "faults: [{match: elbv2.ModifyCapacityReservation, settle:"
+                                         " {outcome: failed, message: Full,"
+                                         " until: {match: elbv2.DescribeCapacityReservation}}}]"),
                 steps);
 }

@@ -30,7 +30,7 @@ TEST(certificates_are_added_once_and_the_default_stays)
         {LIST, "{Certificates: ''}"},
         {ADD("a"), "ValidationError: for TCP listeners"},
     };
-    CHECK_STEPS(bench_start(GIVEN_TLS), steps);
+    CHECK_STEPS(harness_start(GIVEN_TLS), steps);
 }
 
 TEST(a_lagging_list_lacks_the_new_certificate_and_gives_no_error)
@@ -41,7 +41,7 @@ TEST(a_lagging_list_lacks_the_new_certificate_and_gives_no_error)
         {LIST, LISTED("")},
         {LIST, LISTED(OTHER("a"))},
     };
-    CHECK_STEPS(
-        bench_start(GIVEN_TLS "faults: [{match: elbv2.AddListenerCertificates, lag: {calls: 1}}]"),
-        steps);
+    CHECK_STEPS(harness_start(GIVEN_TLS
+                              "faults: [{match: elbv2.AddListenerCertificates, lag: {calls: 1}}]"),
+                steps);
 }

@@ -97,15 +97,15 @@ static void fill_in(struct client *client, const char *pattern, struct buffer *w
 }
 
 /* Returns the move's index if it was accepted. */
-static size_t take_step(struct bench *bench, struct client *client)
+static size_t take_step(struct harness *harness, struct client *client)
 {
     bool creates = test_random(&client->seed, 3) == 0;
     size_t move = test_random(&client->seed, creates ? CREATES : COUNT(moves));
-    const struct store *store = &bench->simulator.engine->scenario.world.store;
+    const struct store *store = &harness->simulator.engine->scenario.world.store;
     uint64_t revision = store->revision;
     struct buffer with = {0};
     fill_in(client, moves[move][1], &with);
-    struct answer *answer = elb_send(bench, moves[move][0], with.data);
+    struct answer *answer = elb_send(harness, moves[move][0], with.data);
     buffer_free(&with);
     json_t *result = aws_result(answer);
     if (answer->status != 200) {
@@ -118,13 +118,13 @@ static size_t take_step(struct bench *bench, struct client *client)
     return move;
 }
 
-static void delete_all(struct bench *bench, const struct kind *kind)
+static void delete_all(struct harness *harness, const struct kind *kind)
 {
     const char *name;
-    json_t *stored = NULL, *state = bench_state(bench);
+    json_t *stored = NULL, *state = harness_state(harness);
     json_object_foreach (json_object_get(state, test_text("elbv2.%s@us-east-1", kind->collection)),
                          name, stored)
-        elb_send(bench, test_text("Delete%s", kind->noun),
+        elb_send(harness, test_text("Delete%s", kind->noun),
                  test_text("{%sArn: %s}", kind->noun, name));
 }
 
@@ -133,20 +133,20 @@ TEST(nothing_outlives_the_resources_whatever_lag_has_hidden)
     bool accepted[COUNT(moves) + 1] = {false};
     for (uint64_t seed = 1; seed <= 8; seed++) {
         test_context("seed %d", (int)seed);
-        struct bench *bench = bench_start(scenario);
+        struct harness *harness = harness_start(scenario);
         struct client client = {seed};
         for (int step = 0; step < STEPS; step++) {
-            accepted[take_step(bench, &client)] = true;
-            bench_wait(bench, 1000);
+            accepted[take_step(harness, &client)] = true;
+            harness_wait(harness, 1000);
         }
-        bench_wait(bench, 3600000);
+        harness_wait(harness, 3600000);
         for (size_t i = 0; i < 2 * COUNT(kinds); i++)
-            delete_all(bench, &kinds[i % COUNT(kinds)]);
+            delete_all(harness, &kinds[i % COUNT(kinds)]);
         const char *kind;
-        json_t *objects, *state = bench_state(bench);
+        json_t *objects, *state = harness_state(harness);
         json_object_foreach (state, kind, objects)
             check_that(HERE, text_after(kind, "elbv2.") == NULL, "%s is not empty", kind);
-        bench_stop(bench);
+        harness_stop(harness);
     }
     for (size_t move = 0; move < COUNT(moves); move++)
         check_that(HERE, accepted[move], "%s %s never passed", moves[move][0], moves[move][1]);

@@ -21,7 +21,7 @@ TEST(each_sort_of_group_gets_its_defaults)
         {CREATE("Protocol: GENEVE, Port: 6081, VpcId: vpc-1"), GROUP("HealthCheckPort: 80")},
     };
     for (size_t i = 0; i < COUNT(steps); i++)
-        elb_check(bench_start(""), steps[i]);
+        elb_check(harness_start(""), steps[i]);
 }
 
 TEST(bad_groups_are_refused)
@@ -55,14 +55,14 @@ TEST(bad_groups_are_refused)
         {"DescribeTargetGroups", "{Names: a, TargetGroupArns: '" NO_GROUP "'}",
          "ValidationError: Only one of"},
     };
-    CHECK_STEPS(bench_start(""), steps);
+    CHECK_STEPS(harness_start(""), steps);
 }
 
 TEST(an_equal_create_gives_the_same_group_and_a_later_namesake_is_another)
 {
-    struct bench *bench = bench_start("");
-    const char *arn = elb_arn(elb_ask(bench, CREATE(TCP_GROUP ", Tags: {a: b}")));
-    CHECK_TEXT(elb_arn(elb_ask(bench, CREATE(TCP_GROUP ", Tags: {a: b}"))), arn);
+    struct harness *harness = harness_start("");
+    const char *arn = elb_arn(elb_ask(harness, CREATE(TCP_GROUP ", Tags: {a: b}")));
+    CHECK_TEXT(elb_arn(elb_ask(harness, CREATE(TCP_GROUP ", Tags: {a: b}"))), arn);
     const char *by_arn = test_text("{TargetGroupArn: '%s'}", arn);
     const struct step steps[] = {
         {CREATE(HTTP_GROUP), "DuplicateTargetGroupName: A target group with the same name 'a' "
@@ -75,7 +75,7 @@ TEST(an_equal_create_gives_the_same_group_and_a_later_namesake_is_another)
         {"ModifyTargetGroup", by_arn, test_text("TargetGroupNotFound: groups '%s' not found", arn)},
         {"DescribeTargetHealth", "{TargetGroupArn: a}", "{TargetHealthDescriptions: ''}"},
     };
-    CHECK_STEPS(bench, steps);
+    CHECK_STEPS(harness, steps);
 }
 
 TEST(groups_are_found_and_modified)
@@ -99,7 +99,7 @@ TEST(groups_are_found_and_modified)
          "ValidationError: timeout '10' must be smaller than or equal to the interval '9'"},
         {"DeleteTargetGroup", "{TargetGroupArn: tcp}", "ResourceInUse: by a listener or a rule"},
     };
-    CHECK_STEPS(bench_start(GIVEN_SITE), steps);
+    CHECK_STEPS(harness_start(GIVEN_SITE), steps);
 }
 
 TEST(a_group_can_seem_in_use_after_its_balancer_is_gone)
@@ -111,8 +111,8 @@ TEST(a_group_can_seem_in_use_after_its_balancer_is_gone)
         {"DeleteTargetGroup", "{TargetGroupArn: tcp}", "ResourceInUse: currently in use"},
         {"DeleteTargetGroup", "{TargetGroupArn: tcp}", "{}"},
     };
-    CHECK_STEPS(bench_start(GIVEN_SITE "faults: [{match: elbv2.DeleteLoadBalancer,"
-                                       " lag: {from: references, calls: 1}}]"),
+    CHECK_STEPS(harness_start(GIVEN_SITE "faults: [{match: elbv2.DeleteLoadBalancer,"
+                                         " lag: {from: references, calls: 1}}]"),
                 steps);
 }
 
@@ -124,7 +124,7 @@ TEST(a_lagging_listener_still_keeps_its_group)
         {"DescribeListeners", "{LoadBalancerArn: alb}", "{Listeners: ''}"},
         {"DeleteTargetGroup", "{TargetGroupArn: http}", "ResourceInUse: currently in use"},
     };
-    CHECK_STEPS(bench_start(GIVEN_SITE "faults: [{match: elbv2.CreateListener, lag: {for: 1h}}]"),
+    CHECK_STEPS(harness_start(GIVEN_SITE "faults: [{match: elbv2.CreateListener, lag: {for: 1h}}]"),
                 steps);
 }
 
@@ -143,5 +143,5 @@ TEST(a_group_in_a_vpc_made_here_serves_only_the_balancers_in_it)
         {LISTEN("far"), "InvalidConfigurationRequest: in a different VPC"},
         {LISTEN("near"), "{}"},
     };
-    CHECK_STEPS(bench_start(""), steps);
+    CHECK_STEPS(harness_start(""), steps);
 }

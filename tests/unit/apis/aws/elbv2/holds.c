@@ -23,14 +23,14 @@ static int priority(size_t index)
     return 7 + (int)index;
 }
 
-static void swap_rules(struct bench *bench, struct model *model, size_t one, size_t other)
+static void swap_rules(struct harness *harness, struct model *model, size_t one, size_t other)
 {
     const char *back = model->arns[other] == NULL ? ""
                                                   : test_text("{RuleArn: '%s', Priority: %d}",
                                                               model->arns[other], priority(one));
     const char *with = test_text("{RulePriorities: [{RuleArn: '%s', Priority: %d}, %s]}",
                                  model->arns[one], priority(other), back);
-    elb_check(bench, (struct step){"SetRulePriorities", with, "{}"});
+    elb_check(harness, (struct step){"SetRulePriorities", with, "{}"});
     struct model before = *model;
     model->arns[one] = before.arns[other];
     model->groups[one] = before.groups[other];
@@ -38,30 +38,30 @@ static void swap_rules(struct bench *bench, struct model *model, size_t one, siz
     model->groups[other] = before.groups[one];
 }
 
-static void change(struct bench *bench, struct model *model, uint64_t *seed)
+static void change(struct harness *harness, struct model *model, uint64_t *seed)
 {
     size_t at = test_random(seed, PRIORITIES), other = test_random(seed, PRIORITIES);
     int group = (int)test_random(seed, GROUPS);
     const char *arn = model->arns[at];
     if (arn == NULL) {
         model->arns[at] = elb_arn(elb_ask(
-            bench, "CreateRule",
+            harness, "CreateRule",
             test_text("{ListenerArn: alb/80, Priority: %d, %s, Conditions: {Field: path-pattern, "
                       "Values: /}}",
                       priority(at), forward(group))));
         model->groups[at] = group;
     } else if (at == other) {
-        elb_ask(bench, "ModifyRule", test_text("{RuleArn: '%s', %s}", arn, forward(group)));
+        elb_ask(harness, "ModifyRule", test_text("{RuleArn: '%s', %s}", arn, forward(group)));
         model->groups[at] = group;
     } else if (test_random(seed, 2) == 0) {
-        swap_rules(bench, model, at, other);
+        swap_rules(harness, model, at, other);
     } else {
-        elb_ask(bench, "DeleteRule", test_text("{RuleArn: '%s'}", arn));
+        elb_ask(harness, "DeleteRule", test_text("{RuleArn: '%s'}", arn));
         model->arns[at] = NULL;
     }
 }
 
-static void compare(struct bench *bench, const struct model *model)
+static void compare(struct harness *harness, const struct model *model)
 {
     struct buffer rules = {0}, groups = {0};
     bool used[GROUPS] = {false};
@@ -71,18 +71,18 @@ static void compare(struct bench *bench, const struct model *model)
         buffer_printf(&rules, "{RuleArn: '%s', Priority: %d}, ", model->arns[i], priority(i));
         used[model->groups[i]] = true;
     }
-    CHECK_FITS(elb_ask(bench, "DescribeRules", "{ListenerArn: alb/80}"),
+    CHECK_FITS(elb_ask(harness, "DescribeRules", "{ListenerArn: alb/80}"),
                test_text("{Rules: [%s{IsDefault: true}]}", buffer_text(&rules)));
     for (int group = 0; group < GROUPS; group++) {
         if (used[group])
             buffer_printf(&groups, "{TargetGroupName: g%d}, ", group);
-        elb_check(bench,
+        elb_check(harness,
                   (struct step){"DescribeTargetGroups", test_text("{Names: g%d}", group),
                                 used[group]
                                     ? "{TargetGroups: [{LoadBalancerArns: [loadbalancer/app/alb]}]}"
                                     : "{TargetGroups: [{LoadBalancerArns: ''}]}"});
     }
-    CHECK_FITS(elb_ask(bench, "DescribeTargetGroups", "{LoadBalancerArn: alb}"),
+    CHECK_FITS(elb_ask(harness, "DescribeTargetGroups", "{LoadBalancerArn: alb}"),
                test_text("{TargetGroups: [%s{TargetGroupName: http}]}", buffer_text(&groups)));
     buffer_free(&rules);
     buffer_free(&groups);
@@ -91,17 +91,17 @@ static void compare(struct bench *bench, const struct model *model)
 TEST(rules_and_the_groups_in_use_follow_any_sequence_of_changes)
 {
     for (uint64_t start = 1; start <= 6; start++) {
-        struct bench *bench = bench_start(GIVEN_SITE);
-        elb_ask(bench, "CreateListener",
+        struct harness *harness = harness_start(GIVEN_SITE);
+        elb_ask(harness, "CreateListener",
                 "{LoadBalancerArn: alb, Protocol: HTTP, Port: 80, " FORWARD("http") "}");
         for (int group = 0; group < GROUPS; group++)
-            elb_ask(bench, "CreateTargetGroup", test_text("{Name: g%d, " HTTP_GROUP "}", group));
+            elb_ask(harness, "CreateTargetGroup", test_text("{Name: g%d, " HTTP_GROUP "}", group));
         struct model model = {0};
         uint64_t seed = start;
         for (int step = 0; step < 50; step++) {
-            change(bench, &model, &seed);
-            compare(bench, &model);
+            change(harness, &model, &seed);
+            compare(harness, &model);
         }
-        bench_stop(bench);
+        harness_stop(harness);
     }
 }

@@ -43,7 +43,7 @@ TEST(listeners_are_created_found_and_deleted)
         {"CreateListener", "{LoadBalancerArn: g, " FORWARD("g") "}", LISTENER("Port: null")},
         {"DeleteListener", "{ListenerArn: g/6081}", "{}"},
     };
-    CHECK_STEPS(bench_start(GIVEN_SITE), steps);
+    CHECK_STEPS(harness_start(GIVEN_SITE), steps);
 }
 
 TEST(bad_listeners_are_refused)
@@ -109,7 +109,7 @@ TEST(bad_listeners_are_refused)
         {"CreateListener", "{LoadBalancerArn: other, " TCP(1) "}",
          "TargetGroupAssociationLimit: more than one load balancer"},
     };
-    CHECK_STEPS(bench_start(GIVEN_SITE), steps);
+    CHECK_STEPS(harness_start(GIVEN_SITE), steps);
 }
 
 TEST(a_listener_is_modified_and_lets_go_of_what_it_no_longer_uses)
@@ -133,7 +133,7 @@ TEST(a_listener_is_modified_and_lets_go_of_what_it_no_longer_uses)
         {"DeleteTargetGroup", "{TargetGroupArn: http}", "{}"},
         {"ModifyListener", "{ListenerArn: nlb/80, Protocol: UDP}", "IncompatibleProtocols: tcp"},
     };
-    CHECK_STEPS(bench_start(GIVEN_SITE), steps);
+    CHECK_STEPS(harness_start(GIVEN_SITE), steps);
 }
 
 TEST(a_listener_that_moves_keeps_its_name_and_frees_its_port)
@@ -148,23 +148,25 @@ TEST(a_listener_that_moves_keeps_its_name_and_frees_its_port)
         {"ModifyListener", "{ListenerArn: nlb/80~2, Port: 81}", LISTENER("Port: 81")},
         {"DeleteLoadBalancer", "{LoadBalancerArn: nlb}", "{}"},
     };
-    struct bench *bench = bench_start(GIVEN_SITE);
-    CHECK_STEPS(bench, steps);
-    CHECK_FITS(bench_state(bench), "{elbv2.listeners@us-east-1: null, elbv2.ports@us-east-1: null,"
-                                   " elbv2.references@us-east-1: null}");
+    struct harness *harness = harness_start(GIVEN_SITE);
+    CHECK_STEPS(harness, steps);
+    CHECK_FITS(harness_state(harness),
+               "{elbv2.listeners@us-east-1: null, elbv2.ports@us-east-1: null,"
+               " elbv2.references@us-east-1: null}");
 }
 
 TEST(a_client_secret_is_kept_nowhere)
 {
-    struct bench *bench = bench_start(GIVEN_SITE);
-    elb_check(bench,
+    struct harness *harness = harness_start(GIVEN_SITE);
+    elb_check(harness,
               (struct step){ON_ALB(HTTPS "DefaultActions: [{Type: authenticate-oidc, " OIDC
                                          "}, {Type: forward, TargetGroupArn: http, " OIDC "}]"),
                             LISTENER("DefaultActions: [{AuthenticateOidcConfig: {Scope: "
                                      "openid, ClientSecret: null,"
                                      "AuthenticationRequestExtraParams: [{key: k, value: v}]}},"
                                      "{AuthenticateOidcConfig: null}]")});
-    CHECK(!strstr(answer_text(bench_send(bench, "GET", "/_raceway/state", NULL, NULL)), "hunter2"));
-    CHECK(
-        !strstr(answer_text(bench_send(bench, "GET", "/_raceway/journal", NULL, NULL)), "hunter2"));
+    CHECK(!strstr(answer_text(harness_send(harness, "GET", "/_raceway/state", NULL, NULL)),
+                  "hunter2"));
+    CHECK(!strstr(answer_text(harness_send(harness, "GET", "/_raceway/journal", NULL, NULL)),
+                  "hunter2"));
 }

@@ -40,7 +40,7 @@ TEST(rules_are_listed_by_priority_and_the_default_follows_its_listener)
         {"DescribeRules", "{}", "ValidationError: either listener rule ARNs or"},
         {"DescribeRules", "{ListenerArn: nlb/80}", RULES(AT(default))},
     };
-    CHECK_STEPS(bench_start(GIVEN_LISTENER), steps);
+    CHECK_STEPS(harness_start(GIVEN_LISTENER), steps);
 }
 
 TEST(a_rule_holds_its_groups_until_it_changes_or_goes)
@@ -58,10 +58,10 @@ TEST(a_rule_holds_its_groups_until_it_changes_or_goes)
         {"DeleteLoadBalancer", "{LoadBalancerArn: nlb}", "{}"},
         {"DeleteTargetGroup", "{TargetGroupArn: tcp}", "{}"},
     };
-    struct bench *bench = bench_start(GIVEN_LISTENER);
-    CHECK_STEPS(bench, steps);
+    struct harness *harness = harness_start(GIVEN_LISTENER);
+    CHECK_STEPS(harness, steps);
     const char *kind;
-    json_t *state = bench_state(bench), *objects;
+    json_t *state = harness_state(harness), *objects;
     json_object_foreach (state, kind, objects)
         CHECK(strstr(kind, "elbv2.") == NULL || json_object_size(objects) == 0);
 }
@@ -81,7 +81,7 @@ TEST(priorities_move_together_and_rules_keep_their_names)
         {PLAIN(1), "{}"},
         {"DescribeRules", "{RuleArns: [alb/80/1, alb/80/1~2, alb/80/2]}", RULES(AT(2) AT(1) AT(9))},
     };
-    CHECK_STEPS(bench_start(GIVEN_LISTENER), steps);
+    CHECK_STEPS(harness_start(GIVEN_LISTENER), steps);
 }
 
 TEST(a_stale_list_shows_each_rule_once)
@@ -93,18 +93,19 @@ TEST(a_stale_list_shows_each_rule_once)
         {LIST, RULES(AT(1) AT(default))},
         {LIST, RULES(AT(3) AT(default))},
     };
-    CHECK_STEPS(bench_start(GIVEN_LISTENER "faults:\n- {match: elbv2.SetRulePriorities, object: "
-                                           "alb/80/1, lag: {from: elbv2.DescribeRules, calls: 1}}"),
+    CHECK_STEPS(harness_start(GIVEN_LISTENER
+                              "faults:\n- {match: elbv2.SetRulePriorities, object: "
+                              "alb/80/1, lag: {from: elbv2.DescribeRules, calls: 1}}"),
                 steps);
 }
 
 TEST(a_default_rule_is_no_leftover)
 {
-    struct bench *bench = bench_start(GIVEN_SITE "expect: [{leftover: 'elbv2.*', total: 2}]");
-    elb_ask(bench, "CreateListener",
+    struct harness *harness = harness_start(GIVEN_SITE "expect: [{leftover: 'elbv2.*', total: 2}]");
+    elb_ask(harness, "CreateListener",
             "{LoadBalancerArn: alb, Protocol: HTTP, Port: 80, " FORWARD("http") "}");
-    elb_check(bench, (struct step){PLAIN(1), "{}"});
-    CHECK_FITS(bench_verdict(bench), "{passed: true}");
+    elb_check(harness, (struct step){PLAIN(1), "{}"});
+    CHECK_FITS(harness_verdict(harness), "{passed: true}");
 }
 
 TEST(bad_rules_are_refused)
@@ -143,7 +144,7 @@ TEST(bad_rules_are_refused)
         {"CreateRule", "{ListenerArn: nlb/80, Priority: 1, " PATH ", Actions: " FIXED "}",
          "UnsupportedProtocol: dual-stack"},
     };
-    CHECK_STEPS(bench_start(GIVEN_LISTENER), steps);
+    CHECK_STEPS(harness_start(GIVEN_LISTENER), steps);
 }
 
 TEST(transforms_stay_until_they_are_reset)
@@ -156,7 +157,7 @@ TEST(transforms_stay_until_they_are_reset)
          "ValidationError: both"},
         {"ModifyRule", "{RuleArn: alb/80/1, ResetTransforms: true}", RULES("{Transforms: ''}")},
     };
-    CHECK_STEPS(bench_start(GIVEN_LISTENER), steps);
+    CHECK_STEPS(harness_start(GIVEN_LISTENER), steps);
 }
 
 TEST(a_dual_stack_network_balancer_routes_by_address_type)
@@ -172,5 +173,5 @@ TEST(a_dual_stack_network_balancer_routes_by_address_type)
         {"ModifyListener", "{ListenerArn: nlb/80, Protocol: UDP, " FORWARD("udp") "}",
          "IncompatibleProtocols: targetgroup/tcp"},
     };
-    CHECK_STEPS(bench_start(GIVEN_SITE), steps);
+    CHECK_STEPS(harness_start(GIVEN_SITE), steps);
 }

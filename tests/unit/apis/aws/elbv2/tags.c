@@ -22,7 +22,7 @@ TEST(tags_are_set_replaced_and_removed)
         {"CreateTargetGroup", "{Name: a, Tags: {a: b}, " TCP_GROUP "}", "{}"},
         {"DescribeTags", "{ResourceArns: a}", TAGS("[{Key: a, Value: b}]")},
     };
-    CHECK_STEPS(bench_start(GIVEN_SITE), steps);
+    CHECK_STEPS(harness_start(GIVEN_SITE), steps);
 }
 
 TEST(a_refusal_for_one_resource_tags_none)
@@ -47,7 +47,7 @@ TEST(a_refusal_for_one_resource_tags_none)
         {"DescribeTags", test_text("{ResourceArns: [%s]}", numbered("arn:", 21)),
          "ValidationError: less than or equal to 20"},
     };
-    CHECK_STEPS(bench_start(GIVEN_SITE), steps);
+    CHECK_STEPS(harness_start(GIVEN_SITE), steps);
 }
 
 TEST(a_lagging_update_shows_the_old_tags)
@@ -58,5 +58,6 @@ TEST(a_lagging_update_shows_the_old_tags)
         {"DescribeTags", "{ResourceArns: tcp}", TAGS("''")},
         {"DescribeTags", "{ResourceArns: tcp}", TAGS("[{Key: a}, {Key: b}]")},
     };
-    CHECK_STEPS(bench_start(GIVEN_SITE "faults: [{match: elbv2.AddTags, lag: {calls: 2}}]"), steps);
+    CHECK_STEPS(harness_start(GIVEN_SITE "faults: [{match: elbv2.AddTags, lag: {calls: 2}}]"),
+                steps);
 }

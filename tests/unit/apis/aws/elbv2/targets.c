@@ -21,13 +21,13 @@ TEST(targets_come_and_go)
         {"DeleteListener", "{ListenerArn: nlb/80}", "{}"},
         {LOOK, HEALTH("State: unused, Reason: Target.NotInUse")},
     };
-    CHECK_STEPS(bench_start(GIVEN_SITE), steps);
+    CHECK_STEPS(harness_start(GIVEN_SITE), steps);
 }
 
 TEST(targets_must_suit_their_group)
 {
-    struct bench *bench = bench_start(GIVEN_SITE);
-    const char *alb = elb_arn(elb_ask(bench, "DescribeLoadBalancers", "{Names: alb}"));
+    struct harness *harness = harness_start(GIVEN_SITE);
+    const char *alb = elb_arn(elb_ask(harness, "DescribeLoadBalancers", "{Names: alb}"));
     const struct step steps[] = {
         {"RegisterTargets", "{TargetGroupArn: tcp, Targets: [{Id: 10.0.0.1}, {Id: i-1}]}",
          "ValidationError: 'i-1' is not a valid IPv4 address"},
@@ -74,7 +74,7 @@ TEST(targets_must_suit_their_group)
         {"RegisterTargets",
          "{TargetGroupArn: q, Targets: {Id: i-1, QuicServerId: '0x0123456789abcdef'}}", "{}"},
     };
-    CHECK_STEPS(bench, steps);
+    CHECK_STEPS(harness, steps);
 }
 
 TEST(health_checks_can_be_prolonged_and_failed)
@@ -84,22 +84,23 @@ TEST(health_checks_can_be_prolonged_and_failed)
         {LOOK, HEALTH("State: initial, Reason: Elb.RegistrationInProgress")},
         {LOOK, HEALTH("State: unhealthy, Description: Refused")},
     };
-    CHECK_STEPS(bench_start(GIVEN_SITE "faults: [{match: elbv2.RegisterTargets,"
-                                       " settle: {calls: 1, outcome: failed, message: Refused}}]"),
+    CHECK_STEPS(harness_start(GIVEN_SITE
+                              "faults: [{match: elbv2.RegisterTargets,"
+                              " settle: {calls: 1, outcome: failed, message: Refused}}]"),
                 steps);
 }
 
-static struct bench *start_draining(const char *settle)
+static struct harness *start_draining(const char *settle)
 {
     static const struct step steps[] = {
         {"RegisterTargets", TARGET, "{}"},
         {"DeregisterTargets", TARGET, "{}"},
         {LOOK, HEALTH("State: draining, Reason: Target.DeregistrationInProgress")},
     };
-    struct bench *bench = bench_start(
+    struct harness *harness = harness_start(
         test_text(GIVEN_SITE "faults: [{match: elbv2.DeregisterTargets, settle: %s}]", settle));
-    CHECK_STEPS(bench, steps);
-    return bench;
+    CHECK_STEPS(harness, steps);
+    return harness;
 }
 
 TEST(a_draining_target_is_listed_and_then_leaves)
@@ -110,8 +111,8 @@ TEST(a_draining_target_is_listed_and_then_leaves)
 
 TEST(a_draining_target_that_is_registered_again_stays)
 {
-    struct bench *bench = start_draining("{for: 5m}");
-    elb_ask(bench, "RegisterTargets", TARGET);
-    bench_wait(bench, 300000);
-    elb_check(bench, (struct step){LOOK, HEALTH("State: healthy")});
+    struct harness *harness = start_draining("{for: 5m}");
+    elb_ask(harness, "RegisterTargets", TARGET);
+    harness_wait(harness, 300000);
+    elb_check(harness, (struct step){LOOK, HEALTH("State: healthy")});
 }

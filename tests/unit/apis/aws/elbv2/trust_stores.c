@@ -39,7 +39,7 @@ TEST(a_trust_store_is_in_use_while_a_listener_verifies_with_it)
         {"DescribeTrustStores", "{Names: ca}", "TrustStoreNotFound: One or more"},
         {"GetResourcePolicy", "{ResourceArn: '" NO_GROUP "'}", "ResourceNotFound: not found"},
     };
-    CHECK_STEPS(bench_start(GIVEN_SITE), steps);
+    CHECK_STEPS(harness_start(GIVEN_SITE), steps);
 }
 
 TEST(a_trust_store_can_be_slow_to_start_and_slow_to_be_released)
@@ -53,11 +53,11 @@ TEST(a_trust_store_can_be_slow_to_start_and_slow_to_be_released)
         {ON("DeleteTrustStore", ""), "TrustStoreInUse: in use"},
         {ON("DeleteTrustStore", ""), "{}"},
     };
-    CHECK_STEPS(bench_start(GIVEN_SITE
-                            "faults:\n"
-                            "- match: elbv2.CreateTrustStore\n"
-                            "  settle: {until: {match: elbv2.DescribeTrustStores}}\n"
-                            "- {match: elbv2.DeleteListener, lag: {from: references, calls: 1}}"),
+    CHECK_STEPS(harness_start(GIVEN_SITE
+                              "faults:\n"
+                              "- match: elbv2.CreateTrustStore\n"
+                              "  settle: {until: {match: elbv2.DescribeTrustStores}}\n"
+                              "- {match: elbv2.DeleteListener, lag: {from: references, calls: 1}}"),
                 steps);
 }
 
@@ -80,5 +80,5 @@ TEST(revocation_ids_are_never_given_twice)
         {CREATE("ca"), "{}"},
         {ON("DescribeTrustStoreRevocations", "RevocationIds: 1"), "RevocationIdNotFound: '1'"},
     };
-    CHECK_STEPS(bench_start(""), steps);
+    CHECK_STEPS(harness_start(""), steps);
 }

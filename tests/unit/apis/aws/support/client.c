@@ -4,22 +4,22 @@
 #include "apis/aws/ec2/entity.h"
 #include "base/text.h"
 
-static struct aws *state_of(struct bench *bench)
+static struct aws *state_of(struct harness *harness)
 {
-    const struct service *service = bench->simulator.engine->scenario.services.all;
+    const struct service *service = harness->simulator.engine->scenario.services.all;
     while (service->api != &aws_api)
         service++;
     return service->state;
 }
 
-struct answer *elb_send(struct bench *bench, const char *action, const char *with)
+struct answer *elb_send(struct harness *harness, const char *action, const char *with)
 {
     const char *operation = strchr(action, '.') != NULL ? action : test_text("elbv2.%s", action);
     struct http_request request = {0};
-    char *message = aws_api.compose(state_of(bench), operation, test_json(with), NULL, &request);
+    char *message = aws_api.compose(state_of(harness), operation, test_json(with), NULL, &request);
     check_that(HERE, message == NULL, "%s cannot be composed: %s", action, message ? message : "");
     free(message);
-    return bench_submit(bench, &request);
+    return harness_submit(harness, &request);
 }
 
 static json_t *read_text_node(const char **at)
@@ -78,9 +78,9 @@ json_t *aws_result(const struct answer *answer)
     return json_is_string(result) ? test_keep(json_object()) : result;
 }
 
-json_t *elb_ask(struct bench *bench, const char *action, const char *with)
+json_t *elb_ask(struct harness *harness, const char *action, const char *with)
 {
-    return aws_result(elb_send(bench, action, with));
+    return aws_result(elb_send(harness, action, with));
 }
 
 const char *elb_arn(json_t *result)
@@ -108,15 +108,15 @@ static void shorten_ids(const struct aws_region *region, json_t *value)
     }
 }
 
-void elb_check(struct bench *bench, struct step step)
+void elb_check(struct harness *harness, struct step step)
 {
     test_context("%s %s", step.action, step.with);
-    const struct store *store = &bench->simulator.engine->scenario.world.store;
+    const struct store *store = &harness->simulator.engine->scenario.world.store;
     uint64_t revision = store->revision;
-    struct answer *answer = elb_send(bench, step.action, step.with);
+    struct answer *answer = elb_send(harness, step.action, step.with);
     json_t *result = aws_result(answer);
     if (*step.wanted == '{') {
-        shorten_ids(state_of(bench)->home, result);
+        shorten_ids(state_of(harness)->home, result);
         check_that(HERE, answer->status == 200, "%s", answer_text(answer));
         CHECK_FITS(result, step.wanted);
         return;
@@ -128,8 +128,8 @@ void elb_check(struct bench *bench, struct step step)
     CHECK_INT(store->revision, revision);
 }
 
-void elb_check_all(struct bench *bench, const struct step *steps, size_t count)
+void elb_check_all(struct harness *harness, const struct step *steps, size_t count)
 {
     for (size_t i = 0; i < count; i++)
-        elb_check(bench, steps[i]);
+        elb_check(harness, steps[i]);
 }

@@ -1,7 +1,7 @@
-/* An AWS client for the bench, and tests as lists of steps. Results last until the test ends. */
+/* An AWS client for the harness, and tests as lists of steps. Results last until the test ends. */
 #pragma once
 
-#include "support/bench.h"
+#include "support/harness.h"
 
 #define ARN_START "arn:aws:elasticloadbalancing:us-east-1:000000000000:"
 #define NO_GROUP ARN_START "targetgroup/none/0000000000000000"
@@ -28,12 +28,12 @@
     "  with: {LoadBalancerArn: nlb, Protocol: TCP, Port: 80, " FORWARD("tcp") "}\n"
 
 /* Sends an operation, or an action of ELBv2. `with` is YAML, as in a scenario. */
-struct answer *elb_send(struct bench *bench, const char *action, const char *with);
+struct answer *elb_send(struct harness *harness, const char *action, const char *with);
 
 /* The result or the Error, as JSON. Numbers and booleans are typed, and an empty element is "". */
 json_t *aws_result(const struct answer *answer);
 
-json_t *elb_ask(struct bench *bench, const char *action, const char *with);
+json_t *elb_ask(struct harness *harness, const char *action, const char *with);
 
 /* The ARN of the first resource in the result. */
 const char *elb_arn(json_t *result);
@@ -45,7 +45,7 @@ struct step {
     const char *action, *with, *wanted;
 };
 
-void elb_check(struct bench *bench, struct step step);
-void elb_check_all(struct bench *bench, const struct step *steps, size_t count);
+void elb_check(struct harness *harness, struct step step);
+void elb_check_all(struct harness *harness, const struct step *steps, size_t count);
 
-#define CHECK_STEPS(bench, steps) elb_check_all(bench, steps, COUNT(steps))
+#define CHECK_STEPS(harness, steps) elb_check_all(harness, steps, COUNT(steps))

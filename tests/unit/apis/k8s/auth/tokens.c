@@ -3,18 +3,18 @@
 
 #define ROBOT "{metadata: {name: robot}}"
 
-static struct bench *start_with_robot(const char *scenario)
+static struct harness *start_with_robot(const char *scenario)
 {
-    struct bench *bench = bench_start(test_text("clock: manual\n%s", scenario));
-    k8s_must(bench, "POST " K8S_CORE "/serviceaccounts", ROBOT);
-    add_reader(bench);
-    bind_reader(bench, "robot", "[{kind: ServiceAccount, name: robot}]");
-    return bench;
+    struct harness *harness = harness_start(test_text("clock: manual\n%s", scenario));
+    k8s_must(harness, "POST " K8S_CORE "/serviceaccounts", ROBOT);
+    add_reader(harness);
+    bind_reader(harness, "robot", "[{kind: ServiceAccount, name: robot}]");
+    return harness;
 }
 
-static const char *issue(struct bench *bench, const char *spec)
+static const char *issue(struct harness *harness, const char *spec)
 {
-    json_t *reply = k8s_must(bench, "POST " K8S_CORE "/serviceaccounts/robot/token",
+    json_t *reply = k8s_must(harness, "POST " K8S_CORE "/serviceaccounts/robot/token",
                              test_text("spec: %s", spec));
     return value_text_at(reply, "status.token");
 }
@@ -44,13 +44,13 @@ TEST(a_token_carries_the_real_claims)
 
 TEST(a_token_expires_on_the_scenarios_clock)
 {
-    struct bench *bench = start_with_robot("");
-    const char *token = issue(bench, "{expirationSeconds: 600}");
-    bench_wait(bench, 599999);
-    CHECK_INT(list_secrets(bench, token), 200);
-    bench_wait(bench, 1);
-    CHECK_INT(list_secrets(bench, token), 401);
-    CHECK_FITS(k8s_must(bench, "POST /apis/authentication.k8s.io/v1/tokenreviews",
+    struct harness *harness = start_with_robot("");
+    const char *token = issue(harness, "{expirationSeconds: 600}");
+    harness_wait(harness, 599999);
+    CHECK_INT(list_secrets(harness, token), 200);
+    harness_wait(harness, 1);
+    CHECK_INT(list_secrets(harness, token), 401);
+    CHECK_FITS(k8s_must(harness, "POST /apis/authentication.k8s.io/v1/tokenreviews",
                         test_text("spec: {token: %s}", token)),
                "status: {authenticated: null,"
                " error: '[invalid bearer token, service account token has expired]'}");
@@ -58,19 +58,19 @@ TEST(a_token_expires_on_the_scenarios_clock)
 
 TEST(a_token_dies_with_its_account)
 {
-    struct bench *bench = start_with_robot("");
-    const char *token = issue(bench, "{}");
-    CHECK_INT(list_secrets(bench, token), 200);
-    k8s_must(bench, "DELETE " K8S_CORE "/serviceaccounts/robot", NULL);
-    CHECK_INT(list_secrets(bench, token), 401);
-    k8s_must(bench, "POST " K8S_CORE "/serviceaccounts", ROBOT);
-    CHECK_INT(list_secrets(bench, token), 401);
-    CHECK_INT(list_secrets(bench, issue(bench, "{}")), 200);
+    struct harness *harness = start_with_robot("");
+    const char *token = issue(harness, "{}");
+    CHECK_INT(list_secrets(harness, token), 200);
+    k8s_must(harness, "DELETE " K8S_CORE "/serviceaccounts/robot", NULL);
+    CHECK_INT(list_secrets(harness, token), 401);
+    k8s_must(harness, "POST " K8S_CORE "/serviceaccounts", ROBOT);
+    CHECK_INT(list_secrets(harness, token), 401);
+    CHECK_INT(list_secrets(harness, issue(harness, "{}")), 200);
 }
 
 TEST(tokens_depend_on_the_seed_and_on_their_own_account_alone)
 {
-    struct bench *quiet = start_with_robot(""), *busy = start_with_robot("");
+    struct harness *quiet = start_with_robot(""), *busy = start_with_robot("");
     k8s_must(busy, "POST " K8S_CORE "/serviceaccounts/default/token", "{}");
     const char *first = issue(quiet, "{}");
     CHECK_TEXT(issue(busy, "{}"), first);
@@ -80,31 +80,32 @@ TEST(tokens_depend_on_the_seed_and_on_their_own_account_alone)
 
 TEST(no_token_reaches_the_journal)
 {
-    struct bench *bench = start_with_robot("");
-    const char *token = issue(bench, "{}");
-    list_secrets(bench, token);
-    k8s_must(bench, "POST /apis/authentication.k8s.io/v1/tokenreviews",
+    struct harness *harness = start_with_robot("");
+    const char *token = issue(harness, "{}");
+    list_secrets(harness, token);
+    k8s_must(harness, "POST /apis/authentication.k8s.io/v1/tokenreviews",
              test_text("spec: {token: %s}", token));
-    const char *journal = answer_text(bench_send(bench, "GET", "/_raceway/journal", NULL, NULL));
+    const char *journal =
+        answer_text(harness_send(harness, "GET", "/_raceway/journal", NULL, NULL));
     CHECK_CONTAINS(journal, "k8s.tokenreviews.create");
     CHECK(strstr(journal, token) == NULL && strstr(journal, ADMIN) == NULL);
 }
 
 TEST(a_token_secret_is_filled_when_its_work_settles)
 {
-    struct bench *bench =
+    struct harness *harness =
         start_with_robot("faults: [{match: k8s.secrets.create, settle: {for: 1s}}]");
-    k8s_must(bench, "POST " K8S_CORE "/secrets",
+    k8s_must(harness, "POST " K8S_CORE "/secrets",
              "{metadata: {name: s, annotations: {kubernetes.io/service-account.name: robot}},"
              " type: kubernetes.io/service-account-token}");
-    CHECK_FITS(k8s_must(bench, "GET " K8S_CORE "/secrets/s", NULL), "{data: null}");
-    bench_wait(bench, 1000);
+    CHECK_FITS(k8s_must(harness, "GET " K8S_CORE "/secrets/s", NULL), "{data: null}");
+    harness_wait(harness, 1000);
     const json_t *data =
-        json_object_get(k8s_must(bench, "GET " K8S_CORE "/secrets/s", NULL), "data");
+        json_object_get(k8s_must(harness, "GET " K8S_CORE "/secrets/s", NULL), "data");
     struct buffer token = {0};
     CHECK(base64_decode(&token, value_text_or(data, "token", "")));
-    CHECK_INT(list_secrets(bench, buffer_text(&token)), 200);
-    k8s_must(bench, "DELETE " K8S_CORE "/secrets/s", NULL);
-    CHECK_INT(list_secrets(bench, buffer_text(&token)), 401);
+    CHECK_INT(list_secrets(harness, buffer_text(&token)), 200);
+    k8s_must(harness, "DELETE " K8S_CORE "/secrets/s", NULL);
+    CHECK_INT(list_secrets(harness, buffer_text(&token)), 401);
     buffer_free(&token);
 }

@@ -37,27 +37,27 @@ TEST(objects_become_ready_or_fail_when_the_scenario_says)
     for (size_t i = 0; i < 2 * COUNT(rows); i++) {
         size_t row = i / 2;
         bool fails = i % 2;
-        struct bench *bench =
-            bench_start(test_text("faults: [{match: 'k8s.*.create', settle: {for: 1s%s}}]",
-                                  fails ? ", outcome: failed, message: broken" : ""));
+        struct harness *harness =
+            harness_start(test_text("faults: [{match: 'k8s.*.create', settle: {for: 1s%s}}]",
+                                    fails ? ", outcome: failed, message: broken" : ""));
         const char *get = test_text("GET %s/a", rows[row].collection);
         test_context("%s%s", get, fails ? ", failing" : "");
-        k8s_must(bench, test_text("POST %s", rows[row].collection),
+        k8s_must(harness, test_text("POST %s", rows[row].collection),
                  test_text("{metadata: {name: a}, spec: %s}", rows[row].spec));
-        CHECK_FITS(json_object_get(k8s_must(bench, get, NULL), "status"), rows[row].waiting);
-        bench_wait(bench, 1000);
-        CHECK_FITS(json_object_get(k8s_must(bench, get, NULL), "status"),
+        CHECK_FITS(json_object_get(k8s_must(harness, get, NULL), "status"), rows[row].waiting);
+        harness_wait(harness, 1000);
+        CHECK_FITS(json_object_get(k8s_must(harness, get, NULL), "status"),
                    fails ? rows[row].failed : rows[row].ready);
     }
 }
 
 /* As in "1:0 2:3": each revision and its ready replicas. */
-static const char *replica_sets(struct bench *bench)
+static const char *replica_sets(struct harness *harness)
 {
     const char *parts[4] = {"", "", "", ""};
     size_t index;
     json_t *sets = json_object_get(
-               k8s_must(bench, "GET " K8S_APPS "/replicasets?labelSelector=a=b", NULL), "items"),
+               k8s_must(harness, "GET " K8S_APPS "/replicasets?labelSelector=a=b", NULL), "items"),
            *set;
     json_array_foreach (sets, index, set) {
         const char *revision =
@@ -72,26 +72,26 @@ static const char *replica_sets(struct bench *bench)
 
 TEST(a_deployment_has_a_replica_set_for_each_template)
 {
-    struct bench *bench = bench_start("");
-    k8s_must(bench, "POST " K8S_APPS "/deployments", "{metadata: {name: a}, spec: " WORKLOAD "}");
-    CHECK_TEXT(replica_sets(bench), " 1:2");
+    struct harness *harness = harness_start("");
+    k8s_must(harness, "POST " K8S_APPS "/deployments", "{metadata: {name: a}, spec: " WORKLOAD "}");
+    CHECK_TEXT(replica_sets(harness), " 1:2");
     K8S_STEPS(
-        bench, {"PATCH " DEPLOYMENT "/scale", "{spec: {replicas: 3}}", 200, "{kind: Scale}"},
+        harness, {"PATCH " DEPLOYMENT "/scale", "{spec: {replicas: 3}}", 200, "{kind: Scale}"},
         {"GET " DEPLOYMENT, NULL, 200, "{status: {observedGeneration: 2, readyReplicas: 3}}"});
-    CHECK_TEXT(replica_sets(bench), " 1:3");
-    k8s_must(bench, "PATCH " DEPLOYMENT, "{spec: {template: {spec: {hostname: h}}}}");
-    CHECK_TEXT(replica_sets(bench), " 1:0 2:3");
-    k8s_must(bench, "PATCH " DEPLOYMENT, "{spec: {template: {spec: {hostname: null}}}}");
-    CHECK_TEXT(replica_sets(bench), " 2:0 3:3");
-    k8s_must(bench, "PATCH " DEPLOYMENT, "{spec: {revisionHistoryLimit: 0}}");
-    CHECK_TEXT(replica_sets(bench), " 3:3");
-    k8s_must(bench, "DELETE " DEPLOYMENT, NULL);
-    CHECK_TEXT(replica_sets(bench), "");
+    CHECK_TEXT(replica_sets(harness), " 1:3");
+    k8s_must(harness, "PATCH " DEPLOYMENT, "{spec: {template: {spec: {hostname: h}}}}");
+    CHECK_TEXT(replica_sets(harness), " 1:0 2:3");
+    k8s_must(harness, "PATCH " DEPLOYMENT, "{spec: {template: {spec: {hostname: null}}}}");
+    CHECK_TEXT(replica_sets(harness), " 2:0 3:3");
+    k8s_must(harness, "PATCH " DEPLOYMENT, "{spec: {revisionHistoryLimit: 0}}");
+    CHECK_TEXT(replica_sets(harness), " 3:3");
+    k8s_must(harness, "DELETE " DEPLOYMENT, NULL);
+    CHECK_TEXT(replica_sets(harness), "");
 }
 
 TEST(a_status_that_a_client_writes_stays)
 {
-    K8S_STEPS(bench_start(""),
+    K8S_STEPS(harness_start(""),
               {"POST " K8S_APPS "/deployments", "{metadata: {name: a}, spec: " WORKLOAD "}", 201},
               {"PATCH " DEPLOYMENT "/status", "{status: {readyReplicas: 1}}", 200},
               {"GET " DEPLOYMENT, NULL, 200, "{status: {readyReplicas: 1}}"});

@@ -28,13 +28,13 @@ static const char *at_version(json_t *object, const char *rest)
 
 TEST(declared_subresources_check_versions_and_keep_to_their_parts)
 {
-    struct bench *bench = bench_start(DECLARED);
-    json_t *first = k8s_must(bench, "POST " INSTANCES,
+    struct harness *harness = harness_start(DECLARED);
+    json_t *first = k8s_must(harness, "POST " INSTANCES,
                              INSTANCE "metadata: {name: a, finalizers: [hold]}, spec: {plan: p}}");
-    json_t *second = k8s_must(bench, "PUT " INSTANCES "/a/reference",
+    json_t *second = k8s_must(harness, "PUT " INSTANCES "/a/reference",
                               at_version(first, "spec: {plan: p, ref: r}, status: {x: 1}"));
     CHECK_FITS(second, "{metadata: {generation: 1}, spec: {ref: r}, status: null}");
-    K8S_STEPS(bench, {"PUT " INSTANCES "/a/status", at_version(first, "status: {x: 1}"), 409},
+    K8S_STEPS(harness, {"PUT " INSTANCES "/a/status", at_version(first, "status: {x: 1}"), 409},
               {"PUT " INSTANCES "/a/reference", at_version(first, "spec: {}"), 409},
               {"PUT " INSTANCES "/a/status", at_version(second, "spec: {}, status: {x: 1}"), 200,
                "{metadata: {generation: 1}, spec: {ref: r}, status: {x: 1}}"},
@@ -50,50 +50,50 @@ TEST(declared_subresources_check_versions_and_keep_to_their_parts)
 
 TEST(a_rule_picks_one_status_write_by_its_body)
 {
-    struct bench *bench =
-        bench_start(DECLARED "faults: [{match: k8s.instances/status.update, where: {status.busy: "
-                             "true}, lag: {from: watch, for: 1s}}]");
-    struct answer *watch = k8s_send(bench, "GET " INSTANCES "?watch=true", NULL);
-    json_t *object = k8s_must(bench, "POST " INSTANCES, INSTANCE "metadata: {name: a}}");
-    object =
-        k8s_must(bench, "PUT " INSTANCES "/a/status", at_version(object, "status: {busy: false}"));
-    k8s_must(bench, "PUT " INSTANCES "/a/status", at_version(object, "status: {busy: true}"));
+    struct harness *harness =
+        harness_start(DECLARED "faults: [{match: k8s.instances/status.update, where: {status.busy: "
+                               "true}, lag: {from: watch, for: 1s}}]");
+    struct answer *watch = k8s_send(harness, "GET " INSTANCES "?watch=true", NULL);
+    json_t *object = k8s_must(harness, "POST " INSTANCES, INSTANCE "metadata: {name: a}}");
+    object = k8s_must(harness, "PUT " INSTANCES "/a/status",
+                      at_version(object, "status: {busy: false}"));
+    k8s_must(harness, "PUT " INSTANCES "/a/status", at_version(object, "status: {busy: true}"));
     CHECK_TEXT(k8s_events(watch), "ADDED a, MODIFIED a");
-    bench_wait(bench, 1000);
+    harness_wait(harness, 1000);
     CHECK_TEXT(k8s_events(watch), "ADDED a, MODIFIED a, MODIFIED a");
 }
 
 TEST(a_kind_can_be_named_in_rules_before_its_crd_exists)
 {
-    struct bench *bench =
-        bench_start("k8s: {resources: [{group: example.com, version: v1, kind: Widget, plural: "
-                    "widgets, crd: true}]}\n"
-                    "faults: [{match: k8s.widgets.create, reply: {error: Conflict}}]");
-    K8S_STEPS(bench, {"GET " WIDGETS, NULL, 404}, {"GET /apis/example.com", NULL, 404},
+    struct harness *harness =
+        harness_start("k8s: {resources: [{group: example.com, version: v1, kind: Widget, plural: "
+                      "widgets, crd: true}]}\n"
+                      "faults: [{match: k8s.widgets.create, reply: {error: Conflict}}]");
+    K8S_STEPS(harness, {"GET " WIDGETS, NULL, 404}, {"GET /apis/example.com", NULL, 404},
               DEFINE(OPEN), {"POST " WIDGETS, WIDGET "metadata: {name: w}}", 409},
               {"POST " WIDGETS, WIDGET "metadata: {name: w}}", 201});
 }
 
 TEST(a_kind_is_served_only_once_established)
 {
-    struct bench *bench =
-        bench_start("faults: [{match: k8s.customresourcedefinitions.create, settle: {for: 1s}}]");
-    K8S_STEPS(bench, DEFINE(OPEN), {"GET " WIDGETS, NULL, 404},
+    struct harness *harness =
+        harness_start("faults: [{match: k8s.customresourcedefinitions.create, settle: {for: 1s}}]");
+    K8S_STEPS(harness, DEFINE(OPEN), {"GET " WIDGETS, NULL, 404},
               {"GET " DEFINITION, NULL, 200, "{status: {conditions: null}}"});
-    bench_wait(bench, 1000);
-    K8S_STEPS(bench, {"GET " WIDGETS, NULL, 200},
+    harness_wait(harness, 1000);
+    K8S_STEPS(harness, {"GET " WIDGETS, NULL, 200},
               {"GET " DEFINITION, NULL, 200,
                "{status: {conditions: [{}, {type: Established, status: 'True'}]}}"});
 }
 
 TEST(a_deleted_crd_waits_for_its_objects_and_ends_their_watches)
 {
-    struct bench *bench = bench_start("");
-    K8S_STEPS(bench, DEFINE(OPEN),
+    struct harness *harness = harness_start("");
+    K8S_STEPS(harness, DEFINE(OPEN),
               {"POST " WIDGETS, WIDGET "metadata: {name: a, finalizers: [hold]}}", 201},
               {"POST " WIDGETS, WIDGET "metadata: {name: b}}", 201});
-    struct answer *watch = k8s_send(bench, "GET " WIDGETS "?watch=true", NULL);
-    K8S_STEPS(bench, {"DELETE " DEFINITION, NULL, 200}, {"GET " WIDGETS "/b", NULL, 404},
+    struct answer *watch = k8s_send(harness, "GET " WIDGETS "?watch=true", NULL);
+    K8S_STEPS(harness, {"DELETE " DEFINITION, NULL, 200}, {"GET " WIDGETS "/b", NULL, 404},
               {"POST " WIDGETS, WIDGET "metadata: {name: b}}", 403},
               {"PATCH " WIDGETS "/a", "{metadata: {finalizers: null}}", 200},
               {"GET " DEFINITION, NULL, 404}, {"GET " WIDGETS, NULL, 404}, DEFINE(OPEN),
@@ -104,20 +104,20 @@ TEST(a_deleted_crd_waits_for_its_objects_and_ends_their_watches)
 
 TEST(a_held_call_meets_the_schema_as_it_is_by_then)
 {
-    struct bench *bench =
-        bench_start("faults: [{match: 'k8s.*.create', object: w, hold: {for: 1s}}]");
-    K8S_STEPS(bench, DEFINE(OPEN));
-    struct answer *held = k8s_send(bench, "POST " WIDGETS, WIDGET "metadata: {name: w}, old: 1}");
-    K8S_STEPS(bench, {"DELETE " DEFINITION, NULL, 200},
+    struct harness *harness =
+        harness_start("faults: [{match: 'k8s.*.create', object: w, hold: {for: 1s}}]");
+    K8S_STEPS(harness, DEFINE(OPEN));
+    struct answer *held = k8s_send(harness, "POST " WIDGETS, WIDGET "metadata: {name: w}, old: 1}");
+    K8S_STEPS(harness, {"DELETE " DEFINITION, NULL, 200},
               DEFINE("{properties: {size: {default: 3}}}"));
-    bench_wait(bench, 1000);
+    harness_wait(harness, 1000);
     CHECK_FITS(answer_json(held), "{old: null, size: 3}");
 }
 
 TEST(a_schema_prunes_defaults_and_checks)
 {
     K8S_STEPS(
-        bench_start(""),
+        harness_start(""),
         DEFINE("{properties: {parts: {type: array, maxItems: 2, items: {required: [name], "
                "properties: {name: {type: string, enum: [a]}, size: {minimum: 1, default: 3}}}}}}"),
         {"POST " WIDGETS, WIDGET "metadata: {name: w}, parts: [{name: a, odd: 1}]}", 201,
@@ -132,7 +132,7 @@ TEST(a_schema_prunes_defaults_and_checks)
 
 TEST(two_groups_may_share_a_plural)
 {
-    K8S_STEPS(bench_start(
+    K8S_STEPS(harness_start(
                   "k8s: {resources: [{group: a.b, version: v1, kind: Service, plural: services}]}"),
               {"GET /apis/a.b/v1/services", NULL, 200, "{items: []}"},
               {"GET /api/v1/services", NULL, 200, "{items: [{metadata: {name: kubernetes}}]}"});

@@ -4,10 +4,10 @@
 
 TEST(no_two_services_share_an_address_or_a_node_port)
 {
-    struct bench *bench = bench_start("");
+    struct harness *harness = harness_start("");
     json_t *seen = test_keep(json_object());
     for (int i = 0; i < 400; i++) {
-        json_t *service = k8s_must(bench, "POST " SERVICES,
+        json_t *service = k8s_must(harness, "POST " SERVICES,
                                    "{metadata: {generateName: s-}, spec: {type: NodePort, ports: "
                                    "[{name: a, port: 1}, {name: b, port: 2}]}}");
         value_count(seen, value_text_at(service, "spec.clusterIP"), 1);
@@ -25,7 +25,7 @@ TEST(what_a_service_held_is_free_once_it_has_gone)
 {
     const char *wanted = "{metadata: {generateName: s-}, spec: {type: NodePort, clusterIP: "
                          "10.96.0.9, ports: [{port: 1, nodePort: 30001}]}}";
-    K8S_STEPS(bench_start(""), {"POST " SERVICES "?dryRun=All", wanted, 201},
+    K8S_STEPS(harness_start(""), {"POST " SERVICES "?dryRun=All", wanted, 201},
               {"POST " SERVICES, wanted, 201},
               {"POST " SERVICES, wanted, 422, "{details: {causes: [{}, {}]}}"},
               {"DELETE " SERVICES "?fieldSelector=spec.type=NodePort", NULL, 200},
@@ -34,7 +34,7 @@ TEST(what_a_service_held_is_free_once_it_has_gone)
 
 TEST(a_node_port_stays_with_its_name)
 {
-    K8S_STEPS(bench_start(""),
+    K8S_STEPS(harness_start(""),
               {"POST " SERVICES,
                "{metadata: {name: s}, spec: {type: NodePort, ports: [{name: a, port: 1, nodePort: "
                "30001}]}}",

@@ -2,100 +2,102 @@
 
 #define TO_ANN "[{kind: User, name: ann}]"
 
-static struct bench *start_lagging(const char *match)
+static struct harness *start_lagging(const char *match)
 {
-    struct bench *bench = bench_start(
+    struct harness *harness = harness_start(
         test_text(TWO_USERS "faults: [{match: '%s', lag: {from: authorizer, calls: 1}}]", match));
-    add_reader(bench);
-    return bench;
+    add_reader(harness);
+    return harness;
 }
 
 TEST(a_lagging_grant_is_readable_and_not_yet_in_force)
 {
-    struct bench *bench = start_lagging("k8s.rolebindings.update");
-    bind_reader(bench, "b", TO_ANN);
-    k8s_must(bench, "GET " RBAC_DEFAULT "/rolebindings/b", NULL);
-    CHECK_INT(list_secrets(bench, ANN), 403);
-    CHECK_INT(list_secrets(bench, ANN), 200);
+    struct harness *harness = start_lagging("k8s.rolebindings.update");
+    bind_reader(harness, "b", TO_ANN);
+    k8s_must(harness, "GET " RBAC_DEFAULT "/rolebindings/b", NULL);
+    CHECK_INT(list_secrets(harness, ANN), 403);
+    CHECK_INT(list_secrets(harness, ANN), 200);
 }
 
 TEST(a_lagging_revocation_still_allows)
 {
-    struct bench *bench = start_lagging("k8s.rolebindings.delete");
-    bind_reader(bench, "b", TO_ANN);
-    k8s_must(bench, "DELETE " RBAC_DEFAULT "/rolebindings/b", NULL);
-    CHECK_INT(list_secrets(bench, ANN), 200);
-    CHECK_INT(list_secrets(bench, ANN), 403);
+    struct harness *harness = start_lagging("k8s.rolebindings.delete");
+    bind_reader(harness, "b", TO_ANN);
+    k8s_must(harness, "DELETE " RBAC_DEFAULT "/rolebindings/b", NULL);
+    CHECK_INT(list_secrets(harness, ANN), 200);
+    CHECK_INT(list_secrets(harness, ANN), 403);
 }
 
 TEST(a_review_sees_what_the_authorizer_sees)
 {
-    struct bench *bench = start_lagging("k8s.rolebindings.delete");
-    bind_reader(bench, "b", "[{kind: Group, name: dev}]");
-    k8s_must(bench, "DELETE " RBAC_DEFAULT "/rolebindings/b", NULL);
+    struct harness *harness = start_lagging("k8s.rolebindings.delete");
+    bind_reader(harness, "b", "[{kind: Group, name: dev}]");
+    k8s_must(harness, "DELETE " RBAC_DEFAULT "/rolebindings/b", NULL);
     const char *path = "/apis/authorization.k8s.io/v1/selfsubjectaccessreviews";
     const char *review =
         "spec: {resourceAttributes: {namespace: default, verb: list, resource: secrets}}";
-    CHECK_FITS(answer_json(send_as(bench, ANN, "POST", path, review)), "status: {allowed: true}");
-    CHECK_FITS(answer_json(send_as(bench, ANN, "POST", path, review)), "status: {allowed: false}");
+    CHECK_FITS(answer_json(send_as(harness, ANN, "POST", path, review)), "status: {allowed: true}");
+    CHECK_FITS(answer_json(send_as(harness, ANN, "POST", path, review)),
+               "status: {allowed: false}");
 }
 
 TEST(a_lagging_role_is_reported_missing)
 {
-    struct bench *bench = start_lagging("k8s.roles.create");
-    bind_reader(bench, "b", TO_ANN);
+    struct harness *harness = start_lagging("k8s.roles.create");
+    bind_reader(harness, "b", TO_ANN);
     CHECK_CONTAINS(
-        value_text(answer_json(send_as(bench, ANN, "GET", K8S_CORE "/secrets", NULL)), "message"),
+        value_text(answer_json(send_as(harness, ANN, "GET", K8S_CORE "/secrets", NULL)), "message"),
         "RBAC: role.rbac.authorization.k8s.io \"reader\" not found");
-    CHECK_INT(list_secrets(bench, ANN), 200);
+    CHECK_INT(list_secrets(harness, ANN), 200);
 }
 
 TEST(bystanders_and_discovery_do_not_use_up_a_lag)
 {
-    struct bench *bench = start_lagging("k8s.clusterrolebindings.create");
-    k8s_must(bench, "POST " RBAC "/clusterrolebindings",
+    struct harness *harness = start_lagging("k8s.clusterrolebindings.create");
+    k8s_must(harness, "POST " RBAC "/clusterrolebindings",
              "{metadata: {name: b}, roleRef: {kind: ClusterRole, name: edit}, subjects: " TO_ANN
              "}");
-    CHECK_INT(list_secrets(bench, BOB), 403);
-    CHECK_INT(list_secrets(bench, ADMIN), 200);
-    CHECK_INT(send_as(bench, ANN, "GET", "/apis", NULL)->status, 200);
-    CHECK_INT(list_secrets(bench, ANN), 403);
-    CHECK_INT(list_secrets(bench, ANN), 200);
+    CHECK_INT(list_secrets(harness, BOB), 403);
+    CHECK_INT(list_secrets(harness, ADMIN), 200);
+    CHECK_INT(send_as(harness, ANN, "GET", "/apis", NULL)->status, 200);
+    CHECK_INT(list_secrets(harness, ANN), 403);
+    CHECK_INT(list_secrets(harness, ANN), 200);
 }
 
 TEST(an_earlier_subject_does_not_use_up_the_lag_of_a_later_one)
 {
-    struct bench *bench = bench_start(TWO_USERS "faults: [{match: k8s.rolebindings.update, skip: 1,"
-                                                "          lag: {from: authorizer, calls: 1}}]");
-    add_reader(bench);
-    bind_reader(bench, "b", TO_ANN);
-    bind_reader(bench, "b", "[{kind: User, name: ann}, {kind: User, name: bob}]");
-    CHECK_INT(list_secrets(bench, ANN), 200);
-    CHECK_INT(list_secrets(bench, BOB), 403);
-    CHECK_INT(list_secrets(bench, BOB), 200);
+    struct harness *harness =
+        harness_start(TWO_USERS "faults: [{match: k8s.rolebindings.update, skip: 1,"
+                                "          lag: {from: authorizer, calls: 1}}]");
+    add_reader(harness);
+    bind_reader(harness, "b", TO_ANN);
+    bind_reader(harness, "b", "[{kind: User, name: ann}, {kind: User, name: bob}]");
+    CHECK_INT(list_secrets(harness, ANN), 200);
+    CHECK_INT(list_secrets(harness, BOB), 403);
+    CHECK_INT(list_secrets(harness, BOB), 200);
 }
 
 TEST(a_name_cannot_pose_as_another_subjects_entry)
 {
-    struct bench *bench = bench_start(TWO_USERS);
-    add_reader(bench);
-    bind_reader(bench, "b",
+    struct harness *harness = harness_start(TWO_USERS);
+    add_reader(harness);
+    bind_reader(harness, "b",
                 "[{kind: User, name: ann/}, {kind: User, name: ann/default},"
                 " {kind: Group, name: ann}, {kind: User, name: dev}]");
-    CHECK_INT(list_secrets(bench, ANN), 403);
+    CHECK_INT(list_secrets(harness, ANN), 403);
 }
 
 TEST(grants_go_with_their_namespace)
 {
-    struct bench *bench = bench_start(TWO_USERS);
+    struct harness *harness = harness_start(TWO_USERS);
     const char *secrets = "/api/v1/namespaces/demo/secrets";
-    k8s_must(bench, "POST /api/v1/namespaces", "metadata: {name: demo}");
-    k8s_must(bench, "POST " RBAC "/namespaces/demo/rolebindings",
+    k8s_must(harness, "POST /api/v1/namespaces", "metadata: {name: demo}");
+    k8s_must(harness, "POST " RBAC "/namespaces/demo/rolebindings",
              "{metadata: {name: b}, roleRef: {kind: ClusterRole, name: edit}, subjects: " TO_ANN
              "}");
-    CHECK_INT(send_as(bench, ANN, "GET", secrets, NULL)->status, 200);
-    k8s_must(bench, "DELETE /api/v1/namespaces/demo", NULL);
-    CHECK_INT(send_as(bench, ANN, "GET", secrets, NULL)->status, 403);
+    CHECK_INT(send_as(harness, ANN, "GET", secrets, NULL)->status, 200);
+    k8s_must(harness, "DELETE /api/v1/namespaces/demo", NULL);
+    CHECK_INT(send_as(harness, ANN, "GET", secrets, NULL)->status, 403);
 }
 
 TEST(the_index_follows_any_sequence_of_writes)
@@ -110,8 +112,8 @@ TEST(the_index_follows_any_sequence_of_writes)
         {"[{kind: Group, name: dev}, {kind: User, name: ann}]", true, false},
         {"[{kind: Group, name: 'system:authenticated'}]", true, true},
     };
-    struct bench *bench = bench_start(TWO_USERS);
-    add_reader(bench);
+    struct harness *harness = harness_start(TWO_USERS);
+    add_reader(harness);
     size_t held[2] = {0};
     uint64_t random = 1;
     for (int step = 0; step < 200; step++) {
@@ -120,12 +122,13 @@ TEST(the_index_follows_any_sequence_of_writes)
         const char *name = test_text("b%zu", binding);
         held[binding] = test_random(&random, COUNT(choices));
         if (held[binding] == 0 && test_random(&random, 2) == 0)
-            send_as(bench, ADMIN, "DELETE", test_text(RBAC_DEFAULT "/rolebindings/%s", name), NULL);
+            send_as(harness, ADMIN, "DELETE", test_text(RBAC_DEFAULT "/rolebindings/%s", name),
+                    NULL);
         else
-            bind_reader(bench, name, choices[held[binding]].subjects);
-        CHECK_INT(list_secrets(bench, ANN),
+            bind_reader(harness, name, choices[held[binding]].subjects);
+        CHECK_INT(list_secrets(harness, ANN),
                   choices[held[0]].ann || choices[held[1]].ann ? 200 : 403);
-        CHECK_INT(list_secrets(bench, BOB),
+        CHECK_INT(list_secrets(harness, BOB),
                   choices[held[0]].bob || choices[held[1]].bob ? 200 : 403);
     }
 }

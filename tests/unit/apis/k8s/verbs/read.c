@@ -1,6 +1,6 @@
 #include "support/k8s.h"
 
-static void write_at_random(struct bench *bench, uint64_t *seed)
+static void write_at_random(struct harness *harness, uint64_t *seed)
 {
     int name = (int)test_random(seed, 20), tier = (int)test_random(seed, 2);
     const char *object = test_text("{metadata: {name: m%d, labels: {tier: t%d}}}", name, tier);
@@ -8,21 +8,21 @@ static void write_at_random(struct bench *bench, uint64_t *seed)
                            test_text("PUT " K8S_MAPS "/m%d", name),
                            test_text("DELETE " K8S_MAPS "/m%d", name)};
     uint64_t which = test_random(seed, COUNT(lines));
-    k8s_send(bench, lines[which], which < 3 ? object : NULL);
+    k8s_send(harness, lines[which], which < 3 ? object : NULL);
 }
 
 TEST(pages_add_up_to_the_list_as_it_was_at_the_first)
 {
-    struct bench *bench = bench_start("");
+    struct harness *harness = harness_start("");
     for (uint64_t round = 0, seed = 1; round < 60; round++) {
         const char *selector = round % 2 ? "labelSelector=tier=t0" : "", *token = "";
         int limit = 1 + (int)test_random(&seed, 4);
-        json_t *whole = k8s_must(bench, test_text("GET " K8S_MAPS "?%s", selector), NULL);
+        json_t *whole = k8s_must(harness, test_text("GET " K8S_MAPS "?%s", selector), NULL);
         json_t *wanted = json_object_get(whole, "items"), *items = test_keep(json_array());
         test_context("round %d", (int)round);
         while (token != NULL) {
             json_t *page = k8s_must(
-                bench,
+                harness,
                 test_text("GET " K8S_MAPS "?%s&limit=%d&continue=%s", selector, limit, token),
                 NULL);
             json_array_extend(items, json_object_get(page, "items"));
@@ -30,7 +30,7 @@ TEST(pages_add_up_to_the_list_as_it_was_at_the_first)
             CHECK_INT(json_integer_value(value_at(page, "metadata.remainingItemCount")),
                       *selector != '\0' ? 0 : json_array_size(wanted) - json_array_size(items));
             token = value_text_at(page, "metadata.continue");
-            write_at_random(bench, &seed);
+            write_at_random(harness, &seed);
         }
         CHECK(json_equal(items, wanted));
     }
@@ -38,23 +38,23 @@ TEST(pages_add_up_to_the_list_as_it_was_at_the_first)
 
 TEST(a_forgotten_version_is_gone)
 {
-    struct bench *bench = bench_start("");
-    k8s_must(bench, "POST " K8S_MAPS, "{metadata: {name: a}}");
-    k8s_must(bench, "POST " K8S_MAPS, "{metadata: {name: b}}");
-    json_t *page = k8s_must(bench, "GET " K8S_MAPS "?limit=1", NULL);
+    struct harness *harness = harness_start("");
+    k8s_must(harness, "POST " K8S_MAPS, "{metadata: {name: a}}");
+    k8s_must(harness, "POST " K8S_MAPS, "{metadata: {name: b}}");
+    json_t *page = k8s_must(harness, "GET " K8S_MAPS "?limit=1", NULL);
     const char *version = value_text_at(page, "metadata.resourceVersion");
     const char *next =
         test_text("GET " K8S_MAPS "?continue=%s", value_text_at(page, "metadata.continue"));
     for (int i = 0; i < 1000; i++)
-        k8s_must(bench, "PATCH " K8S_MAPS "/a", test_text("{data: {n: '%d'}}", i));
-    K8S_STEPS(bench, {next, NULL, 200}, {"PATCH " K8S_MAPS "/a", "{data: null}", 200},
+        k8s_must(harness, "PATCH " K8S_MAPS "/a", test_text("{data: {n: '%d'}}", i));
+    K8S_STEPS(harness, {next, NULL, 200}, {"PATCH " K8S_MAPS "/a", "{data: null}", 200},
               {next, NULL, 410, "{reason: Expired}"},
               {test_text("GET " K8S_MAPS "?resourceVersion=%s&resourceVersionMatch=Exact", version),
                NULL, 410},
               {test_text("GET " K8S_MAPS "?resourceVersion=%s&watch=true", version), NULL, 200,
                test_text("{type: ERROR, object: {kind: Status, status: Failure, code: 410, reason: "
                          "Expired, message: 'too old resource version: %s (%d)'}}",
-                         version, (int)k8s_revision(bench) - 999)},
+                         version, (int)k8s_revision(harness) - 999)},
               {"GET " K8S_MAPS "?resourceVersion=999999", NULL, 504},
               {"GET " K8S_MAPS "?continue=junk", NULL, 400});
 }
@@ -89,42 +89,43 @@ TEST(an_informer_ends_up_right_however_its_list_and_watch_lag)
     int stale_lists = 0;
     for (uint64_t round = 1, seed = 1; round <= 20; round++) {
         test_context("round %d", (int)round);
-        struct bench *bench =
-            bench_start(test_text("{seed: %d, faults: [{match: 'k8s.*', effect: write, times: "
-                                  "always, probability: 0.2, lag: {for: 1s}}]}",
-                                  (int)round));
+        struct harness *harness =
+            harness_start(test_text("{seed: %d, faults: [{match: 'k8s.*', effect: write, times: "
+                                    "always, probability: 0.2, lag: {for: 1s}}]}",
+                                    (int)round));
         const char *list = "GET " K8S_MAPS "?labelSelector=tier=t0";
         for (int i = 0; i < 30; i++)
-            write_at_random(bench, &seed);
-        json_t *first = k8s_must(bench, test_text("%s&resourceVersion=0", list), NULL);
+            write_at_random(harness, &seed);
+        json_t *first = k8s_must(harness, test_text("%s&resourceVersion=0", list), NULL);
         json_t *cache = metadata_by_name(first), *unlisted = test_keep(json_object());
-        stale_lists += !json_equal(cache, metadata_by_name(k8s_must(bench, list, NULL)));
-        struct answer *watch = k8s_send(bench,
+        stale_lists += !json_equal(cache, metadata_by_name(k8s_must(harness, list, NULL)));
+        struct answer *watch = k8s_send(harness,
                                         test_text("%s&watch=true&resourceVersion=%s", list,
                                                   value_text_at(first, "metadata.resourceVersion")),
                                         NULL);
-        struct answer *watch_alone = k8s_send(bench, test_text("%s&watch=true", list), NULL);
+        struct answer *watch_alone = k8s_send(harness, test_text("%s&watch=true", list), NULL);
         for (int i = 0; i < 30; i++)
-            write_at_random(bench, &seed);
-        bench_wait(bench, 1000);
+            write_at_random(harness, &seed);
+        harness_wait(harness, 1000);
         apply_events(cache, watch);
         apply_events(unlisted, watch_alone);
-        CHECK(json_equal(cache, metadata_by_name(k8s_must(bench, list, NULL))));
+        CHECK(json_equal(cache, metadata_by_name(k8s_must(harness, list, NULL))));
         CHECK(json_equal(cache, unlisted));
-        bench_stop(bench);
+        harness_stop(harness);
     }
     CHECK(stale_lists > 5);
 }
 
 TEST(a_list_that_is_made_to_lag_lets_a_watch_catch_up)
 {
-    struct bench *bench = bench_start("faults: [{match: k8s.configmaps.create, object: '*/a', lag: "
-                                      "{from: k8s.configmaps.list, calls: 1}}]");
-    k8s_must(bench, "POST " K8S_MAPS, "{metadata: {name: a}}");
-    k8s_must(bench, "POST " K8S_MAPS, "{metadata: {name: b}}");
-    json_t *list = k8s_must(bench, "GET " K8S_MAPS, NULL);
+    struct harness *harness =
+        harness_start("faults: [{match: k8s.configmaps.create, object: '*/a', lag: "
+                      "{from: k8s.configmaps.list, calls: 1}}]");
+    k8s_must(harness, "POST " K8S_MAPS, "{metadata: {name: a}}");
+    k8s_must(harness, "POST " K8S_MAPS, "{metadata: {name: b}}");
+    json_t *list = k8s_must(harness, "GET " K8S_MAPS, NULL);
     CHECK_TEXT(k8s_names(list), "b");
     const char *line = test_text("GET " K8S_MAPS "?watch=true&resourceVersion=%s",
                                  value_text_at(list, "metadata.resourceVersion"));
-    CHECK_CONTAINS(k8s_events(k8s_send(bench, line, NULL)), "ADDED a");
+    CHECK_CONTAINS(k8s_events(k8s_send(harness, line, NULL)), "ADDED a");
 }

@@ -166,10 +166,10 @@ static const struct duty {
 
 static void check_ending(const struct duty *duty, const char *const *ending, const char *wanted)
 {
-    struct platform *platform = platform_on(bench_start(duty->scenario));
+    struct platform *platform = platform_on(harness_start(duty->scenario));
     platform_do_all(platform, duty->start);
     platform_do_all(platform, ending);
-    CHECK_TEXT(finding_ids(platform->bench), wanted);
+    CHECK_TEXT(finding_ids(platform->harness), wanted);
 }
 
 TEST(a_duty_is_reported_when_broken_and_only_then)
@@ -253,7 +253,7 @@ TEST(a_correct_client_is_not_blamed_for_faults)
 {
     for (const struct story *story = innocents; story < innocents + COUNT(innocents); story++) {
         test_context("%s", story->title);
-        CHECK_TEXT(finding_ids(platform_play(story->scenario, story->lines)->bench), "");
+        CHECK_TEXT(finding_ids(platform_play(story->scenario, story->lines)->harness), "");
     }
 }
 
@@ -262,11 +262,11 @@ TEST(findings_have_levels_that_expectations_can_fail_on)
     struct platform *platform = platform_play(
         "expect: [{finding: 'osb.*', level: breach}]",
         WORDS("put db @async incomplete", "put db incomplete", "poll db {plan_id: null}"));
-    CHECK_FITS(bench_verdict(platform->bench),
+    CHECK_FITS(harness_verdict(platform->harness),
                "{passed: true, findings: [{id: osb.advice.poll_ids, level: warning, object: db},"
                " {id: osb.duplicate, level: note}]}");
     platform_do(platform, "poll db {operation: null}");
-    CHECK_FITS(bench_verdict(platform->bench),
+    CHECK_FITS(harness_verdict(platform->harness),
                "{passed: false, findings: [{id: osb.duty.operation, level: breach, object: db,"
                " message: osb.last_operation lacked the operation that the 202 gave}, {}, {}]}");
 }
@@ -275,18 +275,18 @@ TEST(a_finding_without_an_object_names_the_path)
 {
     struct platform *platform =
         platform_play("", WORDS("catalog {headers: {Authorization: null}}"));
-    CHECK_FITS(bench_verdict(platform->bench), "{findings: [{object: /v2/catalog}]}");
+    CHECK_FITS(harness_verdict(platform->harness), "{findings: [{object: /v2/catalog}]}");
 }
 
 TEST(a_flood_of_findings_is_bounded_and_hides_no_other)
 {
-    struct platform *platform = platform_on(bench_start(""));
-    for (int i = 0; i < 4 * OSB_MOST_FINDINGS; i++)
+    struct platform *platform = platform_on(harness_start(""));
+    for (int i = 0; i < 4 * OSB_MAX_FINDINGS; i++)
         platform_do(platform, test_text("poll db%d {plan_id: null}", i / 2));
     platform_do(platform, "put db {space_guid: null}");
-    json_t *findings = json_object_get(bench_verdict(platform->bench), "findings");
-    CHECK_INT(json_array_size(findings), 1 + OSB_MOST_FINDINGS + 1);
+    json_t *findings = json_object_get(harness_verdict(platform->harness), "findings");
+    CHECK_INT(json_array_size(findings), 1 + OSB_MAX_FINDINGS + 1);
     CHECK_FITS(json_array_get(findings, 0), "{id: osb.duty.well_formed}");
-    CHECK_FITS(json_array_get(findings, 1 + OSB_MOST_FINDINGS),
+    CHECK_FITS(json_array_get(findings, 1 + OSB_MAX_FINDINGS),
                "{id: osb.omitted, object: osb.advice.poll_ids}");
 }

@@ -4,7 +4,7 @@
 
 enum {
     SEEDS = 150,
-    MOST_TRIES = 200,
+    MAX_TRIES = 200,
 };
 
 static const char *const mishaps[] = {
@@ -37,16 +37,16 @@ static struct answer *ask(struct exemplar *exemplar, const char *line)
 {
     struct answer *answer = platform_do(exemplar->platform, line);
     if (answer->status == 0 || answer->delivery != DELIVER_WHOLE) {
-        bench_leave(exemplar->platform->bench, answer);
+        harness_leave(exemplar->platform->harness, answer);
         answer->status = 0;
     }
-    bench_wait(exemplar->platform->bench, 1000);
+    harness_wait(exemplar->platform->harness, 1000);
     return answer;
 }
 
 static enum result await_end(struct exemplar *exemplar, const char *name, bool deletes)
 {
-    for (int polls = 0; CHECK(polls < MOST_TRIES); polls++) {
+    for (int polls = 0; CHECK(polls < MAX_TRIES); polls++) {
         struct answer *answer = ask(exemplar, test_text("poll %s @%s", name, exemplar->plan));
         const char *state = answer->status == 200 ? value_text(answer_json(answer), "state") : NULL;
         if (text_is(state, "succeeded") || (deletes && answer->status == 410))
@@ -72,14 +72,14 @@ static enum result write_once(struct exemplar *exemplar, const char *verb, const
 static void insist(struct exemplar *exemplar, const char *verb, const char *name, const char *plan)
 {
     for (int tries = 0; write_once(exemplar, verb, name, plan) != WORKED; tries++)
-        if (!CHECK(tries < MOST_TRIES))
+        if (!CHECK(tries < MAX_TRIES))
             return;
 }
 
 /* Cleans up after each attempt that may have left something, and takes a new id for the next. */
 static const char *create(struct exemplar *exemplar, const char *prefix)
 {
-    for (int tries = 0; CHECK(tries < MOST_TRIES); tries++) {
+    for (int tries = 0; CHECK(tries < MAX_TRIES); tries++) {
         const char *name = test_text("%s%d", prefix, exemplar->ids++);
         enum result result = write_once(exemplar, "put", name, exemplar->plan);
         if (result == WORKED)
@@ -117,17 +117,17 @@ TEST(a_correct_platform_gets_no_finding_and_leaves_nothing)
             scenario = test_text("%s- {%s, times: always, probability: 0.2}\n", scenario,
                                  mishaps[test_random(&seed, COUNT(mishaps))]);
         test_context("%s", scenario);
-        struct bench *bench = bench_start(scenario);
-        struct exemplar exemplar = {platform_on(bench), plans[test_random(&seed, 2)]};
+        struct harness *harness = harness_start(scenario);
+        struct exemplar exemplar = {platform_on(harness), plans[test_random(&seed, 2)]};
         live_a_life(&exemplar, plans[test_random(&seed, 2)]);
-        bench_wait(bench, 60000);
+        harness_wait(harness, 60000);
 
         /* Repeating a write that timed out is a duplicate, and is rightly noted as one. */
-        json_t *verdict = bench_verdict(bench), *finding;
+        json_t *verdict = harness_verdict(harness), *finding;
         size_t index;
         json_array_foreach (json_object_get(verdict, "findings"), index, finding)
             CHECK_FITS(finding, "{id: osb.duplicate}");
         CHECK_FITS(verdict, "{leftovers: []}");
-        bench_stop(bench);
+        harness_stop(harness);
     }
 }

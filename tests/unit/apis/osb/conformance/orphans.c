@@ -45,7 +45,7 @@ static const struct {
 
 static bool owes_cleanup(struct platform *platform)
 {
-    return strstr(finding_ids(platform->bench), "advice.mitigate") != NULL;
+    return strstr(finding_ids(platform->harness), "advice.mitigate") != NULL;
 }
 
 static void send_and_await(struct platform *platform, const char *verb, const char *name,
@@ -64,7 +64,7 @@ TEST(cleanup_is_owed_as_the_specification_says)
     for (size_t i = 0; i < COUNT(outcomes); i++) {
         for (size_t j = 0; j < COUNT(writes); j++) {
             test_context("%s to %s", outcomes[i].action, writes[j].operation);
-            struct platform *platform = platform_on(bench_start(
+            struct platform *platform = platform_on(harness_start(
                 test_text("given:\n"
                           "- {call: osb.provision, with: {instance_id: db, plan: async}}\n"
                           "- {call: osb.provision, with: {instance_id: unbound, plan: async}}\n"
@@ -77,7 +77,7 @@ TEST(cleanup_is_owed_as_the_specification_says)
             for (int tries = 0; tries < 4 && owes_cleanup(platform); tries++)
                 send_and_await(platform, "delete", writes[j].name, outcomes[i].version);
             if (owed)
-                CHECK_TEXT(finding_ids(platform->bench), "");
+                CHECK_TEXT(finding_ids(platform->harness), "");
         }
     }
 }
@@ -92,13 +92,13 @@ TEST(a_cleanup_that_is_refused_and_not_repeated_leaves_an_orphan)
     struct platform *platform =
         platform_play(REFUSED_CLEANUP, WORDS("put db @async incomplete -> 0", "leave",
                                              "delete db incomplete -> 422"));
-    CHECK_FITS(bench_state(platform->bench), "{osb.instances: {db: {ready: true}}}");
+    CHECK_FITS(harness_state(platform->harness), "{osb.instances: {db: {ready: true}}}");
     CHECK_FITS(
-        bench_verdict(platform->bench),
+        harness_verdict(platform->harness),
         "{findings: [{id: osb.advice.mitigate}, {id: osb.orphan, level: warning, object: db}]}");
     platform_do_all(platform,
                     WORDS("delete db incomplete -> 202", "poll db", "poll db", "wait 1h"));
-    CHECK_TEXT(finding_ids(platform->bench), "");
+    CHECK_TEXT(finding_ids(platform->harness), "");
 }
 
 TEST(an_orphan_that_the_client_could_not_prevent_is_a_note)
@@ -107,10 +107,10 @@ TEST(an_orphan_that_the_client_could_not_prevent_is_a_note)
         "faults: [{match: osb.bind, reply: {error: BadGateway, commit: {until: {match: osb.unbind,"
         " object: same, at: after}}}}]",
         WORDS("put db", "put db/key -> 502", "delete db/key -> 410"));
-    CHECK_FITS(bench_verdict(platform->bench),
+    CHECK_FITS(harness_verdict(platform->harness),
                "{findings: [{id: osb.orphan, level: note, object: db/key}]}");
     platform_do(platform, "delete db/key -> 200");
-    CHECK_TEXT(finding_ids(platform->bench), "");
+    CHECK_TEXT(finding_ids(platform->harness), "");
 }
 
 TEST(a_refusal_that_took_effect_leaves_an_orphan)
@@ -118,5 +118,5 @@ TEST(a_refusal_that_took_effect_leaves_an_orphan)
     struct platform *platform =
         platform_play("faults: [{match: osb.provision, reply: {error: BadRequest, commit: true}}]",
                       WORDS("put db"));
-    CHECK_FITS(bench_verdict(platform->bench), "{findings: [{id: osb.orphan, level: note}]}");
+    CHECK_FITS(harness_verdict(platform->harness), "{findings: [{id: osb.orphan, level: note}]}");
 }

@@ -8,11 +8,11 @@ struct order {
     json_t *fields;
 };
 
-struct platform *platform_on(struct bench *bench)
+struct platform *platform_on(struct harness *harness)
 {
     struct platform *platform = NEW(struct platform);
     test_defer(free, platform);
-    *platform = (struct platform){bench, test_keep(json_object()), test_keep(json_object())};
+    *platform = (struct platform){harness, test_keep(json_object()), test_keep(json_object())};
     return platform;
 }
 
@@ -110,19 +110,19 @@ static struct answer *send_order(struct platform *platform, const struct order *
                               json_object_get(order->fields, "headers"));
     json_object_foreach (headers, key, value)
         http_add_request_header(&request, key, json_string_value(value));
-    return bench_submit(platform->bench, &request);
+    return harness_submit(platform->harness, &request);
 }
 
 static bool do_aside(struct platform *platform, const char *line)
 {
     int64_t milliseconds;
     if (text_after(line, "wait ") && CHECK(text_to_duration(line + strlen("wait "), &milliseconds)))
-        bench_wait(platform->bench, milliseconds);
+        harness_wait(platform->harness, milliseconds);
     else if (text_after(line, "signal "))
-        bench_send(platform->bench, "POST",
-                   test_text("/_raceway/signals/%s", line + strlen("signal ")), NULL, NULL);
+        harness_send(platform->harness, "POST",
+                     test_text("/_raceway/signals/%s", line + strlen("signal ")), NULL, NULL);
     else if (text_is(line, "leave"))
-        bench_leave(platform->bench, platform->last);
+        harness_leave(platform->harness, platform->last);
     else
         return false;
     return true;
@@ -157,7 +157,7 @@ void platform_do_all(struct platform *platform, const char *const *lines)
 
 struct platform *platform_play(const char *scenario, const char *const *lines)
 {
-    struct platform *platform = platform_on(bench_start(scenario));
+    struct platform *platform = platform_on(harness_start(scenario));
     platform_do_all(platform, lines);
     return platform;
 }
@@ -170,10 +170,10 @@ void play_stories(const struct story *stories, size_t count)
     }
 }
 
-const char *finding_ids(struct bench *bench)
+const char *finding_ids(struct harness *harness)
 {
     const char *ids = "";
-    json_t *findings = json_object_get(bench_verdict(bench), "findings"), *finding;
+    json_t *findings = json_object_get(harness_verdict(harness), "findings"), *finding;
     size_t index;
     json_array_foreach (findings, index, finding)
         ids = test_text("%s%s%s", ids, index > 0 ? " " : "",

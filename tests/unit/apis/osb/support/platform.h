@@ -12,7 +12,7 @@
  * The other lines are "wait DURATION", "signal NAME", and "leave" to give up on the last call. */
 #pragma once
 
-#include "support/bench.h"
+#include "support/harness.h"
 
 /* Settings with a plan for each kind of behaviour. More of them may follow, indented. */
 #define RICH_BROKER                                                                                \
@@ -35,7 +35,7 @@
 #define GOOD_LOGIN "Authorization: Basic cGxhdGZvcm06cmFjZXdheQ=="
 
 struct platform {
-    struct bench *bench;
+    struct harness *harness;
     json_t *plans, *operations; /* by name */
     struct answer *last;
 };
@@ -46,7 +46,7 @@ struct story {
 };
 
 /* Freed when the test ends. */
-struct platform *platform_on(struct bench *bench);
+struct platform *platform_on(struct harness *harness);
 
 /* Returns the answer, or NULL for a line that is no request. */
 struct answer *platform_do(struct platform *platform, const char *line);
@@ -58,4 +58,4 @@ struct platform *platform_play(const char *scenario, const char *const *lines);
 void play_stories(const struct story *stories, size_t count);
 
 /* The ids of the findings so far, without "osb." and with spaces between. */
-const char *finding_ids(struct bench *bench);
+const char *finding_ids(struct harness *harness);

@@ -1,13 +1,13 @@
 #include "apis/tls/support/folder.h"
 
-static struct folder *folder_of(struct custodian *custodian)
+static struct folder *folder_of(struct tls_io *tls_io)
 {
-    return CONTAINER(custodian, struct folder, custodian);
+    return CONTAINER(tls_io, struct folder, tls_io);
 }
 
-static const char *print_roots(struct custodian *custodian, unsigned roots)
+static const char *print_roots(struct tls_io *tls_io, unsigned roots)
 {
-    return authority_print_roots(folder_of(custodian)->authority, roots);
+    return authority_print_roots(folder_of(tls_io)->authority, roots);
 }
 
 void folder_append(struct folder *folder, const char *name, unsigned roots)
@@ -17,9 +17,9 @@ void folder_append(struct folder *folder, const char *name, unsigned roots)
                                   authority_print_roots(folder->authority, roots)));
 }
 
-static bool write_bundle(struct custodian *custodian, const char *name, unsigned roots)
+static bool write_bundle(struct tls_io *tls_io, const char *name, unsigned roots)
 {
-    struct folder *folder = folder_of(custodian);
+    struct folder *folder = folder_of(tls_io);
     if (folder->read_only)
         return false;
     folder->writes++;
@@ -28,10 +28,9 @@ static bool write_bundle(struct custodian *custodian, const char *name, unsigned
     return true;
 }
 
-static char *verify(struct custodian *custodian, struct chain chain, const char *host,
-                    const char *name)
+static char *verify(struct tls_io *tls_io, struct chain chain, const char *host, const char *name)
 {
-    struct folder *folder = folder_of(custodian);
+    struct folder *folder = folder_of(tls_io);
     struct buffer text = {0};
     buffer_add(&text, value_text(folder->files, name));
     char *failure = authority_verify(folder->authority, chain, host, &text);
@@ -39,9 +38,9 @@ static char *verify(struct custodian *custodian, struct chain chain, const char 
     return failure;
 }
 
-static void drop_connections(struct custodian *custodian)
+static void drop_connections(struct tls_io *tls_io)
 {
-    folder_of(custodian)->drops++;
+    folder_of(tls_io)->drops++;
 }
 
 static void free_folder(void *value)
@@ -59,10 +58,10 @@ struct folder *folder_start(const char *scenario)
                               authority_new(),
                               .files = json_object()};
     test_defer(free_folder, folder);
-    folder->bench = bench_start(scenario);
-    struct simulator *simulator = &folder->bench->simulator;
-    simulator->setup.endpoint.custodian = &folder->custodian;
-    bench_send(folder->bench, "POST", "/_raceway/reset", NULL, NULL);
+    folder->harness = harness_start(scenario);
+    struct simulator *simulator = &folder->harness->simulator;
+    simulator->setup.endpoint.tls_io = &folder->tls_io;
+    harness_send(folder->harness, "POST", "/_raceway/reset", NULL, NULL);
     const char *name;
     json_t *roots;
     json_object_foreach (simulator->engine->scenario.world.trust.bundles, name, roots)

@@ -1,13 +1,13 @@
-/* A bench whose bundle files are in memory, and whose certificates are real. */
+/* A harness whose bundle files are in memory, and whose certificates are real. */
 #pragma once
 
 #include "net/authority.h"
-#include "support/bench.h"
+#include "support/harness.h"
 
 struct folder {
-    struct custodian custodian;
+    struct tls_io tls_io;
     struct authority *authority;
-    struct bench *bench;
+    struct harness *harness;
     json_t *files; /* bundle names to their text */
     int writes, drops;
     bool read_only;

@@ -1,0 +1,68 @@
+#include <inttypes.h>
+
+#include "base/read.h"
+#include "base/value.h"
+#include "cli/run/report.h"
+#include "cli/run/run.h"
+
+static int run_repeatedly(const struct runtime *runtime, const struct options *options,
+                          struct interrupts *interrupts)
+{
+    json_t *fingerprints = json_object();
+    int64_t runs = 0, failed = 0, as_expected = 0;
+    int status = EXIT_SUCCESS;
+    while (runs < options->repeat) {
+        struct run_result result = run_once(runtime, options, interrupts, runs + 1);
+        if (status == EXIT_SUCCESS || !result.judged)
+            status = result.status;
+        if (!result.judged)
+            break;
+        runs++;
+        failed += result.failed;
+        as_expected += result.failed && result.status == EXIT_SUCCESS;
+        value_count(fingerprints, result.fingerprint, 1);
+    }
+    size_t distinct = json_object_size(fingerprints);
+    char *expected = xasprintf(" (%" PRId64 " as expected)", as_expected);
+    if (runs > 0)
+        inform("%" PRId64 " of %" PRId64 " run%s failed%s; %zu distinct fingerprint%s", failed,
+               runs, runs == 1 ? "" : "s", options->expect_failure != NULL ? expected : "",
+               distinct, distinct == 1 ? "" : "s");
+    free(expected);
+    json_decref(fingerprints);
+    return status;
+}
+
+static int run(const struct options *options)
+{
+    if (options->report != NULL && !report_prepare(options->report))
+        return EXIT_OWN_ERROR;
+    struct runtime runtime;
+    int status = EXIT_OWN_ERROR;
+    if (runtime_open(&runtime, json_string_value(json_array_get(options->operands, 0)))) {
+        struct interrupts interrupts;
+        interrupts_catch(&interrupts, runtime.base);
+        status = options->repeat > 0 ? run_repeatedly(&runtime, options, &interrupts)
+                                     : run_once(&runtime, options, &interrupts, 0).status;
+        interrupts_release(&interrupts);
+        interrupts_pass_on(&interrupts);
+    }
+    runtime_close(&runtime);
+    return status;
+}
+
+const struct command run_command = {
+    .name = "run",
+    .usage = "[SCENARIO] [OPTION...] -- COMMAND...",
+    .summary =
+        "Run COMMAND against a fresh server, and print a verdict.\n"
+        "SCENARIO is a file or a built-in name; with none, every API behaves correctly.\n\n"
+        "Exits with COMMAND's status if that is not 0; else 123 if an expectation failed or a "
+        "rule\n"
+        "never fired; 124 on --timeout; 125 for Raceway's own errors; 126 and 127 as a shell does.",
+    .options = WORDS("--repeat", "--scratch", "--expect-failure", "--report", "--timeout",
+                     "--allow-host", "--seed", "--lag", "--conflict-on-duplicate"),
+    .max_operands = 1,
+    .takes_command = true,
+    .run = run,
+};

@@ -1,0 +1,217 @@
+#include "cli/run/instance.h"
+
+#include <errno.h>
+#include <openssl/rand.h>
+#include <unistd.h>
+
+#include "apis/apis.h"
+#include "base/host.h"
+#include "base/text.h"
+#include "cli/files.h"
+#include "cli/run/environment.h"
+#include "cli/scenario_source.h"
+
+enum { MAX_SCRIPT_SIZE = 1 << 20 };
+
+/* Each client connection takes a descriptor, and the usual soft limit is only 1024. */
+static void raise_descriptor_limit(struct rlimit *usual)
+{
+    getrlimit(RLIMIT_NOFILE, usual);
+    setrlimit(RLIMIT_NOFILE, &(struct rlimit){usual->rlim_max, usual->rlim_max});
+}
+
+bool runtime_open(struct runtime *runtime, const char *scenario_name)
+{
+    *runtime = (struct runtime){.scenario_name = scenario_name};
+    if (!scenario_source_read(scenario_name, &runtime->scenario_text))
+        return false;
+    raise_descriptor_limit(&runtime->usual_descriptor_limit);
+    /* The default clock is coarse: a 1 ms timer would take 4. */
+    struct event_config *config = allocated(event_config_new());
+    event_config_set_flag(config, EVENT_BASE_FLAG_PRECISE_TIMER | EVENT_BASE_FLAG_NOLOCK);
+    runtime->base = allocated(event_base_new_with_config(config));
+    event_config_free(config);
+    runtime->authority = authority_new();
+    return true;
+}
+
+void runtime_close(struct runtime *runtime)
+{
+    buffer_free(&runtime->scenario_text);
+    if (runtime->base == NULL)
+        return;
+    authority_free(runtime->authority);
+    event_base_free(runtime->base);
+}
+
+/* A folder is Raceway's if its env file is. In any other, a kubeconfig may be the user's own. */
+static bool may_write(const struct instance *instance, json_t *files)
+{
+    char *path = xasprintf("%s/env", instance->dir);
+    struct buffer script = {0};
+    bool ours = file_read(path, MAX_SCRIPT_SIZE, &script) &&
+                text_after(buffer_text(&script), ENVIRONMENT_SCRIPT_MARK) != NULL;
+    buffer_free(&script);
+    free(path);
+    bool clear = true;
+    const char *name;
+    json_t *content;
+    json_object_foreach (files, name, content) {
+        path = xasprintf("%s/%s", instance->dir, name);
+        if (!ours && clear && access(path, F_OK) == 0) {
+            complain("%s was not written by Raceway, and would be replaced; pick another --dir",
+                     path);
+            clear = false;
+        }
+        free(path);
+    }
+    return clear;
+}
+
+static bool write_files(const struct instance *instance, json_t *files)
+{
+    const char *name;
+    json_t *content;
+    json_object_foreach (files, name, content) {
+        if (!file_write(instance->dir, name, json_string_value(content),
+                        json_string_length(content), 0600)) {
+            complain("cannot write %s/%s: %s", instance->dir, name, strerror(errno));
+            return false;
+        }
+    }
+    return true;
+}
+
+static void on_load(struct simulator *simulator)
+{
+    struct instance *instance = CONTAINER(simulator, struct instance, simulator);
+    json_t *files = json_object(), *paths = json_object();
+    const struct trust *trust = &simulator->engine->scenario.world.trust;
+    json_object_clear(instance->variables);
+    services_describe(&simulator->engine->scenario.services, instance->variables, files);
+    bundles_describe(&instance->bundles, trust, instance->variables, paths);
+    environment_add_proxy(instance->variables, &simulator->setup.endpoint,
+                          instance->options->allowed_hosts);
+    if (instance->token != NULL)
+        json_object_set_new(instance->variables, "RACEWAY_TOKEN",
+                            json_string_nocheck(instance->token));
+
+    /* Written last, so that whoever waits for it finds the rest. */
+    struct buffer script = {0};
+    environment_write_script(instance->variables, all_apis, &script);
+    json_object_set_new(files, "env", json_string_nocheck(buffer_text(&script)));
+    buffer_free(&script);
+    json_object_update(paths, files);
+    instance->files_written = may_write(instance, paths) &&
+                              bundles_restore(&instance->bundles, trust) &&
+                              write_files(instance, files);
+    json_decref(paths);
+    json_decref(files);
+}
+
+static bool open_dir(struct instance *instance, const char *wanted)
+{
+    instance->dir_is_temporary = wanted == NULL;
+    if (wanted == NULL)
+        instance->dir = folder_make_temporary();
+    else if (folder_make(wanted))
+        instance->dir = realpath(wanted, NULL);
+    if (instance->dir == NULL) {
+        complain("cannot make %s: %s", wanted ? wanted : "a temporary folder", strerror(errno));
+        return false;
+    }
+    json_t *as_text = json_string(instance->dir);
+    if (as_text == NULL)
+        complain("the path %s is not UTF-8, so a kubeconfig cannot name it", instance->dir);
+    bool usable = as_text != NULL;
+    json_decref(as_text);
+    return usable;
+}
+
+static char *make_token(void)
+{
+    const char *chosen = getenv("RACEWAY_TOKEN");
+    if (chosen != NULL && *chosen != '\0')
+        return xstrdup(chosen);
+    unsigned char secret[24];
+    struct buffer token = {0};
+    if (RAND_bytes(secret, sizeof(secret)) != 1)
+        abort();
+    for (size_t i = 0; i < sizeof(secret); i++)
+        buffer_printf(&token, "%02x", secret[i]);
+    return buffer_take(&token);
+}
+
+static uint32_t draw_seed(void)
+{
+    uint32_t seed;
+    if (RAND_bytes((unsigned char *)&seed, sizeof(seed)) != 1)
+        abort();
+    return seed;
+}
+
+static bool start_listening(struct instance *instance, const char *address, int port)
+{
+    if (address == NULL || text_is(address, "localhost"))
+        address = "127.0.0.1";
+    char *failure = server_listen(&instance->server, address, port);
+    if (failure != NULL) {
+        complain("%s", failure);
+        free(failure);
+        return false;
+    }
+    if (!host_is_loopback(address))
+        instance->token = make_token();
+    if (text_is(address, "0.0.0.0") || text_is(address, "::"))
+        address = strchr(address, ':') != NULL ? "::1" : "127.0.0.1";
+    bool bracketed = strchr(address, ':') != NULL;
+    instance->url = xasprintf("http://%s%s%s:%d", bracketed ? "[" : "", address,
+                              bracketed ? "]" : "", instance->server.port);
+    instance->https_url = xasprintf("https%s", instance->url + strlen("http"));
+    return true;
+}
+
+bool instance_open(struct instance *instance, const struct runtime *runtime,
+                   const struct options *options, int port)
+{
+    *instance = (struct instance){
+        .server = {runtime->base, &instance->simulator, runtime->authority},
+        .variables = json_object(),
+        .options = options,
+    };
+    if (!start_listening(instance, options->bind, port) || !open_dir(instance, options->dir))
+        return false;
+    bundles_open(&instance->bundles, &instance->server, instance->dir,
+                 json_array_size(options->allowed_hosts) > 0);
+    struct simulator *simulator = &instance->simulator;
+    simulator->setup = (struct setup){
+        all_apis,
+        {instance->url, instance->https_url, instance->dir, .tls_io = &instance->bundles.tls_io},
+        options->overrides,
+        draw_seed()};
+    simulator->token = instance->token;
+    simulator->on_load = on_load;
+
+    struct problem problem = {0};
+    const struct buffer *text = &runtime->scenario_text;
+    if (!simulator_load(simulator, buffer_text(text), text->length, &problem)) {
+        scenario_source_report(runtime->scenario_name, &problem);
+        return false;
+    }
+    server_end_turn(&instance->server);
+    return instance->files_written;
+}
+
+void instance_close(struct instance *instance)
+{
+    server_close(&instance->server);
+    simulator_free(&instance->simulator);
+    bundles_close(&instance->bundles);
+    if (instance->dir != NULL && instance->dir_is_temporary)
+        folder_remove(instance->dir);
+    json_decref(instance->variables);
+    free(instance->url);
+    free(instance->https_url);
+    free(instance->dir);
+    free(instance->token);
+}

@@ -1,0 +1,64 @@
+#include "cli/run/replay.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <inttypes.h>
+
+#include "base/text.h"
+
+/* A terminal would act on control characters, and then they could not be copied from it. */
+static void add_quoted(struct buffer *out, const char *word)
+{
+    struct buffer quoted = {0};
+    text_add_quoted(&quoted, word);
+    for (const unsigned char *at = (const unsigned char *)quoted.data; *at != '\0'; at++) {
+        if (iscntrl(*at) && *at != '\n')
+            buffer_printf(out, "'\"$(printf '\\%03o')\"'", *at);
+        else
+            buffer_append(out, at, 1);
+    }
+    buffer_free(&quoted);
+}
+
+static void add_word(struct buffer *out, const char *word)
+{
+    static const char harmless[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
+                                   "0123456789_-./:,@%+";
+    if (*word != '\0' && word[strspn(word, harmless)] == '\0')
+        buffer_add(out, word);
+    else
+        add_quoted(out, word);
+}
+
+/* Adds nothing for a NULL word. */
+static void add_after(struct buffer *out, const char *lead, const char *word)
+{
+    if (word == NULL)
+        return;
+    buffer_add(out, lead);
+    add_word(out, word);
+}
+
+void replay_write(const struct options *options, const char *scenario_name, uint64_t seed,
+                  struct buffer *out)
+{
+    add_word(out, program_invocation_name);
+    buffer_add(out, " run");
+    add_after(out, " ", scenario_name);
+    buffer_printf(out, " --seed %" PRIu64, seed);
+    if (options->overrides.lag_ms > 0)
+        buffer_printf(out, " --lag %" PRId64 "ms", options->overrides.lag_ms);
+    if (options->overrides.conflict_on_duplicate)
+        buffer_add(out, " --conflict-on-duplicate");
+    if (options->timeout_ms > 0)
+        buffer_printf(out, " --timeout %" PRId64 "ms", options->timeout_ms);
+    if (options->scratch || options->repeat > 0)
+        buffer_add(out, " --scratch");
+    for (size_t i = 0; i < json_array_size(options->allowed_hosts); i++)
+        add_after(out, " --allow-host ",
+                  json_string_value(json_array_get(options->allowed_hosts, i)));
+    add_after(out, " --expect-failure ", options->expect_failure);
+    buffer_add(out, " --");
+    for (char **word = options->command; *word != NULL; word++)
+        add_after(out, " ", *word);
+}

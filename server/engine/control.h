@@ -1,0 +1,10 @@
+/* The control API. Faults never apply to it; it reads no file and runs no command. */
+#pragma once
+
+#include "engine/simulator.h"
+
+#define CONTROL_PREFIX "/_raceway/"
+
+/* Answers at once, into an empty response. */
+void control_handle(struct simulator *simulator, const struct http_request *request,
+                    struct http_response *response);

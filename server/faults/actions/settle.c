@@ -1,0 +1,84 @@
+/* settle: decide when and how the background work that a call starts ends. */
+#include "base/read.h"
+#include "core/work.h"
+#include "faults/pipeline.h"
+
+struct settle_settings {
+    bool decides_outcome, fails;
+    char *message;
+};
+
+struct pinned_work {
+    struct window window;
+    struct span span;
+    uint64_t work_after, work_last;
+};
+
+static void read_settle(struct rule *rule, const struct node *node, struct rule_reader *reader)
+{
+    struct settle_settings *settings = rule->settings;
+    struct problem *problem = reader->problem;
+    if (node->type != NODE_SCALAR)
+        read_keys(node, WORDS("outcome", "message", WINDOW_KEYS), problem);
+    bool is_outcome = node->type == NODE_SCALAR && !window_is_short_form(node);
+    int outcome = read_word(is_outcome ? node : node_get(node, "outcome"),
+                            WORDS("succeeded", "failed"), -1, problem);
+    const char *message = read_text(node_get(node, "message"), problem);
+    settings->decides_outcome = outcome >= 0 || message != NULL;
+    settings->fails = outcome == 1;
+    settings->message = message != NULL ? xstrdup(message) : NULL;
+    window_plan_read(&rule->window, node, reader);
+    if (!settings->decides_outcome && rule->window.type == WINDOW_NONE)
+        problem_at(problem, node, "settle needs an outcome, or one of calls, for and until");
+}
+
+static void release_settle(void *settings)
+{
+    free(((struct settle_settings *)settings)->message);
+}
+
+static void on_close(struct window *window)
+{
+    struct pinned_work *settlement = CONTAINER(window, struct pinned_work, window);
+    for (uint64_t id = settlement->work_after + 1; id <= settlement->work_last; id++)
+        work_unpin(window->world, id);
+    span_close(&settlement->span);
+    free(settlement);
+}
+
+static void take_over_work(struct match *match)
+{
+    const struct settle_settings *settings = match->rule->settings;
+    struct pipeline *pipeline = match->pipeline;
+    struct world *world = pipeline->call.world;
+    uint64_t work_after = pipeline->before_handler.last_work;
+    if (world->last_work == work_after) {
+        match_waive(match, "started no background work");
+        return;
+    }
+    match_fire(match, pipeline);
+    if (settings->decides_outcome)
+        fault_record_note(match, "outcome", settings->fails ? "failed" : "succeeded");
+    bool timed = match->rule->window.type != WINDOW_NONE;
+    for (uint64_t id = work_after + 1; id <= world->last_work; id++) {
+        if (settings->decides_outcome)
+            work_set_outcome(world, id, (struct work_outcome){settings->fails, settings->message});
+        if (timed)
+            work_pin(world, id);
+    }
+    if (!timed)
+        return;
+    struct pinned_work *settlement = NEW(struct pinned_work);
+    settlement->span = span_open(match);
+    settlement->work_after = work_after;
+    settlement->work_last = world->last_work;
+    window_begin(&settlement->window, &match->rule->window, &pipeline->call, on_close);
+}
+
+const struct action settle_action = {
+    .name = "settle",
+    .settings_size = sizeof(struct settle_settings),
+    .read = read_settle,
+    .release = release_settle,
+    .committed = take_over_work,
+};

@@ -1,7 +1,0 @@
-/* The JSON Schema of scenario files: outline.yaml, and the names that the APIs list. */
-#pragma once
-
-#include "scenario/scenario.h"
-
-/* A new value, for the APIs of `setup`. */
-json_t *scenario_schema(const struct setup *setup);
