@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.18)
-project(raceway VERSION 0.2.0 LANGUAGES C
+project(raceway VERSION 0.3.0 LANGUAGES C
   DESCRIPTION "make a race in a cloud API happen on every run")
 
 option(RACEWAY_EXAMPLES "Build the example clients (needs libcurl)" OFF)
@@ -23,7 +23,7 @@ endif()
 
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(SERVER_LIBRARIES REQUIRED IMPORTED_TARGET
-  libevent_core libevent_extra jansson>=2.14 openssl>=3 yaml-0.1)
+  libevent_core libevent_extra jansson>=2.14 openssl>=3 yaml-0.1 libpcre2-8 libseccomp)
 include(cmake/llhttp.cmake)
 include(cmake/protobuf.cmake)
 include(cmake/scenarios.cmake)

@@ -9,7 +9,7 @@ bug:
   tested: 3.9.0, 3.19.0 and 4.2.0
 
 # No fault is injected. A create that is atomic, and a cluster that keeps what a failed attempt
-# left behind, are all that this bug needs. docs/helm-duplicate-binding.md walks through it.
+# left behind, are all that this bug needs. docs/guides/helm-duplicate-binding.md walks through it.
 expect:
   # Helm 3's install sends both copies, and one is refused. Its upgrade sends only the first and
   # then raises an error of its own, so there the run fails by Helm's exit status alone.

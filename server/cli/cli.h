@@ -15,9 +15,10 @@ enum exit_code {
 /* Texts point into the command line. */
 struct options {
     const char *scenario, *expect_failure, *report, *bind, *dir, *out, *shard, *accept;
+    const char *controller;
     int64_t repeat, port, timeout_ms, jobs, max_runs;
-    bool scratch;
-    json_t *allowed_hosts;
+    bool scratch, unguarded, fast_forward, real_time, resume, keep_output;
+    json_t *allowed_hosts, *excluded, *upstreams, *manifests, *only, *skip; /* arrays of strings */
     struct overrides overrides;
     json_t *operands;   /* strings before "--" */
     char **command;     /* after "--"; ends in NULL */

@@ -22,6 +22,27 @@ static const struct option_row table[] = {
      "end the command after this long"},
     {"--allow-host", "HOST", OPTION_TEXTS, FIELD(allowed_hosts), 0, 0,
      "let clients reach HOST directly; may be repeated"},
+    {"--unguarded", NULL, OPTION_FLAG, FIELD(unguarded), 0, 0,
+     "do not guard real hosts and real Terraform state"},
+    {"--exclude", "GLOB", OPTION_TEXTS, FIELD(excluded), 0, 0,
+     "keep these paths out of scratch copies; may be repeated"},
+    {"--fast-forward", NULL, OPTION_FLAG, FIELD(fast_forward), 0, 0,
+     "skip the time in which the command is only waiting"},
+    {"--real-time", NULL, OPTION_FLAG, FIELD(real_time), 0, 0,
+     "do not skip the time in which the command is only waiting"},
+    {"--upstream", "API=URL", OPTION_TEXTS, FIELD(upstreams), 0, 0,
+     "forward aws or osb calls to a server on loopback; aws=moto starts one"},
+    {"--apply", "PATH", OPTION_TEXTS, FIELD(manifests), 0, 0,
+     "first apply a Kubernetes manifest, or a folder of them; may be repeated"},
+    {"--controller", "COMMAND", OPTION_TEXT, FIELD(controller), 0, 0,
+     "a shell command that runs beside COMMAND until all has come to rest"},
+    {"--only", "GLOB", OPTION_TEXTS, FIELD(only), 0, 0,
+     "try only the faults with such names; may be repeated"},
+    {"--skip", "GLOB", OPTION_TEXTS, FIELD(skip), 0, 0,
+     "leave out the faults with such names; may be repeated"},
+    {"--resume", NULL, OPTION_FLAG, FIELD(resume), 0, 0, "go on with the search that --out holds"},
+    {"--keep-output", NULL, OPTION_FLAG, FIELD(keep_output), 0, 0,
+     "store the command line and its output, which may hold secrets"},
     {"--out", "DIR", OPTION_TEXT, FIELD(out), 0, 0,
      "where the findings go; default a new temporary folder"},
     {"--jobs", "N", OPTION_NUMBER, FIELD(jobs), 1, 256, "make N runs at a time; default 1"},
@@ -51,11 +72,16 @@ const struct option_row *options_find(const char *name)
     return NULL;
 }
 
+static void *field_of(struct options *options, const struct option_row *row)
+{
+    return (char *)options + row->offset;
+}
+
 /* Values are read as a scenario's are, so both take the same forms and give the same messages. */
 static void set_option(const struct option_row *row, char *value, struct options *options,
                        struct problem *problem)
 {
-    void *field = (char *)options + row->offset;
+    void *field = field_of(options, row);
     const struct node node = {.type = NODE_SCALAR, .key = (char *)row->name, .text = value};
     if (row->type == OPTION_FLAG && value != NULL)
         problem_at(problem, NULL, "%s takes no value", row->name);
@@ -74,6 +100,13 @@ static void set_option(const struct option_row *row, char *value, struct options
     options->overrides.has_seed |= field == &options->overrides.seed;
 }
 
+/* In "--report $DIR --scratch" with an empty DIR, --scratch is no folder. A value that does look
+ * like this can be given as --option=VALUE. */
+static bool looks_like_option(const char *argument)
+{
+    return text_after(argument, "--") != NULL || text_is(argument, "-h");
+}
+
 /* Returns how many arguments it has used. */
 static int parse_option(const struct command *command, char **arguments, struct options *options,
                         struct problem *problem)
@@ -83,9 +116,15 @@ static int parse_option(const struct command *command, char **arguments, struct 
     json_t *known = value_from_texts(command->options);
     const struct option_row *row = value_has_text(known, name) ? options_find(name) : NULL;
     bool separate = row != NULL && row->type != OPTION_FLAG && equals == NULL &&
-                    arguments[1] != NULL && !text_is(arguments[1], "--");
+                    arguments[1] != NULL && !looks_like_option(arguments[1]);
     if (row == NULL)
         problem_unknown(problem, NULL, "option", name, known);
+    else if (row->type != OPTION_FLAG && equals == NULL && !separate && arguments[1] != NULL &&
+             !text_is(arguments[1], "--"))
+        problem_at(
+            problem, NULL,
+            "%s needs a value, but the option %s follows it; if that is the value, write %s=%s",
+            name, arguments[1], name, arguments[1]);
     else if (separate)
         set_option(row, arguments[1], options, problem);
     else
@@ -97,8 +136,10 @@ static int parse_option(const struct command *command, char **arguments, struct 
 
 enum parsed options_parse(const struct command *command, char **arguments, struct options *options)
 {
-    *options =
-        (struct options){.port = -1, .allowed_hosts = json_array(), .operands = json_array()};
+    *options = (struct options){.port = -1, .operands = json_array()};
+    for (size_t i = 0; i < COUNT(table); i++)
+        if (table[i].type == OPTION_TEXTS)
+            *(json_t **)field_of(options, &table[i]) = json_array();
     struct problem problem = {0};
     const char *hint = command->takes_command ? "; put -- before the command to run" : "";
     bool only_operands = false;
@@ -129,7 +170,9 @@ enum parsed options_parse(const struct command *command, char **arguments, struc
 
 void options_free(struct options *options)
 {
-    json_decref(options->allowed_hosts);
+    for (size_t i = 0; i < COUNT(table); i++)
+        if (table[i].type == OPTION_TEXTS)
+            json_decref(*(json_t **)field_of(options, &table[i]));
     json_decref(options->operands);
 }
 

@@ -4,6 +4,7 @@
 
 #include "base/node.h"
 #include "core/call.h"
+#include "core/traits.h"
 
 /* The code that every API's `refuse` takes to mean its own "this already exists" for the call. */
 #define API_ERROR_DUPLICATE "duplicate"
@@ -15,6 +16,7 @@ struct api {
     size_t detail_size;
     /* Its calls carry those of other APIs. Only a glob that starts with its name matches them. */
     bool underlying;
+    const struct api_traits *traits; /* optional */
 
     /* Reads the settings (NULL if none; read.h has the readers), fills the store with what exists
      * at first, and returns the API's state. `stop` follows even after a problem. */

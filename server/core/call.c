@@ -63,8 +63,63 @@ void call_decode(struct call *call, const struct service *service, struct http_r
         call->api->arrive(call);
 }
 
+struct question {
+    void *handle; /* NULL once it is answered */
+    call_continuation *next;
+    struct outbound_answer answer;
+};
+
+static void on_answer(void *context, struct outbound_answer *answer)
+{
+    struct call *call = context;
+    call->question->handle = NULL;
+    call->question->answer = *answer;
+    answer->response = (struct http_response){0};
+    struct world *world = call->world;
+    call->wake(call);
+    world_run(world);
+}
+
+void call_ask(struct call *call, const struct outbound_request *request, call_continuation *next)
+{
+    struct outbound *outbound = call->world->endpoint.outbound;
+    if (outbound == NULL || call->wake == NULL) {
+        next(call, &(struct outbound_answer){OUTBOUND_NOT_SENT, "this call cannot wait for it"});
+        return;
+    }
+    call->question = NEW(struct question);
+    call->question->next = next;
+    call->question->handle = outbound->send(outbound, request, on_answer, call);
+}
+
+void call_stop_asking(struct call *call)
+{
+    struct question *question = call->question;
+    if (question != NULL && question->handle != NULL) {
+        struct outbound *outbound = call->world->endpoint.outbound;
+        outbound->cancel(outbound, question->handle);
+        question->handle = NULL;
+        question->answer = (struct outbound_answer){OUTBOUND_NOT_SENT, "the run has ended"};
+        call->wake(call);
+    }
+    call->wake = NULL;
+}
+
+static void continue_handler(struct call *call)
+{
+    struct question *question = call->question;
+    call->question = NULL;
+    question->next(call, &question->answer);
+    http_response_free(&question->answer.response);
+    free(question);
+}
+
 void call_handle(struct call *call)
 {
+    if (call->question != NULL) {
+        continue_handler(call);
+        return;
+    }
     if (call->response.status != 0)
         return;
     call->view = call_view_as(call, call->operation);

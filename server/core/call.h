@@ -6,6 +6,7 @@
 #include "core/view.h"
 #include "core/world.h"
 
+struct call;
 struct service;
 
 enum effect {
@@ -23,6 +24,9 @@ struct object {
     const char *name;              /* lives in `key` */
     char *key;                     /* kind, space, name */
 };
+
+/* Goes on with a handler's work. The answer is freed afterwards. */
+typedef void call_continuation(struct call *call, struct outbound_answer *answer);
 
 struct call {
     struct world *world; /* borrowed */
@@ -54,6 +58,10 @@ struct call {
     bool streaming;    /* set by a handler to keep the response open */
     bool lost;         /* the client did not get the answer; known by the time of `observe` */
     void (*flush)(struct call *call);
+
+    /* Set by an owner that can let the call wait: call_handle is due again. */
+    void (*wake)(struct call *call);
+    struct question *question; /* while it waits for an outside answer */
 };
 
 /* Joins the parts with dots, as in "k8s", "secrets", "get". `last` may be NULL. */
@@ -77,8 +85,17 @@ void call_end_stream(struct call *call);
  */
 void call_decode(struct call *call, const struct service *service, struct http_request *request);
 
-/* Runs the API's handler, unless decoding has answered already. */
+/* Runs the API's handler, unless decoding has answered already; after `wake`, its continuation. */
 void call_handle(struct call *call);
+
+/* For a handler or a continuation, as its last act: sends a request, and has `next` go on with the
+ * answer in a later step. Other calls are served meanwhile, so keep no pointer into the store, and
+ * write in the last step only. If the call cannot wait, as a scenario's own cannot, `next` runs at
+ * once with OUTBOUND_NOT_SENT. */
+void call_ask(struct call *call, const struct outbound_request *request, call_continuation *next);
+
+/* Gives up the wait for an outside answer, and any later one. */
+void call_stop_asking(struct call *call);
 
 /* Frees what the call owns, not the call itself. */
 void call_free(struct call *call);

@@ -59,6 +59,19 @@ static void restart(struct http_response *response, int status, const char *cont
     http_add_header(response, "Content-Type", content_type);
 }
 
+char *http_response_header(const struct http_response *response, const char *name)
+{
+    size_t length = strlen(name);
+    for (const char *line = buffer_text(&response->headers); *line != '\0';
+         line = strchr(line, '\n') + 1) {
+        if (strncasecmp(line, name, length) == 0 && line[length] == ':') {
+            const char *value = line + length + 1 + strspn(line + length + 1, " ");
+            return xstrndup(value, strcspn(value, "\r"));
+        }
+    }
+    return NULL;
+}
+
 void http_reply_json(struct http_response *response, int status, const json_t *body)
 {
     restart(response, status, "application/json");

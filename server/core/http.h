@@ -41,6 +41,9 @@ bool http_next_header(const struct http_request *request, const char **name, con
 /* Control characters in `value` become spaces, so it cannot start another header. */
 void http_add_header(struct http_response *response, const char *name, const char *value);
 
+/* The first value of a header, for the caller to free; or NULL. */
+char *http_response_header(const struct http_response *response, const char *name);
+
 /* Replaces the whole response with a JSON one. `body` is borrowed. */
 void http_reply_json(struct http_response *response, int status, const json_t *body);
 

@@ -7,6 +7,7 @@ void services_start(struct services *services, struct world *world, const struct
                     const struct node *scenario, struct problem *problem)
 {
     services->world = world;
+    world->apis = apis;
     for (; *apis != NULL; apis++) {
         const struct node *settings = node_get(scenario, (*apis)->name);
         void *state = (*apis)->start(world, node_is_null(settings) ? NULL : settings, problem);

@@ -61,6 +61,14 @@ void store_free(struct store *store);
  * as in "k8s.secrets": users meet them in `leftover` expectations and in the control API. */
 struct collection *store_collection(struct store *store, const char *kind);
 
+/* A kind may end in a scope, such as a region: "KIND@SCOPE". KIND alone stands for all scopes. */
+#define KIND_SCOPE_MARK "@"
+
+static inline size_t store_unscoped_length(const char *kind)
+{
+    return strcspn(kind, KIND_SCOPE_MARK);
+}
+
 /* The truth, or NULL. */
 const struct record *store_get(const struct collection *collection, const char *name);
 

@@ -9,8 +9,19 @@ void world_run(struct world *world)
     while (clock_fire_next(&world->clock));
 }
 
+void world_fail(struct world *world, const char *format, ...)
+{
+    if (world->error != NULL)
+        return;
+    va_list arguments;
+    va_start(arguments, format);
+    world->error = xvasprintf(format, arguments);
+    va_end(arguments);
+}
+
 void world_free(struct world *world)
 {
+    free(world->error);
     work_cancel_all(world);
     store_free(&world->store);
     json_decref(world->trust.bundles);

@@ -2,19 +2,25 @@
 #pragma once
 
 #include "core/clock.h"
+#include "core/outbound.h"
 #include "core/store.h"
 #include "core/trust.h"
 
 /* Where clients find the server. The strings outlive the world. */
 struct endpoint {
-    const char *url;       /* http://127.0.0.1:PORT */
-    const char *https_url; /* https://127.0.0.1:PORT */
-    const char *dir;       /* absolute; holds ca.pem and the files that APIs ask for */
-    const char *ca_pem;    /* the roots that the scenario has last put in ca.pem */
-    struct tls_io *tls_io; /* NULL where no client can come */
+    const char *url;           /* http://127.0.0.1:PORT */
+    const char *https_url;     /* https://127.0.0.1:PORT */
+    const char *dir;           /* absolute; holds ca.pem and the files that APIs ask for */
+    const char *ca_pem;        /* the roots that the scenario has last put in ca.pem */
+    struct tls_io *tls_io;     /* NULL where no client can come */
+    struct outbound *outbound; /* NULL where no request may be sent */
+    json_t *upstreams; /* by API name, the origin that its calls are forwarded to; may be NULL */
 };
 
+struct api;
+
 struct world {
+    const struct api *const *apis; /* ends in NULL; borrowed */
     uint64_t seed;
     struct endpoint endpoint;
     struct clock clock;
@@ -22,10 +28,15 @@ struct world {
     struct trust trust;
     struct map works;
     uint64_t last_work, last_call;
+    char *error; /* see world_fail */
 };
 
 /* Publishes writes and fires timers until nothing is due. Never called from inside a handler. */
 void world_run(struct world *world);
+
+/* The run cannot be judged, through no fault of the client's: an upstream is down, say. The verdict
+ * gives the first such message, and `run` exits with Raceway's own error status. */
+void world_fail(struct world *world, const char *format, ...) PRINTF_LIKE(2, 3);
 
 /* Timers that others embed must have been stopped. */
 void world_free(struct world *world);

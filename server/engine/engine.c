@@ -242,6 +242,7 @@ void engine_conclude(struct engine *engine)
     LIST_EACH (struct exchange, exchange, &engine->exchanges) {
         struct peer *peer = exchange->peer;
         lose_peer(exchange);
+        call_stop_asking(&exchange->pipeline.call);
         if (peer != NULL)
             peer->reply(peer, &(struct http_response){0}, DELIVER_NOTHING, false);
     }

@@ -14,7 +14,7 @@ const char *const outcome_names[OUTCOMES] = {
 void baseline_add(struct baseline *baseline, json_t *run)
 {
     if (baseline->runs == NULL)
-        *baseline = (struct baseline){json_array(), json_array()};
+        *baseline = (struct baseline){json_array(), json_array(), baseline->symbols};
     json_array_append(baseline->runs, run);
     if (value_integer(run, "ms") > baseline->longest_ms)
         baseline->longest_ms = value_integer(run, "ms");
@@ -36,6 +36,7 @@ void baseline_free(struct baseline *baseline)
 struct run_comparison {
     json_t *cleans, *tally, *damage;
     bool alone;
+    const struct symbols *symbols;
 };
 
 struct range {
@@ -96,7 +97,9 @@ static void blame_objects(const struct run_comparison *comparison, const char *k
             expect, "total",
             json_pack("{sI}", excess ? "max" : "min", excess ? bound.most : bound.least));
         add_damage(comparison, excess ? "leak" : "gap", symbol,
-                   symbol_sentence(symbol, excess ? "is left behind." : "is missing."), expect);
+                   symbol_sentence(comparison->symbols, symbol,
+                                   excess ? "is left behind." : "is missing."),
+                   expect);
     }
 }
 
@@ -125,11 +128,11 @@ static void compare_creations(const struct run_comparison *comparison)
     json_object_foreach (json_object_get(clean, "creators"), kind, operation) {
         json_int_t least = clean_range(comparison, "born", kind).least;
         if (count_in(comparison->tally, "born", kind) < least)
-            add_damage(comparison, "gap", "",
-                       symbol_sentence(kind, "that a clean run creates is left out."),
-                       json_pack("{ss sO ss ss s{sI}}", "description", "No step is left out.",
-                                 "match", operation, "status", "2xx", "lost", "any", "total", "min",
-                                 least));
+            add_damage(
+                comparison, "gap", "",
+                symbol_sentence(comparison->symbols, kind, "that a clean run creates is left out."),
+                json_pack("{ss sO ss ss s{sI}}", "description", "No step is left out.", "match",
+                          operation, "status", "2xx", "lost", "any", "total", "min", least));
     }
 }
 
@@ -186,7 +189,8 @@ static void compare_object(const struct run_comparison *comparison, const char *
         json_t *expect = expect_state("The object ends as it does in a clean run.", symbol);
         json_object_set(expect, "checksums", checksums);
         buffer_add(&named, ".");
-        add_damage(comparison, "differs", symbol, symbol_sentence(symbol, named.data), expect);
+        add_damage(comparison, "differs", symbol,
+                   symbol_sentence(comparison->symbols, symbol, named.data), expect);
     }
     buffer_free(&named);
     json_decref(checksums);
@@ -229,11 +233,14 @@ static void compare_remains(const struct run_comparison *comparison)
     json_object_foreach (json_object_get(comparison->tally, "alive"), name, count)
         if (json_integer_value(count) > clean_range(comparison, "born", name).most)
             add_damage(comparison, "leak", "",
-                       symbol_sentence(name, "is left beyond those that a clean run creates."),
+                       symbol_sentence(comparison->symbols, name,
+                                       "is left beyond those that a clean run creates."),
                        NULL);
     json_object_foreach (json_object_get(comparison->tally, "orphans"), name, count)
-        add_damage(comparison, "orphan", name,
-                   symbol_sentence(name, "exists, and the client was never told so."), NULL);
+        add_damage(
+            comparison, "orphan", name,
+            symbol_sentence(comparison->symbols, name, "exists, and the client was never told so."),
+            NULL);
 }
 
 static void compare_repeats(const struct run_comparison *comparison)
@@ -248,7 +255,7 @@ static void compare_repeats(const struct run_comparison *comparison)
         json_t *operation = key_kind(step);
         char *rest = xasprintf("got %s again, although the first answer had arrived.",
                                json_string_value(operation));
-        add_damage(comparison, "repeat", symbol, symbol_sentence(symbol, rest),
+        add_damage(comparison, "repeat", symbol, symbol_sentence(comparison->symbols, symbol, rest),
                    json_pack("{ss so so sb ss s{sI}}", "description",
                              "No write is repeated in vain.", "match", operation, "object",
                              symbol_as_object(symbol), "duplicate", true, "status", "2xx", "total",
@@ -291,7 +298,7 @@ enum outcome judge_run(const struct baseline *baseline, json_t *run, bool alone,
     json_t *command = value_at(run, "verdict.command");
     bool hung = value_is_true(command, "timed_out"), failed = value_integer(command, "status") != 0;
     const struct run_comparison comparison = {baseline->tallies, tally_of(run, &baseline->symbols),
-                                              damage, alone};
+                                              damage, alone, &baseline->symbols};
     if (hung || failed) {
         compare_remains(&comparison);
     } else {

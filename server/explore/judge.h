@@ -20,7 +20,7 @@ enum outcome {
 
 extern const char *const outcome_names[OUTCOMES];
 
-/* A zeroed baseline has no runs. */
+/* The owner zeroes it, and sets the APIs of its symbols. */
 struct baseline {
     json_t *runs;    /* their evidence */
     json_t *tallies; /* one for each, once there are two */

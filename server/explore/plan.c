@@ -4,7 +4,6 @@
 
 #include "base/text.h"
 #include "explore/evidence.h"
-#include "explore/habits.h"
 #include "explore/stale_candidates.h"
 
 /* Long enough for a client's other threads to act meanwhile. */
@@ -142,11 +141,13 @@ static void plan_write(const struct steps *steps, const struct step *write, json
     plan_lags(steps, write, faults);
     if (steps->timed)
         plan_late_event(write, watched, faults);
-    json_t *rival = habits_rival(write->operation);
-    if (rival != NULL)
+    const struct api_traits *traits = traits_of(steps->symbols->apis, write->operation);
+    json_t *competing =
+        traits->competing_write != NULL ? traits->competing_write(write->operation) : NULL;
+    if (competing != NULL)
         add_fault(faults, (struct fault_draft){FAMILY_COMPETING_WRITE, write,
                                                .before = "Another writer gets in before ",
-                                               .after = "", .action = rival});
+                                               .after = "", .action = competing});
 }
 
 /* A server this quick answers each call before the next arrives, so calls that a client makes side
@@ -199,11 +200,13 @@ void plan_faults(const struct steps *steps, struct list *faults)
             json_object_set_new(written, step->symbol, json_true());
         }
         if (step->occurrence == 0)
-            add_fault(faults, (struct fault_draft){
-                                  FAMILY_TRANSIENT_ERROR, step, .before = "",
-                                  .after = " is refused once, with a 503",
-                                  .action = json_pack("{s{ss}}", "reply", "error",
-                                                      habits_passing_error(step->operation))});
+            add_fault(faults,
+                      (struct fault_draft){
+                          FAMILY_TRANSIENT_ERROR, step, .before = "",
+                          .after = " is refused once, with a 503",
+                          .action = json_pack(
+                              "{s{ss}}", "reply", "error",
+                              traits_of(steps->symbols->apis, step->operation)->transient_error)});
     }
     if (steps->timed && json_object_size(written) > 0)
         plan_slow_answers(written, faults);

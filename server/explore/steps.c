@@ -2,7 +2,6 @@
 
 #include "base/text.h"
 #include "explore/evidence.h"
-#include "explore/habits.h"
 
 static void note_use(json_t *uses, const char *key, const char *operation, json_int_t status)
 {
@@ -47,7 +46,7 @@ static json_t *choose_objects(json_t *calls, const struct symbols *symbols)
         free(signature);
     }
     json_object_foreach (firsts, name, value)
-        if (!habits_is_incidental(json_string_value(value), ""))
+        if (!traits_ignore(symbols->apis, json_string_value(value), ""))
             json_object_set_new(chosen, json_string_value(value), json_true());
     json_decref(firsts);
     json_decref(uses);
@@ -65,7 +64,8 @@ struct steps steps_of(json_t *run, const struct symbols *symbols)
     struct map latest = {0};
     ITEM_EACH (call, calls) {
         const char *operation = value_text(call, "call"), *key = traced_call_subject(call);
-        if (json_object_get(nameable, operation) == NULL || habits_passing_error(operation) == NULL)
+        if (json_object_get(nameable, operation) == NULL ||
+            traits_of(symbols->apis, operation)->transient_error == NULL)
             continue;
         json_t *counts = value_ensure(occurrences, operation, json_object);
         const char *symbol = symbols_of(symbols, key);

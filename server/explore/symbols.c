@@ -3,7 +3,6 @@
 #include <ctype.h>
 #include <fnmatch.h>
 
-#include "apis/glossary.h"
 #include "base/text.h"
 #include "explore/evidence.h"
 
@@ -124,7 +123,7 @@ static json_t *find_pattern(const struct symbols *symbols, const char *key)
 void symbols_learn(struct symbols *symbols, json_t *runs)
 {
     symbols_free(symbols);
-    *symbols = (struct symbols){json_object(), json_array()};
+    *symbols = (struct symbols){symbols->apis, json_object(), json_array()};
     json_t *used = json_array(), *unused;
     ITEM_EACH (run, runs)
         json_array_append_new(used, keys_used(run));
@@ -163,13 +162,13 @@ void symbol_add_name(struct buffer *out, const char *symbol)
     }
 }
 
-json_t *symbol_sentence(const char *symbol, const char *rest)
+json_t *symbol_sentence(const struct symbols *symbols, const char *symbol, const char *rest)
 {
     bool named = strchr(symbol, ' ') != NULL && !text_is(key_name(symbol), "*");
     json_t *kind = key_kind(symbol);
     struct buffer text = {0};
     buffer_add(&text, named ? "" : "some ");
-    if (!glossary_add_noun(&text, json_string_value(kind)))
+    if (!traits_add_noun(symbols->apis, json_string_value(kind), &text))
         buffer_add(&text, json_string_value(kind));
     text.data[0] = (char)toupper((unsigned char)text.data[0]);
     if (named) {
@@ -192,5 +191,5 @@ void symbols_free(struct symbols *symbols)
 {
     json_decref(symbols->known);
     json_decref(symbols->patterns);
-    *symbols = (struct symbols){0};
+    *symbols = (struct symbols){symbols->apis};
 }

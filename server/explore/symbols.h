@@ -3,12 +3,13 @@
  * the same, as in "k8s.roles test-*". */
 #pragma once
 
-#include "base/buffer.h"
+#include "core/traits.h"
 
-/* Zeroed symbols have learnt nothing. */
+/* The owner zeroes it and sets `apis`. */
 struct symbols {
-    json_t *known;    /* key to symbol */
-    json_t *patterns; /* the symbols of made-up names */
+    const struct api *const *apis; /* borrowed */
+    json_t *known;                 /* key to symbol */
+    json_t *patterns;              /* the symbols of made-up names */
 };
 
 /* Starts afresh from the evidence of two or more clean runs. */
@@ -24,7 +25,7 @@ void symbol_add_name(struct buffer *out, const char *symbol);
 
 /* A new string that starts with a symbol or a kind in words, as "Target group web", and goes on
  * with a space and `rest`. */
-json_t *symbol_sentence(const char *symbol, const char *rest);
+json_t *symbol_sentence(const struct symbols *symbols, const char *symbol, const char *rest);
 
 /* A new value for the `object` key of a matcher. */
 json_t *symbol_as_object(const char *symbol);

@@ -1,7 +1,7 @@
 #include "explore/tally.h"
 
+#include "base/text.h"
 #include "explore/evidence.h"
-#include "explore/habits.h"
 
 static json_t *part(json_t *tally, const char *name)
 {
@@ -13,11 +13,11 @@ static void tally_state(json_t *tally, json_t *state, const struct symbols *symb
     const char *key, *path;
     json_t *checksums, *checksum;
     json_object_foreach (state, key, checksums) {
-        if (habits_is_incidental(key, ""))
+        if (traits_ignore(symbols->apis, key, ""))
             continue;
         json_t *fields = json_object();
         json_object_foreach (checksums, path, checksum)
-            if (!habits_is_incidental(key, path))
+            if (!traits_ignore(symbols->apis, key, path))
                 json_object_set(fields, path, checksum);
         key_count_kind(part(tally, "kinds"), key);
         value_count(part(tally, "objects"), symbols_of(symbols, key), 1);
@@ -32,7 +32,7 @@ static void tally_creations(json_t *tally, json_t *run, const struct symbols *sy
     ITEM_EACH (call, json_object_get(run, "calls")) {
         key = traced_call_subject(call);
         if (value_integer(json_object_get(call, "changes"), key) == EFFECT_CREATE &&
-            !habits_is_incidental(key, "")) {
+            !traits_ignore(symbols->apis, key, "")) {
             json_t *kind = key_kind(key);
             json_object_set(part(tally, "creators"), json_string_value(kind),
                             json_object_get(call, "call"));
@@ -57,9 +57,11 @@ static void tally_creations(json_t *tally, json_t *run, const struct symbols *sy
 
 /* A refused repeat did no harm, and neither does a finished update or a delete that is said again.
  */
-static bool can_harm_when_repeated(json_t *call)
+static bool can_harm_when_repeated(json_t *call, const struct symbols *symbols)
 {
-    return !habits_forgives_repeats(value_text(call, "call")) &&
+    const char *operation = value_text(call, "call");
+    const struct api_traits *traits = traits_of(symbols->apis, operation);
+    return (traits->is_idempotent == NULL || !traits->is_idempotent(operation)) &&
            (value_integer(call, "effect") == EFFECT_CREATE ||
             (value_integer(call, "effect") == EFFECT_UPDATE &&
              value_integer(call, "repetition") == REPEATS_UNFINISHED));
@@ -73,7 +75,7 @@ static void tally_repeats(json_t *tally, json_t *calls, const struct symbols *sy
         const char *operation = value_text(call, "call"), *key = traced_call_subject(call);
         if (!traced_call_succeeded(call) && json_array_size(json_object_get(call, "faults")) > 0)
             last_setback = value_integer(call, "number");
-        if (value_integer(call, "effect") == EFFECT_READ || habits_is_incidental(key, ""))
+        if (value_integer(call, "effect") == EFFECT_READ || traits_ignore(symbols->apis, key, ""))
             continue;
         json_t *writes = value_ensure(answered, operation, json_object);
         json_t *earlier = json_object_get(writes, key);
@@ -83,7 +85,7 @@ static void tally_repeats(json_t *tally, json_t *calls, const struct symbols *sy
             json_object_set(writes, key, known ? call : json_null());
         } else if (traced_call_succeeded(call)) {
             value_count(part(tally, "repeats"), step, 1);
-            if (json_is_object(earlier) && can_harm_when_repeated(call) &&
+            if (json_is_object(earlier) && can_harm_when_repeated(call, symbols) &&
                 value_integer(earlier, "overlap") < value_integer(call, "number")) {
                 value_count(part(tally, "needless"), step, 1);
                 value_count(part(tally, "unprovoked"), step,
@@ -95,6 +97,15 @@ static void tally_repeats(json_t *tally, json_t *calls, const struct symbols *sy
     json_decref(answered);
 }
 
+static bool shows_harm(json_t *finding, const struct symbols *symbols)
+{
+    const char *level = value_text(finding, "level"), *id = value_text(finding, "id");
+    const char *const *harmful = traits_of(symbols->apis, id)->harmful_warnings;
+    return text_is(level, api_finding_levels[FINDING_BREACH]) ||
+           (text_is(level, api_finding_levels[FINDING_WARNING]) && harmful != NULL &&
+            text_is_among(id, harmful));
+}
+
 json_t *tally_of(json_t *run, const struct symbols *symbols)
 {
     json_t *tally = json_object();
@@ -102,7 +113,7 @@ json_t *tally_of(json_t *run, const struct symbols *symbols)
     tally_creations(tally, run, symbols);
     tally_repeats(tally, json_object_get(run, "calls"), symbols);
     ITEM_EACH (finding, value_at(run, "verdict.findings"))
-        if (habits_is_harm(finding))
+        if (shows_harm(finding, symbols))
             json_object_set(part(tally, "harm"), value_text(finding, "id"), finding);
     return tally;
 }

@@ -1,8 +1,8 @@
 #include "faults/fault_record.h"
 
-#include "apis/glossary.h"
 #include "base/text.h"
 #include "base/value.h"
+#include "core/records/field_diff.h"
 #include "faults/pipeline.h"
 
 /* A list may be stale in thousands of ways. Past this many, a line gets one for each new rule. */
@@ -126,6 +126,7 @@ struct hidden_write fault_record_hidden_write(const struct match *match,
             json_pack("{so sI}", "call", journal_text(call->operation), "at_ms",
                       (json_int_t)clock_elapsed_ms(&call->world->clock));
     return (struct hidden_write){.rule_name = match->rule->name,
+                                 .apis = call->world->apis,
                                  .identity = json_incref(fault_record->identity),
                                  .stale = stale,
                                  .collection = call->objects[0].collection,
@@ -143,7 +144,7 @@ static json_t *describe(const struct hidden_write *write, const char *observer,
                         struct stale_read hidden)
 {
     /* An API's own index means nothing to a reader, but the object that it stands for does. */
-    if (!glossary_knows(hidden.collection->kind))
+    if (traits_of_kind(write->apis, hidden.collection->kind) == NULL)
         stale_window_find(write->stale, write->collection, write->name, &hidden);
     const char *kind = hidden.collection->kind;
     const char *change = !hidden.existed ? "created" : hidden.exists ? "changed" : "deleted";
@@ -151,7 +152,8 @@ static json_t *describe(const struct hidden_write *write, const char *observer,
                      observer, "kind", kind, "object", journal_text(hidden.name), "change", change,
                      "write", write->identity, "saw", hidden.seen != NULL ? "present" : "absent",
                      "truth", hidden.truth != NULL ? "present" : "absent", "fields",
-                     glossary_compare(kind, record_value(hidden.seen), record_value(hidden.truth)));
+                     field_diff(traits_of_kind(write->apis, kind), record_value(hidden.seen),
+                                record_value(hidden.truth)));
 }
 
 static json_t *record_of(struct hidden_write *write, const char *observer,

@@ -1,6 +1,6 @@
 /* What rules did to a call, gathered for its journal line: the fields `actions`, `stale` and
- * `arrived_*` of docs/control-api.md. A call that no rule touches has no fault record, and costs
- * nothing.
+ * `arrived_*` of docs/reference/control-api.md. A call that no rule touches has no fault record,
+ * and costs nothing.
  *
  * Parts of a fault record are shared with the line, so that what happens later, such as the end of
  * a window, still shows there. */
@@ -52,6 +52,7 @@ void span_close(struct span *span);
 
 /* A write that a lag hides. It outlives its call. */
 struct hidden_write {
+    const struct api *const *apis;
     const char *rule_name;
     json_t *identity;
     const struct stale_window *stale;

@@ -120,12 +120,15 @@ static void journal_late_commit(struct pipeline *pipeline)
                                              json_array_size(names) > 1 ? json_copy(names) : NULL));
 }
 
-static void handle(struct pipeline *pipeline)
+/* False if the handler waits for an outside answer. */
+static bool handle(struct pipeline *pipeline)
 {
     struct call *call = &pipeline->call;
     struct world *world = call->world;
     pipeline->before_handler = (struct checkpoint){world->store.revision, world->last_work};
     call_handle(call);
+    if (call->question != NULL)
+        return false;
     write_history_close_write(pipeline->faults->history, call, &pipeline->write,
                               &pipeline->before_handler);
     pipeline->fault_record.changed_store =
@@ -142,6 +145,7 @@ static void handle(struct pipeline *pipeline)
     store_publish(&world->store);
     if (pipeline->match_count > 0 && world->last_work != pipeline->before_handler.last_work)
         yield(pipeline);
+    return true;
 }
 
 static void wait_out_window(struct match *match);
@@ -164,7 +168,8 @@ static void proceed(struct pipeline *pipeline)
     if (pipeline->stage == STAGE_HANDLE && !pipeline->skips_handler) {
         if (pipeline->awaits_body != NULL && pipeline->awaits_body(pipeline))
             return;
-        handle(pipeline);
+        if (!handle(pipeline))
+            return;
     }
     pipeline->stage = STAGE_AFTER;
     if (pipeline->parked || !run_hooks(pipeline))
@@ -208,9 +213,15 @@ void pipeline_park(struct match *match)
     wait_out_window(match);
 }
 
+static void wake(struct call *call)
+{
+    pipeline_resume(CONTAINER(call, struct pipeline, call));
+}
+
 void pipeline_start(struct pipeline *pipeline)
 {
     struct call *call = &pipeline->call;
+    call->wake = wake;
     if (call->response.status == 0) {
         pipeline->write = write_history_open_write(pipeline->faults->history, call);
         /* What this call's arrival releases goes first. */

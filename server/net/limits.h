@@ -1,5 +1,5 @@
-/* What keeps clients from using up the server's memory and descriptors. docs/limits.md states the
- * limits; connection_limits.c acts on them. */
+/* What keeps clients from using up the server's memory and descriptors. docs/reference/limits.md
+ * states the limits; connection_limits.c acts on them. */
 #pragma once
 
 #include <stdint.h>

@@ -1,49 +1,48 @@
 #include "report/cause.h"
 
-#include <ctype.h>
-
-#include "apis/glossary.h"
 #include "base/text.h"
 #include "base/value.h"
+#include "core/api.h"
 #include "report/words.h"
 
-enum { STATUS_CERTIFICATE_REFUSED = 495 };
+struct sentence {
+    const struct api *const *apis;
+    struct buffer text;
+};
 
-/* "elbv2.AddTags" is known as AddTags, but "k8s.secrets.get" needs all its parts. */
-static void add_operation(struct buffer *out, const char *operation)
+static void add_operation(struct sentence *out, const char *operation)
 {
-    const char *dot = strchr(operation, '.');
-    buffer_add(out, dot != NULL && isupper((unsigned char)dot[1]) ? dot + 1 : operation);
+    bool is_short = traits_of(out->apis, operation)->has_short_operations;
+    buffer_add(&out->text, is_short ? strchr(operation, '.') + 1 : operation);
 }
 
 /* "target group demo", from the `kind` and `object` of a line or a stale read. */
-static void add_object(struct buffer *out, json_t *about)
+static void add_object(struct sentence *out, json_t *about)
 {
-    if (glossary_add_noun(out, value_text(about, "kind")))
-        buffer_add(out, " ");
-    buffer_add(out, value_text(about, "object"));
+    if (traits_add_noun(out->apis, value_text(about, "kind"), &out->text))
+        buffer_add(&out->text, " ");
+    buffer_add(&out->text, value_text(about, "object"));
 }
 
 /* "AddTags on target group demo". */
-static void add_call(struct buffer *out, json_t *line)
+static void add_call(struct sentence *out, json_t *line)
 {
     const char *operation = value_text(line, "call"), *object = value_text(line, "object");
     add_operation(out, operation);
     if (*object == '\0')
         return;
-    buffer_add(out, " on ");
-    /* Names like k8s.secrets.get tell the kind already, and a list's object is a namespace. */
-    if (strchr(operation, '.') != strrchr(operation, '.'))
-        buffer_add(out, object);
+    buffer_add(&out->text, " on ");
+    if (traits_of(out->apis, operation)->operations_name_kinds)
+        buffer_add(&out->text, object);
     else
         add_object(out, line);
 }
 
-static void add_outcome(struct buffer *out, json_t *line)
+static void add_outcome(struct sentence *out, json_t *line)
 {
-    buffer_add_number(out, value_integer(line, "status"));
+    buffer_add_number(&out->text, value_integer(line, "status"));
     if (value_text(line, "error") != NULL)
-        buffer_printf(out, " %s", value_text(line, "error"));
+        buffer_printf(&out->text, " %s", value_text(line, "error"));
 }
 
 static bool has_window(json_t *action)
@@ -52,28 +51,28 @@ static bool has_window(json_t *action)
 }
 
 /* " for 300 ms", or what tells more of a window that took no time or has not closed. */
-static void add_window(struct buffer *out, json_t *action)
+static void add_window(struct sentence *out, json_t *action)
 {
     int64_t lasted = value_integer(action, "until_ms") - value_integer(action, "from_ms");
     if (json_object_get(action, "until_ms") == NULL) {
-        buffer_add(out, " from then on");
+        buffer_add(&out->text, " from then on");
     } else if (lasted > 0) {
-        buffer_add(out, " for ");
-        words_add_duration(out, lasted);
+        buffer_add(&out->text, " for ");
+        words_add_duration(&out->text, lasted);
     } else {
-        buffer_add(out, " for a moment");
+        buffer_add(&out->text, " for a moment");
     }
 }
 
-static void add_observer(struct buffer *out, json_t *line, const char *observer)
+static void add_observer(struct sentence *out, json_t *line, const char *observer)
 {
     if (text_is(observer, OBSERVER_AUTHORIZER))
-        buffer_add(out, "The authorizer, asked about ");
+        buffer_add(&out->text, "The authorizer, asked about ");
     else if (text_is(observer, OBSERVER_REFERENCES))
-        buffer_add(out, "The in-use check of ");
+        buffer_add(&out->text, "The in-use check of ");
     add_operation(out, value_text(line, "call"));
     if (text_is(observer, OBSERVER_AUTHORIZER))
-        buffer_add(out, ",");
+        buffer_add(&out->text, ",");
 }
 
 static int64_t ran_at_ms(json_t *line)
@@ -86,141 +85,142 @@ static int64_t ran_at_ms(json_t *line)
     return value_integer(line, "at_ms");
 }
 
-static void tell_stale_read(struct buffer *out, json_t *line, json_t *read)
+static void tell_stale_read(struct sentence *out, json_t *line, json_t *read)
 {
     const char *change = value_text(read, "change");
     add_observer(out, line, value_text(read, "observer"));
     if (text_is(value_text(read, "saw"), "absent"))
-        buffer_add(out, " could not see ");
+        buffer_add(&out->text, " could not see ");
     else
-        buffer_add(out, text_is(change, "deleted") ? " still saw " : " saw an old version of ");
+        buffer_add(&out->text,
+                   text_is(change, "deleted") ? " still saw " : " saw an old version of ");
     add_object(out, read);
-    buffer_printf(out, ", %s ", change);
+    buffer_printf(&out->text, ", %s ", change);
     int64_t age = ran_at_ms(line) - value_integer(json_object_get(read, "write"), "at_ms");
     if (age > 0)
-        words_add_duration(out, age);
-    buffer_add(out, age > 0 ? " earlier" : "a moment earlier");
+        words_add_duration(&out->text, age);
+    buffer_add(&out->text, age > 0 ? " earlier" : "a moment earlier");
 }
 
-static void tell_lag(struct buffer *out, json_t *line, json_t *action)
+static void tell_lag(struct sentence *out, json_t *line, json_t *action)
 {
     bool held_a_watch = json_object_get(action, "watchers") != NULL;
-    buffer_add(out, held_a_watch ? "Watchers were not told of " : "");
+    buffer_add(&out->text, held_a_watch ? "Watchers were not told of " : "");
     add_call(out, line);
-    buffer_add(out, held_a_watch ? "" : " was made to lag");
+    buffer_add(&out->text, held_a_watch ? "" : " was made to lag");
     if (json_object_get(action, "until_ms") != NULL)
         add_window(out, action);
 }
 
-static void tell_reply(struct buffer *out, json_t *line, json_t *action)
+static void tell_reply(struct sentence *out, json_t *line, json_t *action)
 {
     bool refused = value_integer(line, "status") >= 400;
     add_call(out, line);
     if (value_is_true(line, "duplicate"))
-        buffer_add(out, ", a duplicate,");
+        buffer_add(&out->text, ", a duplicate,");
     if (value_is_true(action, "committed"))
-        buffer_add(out, " took effect, but was answered ");
+        buffer_add(&out->text, " took effect, but was answered ");
     else
-        buffer_add(out, refused ? " was made to fail with " : " was answered ");
+        buffer_add(&out->text, refused ? " was made to fail with " : " was answered ");
     add_outcome(out, line);
     if (has_window(action)) {
-        buffer_add(out, ", while its effect was put off");
+        buffer_add(&out->text, ", while its effect was put off");
         add_window(out, action);
     } else if (!refused && value_text(line, "effect") != NULL &&
                !value_is_true(action, "committed")) {
-        buffer_add(out, ", but had no effect");
+        buffer_add(&out->text, ", but had no effect");
     }
 }
 
-static void tell_hold(struct buffer *out, json_t *line, json_t *action)
+static void tell_hold(struct sentence *out, json_t *line, json_t *action)
 {
     bool after = text_is(value_text(action, "at"), "after");
-    buffer_add(out, after ? "The answer to " : "");
+    buffer_add(&out->text, after ? "The answer to " : "");
     add_call(out, line);
     if (json_object_get(action, "until_ms") == NULL) {
-        buffer_add(out, after ? " is being held" : " is being held before it runs");
+        buffer_add(&out->text, after ? " is being held" : " is being held before it runs");
         return;
     }
-    buffer_add(out, " was held");
+    buffer_add(&out->text, " was held");
     add_window(out, action);
-    buffer_add(out, after ? "" : " before it ran");
+    buffer_add(&out->text, after ? "" : " before it ran");
     if (value_is_true(line, "lost"))
-        buffer_add(out, ", and the client never got an answer");
+        buffer_add(&out->text, ", and the client never got an answer");
 }
 
-static void tell_cut(struct buffer *out, json_t *line, json_t *action)
+static void tell_cut(struct sentence *out, json_t *line, json_t *action)
 {
     add_call(out, line);
     if (value_integer(line, "status") == 0)
-        buffer_add(out, " lost its connection before it ran");
+        buffer_add(&out->text, " lost its connection before it ran");
     else if (!value_is_true(line, "lost"))
-        buffer_add(out, " had its stream ended at once");
+        buffer_add(&out->text, " had its stream ended at once");
     else
-        buffer_printf(out, " %s, but its answer was %s",
+        buffer_printf(&out->text, " %s, but its answer was %s",
                       value_is_true(action, "committed") ? "took effect" : "ran",
                       value_is_true(action, "half") ? "cut off halfway" : "lost");
 }
 
-static void tell_settle(struct buffer *out, json_t *line, json_t *action)
+static void tell_settle(struct sentence *out, json_t *line, json_t *action)
 {
     const char *outcome = value_text(action, "outcome");
-    buffer_add(out, "The work begun by ");
+    buffer_add(&out->text, "The work begun by ");
     add_call(out, line);
-    buffer_add(out, " was ");
+    buffer_add(&out->text, " was ");
     if (has_window(action)) {
-        buffer_add(out, "kept unfinished");
+        buffer_add(&out->text, "kept unfinished");
         add_window(out, action);
-        buffer_add(out, outcome != NULL ? ", and " : "");
+        buffer_add(&out->text, outcome != NULL ? ", and " : "");
     }
     if (outcome != NULL)
-        buffer_add(out, text_is(outcome, "failed") ? "made to fail" : "made to succeed");
+        buffer_add(&out->text, text_is(outcome, "failed") ? "made to fail" : "made to succeed");
 }
 
-static void tell_interleave(struct buffer *out, json_t *line, json_t *action)
+static void tell_interleave(struct sentence *out, json_t *line, json_t *action)
 {
-    buffer_add(out, "Another actor called ");
+    buffer_add(&out->text, "Another actor called ");
     add_operation(out, value_text(action, "call"));
-    buffer_printf(out, " just %s ", value_text(action, "at"));
+    buffer_printf(&out->text, " just %s ", value_text(action, "at"));
     add_call(out, line);
     if (value_integer(line, "status") >= 400) {
-        buffer_add(out, ", which got ");
+        buffer_add(&out->text, ", which got ");
         add_outcome(out, line);
     }
 }
 
-static void tell_cert(struct buffer *out, json_t *line, json_t *action)
+static void tell_cert(struct sentence *out, json_t *line, json_t *action)
 {
-    buffer_printf(out, "The certificates were changed just %s ", value_text(action, "at"));
+    buffer_printf(&out->text, "The certificates were changed just %s ", value_text(action, "at"));
     add_call(out, line);
     const char *intermediate = value_text_or(action, "intermediate", "none");
-    buffer_printf(out, ", leaving issuer %s and leaf %s", value_text_or(action, "issuer", "?"),
-                  value_text_or(action, "leaf", "?"));
+    buffer_printf(&out->text, ", leaving issuer %s and leaf %s",
+                  value_text_or(action, "issuer", "?"), value_text_or(action, "leaf", "?"));
     if (!text_is(intermediate, "none"))
-        buffer_printf(out, ", with intermediate %s", intermediate);
+        buffer_printf(&out->text, ", with intermediate %s", intermediate);
     json_t *bundles = json_object_get(action, "bundles");
     for (size_t i = 0; i < json_array_size(bundles); i++)
-        buffer_printf(out, "; bundle %s was rewritten",
+        buffer_printf(&out->text, "; bundle %s was rewritten",
                       json_string_value(json_array_get(bundles, i)));
     if (value_text(action, "connections") != NULL)
-        buffer_add(out, "; open connections were dropped");
+        buffer_add(&out->text, "; open connections were dropped");
 }
 
 /* For an action with no wording of its own. `action` may be NULL. */
-static void tell_any(struct buffer *out, json_t *line, json_t *action)
+static void tell_any(struct sentence *out, json_t *line, json_t *action)
 {
     const char *origin = value_text(line, "origin");
     add_call(out, line);
     if (action == NULL && text_is(origin, "interleave")) {
-        buffer_add(out, " was called by another actor");
+        buffer_add(&out->text, " was called by another actor");
     } else if (action == NULL && text_is(origin, "commit")) {
-        buffer_add(out, " ran only now, after its answer");
+        buffer_add(&out->text, " ran only now, after its answer");
     } else {
-        buffer_printf(out, " met a %s, and got ", value_text_or(action, "action", "fault"));
+        buffer_printf(&out->text, " met a %s, and got ", value_text_or(action, "action", "fault"));
         add_outcome(out, line);
     }
 }
 
-typedef void teller(struct buffer *out, json_t *line, json_t *action);
+typedef void teller(struct sentence *out, json_t *line, json_t *action);
 
 static teller *teller_for(json_t *action)
 {
@@ -246,79 +246,75 @@ static json_t *new_cause(struct buffer *text, const char *rule_name)
     return cause;
 }
 
-static json_t *tell_rule(json_t *line, const char *rule_name)
+static json_t *tell_rule(const struct api *const *apis, json_t *line, const char *rule_name)
 {
     json_t *read = journal_record_of(json_object_get(line, "stale"), rule_name);
     json_t *action = journal_record_of(json_object_get(line, "actions"), rule_name);
-    struct buffer text = {0};
+    struct sentence sentence = {apis};
     if (read != NULL)
-        tell_stale_read(&text, line, read);
+        tell_stale_read(&sentence, line, read);
     else
-        teller_for(action)(&text, line, action);
-    buffer_printf(&text, " (rule %s)", rule_name);
-    return new_cause(&text, rule_name);
+        teller_for(action)(&sentence, line, action);
+    buffer_printf(&sentence.text, " (rule %s)", rule_name);
+    return new_cause(&sentence.text, rule_name);
 }
 
-/* A certificate can do its harm with no rule: the scenario's settings are enough. */
-static bool is_distrust(int status, json_t *fields)
+/* The traits of the API that takes this for a failure which needs no rule, or NULL. */
+static const struct api_traits *find_setup_failure(const struct api *const *apis, int status,
+                                                   json_t *fields)
 {
     json_t *detail = json_object_get(fields, "detail");
-    return value_text(detail, "bundle") != NULL ||
-           (status == STATUS_CERTIFICATE_REFUSED && value_text(detail, "issuer") != NULL);
+    for (; detail != NULL && *apis != NULL; apis++) {
+        const struct api_traits *traits = (*apis)->traits;
+        if (traits != NULL && traits->is_setup_failure != NULL &&
+            traits->is_setup_failure(status, detail))
+            return traits;
+    }
+    return NULL;
 }
 
-static json_t *tell_distrust(json_t *line)
+static bool is_setup_failure(const struct api *const *apis, int status, json_t *fields)
 {
-    json_t *detail = json_object_get(line, "detail");
+    return find_setup_failure(apis, status, fields) != NULL;
+}
+
+static json_t *tell_setup_failure(const struct api *const *apis, json_t *line)
+{
     struct buffer text = {0};
-    if (value_text(detail, "bundle") != NULL)
-        buffer_printf(&text,
-                      "Stage %s of %s is waiting for an agent that cannot verify the server "
-                      "with bundle %s: %s",
-                      value_text_or(detail, "stage", "?"), value_text(line, "object"),
-                      value_text(detail, "bundle"), value_text_or(detail, "reason", "?"));
-    else
-        buffer_printf(&text,
-                      "The client refused the server's certificate with %s (issuer %s, "
-                      "leaf %s, intermediate %s)",
-                      value_text_or(line, "error", "an alert"), value_text(detail, "issuer"),
-                      value_text_or(detail, "leaf", "?"),
-                      value_text_or(detail, "intermediate", "?"));
-    if (text_is(value_text(detail, "leaf"), "valid") &&
-        !text_is(value_text(detail, "intermediate"), "expired"))
-        buffer_add(&text, "; that chain is sound, so check the client's roots");
+    find_setup_failure(apis, (int)value_integer(line, "status"), line)
+        ->explain_setup_failure(line, &text);
     return new_cause(&text, NULL);
 }
 
-static bool is_refused_duplicate(int status, json_t *fields)
+static bool is_refused_duplicate(const struct api *const *apis UNUSED, int status, json_t *fields)
 {
     return status >= 400 && value_is_true(fields, "duplicate");
 }
 
-static json_t *tell_duplicate(json_t *line)
+static json_t *tell_duplicate(const struct api *const *apis, json_t *line)
 {
-    struct buffer text = {0};
-    add_call(&text, line);
-    buffer_add(&text, " repeated an earlier call, and got ");
-    add_outcome(&text, line);
-    buffer_add(&text, " (no fault was injected)");
-    return new_cause(&text, NULL);
+    struct sentence sentence = {apis};
+    add_call(&sentence, line);
+    buffer_add(&sentence.text, " repeated an earlier call, and got ");
+    add_outcome(&sentence, line);
+    buffer_add(&sentence.text, " (no fault was injected)");
+    return new_cause(&sentence.text, NULL);
 }
 
-json_t *story_of_line(json_t *line)
+json_t *story_of_line(const struct api *const *apis, json_t *line)
 {
     json_t *names = json_object_get(line, "faults"), *causes = json_array(), *item;
     size_t index;
     json_array_foreach (names, index, item)
-        json_array_append_new(causes, tell_rule(line, json_string_value(item)));
+        json_array_append_new(causes, tell_rule(apis, line, json_string_value(item)));
     if (names == NULL && value_text(line, "fault") != NULL)
-        json_array_append_new(causes, tell_rule(line, value_text(line, "fault")));
+        json_array_append_new(causes, tell_rule(apis, line, value_text(line, "fault")));
     /* A lag's own write has no `fault`. */
     json_array_foreach (json_object_get(line, "actions"), index, item)
         if (journal_record_of(causes, value_text(item, "rule")) == NULL)
-            json_array_append_new(causes, tell_rule(line, value_text(item, "rule")));
-    if (is_distrust((int)value_integer(line, "status"), line))
-        json_array_append_new(causes, tell_distrust(line));
+            json_array_append_new(causes, tell_rule(apis, line, value_text(item, "rule")));
+    if (is_setup_failure(apis, (int)value_integer(line, "status"), line))
+        json_array_append_new(causes, tell_setup_failure(apis, line));
     return causes;
 }
 
@@ -333,15 +329,16 @@ static void insert_in_order(json_t *story, json_t *cause, json_t *line)
 }
 
 static void insert_first(json_t *story, const struct journal *journal,
-                         bool (*fits)(int status, json_t *fields), json_t *(*tell)(json_t *line))
+                         bool (*fits)(const struct api *const *apis, int status, json_t *fields),
+                         json_t *(*tell)(const struct api *const *apis, json_t *line))
 {
     uint64_t seq = journal_dropped(journal) + 1;
     while (seq <= journal->last_seq &&
-           !fits(journal_status(journal, seq), journal_extra(journal, seq)))
+           !fits(journal->apis, journal_status(journal, seq), journal_extra(journal, seq)))
         seq++;
     json_t *line = journal_get(journal, seq);
     if (line != NULL)
-        insert_in_order(story, tell(line), line);
+        insert_in_order(story, tell(journal->apis, line), line);
     json_decref(line);
 }
 
@@ -350,8 +347,8 @@ json_t *story_of_journal(const struct journal *journal)
     json_t *story = json_array(), *line;
     const char *rule_name;
     json_object_foreach (journal->first_by_rule, rule_name, line)
-        insert_in_order(story, tell_rule(line, rule_name), line);
-    insert_first(story, journal, is_distrust, tell_distrust);
+        insert_in_order(story, tell_rule(journal->apis, line, rule_name), line);
+    insert_first(story, journal, is_setup_failure, tell_setup_failure);
     if (json_array_size(story) == 0)
         insert_first(story, journal, is_refused_duplicate, tell_duplicate);
     return story;

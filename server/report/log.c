@@ -13,7 +13,7 @@ static void add_word(const struct colour_writer *out, enum colour colour, const 
     colour_add(out, colour, word);
 }
 
-static void write_line(const struct colour_writer *out, json_t *line)
+static void write_line(const struct colour_writer *out, const struct api *const *apis, json_t *line)
 {
     int status = (int)value_integer(line, "status");
     enum colour outcome = status == 0 || status >= 400 ? COLOUR_BAD : COLOUR_GOOD;
@@ -25,7 +25,7 @@ static void write_line(const struct colour_writer *out, json_t *line)
     add_word(out, COLOUR_NONE, value_text(line, "call"));
     add_word(out, COLOUR_STRONG, value_text(line, "object"));
     add_word(out, outcome, value_text(line, "error"));
-    json_t *causes = story_of_line(line);
+    json_t *causes = story_of_line(apis, line);
     for (size_t i = 0; i < json_array_size(causes); i++) {
         add_word(out, COLOUR_FAINT, "<-");
         add_word(out, COLOUR_FAULT, value_text(json_array_get(causes, i), "text"));
@@ -47,7 +47,7 @@ void log_catch_up(struct log *log, const struct engine *engine, const struct col
     while (log->last_seq < journal->last_seq) {
         json_t *line = journal_get(journal, ++log->last_seq);
         if (line != NULL)
-            write_line(out, line);
+            write_line(out, journal->apis, line);
         json_decref(line);
     }
 }

@@ -32,9 +32,9 @@ static void write_page(const char *title, const char *body, bool live, struct bu
     html_page_write(&page, body, out);
 }
 
-static void add_causes(json_t *line)
+static void add_causes(const struct journal *journal, json_t *line)
 {
-    json_t *causes = story_of_line(line);
+    json_t *causes = story_of_line(journal->apis, line);
     if (json_array_size(causes) > 0)
         json_object_set(line, "causes", causes);
     json_decref(causes);
@@ -62,7 +62,7 @@ static void add_members(struct buffer *out, json_t *verdict, const struct journa
         if (seq <= after_seq && !has_closed_since(journal_extra(journal, seq), after_seq))
             continue;
         json_t *line = journal_get(journal, seq);
-        add_causes(line);
+        add_causes(journal, line);
         buffer_add(out, separator);
         buffer_add_json(out, line);
         json_decref(line);
@@ -105,7 +105,7 @@ void timeline_write_news(const struct engine *engine, uint64_t after_seq, struct
     /* They may be many, and the page does not show them. */
     json_object_del(verdict, "leftovers");
     for (size_t i = 0; i < json_array_size(held); i++)
-        add_causes(json_array_get(held, i));
+        add_causes(&engine->scenario.journal, json_array_get(held, i));
     buffer_printf(out, "{\"run\":\"%" PRId64 "\",\"held\":", engine->started_us);
     buffer_add_json(out, held);
     buffer_add(out, ",");

@@ -74,8 +74,9 @@ json_t *verdict_of(const struct engine *engine)
     json_t *story = story_of_journal(&scenario->journal);
     char fingerprint[ID_HEX_SIZE];
     return json_pack(
-        "{sb sO? so ss? sI ss sI so so so so so sI sI sI}", "passed",
-        all_passed(faults) && all_passed(expectations), "cause",
+        "{so* sb sO? so ss? sI ss sI so so so so so sI sI sI}", "error",
+        scenario->world.error != NULL ? value_from_bytes(scenario->world.error) : NULL, "passed",
+        scenario->world.error == NULL && all_passed(faults) && all_passed(expectations), "cause",
         json_object_get(json_array_get(story, 0), "text"), "story", story, "description",
         scenario->description, "seed", (json_int_t)scenario->world.seed, "fingerprint",
         id_hex(write_history_fingerprint(&scenario->history), fingerprint), "calls",

@@ -3,7 +3,7 @@
 
 #include "engine/engine.h"
 
-/* A new object, as docs/control-api.md describes it. It holds nothing secret. */
+/* A new object, as docs/reference/control-api.md describes it. It holds nothing secret. */
 json_t *verdict_of(const struct engine *engine);
 
 /* Appends the verdict as lines for a terminal. */

@@ -149,6 +149,8 @@ static void write_verdict(const struct colour_writer *out, json_t *verdict)
          "%" JSON_INTEGER_FORMAT " call%s, seed %" JSON_INTEGER_FORMAT ", fingerprint %s", calls,
          plural(calls), value_integer(verdict, "seed"), value_text(verdict, "fingerprint"));
     write_command(out, json_object_get(verdict, "command"));
+    if (value_text(verdict, "error") != NULL)
+        line(out, COLOUR_BAD, "ERROR: %s", value_text(verdict, "error"));
 }
 
 void verdict_write(json_t *verdict, struct buffer *out)

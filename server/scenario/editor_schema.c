@@ -12,8 +12,8 @@ static void offer(json_t *schema, const char *definition, const char *what, cons
     json_t *distinct = json_array(), *name;
     size_t index;
     json_array_foreach (names, index, name) {
-        /* KIND stands for each KIND@REGION. */
-        char *plain = xstrndup(json_string_value(name), strcspn(json_string_value(name), "@"));
+        char *plain =
+            xstrndup(json_string_value(name), store_unscoped_length(json_string_value(name)));
         if (!value_has_text(distinct, plain))
             json_array_append_new(distinct, json_string(plain));
         free(plain);

@@ -95,10 +95,9 @@ static void read_calls(struct expectation *expectation, const struct node *node,
     }
 }
 
-/* KIND also stands for KIND@REGION. */
-static json_t *without_region(const char *kind)
+static json_t *without_scope(const char *kind)
 {
-    return json_stringn(kind, strcspn(kind, "@"));
+    return json_stringn(kind, store_unscoped_length(kind));
 }
 
 /* Leftovers, findings and the state are all lists of named things, complete only at the end. */
@@ -116,8 +115,8 @@ static void read_listed(struct expectation *expectation, const struct node *node
             reader->services->all[i].api->list_findings(known);
     for (size_t i = 0, count = json_array_size(known); i < count; i++) {
         const char *name = json_string_value(json_array_get(known, i));
-        if (strchr(name, '@') != NULL)
-            json_array_append_new(known, without_region(name));
+        if (name[store_unscoped_length(name)] != '\0')
+            json_array_append_new(known, without_scope(name));
     }
     const struct node *names = read_required(node, keys[0], problem);
     expectation->names = read_name_globs(names, findings ? "finding" : "kind", known, problem);
@@ -258,7 +257,7 @@ static int64_t count_listed(const struct expectation *expectation, json_t *items
     json_t *item;
     json_array_foreach (items, index, item) {
         const char *name = value_text_or(item, "id", value_text(item, "kind"));
-        json_t *bare = without_region(name);
+        json_t *bare = without_scope(name);
         bool named = globs_admit_name(expectation->names, name) ||
                      globs_admit_name(expectation->names, json_string_value(bare));
         json_decref(bare);

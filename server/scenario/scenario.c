@@ -132,6 +132,7 @@ bool scenario_load(struct scenario *scenario, const char *text, size_t length,
     struct world *world = &scenario->world;
     read_seed(scenario, node_get(root, "seed"), setup, problem);
     world->endpoint = setup->endpoint;
+    scenario->journal.apis = setup->apis;
     clock_init(&world->clock,
                read_word(node_get(root, "clock"), WORDS("wall", "manual"), 0, problem), wall_us);
     scenario->faults = (struct faults){.services = &scenario->services,

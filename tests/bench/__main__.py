@@ -1,4 +1,4 @@
-"""The benchmarks' command line. See docs/performance.md."""
+"""The benchmarks' command line. See docs/reference/performance.md."""
 
 import argparse
 import importlib
@@ -7,7 +7,7 @@ import re
 from support.raceway import ROOT
 
 BENCHMARKS = ["targets", "growth"]
-PAGE = ROOT / "docs" / "performance.md"
+PAGE = ROOT / "docs" / "reference" / "performance.md"
 
 
 def write(benchmark, text):

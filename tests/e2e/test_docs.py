@@ -4,7 +4,7 @@ import re
 
 import pytest
 from support.docs import PAGES, blocks, shell
-from support.raceway import BUILD, raceway
+from support.raceway import BUILD, ROOT, raceway
 
 
 def examples(language):
@@ -23,7 +23,7 @@ def test_script(script, tmp_path):
     assert result.returncode == 0, result.stdout
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
 def test_links(page):
     targets = re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text())
     assert [target for target in targets if not (page.parent / target).exists()] == []

@@ -1,4 +1,4 @@
-"""Installs as docs/install.md says, from one build, and deletes the sources before any use."""
+"""Installs as docs/guides/install.md says, from one build, and deletes the sources before any use."""
 
 import os
 import re
@@ -44,7 +44,9 @@ def make_dpkg_root(root):
 def home(tmp_path_factory):
     home = tmp_path_factory.mktemp("home")
     publish_checkout(home / "origin.git")
-    steps = section("install.md", "From source") + section("install.md", "Making the packages")
+    steps = section("guides/install.md", "From source") + section(
+        "guides/install.md", "Making the packages"
+    )
     variables = {"HOME": str(home), "URL": (home / "origin.git").as_uri()}
     # Optimizing costs much, and changes nothing that is tested here.
     variables["CMAKE_BUILD_TYPE"] = "None"
@@ -67,7 +69,7 @@ def home(tmp_path_factory):
 
 @pytest.mark.parametrize("way", WAYS)
 def test_the_tag_race_is_reproduced(home, way, tmp_path):
-    text = section("install.md", "Seeing a reproduction").replace("/usr/", f"{home / way}/")
+    text = section("guides/install.md", "Seeing a reproduction").replace("/usr/", f"{home / way}/")
     assert os.access(home / way / "bin" / "raceway", os.X_OK)
     assert follow(text, tmp_path, [home / way / "bin"]) == [1, 0]
     naive = home / way / "libexec" / "raceway" / "elb-tag-race" / "naive"
@@ -77,7 +79,7 @@ def test_the_tag_race_is_reproduced(home, way, tmp_path):
 @pytest.mark.parametrize("way", WAYS)
 def test_all_that_the_page_lists_is_installed(home, way):
     prefix = home / way
-    listed = re.findall(r"^\| `(.*?)`", section("install.md", "What is installed"), re.M)
+    listed = re.findall(r"^\| `(.*?)`", section("guides/install.md", "What is installed"), re.M)
     assert listed and [name for name in listed if not (prefix / name).exists()] == []
     bugs = {path.parent.name for path in ROOT.glob("clients/*/naive.c")}
     for form in ("naive", "fixed"):

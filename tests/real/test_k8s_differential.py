@@ -53,7 +53,7 @@ def test_there_are_enough_written_cases():
 
 
 def test_the_docs_list_each_deliberate_difference():
-    pages = " ".join(page.read_text() for page in (ROOT / "docs").glob("kubernetes*.md"))
+    pages = " ".join(page.read_text() for page in (ROOT / "docs").rglob("kubernetes*.md"))
     pages = " ".join(pages.split())
     steps = [step for case in CASES for step in all_steps(case.steps)]
     reasons = {step["differs"]["why"] for step in steps if "differs" in step}

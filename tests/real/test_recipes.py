@@ -22,14 +22,14 @@ def go(tmp_path_factory):
 
 
 def test_the_tutorial(tmp_path):
-    text = (ROOT / "docs" / "writing-a-scenario.md").read_text()
+    text = (ROOT / "docs" / "guides" / "writing-a-scenario.md").read_text()
     path = [BUILD, program("kubernetes-client", "1.34.3", "kubectl").parent]
     assert follow(text, tmp_path, path, HOME=str(tmp_path)) == [0, 1, 0, 0, 0, 0]
     assert (tmp_path / "report" / "timeline.html").exists()
 
 
 def test_pytest(tmp_path):
-    text, path = section("recipes.md", "pytest"), [BUILD, Path(sys.executable).parent]
+    text, path = section("guides/ci.md", "pytest"), [BUILD, Path(sys.executable).parent]
     assert follow(text, tmp_path, path, AWS_PROFILE="production") == [0]
 
     replace_in(tmp_path / "test_tags.py", "range(3)", "range(1)")
@@ -38,7 +38,7 @@ def test_pytest(tmp_path):
 
 
 def test_go_test(tmp_path, go):
-    text = section("recipes.md", "go test")
+    text = section("guides/ci.md", "go test")
     (tmp_path / "go.mod").write_text("module demo\n\ngo 1.19\n")
     assert follow(text, tmp_path, [BUILD], **go) == [0]
     assert shell("gofmt -d .", tmp_path).stdout == ""
@@ -49,7 +49,7 @@ def test_go_test(tmp_path, go):
 
 
 def test_terraform_provider_acceptance_tests(tmp_path, go):
-    text = section("recipes.md", "Terraform provider acceptance tests")
+    text = section("guides/ci.md", "Terraform provider acceptance tests")
     folder = shutil.copytree(ROOT / "tests" / "real" / "acceptance", tmp_path / "provider")
     path = [BUILD, terraform().parent]
 
@@ -66,7 +66,7 @@ def test_terraform_provider_acceptance_tests(tmp_path, go):
 
 @pytest.fixture
 def workflow(tmp_path):
-    write_files(section("recipes.md", "GitHub Actions"), tmp_path)
+    write_files(section("guides/ci.md", "GitHub Actions"), tmp_path)
     return tmp_path / ".github" / "workflows" / "races.yml"
 
 

@@ -6,13 +6,13 @@ import subprocess
 
 from support.raceway import ROOT
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 
 
 def blocks(language):
     """The fenced blocks in that language, by PAGE:LINE."""
     return {
-        f"{page.name}:{text.count(chr(10), 0, match.start()) + 1}": match[1]
+        f"{page.relative_to(ROOT)}:{text.count(chr(10), 0, match.start()) + 1}": match[1]
         for page in PAGES
         for text in [page.read_text()]
         for match in re.finditer(rf"^```{language}\n(.*?)^```$", text, re.S | re.M)

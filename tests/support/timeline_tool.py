@@ -30,7 +30,7 @@ def picture(browser, folder):
     browser.open((folder / "timeline.html").as_uri())
     browser.press("+")
     smaller = subprocess.check_output(["pngquant", "--nofs", "-"], input=browser.screenshot())
-    (ROOT / "docs" / "timeline.png").write_bytes(smaller)
+    (ROOT / "docs" / "reference" / "timeline.png").write_bytes(smaller)
 
 
 def busy_ms(browser):

@@ -4,6 +4,7 @@
 #include "apis/aws/decode.h"
 #include "apis/aws/errors.h"
 #include "apis/aws/reply.h"
+#include "apis/aws/traits.h"
 #include "base/read.h"
 
 #define FINDING_UNSUPPORTED "aws.unsupported"
@@ -158,6 +159,7 @@ static void describe(void *state, json_t *variables, json_t *files)
 
 const struct api aws_api = {
     .name = "aws",
+    .traits = &aws_traits,
     .detail_size = sizeof(struct aws_call),
     .start = start,
     .stop = stop,

@@ -6,6 +6,7 @@
 #include "apis/k8s/operations.h"
 #include "apis/k8s/paths.h"
 #include "apis/k8s/rbac/rbac.h"
+#include "apis/k8s/traits.h"
 #include "apis/k8s/verbs/verbs.h"
 #include "base/read.h"
 #include "base/text.h"
@@ -94,6 +95,7 @@ static void describe(void *state, json_t *variables, json_t *files)
 
 const struct api k8s_api = {
     .name = "k8s",
+    .traits = &k8s_traits,
     .detail_size = sizeof(struct request),
     .start = start,
     .stop = stop,

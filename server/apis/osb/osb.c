@@ -7,6 +7,7 @@
 #include "apis/osb/conformance/conformance.h"
 #include "apis/osb/handlers.h"
 #include "apis/osb/resource.h"
+#include "apis/osb/traits.h"
 #include "base/hash.h"
 
 static void *start(struct world *world, const struct node *settings, struct problem *problem)
@@ -99,6 +100,7 @@ static const char *const sealed_variables[] = {"OSB_TOKEN", NULL};
 
 const struct api osb_api = {
     .name = "osb",
+    .traits = &osb_traits,
     .detail_size = sizeof(struct osb_request),
     .start = start,
     .stop = stop,

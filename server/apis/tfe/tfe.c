@@ -3,6 +3,7 @@
 #include "apis/tfe/reply.h"
 #include "apis/tfe/routes.h"
 #include "apis/tfe/stages.h"
+#include "apis/tfe/traits.h"
 #include "base/read.h"
 #include "base/text.h"
 
@@ -95,6 +96,7 @@ static bool serves_host(const char *host)
 
 const struct api tfe_api = {
     .name = "tfe",
+    .traits = &tfe_traits,
     .detail_size = sizeof(struct tfe_request),
     .start = start,
     .stop = stop,

@@ -125,8 +125,33 @@ static void describe(UNUSED void *state, UNUSED json_t *variables, UNUSED json_t
 {
 }
 
+static bool is_refusal(int status, json_t *detail)
+{
+    return status == STATUS_REFUSED && value_text(detail, "issuer") != NULL;
+}
+
+static void explain_refusal(json_t *line, struct buffer *out)
+{
+    json_t *detail = json_object_get(line, "detail");
+    const char *leaf = value_text_or(detail, "leaf", "?");
+    const char *intermediate = value_text_or(detail, "intermediate", "?");
+    buffer_printf(out,
+                  "The client refused the server's certificate with %s (issuer %s, "
+                  "leaf %s, intermediate %s)",
+                  value_text_or(line, "error", "an alert"), value_text(detail, "issuer"), leaf,
+                  intermediate);
+    if (text_is(leaf, "valid") && !text_is(intermediate, "expired"))
+        buffer_add(out, "; that chain is sound, so check the client's roots");
+}
+
+static const struct api_traits traits = {
+    .is_setup_failure = is_refusal,
+    .explain_setup_failure = explain_refusal,
+};
+
 const struct api tls_api = {
     .name = "tls",
+    .traits = &traits,
     .underlying = true,
     .start = start,
     .stop = stop,

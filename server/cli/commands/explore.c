@@ -3,6 +3,7 @@
 #include <sys/wait.h>
 #include <time.h>
 
+#include "apis/apis.h"
 #include "base/read.h"
 #include "base/text.h"
 #include "base/value.h"
@@ -257,6 +258,7 @@ static int explore(const struct options *options)
     driver.options.scenario = json_string_value(json_array_get(options->operands, 0));
     driver.options.jobs += options->jobs == 0;
     driver.exploration = (struct exploration){&driver.base, options->max_runs, options->timeout_ms};
+    driver.exploration.baseline.symbols.apis = all_apis;
     int status = EXIT_OWN_ERROR;
     if (read_shard(&driver.exploration.queue, options->shard) &&
         read_accepted(&driver, options->accept) &&

@@ -102,7 +102,9 @@ static struct run_result judge(struct run *run, const struct child_result *child
                                       value_from_bytes(run->options->expect_failure), "passed",
                                       result.status == EXIT_SUCCESS));
     }
-    if (result.status != 0)
+    if (engine->scenario.world.error != NULL)
+        result = (struct run_result){.status = EXIT_OWN_ERROR};
+    else if (result.status != 0)
         offer_replay(run, &engine->scenario);
     if (run->options->report != NULL &&
         !report_write(run->options->report, run->number, verdict, &engine->scenario.journal))

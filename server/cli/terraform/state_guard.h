@@ -5,5 +5,6 @@
 #include <jansson.h>
 #include <stdbool.h>
 
-/* Complains and returns false if there is real state where docs/safety.md says it is looked for. */
+/* Complains and returns false if there is real state where docs/reference/safety.md says it is
+ * looked for. */
 bool state_guard_allows(char **command, json_t *allowed_hosts, bool in_scratch);

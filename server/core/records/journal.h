@@ -9,8 +9,9 @@ enum {
     JOURNAL_MAX_TEXT = 512,       /* longer names are cut short */
 };
 
-/* A zeroed journal is empty. */
+/* The owner zeroes it and sets `apis`. */
 struct journal {
+    const struct api *const *apis; /* whose calls it holds; borrowed */
     struct journal_line **ring;
     uint64_t last_seq, dropped;
     size_t bytes;

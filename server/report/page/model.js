@@ -1,4 +1,4 @@
-// The page's data, and what a filter makes of it. docs/control-api.md describes the fields.
+// The page's data, and what a filter makes of it. docs/reference/control-api.md describes the fields.
 
 /**
  * @typedef {{rule: string, action: string, from_ms?: number, from_seq?: number,

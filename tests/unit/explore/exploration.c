@@ -1,3 +1,4 @@
+#include "apis/apis.h"
 #include "base/text.h"
 #include "explore/evidence.h"
 #include "explore/summary.h"
@@ -20,6 +21,7 @@ static const struct {
 static struct exploration *new_exploration(void)
 {
     struct exploration *exploration = NEW(struct exploration);
+    exploration->baseline.symbols.apis = all_apis;
     test_defer(free, exploration);
     return exploration;
 }

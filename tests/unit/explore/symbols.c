@@ -1,4 +1,5 @@
 #include "explore/symbols.h"
+#include "apis/apis.h"
 
 #include "explore/evidence.h"
 #include "support/test.h"
@@ -35,7 +36,7 @@ TEST(a_crowd_of_made_up_names_needs_few_patterns)
             json_object_set_new(state, test_text("toy.things web-%d-run%d", i, run), json_object());
         json_array_append_new(runs, json_pack("{so}", "state", state));
     }
-    struct symbols symbols = {0};
+    struct symbols symbols = {all_apis};
     symbols_learn(&symbols, runs);
     CHECK(json_array_size(symbols.patterns) < 100);
     CHECK_TEXT(symbols_of(&symbols, "toy.things web-0-later"), "toy.things web-0-*");
@@ -56,7 +57,8 @@ TEST(symbols_are_told_in_words)
         {"osb.instances", "Some instance stays.", false},
     };
     for (size_t i = 0; i < COUNT(told); i++) {
-        CHECK_TEXT(json_string_value(test_keep(symbol_sentence(told[i].symbol, "stays."))),
+        CHECK_TEXT(json_string_value(test_keep(
+                       symbol_sentence(&(struct symbols){all_apis}, told[i].symbol, "stays."))),
                    told[i].sentence);
         CHECK_INT(symbol_is_made_up(told[i].symbol), told[i].made_up);
     }
@@ -66,7 +68,7 @@ TEST(made_up_names_become_globs)
 {
     for (size_t i = 0; i < COUNT(cases); i++) {
         test_context("%s and %s", cases[i].first, cases[i].second);
-        struct symbols symbols = {0};
+        struct symbols symbols = {all_apis};
         symbols_learn(&symbols, test_keep(json_pack("[oo]", run_with(cases[i].first),
                                                     run_with(cases[i].second))));
         CHECK_TEXT(key_name(symbols_of(&symbols, test_text("toy.things %s", cases[i].later))),

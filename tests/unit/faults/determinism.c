@@ -1,4 +1,4 @@
-/* The three promises of docs/determinism.md, on random scenarios and random calls. */
+/* The three promises of docs/reference/determinism.md, on random scenarios and random calls. */
 #include "support/toy.h"
 
 enum {

@@ -1,4 +1,5 @@
 #include "report/cause.h"
+#include "apis/apis.h"
 #include "core/records/journal.h"
 #include "support/toy.h"
 
@@ -104,7 +105,8 @@ TEST(lines_that_no_toy_makes_have_sentences_too)
          "osb.catalog is being held before it runs (rule r)"},
     };
     for (size_t i = 0; i < COUNT(cases); i++) {
-        json_t *causes = test_keep(story_of_line(test_json(test_text("{%s}", cases[i][0]))));
+        json_t *causes =
+            test_keep(story_of_line(all_apis, test_json(test_text("{%s}", cases[i][0]))));
         CHECK_INT(json_array_size(causes), 1);
         CHECK_TEXT(value_text(json_array_get(causes, 0), "text"), cases[i][1]);
     }

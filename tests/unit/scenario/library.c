@@ -1,4 +1,4 @@
-/* The table in docs/library.md is made from the built-in scenarios. */
+/* The table in docs/reference/library.md is made from the built-in scenarios. */
 #include "base/read.h"
 #include "base/text.h"
 #include "cli/files.h"
@@ -7,7 +7,7 @@
 #include "support/harness.h"
 #include "support/test.h"
 
-#define PAGE "library.md"
+#define PAGE "reference/library.md"
 #define TABLE_HEAD                                                                                 \
     "| Scenario | Symptom | Client | Affected | Fixed | Command | Tested with |\n"                 \
     "|---|---|---|---|---|---|---|\n"
@@ -41,7 +41,7 @@ static void add_row(struct buffer *table, const char *name, const struct node *r
     const struct node *bug = node_get(root, "bug");
     const char *source = text_of(root, "source"), *client = text_of(bug, "client");
     const char *tested = text_of(bug, "tested"), *stand_in = text_of(bug, "stand_in");
-    buffer_printf(table, "| [`%s`](../scenarios/%s.yaml)<br>%s | `%s` | ", name, name,
+    buffer_printf(table, "| [`%s`](../../scenarios/%s.yaml)<br>%s | `%s` | ", name, name,
                   text_of(root, "description"), text_of(bug, "symptom"));
     buffer_add(table, *source != '\0' ? test_text("[%s](%s)", client, source) : client);
     buffer_printf(table, " | %s | %s | `%s` | ", text_of(bug, "affected"), text_of(bug, "fixed"),

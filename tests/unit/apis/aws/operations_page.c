@@ -1,4 +1,4 @@
-/* docs/aws-operations.md comes from the operation tables. */
+/* docs/reference/aws-operations.md comes from the operation tables. */
 #include "apis/aws/service.h"
 #include "support/docs.h"
 #include "support/test.h"
@@ -39,6 +39,6 @@ TEST(the_page_of_operations_is_up_to_date)
     buffer_add(&wanted, introduction);
     for (const struct aws_service *const *service = aws_services; *service != NULL; service++)
         add_service(&wanted, *service);
-    docs_check_page("aws-operations.md", wanted.data);
+    docs_check_page("reference/aws-operations.md", wanted.data);
     buffer_free(&wanted);
 }

@@ -1,4 +1,4 @@
-/* The promises of docs/determinism.md, for Kubernetes. */
+/* The promises of docs/reference/determinism.md, for Kubernetes. */
 #include "support/k8s.h"
 
 enum {

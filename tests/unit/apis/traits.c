@@ -1,10 +1,11 @@
-#include "apis/glossary.h"
+#include "apis/apis.h"
+#include "core/records/field_diff.h"
 #include "support/harness.h"
 
 static json_t *compare(const char *kind, const char *saw, const char *truth)
 {
-    return test_keep(glossary_compare(kind, saw != NULL ? test_json(saw) : NULL,
-                                      truth != NULL ? test_json(truth) : NULL));
+    return test_keep(field_diff(traits_of_kind(all_apis, kind), saw != NULL ? test_json(saw) : NULL,
+                                truth != NULL ? test_json(truth) : NULL));
 }
 
 TEST(kinds_have_nouns)
@@ -19,7 +20,7 @@ TEST(kinds_have_nouns)
     };
     for (size_t i = 0; i < COUNT(cases); i++) {
         struct buffer noun = {0};
-        CHECK_INT(glossary_add_noun(&noun, cases[i][0]), *cases[i][1] != '\0');
+        CHECK_INT(traits_add_noun(all_apis, cases[i][0], &noun), *cases[i][1] != '\0');
         CHECK_TEXT(buffer_text(&noun), cases[i][1]);
         buffer_free(&noun);
     }
@@ -34,7 +35,7 @@ TEST(every_kind_that_clients_create_is_known)
     size_t index;
     json_array_foreach (kinds, index, kind) {
         test_context("%s", json_string_value(kind));
-        CHECK(glossary_knows(json_string_value(kind)));
+        CHECK(traits_of_kind(all_apis, json_string_value(kind)) != NULL);
     }
     CHECK(index > 0);
 }
@@ -100,8 +101,8 @@ TEST(no_shape_of_object_gets_an_unlisted_value_out)
     for (uint64_t seed = 1, state = 1; seed <= 500; seed++) {
         test_context("object %d", (int)seed);
         json_t *saw = seed % 4 != 0 ? test_keep(random_value(&state, 4)) : NULL;
-        json_t *rows =
-            test_keep(glossary_compare("k8s.widgets", saw, test_keep(random_value(&state, 4))));
+        json_t *rows = test_keep(field_diff(traits_of_kind(all_apis, "k8s.widgets"), saw,
+                                            test_keep(random_value(&state, 4))));
         char *text = json_dumps(rows, 0);
         CHECK(strstr(text, "canary") == NULL);
         free(text);

@@ -1,0 +1,68 @@
+#include "apis/aws/traits.h"
+
+#include "apis/aws/service.h"
+#include "base/read.h"
+
+#define EC2_FIELDS                                                                                 \
+    WORDS("Description.State", "Description.Status", "Description.CidrBlock",                      \
+          "Description.CidrIpv4", "Description.IpProtocol", "Description.FromPort",                \
+          "Description.ToPort", "Description.TagSet")
+
+static const struct kind_traits kinds[] = {
+    {"elbv2.loadbalancers", "load balancer",
+     WORDS("Description.Type", "Description.Scheme", "Description.State.Code",
+           "Description.IpAddressType", "Description.SecurityGroups",
+           "Description.AvailabilityZones.SubnetId", "Tags", "Attributes")},
+    {"elbv2.targetgroups", "target group",
+     WORDS("Description.Protocol", "Description.Port", "Description.TargetType",
+           "Description.HealthCheckProtocol", "Description.HealthCheckPort",
+           "Description.HealthCheckIntervalSeconds", "Description.HealthyThresholdCount",
+           "Description.UnhealthyThresholdCount", "Tags", "Attributes")},
+    {"elbv2.listeners", "listener",
+     WORDS("Description.Protocol", "Description.Port", "Description.SslPolicy",
+           "Description.DefaultActions.Type", "Description.DefaultActions.TargetGroupArn", "Tags")},
+    {"elbv2.rules", "listener rule",
+     WORDS("Description.Priority", "Description.Conditions.Field", "Description.Actions.Type",
+           "Description.Actions.TargetGroupArn", "Tags")},
+    {"elbv2.targets", "target", WORDS("TargetHealth.State", "TargetHealth.Reason")},
+
+    {"elbv2.truststores", "trust store", WORDS("Description.Status", "Tags")},
+    {"elb.loadbalancers", "load balancer",
+     WORDS("Description.Scheme", "Description.Subnets", "Description.SecurityGroups",
+           "Description.Instances.InstanceId", "Description.ListenerDescriptions.Listener.Protocol",
+           "Description.ListenerDescriptions.Listener.LoadBalancerPort",
+           "Description.ListenerDescriptions.Listener.InstancePort",
+           "Description.ListenerDescriptions.PolicyNames", "Tags", "Attributes")},
+    {"ec2.networkinterfaces", "network interface", EC2_FIELDS},
+    {"ec2.addresses", "address", EC2_FIELDS},
+    {"ec2.vpcs", "VPC", EC2_FIELDS},
+    {"ec2.subnets", "subnet", EC2_FIELDS},
+    {"ec2.securitygroups", "security group", EC2_FIELDS},
+    {"ec2.securitygrouprules", "security group rule", EC2_FIELDS},
+    {"ec2.internetgateways", "internet gateway", EC2_FIELDS},
+    {"ec2.routetables", "route table", EC2_FIELDS},
+    {"ec2.networkacls", "network ACL", EC2_FIELDS},
+    {0},
+};
+
+static bool owns(const char *name)
+{
+    for (const struct aws_service *const *service = aws_services; *service != NULL; service++)
+        if (text_after(text_after(name, (*service)->prefix), ".") != NULL)
+            return true;
+    return false;
+}
+
+static bool is_idempotent(const char *operation UNUSED)
+{
+    return true;
+}
+
+/* AWS has no version checks: the later of two writes wins, and no client can tell. */
+const struct api_traits aws_traits = {
+    .owns = owns,
+    .kinds = kinds,
+    .transient_error = API_ERROR_UNAVAILABLE,
+    .is_idempotent = is_idempotent,
+    .has_short_operations = true,
+};

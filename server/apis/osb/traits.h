@@ -1,0 +1,6 @@
+/* What `explore` and the reports know of this API. */
+#pragma once
+
+#include "core/api.h"
+
+extern const struct api_traits osb_traits;
