@@ -3,6 +3,8 @@
 #include <stdio.h>
 #include <string.h>
 
+bool (*memory_gauge)(size_t size);
+
 void *allocated(void *memory)
 {
     if (memory == NULL) {

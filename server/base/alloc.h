@@ -2,6 +2,7 @@
 #pragma once
 
 #include <stdarg.h>
+#include <stdbool.h>
 #include <stdlib.h>
 
 #define COUNT(array) (sizeof(array) / sizeof((array)[0]))
@@ -12,6 +13,15 @@
 
 /* Passes on what a library has allocated, or ends the program if it could not. */
 NEVER_NULL void *allocated(void *memory);
+
+/* Work whose size a client chooses asks first, and is refused if the answer is no. Without a gauge,
+ * which only a process under a cap on memory has, there is always room. */
+extern bool (*memory_gauge)(size_t size);
+
+static inline bool memory_has_room(size_t size)
+{
+    return memory_gauge == NULL || memory_gauge(size);
+}
 
 NEVER_NULL void *xmalloc(size_t size);
 NEVER_NULL void *xcalloc(size_t count, size_t size);

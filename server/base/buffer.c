@@ -41,37 +41,44 @@ void buffer_add_number(struct buffer *buffer, long long number)
     buffer_append(buffer, digits + start, sizeof(digits) - start);
 }
 
-static int append_piece(const char *piece, size_t length, void *buffer)
+struct json_output {
+    struct buffer *buffer;
+    bool in_string;
+};
+
+/* Jansson's 17 digits would print 0.1 as 0.10000000000000001. */
+static void add_shortest_real(struct buffer *buffer, const char *piece, size_t length)
 {
-    buffer_append(buffer, piece, length);
-    return 0;
+    char *printed = xstrndup(piece, length), text[32];
+    double real = strtod(printed, NULL);
+    int digits = DBL_DIG;
+    do
+        snprintf(text, sizeof(text), "%.*g", digits, real);
+    while (strtod(text, NULL) != real && ++digits < DBL_DECIMAL_DIG);
+    json_t *value = json_real(real);
+    free(printed);
+    printed = json_dumps(value, JSON_ENCODE_ANY | JSON_REAL_PRECISION(digits));
+    buffer_add(buffer, printed);
+    free(printed);
+    json_decref(value);
 }
 
-/* The fewest digits that keep each real as it is. Jansson's own 17 would print 0.1 as
- * 0.10000000000000001. */
-static int digits_needed(json_t *value, int digits)
+/* Jansson hands over each number, and each quotation mark around a string, as a piece. */
+static int append_piece(const char *piece, size_t length, void *context)
 {
-    const char *key;
-    size_t index;
-    json_t *member;
-    for (char text[32]; json_is_real(value) && digits < DBL_DECIMAL_DIG; digits++) {
-        snprintf(text, sizeof(text), "%.*g", digits, json_real_value(value));
-        if (strtod(text, NULL) == json_real_value(value))
-            break;
-    }
-    if (json_is_object(value))
-        json_object_foreach (value, key, member)
-            digits = digits_needed(member, digits);
-    else if (json_is_array(value))
-        json_array_foreach (value, index, member)
-            digits = digits_needed(member, digits);
-    return digits;
+    struct json_output *output = context;
+    output->in_string ^= length == 1 && *piece == '"';
+    if (!output->in_string && length > DBL_DIG && memchr(piece, '.', length) != NULL)
+        add_shortest_real(output->buffer, piece, length);
+    else
+        buffer_append(output->buffer, piece, length);
+    return 0;
 }
 
 void buffer_add_json(struct buffer *buffer, const json_t *value)
 {
-    size_t precision = JSON_REAL_PRECISION(digits_needed((json_t *)value, DBL_DIG));
-    json_dump_callback(value, append_piece, buffer, JSON_COMPACT | JSON_ENCODE_ANY | precision);
+    json_dump_callback(value, append_piece, &(struct json_output){buffer},
+                       JSON_COMPACT | JSON_ENCODE_ANY);
 }
 
 const char *buffer_text(const struct buffer *buffer)

@@ -52,6 +52,7 @@ static int refuse_command(const char *name)
 int main(int count, char **arguments)
 {
     signal(SIGPIPE, SIG_IGN);
+    json_set_alloc_funcs(xmalloc, free);
     /* Freeing a large store is twice as quick if chunks merge while they are still in the cache. */
     mallopt(M_MXFAST, 0);
     if (count < 2) {

@@ -59,12 +59,25 @@ static void restart(struct http_response *response, int status, const char *cont
     http_add_header(response, "Content-Type", content_type);
 }
 
+bool http_is_hop_by_hop(const char *name)
+{
+    static const char *const names[] = {
+        "Connection",          "Content-Length",   "Expect", "Keep-Alive",
+        "Proxy-Authorization", "Proxy-Connection", "TE",     "Trailer",
+        "Transfer-Encoding",   "Upgrade"};
+    for (size_t i = 0; i < COUNT(names); i++)
+        if ((*name & ~0x20) == *names[i] && strcasecmp(name, names[i]) == 0)
+            return true;
+    return false;
+}
+
 char *http_response_header(const struct http_response *response, const char *name)
 {
     size_t length = strlen(name);
     for (const char *line = buffer_text(&response->headers); *line != '\0';
          line = strchr(line, '\n') + 1) {
-        if (strncasecmp(line, name, length) == 0 && line[length] == ':') {
+        if ((*line | 0x20) == (*name | 0x20) && strncasecmp(line, name, length) == 0 &&
+            line[length] == ':') {
             const char *value = line + length + 1 + strspn(line + length + 1, " ");
             return xstrndup(value, strcspn(value, "\r"));
         }

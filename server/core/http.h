@@ -10,6 +10,9 @@ enum {
     HTTP_MAX_BODY = 8 << 20,
 };
 
+/* For a call that goes to an upstream: the most that S3 takes in one request, and its framing. */
+#define HTTP_MAX_FORWARDED_BODY (6ULL << 30)
+
 struct http_request {
     const char *method;    /* static */
     char *path;            /* as sent, still percent-encoded */
@@ -37,6 +40,9 @@ const char *http_header(const struct http_request *request, const char *name);
 
 /* Steps through the headers: start with a NULL `*name`. False after the last. */
 bool http_next_header(const struct http_request *request, const char **name, const char **value);
+
+/* Whether a header concerns one connection or its framing, and so is not passed on. */
+bool http_is_hop_by_hop(const char *name);
 
 /* Control characters in `value` become spaces, so it cannot start another header. */
 void http_add_header(struct http_response *response, const char *name, const char *value);

@@ -13,6 +13,7 @@ struct outbound_request {
     const struct http_request *request;
     const char *ca_pem; /* the roots to trust; NULL for the system's */
     int64_t timeout_ms; /* for the whole exchange, in real time */
+    size_t max_body;    /* of the answer; 0 for HTTP_MAX_BODY */
 };
 
 enum outbound_failure {

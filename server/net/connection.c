@@ -31,6 +31,7 @@ static void on_reply(struct peer *peer, const struct http_response *response,
     if (connection->phase == PHASE_ABORTED)
         return;
     connection->streaming = streaming;
+    connection->framing.now_us = connection->server->simulator->wall_us;
     if (streaming && !connection->framing.accepts_chunks)
         connection->framing.keep_alive = false;
     if (delivery != DELIVER_NOTHING && delivery != DELIVER_NOTHING_AND_CLOSE)
@@ -96,7 +97,7 @@ static void advance_handshake(struct connection *connection)
         connection_end_with(connection, fate == DELIVER_NOTHING ? PHASE_RESETTING : PHASE_CLOSING);
 }
 
-static void end_if_dismissed(struct connection *connection)
+static void end_if_told_to(struct connection *connection)
 {
     if (connection->closes_after_answer &&
         (connection->streaming || connection->peer.exchange == NULL))
@@ -113,7 +114,7 @@ static bool serve(struct connection *connection)
         /* A tunnel's hello may have come with its CONNECT. */
         advance_handshake(connection);
         connection_count_input(connection);
-        end_if_dismissed(connection);
+        end_if_told_to(connection);
         if (connection->phase >= PHASE_DEAD || !transport_write(transport))
             return false;
     } while (transport->input.length > 0 && connection_can_take_request(connection));

@@ -72,8 +72,10 @@ void connection_count_input(struct connection *connection)
     if (input->length == 0 && input->capacity > LIMITS_SMALL_INPUT / 2)
         buffer_free(input);
     size_t input_bytes = input->capacity + reader_size(reader);
+    size_t limit = connection_may_forward(connection) ? usage->limits.forwarded_bytes
+                                                      : usage->limits.input_bytes;
     if (input_bytes > MAX(connection->input_bytes, LIMITS_SMALL_INPUT) &&
-        usage->input_bytes - connection->input_bytes + input_bytes > usage->limits.input_bytes) {
+        usage->input_bytes - connection->input_bytes + input_bytes > limit) {
         if (connection_can_take_request(connection))
             connection_refuse_midway(connection, 503, TOO_MUCH_INPUT);
         else
@@ -91,7 +93,7 @@ void connection_set_deadline(struct connection *connection)
     const struct limits *limits = &connection->server->usage.limits;
     const struct transport *transport = &connection->transport;
     int64_t now_us = connection->server->simulator->wall_us;
-    bool sending = transport_unsent(transport) > 0, was_hurried = connection->deadline_fixed;
+    bool sending = transport_unsent(transport) > 0, was_fixed = connection->deadline_fixed;
     bool held = connection->peer.exchange != NULL || handshake_is_held(&connection->handshake);
     bool midway = !held && (connection->reader.begun || transport_is_handshaking(transport));
     connection->deadline_fixed =
@@ -100,7 +102,7 @@ void connection_set_deadline(struct connection *connection)
         connection->deadline_us = 0;
     else if (!connection->deadline_fixed)
         connection->deadline_us = now_us + limits->idle_us;
-    else if (!was_hurried)
+    else if (!was_fixed)
         connection->deadline_us =
             now_us + (connection->excess ? limits->excess_us : limits->request_us);
 }

@@ -43,6 +43,11 @@ struct connection {
     int64_t deadline_us; /* 0 while the client waits for the server */
 };
 
+static inline bool connection_may_forward(const struct connection *connection)
+{
+    return json_object_size(connection->server->simulator->setup.endpoint.upstreams) > 0;
+}
+
 /* Has connections_serve visit it. */
 void connection_queue(struct connection *connection);
 

@@ -4,6 +4,8 @@
 #include <sys/param.h>
 #include <sys/resource.h>
 
+#include "net/memory_cap.h"
+
 enum {
     MAX_CONNECTIONS = 20000,
     MAX_INPUT_BYTES = 256 << 20,
@@ -21,21 +23,14 @@ enum {
     COST_OF_REQUEST = 16 << 10,
     COST_OF_BYTE = 8,
     COST_OF_PUNCTUATION = 256,
-
-    PROBE_PIECE = 1 << 20,
 };
-
-static rlim_t soft_limit(int resource)
-{
-    struct rlimit limit;
-    getrlimit(resource, &limit);
-    return limit.rlim_cur;
-}
 
 struct usage usage_make(void)
 {
-    rlim_t address_space = soft_limit(RLIMIT_AS), data = soft_limit(RLIMIT_DATA);
-    rlim_t memory = MIN(address_space, data), descriptors = soft_limit(RLIMIT_NOFILE);
+    struct rlimit files;
+    getrlimit(RLIMIT_NOFILE, &files);
+    rlim_t descriptors = files.rlim_cur;
+    size_t memory = memory_cap_watch();
     rlim_t spare = MIN(OWN_DESCRIPTORS + LIMITS_MAX_EXCESS, descriptors / 2);
     return (struct usage){{
         .connections = MIN(MAX_CONNECTIONS, descriptors - spare),
@@ -44,56 +39,27 @@ struct usage usage_make(void)
         .request_us = REQUEST_SECONDS * 1000000LL,
         .excess_us = EXCESS_SECONDS * 1000000LL,
         .idle_us = IDLE_SECONDS * 1000000LL,
-        .reserve = memory != RLIM_INFINITY ? MIN(memory / 4, 4ULL * MAX_BACKLOG) : 0,
+        .forwarded_bytes = MIN(2 * HTTP_MAX_FORWARDED_BODY, memory / 4),
     }};
-}
-
-/* Only the allocator knows what it has free, so this asks for the memory and gives it back. In
- * pieces, since that is how it will be used. */
-static bool can_allocate(size_t size)
-{
-    void **last = NULL, **piece = NULL;
-    for (size_t taken = 0; taken < size && (piece = malloc(PROBE_PIECE)) != NULL;
-         taken += PROBE_PIECE) {
-        *piece = last;
-        last = piece;
-    }
-    bool enough = piece != NULL;
-    for (; last != NULL; last = piece) {
-        piece = *last;
-        free(last);
-    }
-    return enough;
-}
-
-static bool afford(struct usage *usage, size_t cost)
-{
-    /* In proportion, so that probing costs each request the same under any cap. */
-    size_t ahead = usage->limits.reserve / 8;
-    if (cost <= usage->known_free)
-        usage->known_free -= cost;
-    else if (can_allocate(usage->limits.reserve + cost + ahead))
-        usage->known_free = ahead;
-    else
-        return false;
-    return true;
 }
 
 bool usage_admits_connection(struct usage *usage, size_t open)
 {
-    return open - usage->excess < usage->limits.connections &&
-           (usage->limits.reserve == 0 || afford(usage, COST_OF_CONNECTION));
+    return open - usage->excess < usage->limits.connections && memory_has_room(COST_OF_CONNECTION);
 }
 
-bool usage_admits_request(struct usage *usage, const struct http_request *request)
+bool usage_admits_request(const struct http_request *request)
 {
-    if (usage->limits.reserve == 0)
+    if (memory_gauge == NULL)
         return true;
     const struct buffer *body = &request->body;
+    /* One this large is only copied, to an upstream. */
+    if (body->length > HTTP_MAX_BODY)
+        return memory_has_room(2 * body->length);
     size_t head_size = strlen(request->path) + strlen(request->query) + request->headers.length;
     size_t cost = COST_OF_REQUEST + COST_OF_BYTE * (head_size + body->length);
     for (size_t i = 0; i < body->length; i++)
         if (isascii(body->data[i]) && !isalnum((unsigned char)body->data[i]))
             cost += COST_OF_PUNCTUATION;
-    return afford(usage, cost);
+    return memory_has_room(cost);
 }

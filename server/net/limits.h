@@ -18,14 +18,12 @@ struct limits {
     size_t input_bytes; /* bytes of requests that are still arriving, or wait their turn, in all */
     size_t backlog;     /* bytes that clients have yet to read, in all */
     int64_t request_us, excess_us, idle_us;
-    /* Under a cap on memory, what must stay free for work that is under way; else 0. */
-    size_t reserve;
+    size_t forwarded_bytes; /* in place of `input_bytes` on a server with an upstream */
 };
 
 struct usage {
     struct limits limits;
     size_t input_bytes, backlog, excess;
-    size_t known_free; /* bytes that are known to be free beyond the reserve */
 };
 
 /* The usual limits, lowered to fit the process's caps on descriptors and memory. */
@@ -35,7 +33,7 @@ struct usage usage_make(void);
 bool usage_admits_connection(struct usage *usage, size_t open);
 
 /* Whether there is memory to decode this request and to store what it brings. */
-bool usage_admits_request(struct usage *usage, const struct http_request *request);
+bool usage_admits_request(const struct http_request *request);
 
 /* Moves one connection's part of a total to a new amount. */
 static inline void usage_charge(size_t *total, size_t *part, size_t amount)

@@ -42,12 +42,23 @@ static int on_header_piece(llhttp_t *parser, const char *data, size_t length)
     return add_to_head(parser, &((struct reader *)parser->data)->request.headers, data, length);
 }
 
-static int on_header_piece_complete(llhttp_t *parser)
+static int on_header_value_complete(llhttp_t *parser)
 {
     struct buffer *headers = &((struct reader *)parser->data)->request.headers;
     while (headers->length > 0 && (headers->data[headers->length - 1] == ' ' ||
                                    headers->data[headers->length - 1] == '\t'))
         headers->length--;
+    return on_header_piece(parser, "", 1);
+}
+
+static int on_header_name_complete(llhttp_t *parser)
+{
+    struct reader *reader = parser->data;
+    const struct buffer *headers = &reader->request.headers;
+    size_t length = strlen("Host"), start = headers->length - length;
+    reader->hosts += headers->length >= length &&
+                     (start == 0 || headers->data[start - 1] == '\0') &&
+                     strcasecmp(headers->data + start, "Host") == 0;
     return on_header_piece(parser, "", 1);
 }
 
@@ -65,6 +76,11 @@ static int give_up_on_body(struct reader *reader)
     return -1;
 }
 
+static size_t max_body(const struct reader *reader)
+{
+    return reader->takes_large_bodies ? HTTP_MAX_FORWARDED_BODY : HTTP_MAX_BODY;
+}
+
 static int on_headers_complete(llhttp_t *parser)
 {
     struct reader *reader = parser->data;
@@ -73,7 +89,10 @@ static int on_headers_complete(llhttp_t *parser)
     reader->accepts_chunks = parser->http_major == 1 && parser->http_minor == 1;
     if (parser->http_major != 1)
         return fail(reader, 505, "only HTTP/1.0 and HTTP/1.1 are spoken here");
-    if ((parser->flags & F_CONTENT_LENGTH) && parser->content_length > HTTP_MAX_BODY)
+    /* RFC 9112, section 3.2. */
+    if (reader->hosts > 1 || (reader->hosts == 0 && reader->accepts_chunks))
+        return fail(reader, 400, "an HTTP/1.1 request needs exactly one Host header");
+    if ((parser->flags & F_CONTENT_LENGTH) && parser->content_length > max_body(reader))
         return give_up_on_body(reader);
     const char *expect = reader->accepts_chunks ? http_header(&reader->request, "Expect") : NULL;
     if (expect != NULL && strcasecmp(expect, "100-continue") != 0)
@@ -86,7 +105,7 @@ static int on_headers_complete(llhttp_t *parser)
 static int on_body(llhttp_t *parser, const char *data, size_t length)
 {
     struct reader *reader = parser->data;
-    if (reader->request.body.length + length > HTTP_MAX_BODY)
+    if (reader->request.body.length + length > max_body(reader))
         return give_up_on_body(reader);
     buffer_append(&reader->request.body, data, length);
     return 0;
@@ -104,9 +123,9 @@ static const llhttp_settings_t settings = {
     .on_message_begin = on_message_begin,
     .on_url = on_url,
     .on_header_field = on_header_piece,
-    .on_header_field_complete = on_header_piece_complete,
+    .on_header_field_complete = on_header_name_complete,
     .on_header_value = on_header_piece,
-    .on_header_value_complete = on_header_piece_complete,
+    .on_header_value_complete = on_header_value_complete,
     .on_headers_complete = on_headers_complete,
     .on_body = on_body,
     .on_message_complete = on_message_complete,

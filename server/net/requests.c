@@ -12,6 +12,7 @@ static void refuse(struct connection *connection, int status, const char *messag
     struct http_response response = {0};
     http_reply_text(&response, status, "%s\n", message);
     connection->framing.keep_alive = false;
+    connection->framing.now_us = connection->server->simulator->wall_us;
     writer_add_response(&connection->transport.output, &response, status == 403 ? message : NULL,
                         &connection->framing, false);
     http_response_free(&response);
@@ -77,6 +78,13 @@ static void turn_away(struct connection *connection, const char *reason)
     connection->framing.keep_alive = false;
 }
 
+static bool is_forwarded(const struct server *server, const struct http_request *request)
+{
+    const struct simulator *simulator = server->simulator;
+    const struct service *service = services_route(&simulator->engine->scenario.services, request);
+    return json_object_get(simulator->setup.endpoint.upstreams, service->api->name) != NULL;
+}
+
 static void submit(struct connection *connection)
 {
     struct http_request *request = &connection->reader.request;
@@ -87,7 +95,11 @@ static void submit(struct connection *connection)
     http_set_target(request, rooted != NULL ? rooted : target);
     free(rooted);
     request->tls = connection->transport.ssl != NULL;
-    if (!usage_admits_request(&connection->server->usage, request))
+    if (request->body.length > HTTP_MAX_BODY && !is_forwarded(connection->server, request)) {
+        reader_give_up_on_body(&connection->reader);
+        connection->framing.keep_alive = false;
+    }
+    if (!usage_admits_request(request))
         turn_away(connection, TOO_LITTLE_MEMORY);
     else if (connection_is_excess(connection))
         turn_away(connection, TOO_MANY_CONNECTIONS);
@@ -129,6 +141,7 @@ void connection_take_requests(struct connection *connection)
     struct reader *reader = &connection->reader;
     size_t used = 0;
     while (used < input->length && connection_can_take_request(connection)) {
+        reader->takes_large_bodies = connection_may_forward(connection);
         used += reader_feed(reader, input->data + used, input->length - used);
         if (reader->state == READER_WANTS_CONTINUE)
             buffer_add(&connection->transport.output, "HTTP/1.1 100 Continue\r\n\r\n");

@@ -1,5 +1,7 @@
 #include "net/writer.h"
 
+#include <time.h>
+
 static const struct {
     int status;
     const char *phrase;
@@ -8,6 +10,8 @@ static const struct {
     {201, "Created"},
     {202, "Accepted"},
     {204, "No Content"},
+    {206, "Partial Content"},
+    {301, "Moved Permanently"},
     {304, "Not Modified"},
     {400, "Bad Request"},
     {401, "Unauthorized"},
@@ -41,6 +45,24 @@ static const char *phrase_of(int status)
     return "Status";
 }
 
+static bool has_header(const struct http_response *response, const char *name)
+{
+    char *value = http_response_header(response, name);
+    bool found = value != NULL;
+    free(value);
+    return found;
+}
+
+static void add_date(struct buffer *out, time_t now)
+{
+    static time_t formatted = -1;
+    static char line[64];
+    if (now != formatted)
+        strftime(line, sizeof(line), "Date: %a, %d %b %Y %T GMT\r\n", gmtime(&now));
+    formatted = now;
+    buffer_add(out, line);
+}
+
 void writer_add_response(struct buffer *out, const struct http_response *response,
                          const char *reason, const struct framing *framing, bool streaming)
 {
@@ -51,6 +73,8 @@ void writer_add_response(struct buffer *out, const struct http_response *respons
     buffer_add(out, reason != NULL ? reason : phrase_of(response->status));
     buffer_add(out, "\r\n");
     buffer_append(out, response->headers.data, response->headers.length);
+    if (!has_header(response, "Date"))
+        add_date(out, framing->now_us / 1000000);
     if (!framing->keep_alive)
         buffer_add(out, "Connection: close\r\n");
     else if (!framing->accepts_chunks)
@@ -60,7 +84,8 @@ void writer_add_response(struct buffer *out, const struct http_response *respons
         writer_add_piece(out, &response->body, framing, false);
         return;
     }
-    if (has_body) {
+    /* An upstream states the length of what a HEAD leaves out. */
+    if (has_body && !(framing->omits_body && has_header(response, "Content-Length"))) {
         buffer_add(out, "Content-Length: ");
         buffer_add_number(out, (long long)response->body.length);
         buffer_add(out, "\r\n");

@@ -30,7 +30,8 @@ def connect(server, tls):
 
 
 def watching(server, tls=False):
-    request = f"GET {MAPS}?watch=1 HTTP/1.1\r\nAuthorization: Bearer admin-token\r\n\r\n"
+    head = "Host: localhost\r\nAuthorization: Bearer admin-token"
+    request = f"GET {MAPS}?watch=1 HTTP/1.1\r\n{head}\r\n\r\n"
     wire = connect(server, tls).send(request.encode())
     assert wire.head()[0] == "HTTP/1.1 200 OK"
     return wire

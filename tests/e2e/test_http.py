@@ -62,7 +62,7 @@ def test_tls_on_the_same_port(serve, name):
 
 def test_connect_to_aws_is_answered_here(serve):
     host = "elasticloadbalancing.eu-west-1.amazonaws.com"
-    wire = Wire(serve()).send(f"CONNECT {host}:443 HTTP/1.1\r\n\r\n".encode())
+    wire = Wire(serve()).send(f"CONNECT {host}:443 HTTP/1.1\r\nHost: h\r\n\r\n".encode())
     assert wire.head()[0].startswith("HTTP/1.1 200")
     wire.start_tls(host).send(on_the_wire(create_group("a")).replace(b"localhost", host.encode()))
     assert "arn:aws:elasticloadbalancing:eu-west-1:" in wire.response()[1]
@@ -70,7 +70,9 @@ def test_connect_to_aws_is_answered_here(serve):
 
 def test_connect_to_itself_is_answered_too(serve):
     server = serve()
-    wire = Wire(server).send(f"CONNECT localhost:{server.port} HTTP/1.1\r\n\r\n".encode() + HEALTH)
+    wire = Wire(server).send(
+        f"CONNECT localhost:{server.port} HTTP/1.1\r\nHost: h\r\n\r\n".encode() + HEALTH
+    )
     assert wire.head()[0].startswith("HTTP/1.1 200")
     assert wire.response()[0] == 200
 
@@ -80,7 +82,9 @@ def test_it_is_no_proxy_for_another_server(serve, form):
     server = serve()
     with socket.create_server(("127.0.0.1", 0)) as other:
         target = form.format(f"127.0.0.1:{other.getsockname()[1]}")
-        status, text = Wire(server).send(f"{target} HTTP/1.1\r\n\r\n".encode()).response()
+        status, text = (
+            Wire(server).send(f"{target} HTTP/1.1\r\nHost: localhost\r\n\r\n".encode()).response()
+        )
         assert status == 403
         assert "--allow-host 127.0.0.1" in text
         other.setblocking(False)
@@ -93,9 +97,10 @@ def test_it_is_no_proxy_for_another_server(serve, form):
     ("data", "status"),
     [
         (b"nonsense\r\n\r\n", 400),
-        (b"GET / HTTP/1.1\r\nA: " + b"a" * 70000 + b"\r\n\r\n", 431),
+        (b"GET / HTTP/1.1\r\nHost: localhost\r\nA: " + b"a" * 70000 + b"\r\n\r\n", 431),
         (
-            b"PUT /_raceway/scenario HTTP/1.1\r\nContent-Length: 9000000\r\n\r\n" + b"#" * 9000000,
+            b"PUT /_raceway/scenario HTTP/1.1\r\nHost: localhost\r\nContent-Length: 9000000\r\n\r\n"
+            + b"#" * 9000000,
             413,
         ),
     ],

@@ -49,9 +49,11 @@ def config_map(name, size):
 
 def test_connections_stop_short_of_the_cap_on_descriptors(under):
     server = under("-n 128")
-    wires = [Wire(server).send(b"GET /api HTTP/1.1\r\n\r\n") for _ in range(80)]
+    wires = [Wire(server).send(b"GET /api HTTP/1.1\r\nHost: localhost\r\n\r\n") for _ in range(80)]
     assert {wire.response()[0] for wire in wires} == {200}
-    for wire in [Wire(server).send(b"GET /api HTTP/1.1\r\n\r\n") for _ in range(100)]:
+    for wire in [
+        Wire(server).send(b"GET /api HTTP/1.1\r\nHost: localhost\r\n\r\n") for _ in range(100)
+    ]:
         status, text = wire.response()
         assert (status, json.loads(text)["reason"]) == (503, "ServiceUnavailable")
         wire.close()
@@ -59,7 +61,10 @@ def test_connections_stop_short_of_the_cap_on_descriptors(under):
     silent = [Wire(server) for _ in range(60)]
     assert is_at_rest(server)
     (server.dir / "kubeconfig").unlink()
-    assert wires[0].send(b"POST /_raceway/reset HTTP/1.1\r\n\r\n").response()[0] == 200
+    assert (
+        wires[0].send(b"POST /_raceway/reset HTTP/1.1\r\nHost: localhost\r\n\r\n").response()[0]
+        == 200
+    )
     assert (server.dir / "kubeconfig").exists()
     for wire in silent + wires:
         wire.close()
@@ -67,12 +72,16 @@ def test_connections_stop_short_of_the_cap_on_descriptors(under):
 
 
 def test_five_thousand_connections_fit_in_little_memory(small_server):
-    wires = [Wire(small_server).send(b"GET /api HTTP/1.1\r\n\r\n") for _ in range(5000)]
+    wires = [
+        Wire(small_server).send(b"GET /api HTTP/1.1\r\nHost: localhost\r\n\r\n")
+        for _ in range(5000)
+    ]
     assert collections.Counter(wire.response()[0] for wire in wires) == {200: 5000}
 
 
 def test_many_bodies_just_under_the_limit(small_server):
-    start = f"PUT /v2/service_instances/a HTTP/1.1\r\nContent-Length: {8 * MIB}\r\n\r\n".encode()
+    head = f"Host: localhost\r\nContent-Length: {8 * MIB}"
+    start = f"PUT /v2/service_instances/a HTTP/1.1\r\n{head}\r\n\r\n".encode()
     wires = [Wire(small_server).send(start + b"a" * (8 * MIB - 1)) for _ in range(40)]
     assert small_server.request("POST", MAPS, config_map("small", 100))[0] == 201
     answers = [wire.send(b"a").response() for wire in wires]
@@ -132,7 +141,7 @@ def test_refused_requests_leave_nothing_behind(under):
 
 def test_clients_that_never_read(small_server):
     at_first = descriptors(small_server)
-    watch = f"GET {MAPS}?watch=1 HTTP/1.1\r\n\r\n".encode()
+    watch = f"GET {MAPS}?watch=1 HTTP/1.1\r\nHost: localhost\r\n\r\n".encode()
     wires = [Wire(small_server).send(watch) for _ in range(30)]
     for i in range(24):
         assert small_server.request("POST", MAPS, config_map(f"m{i}", MIB // 2))[0] == 201

@@ -145,7 +145,7 @@ def test_garbage_or_a_stall_costs_only_that_connection(serve, scenario):
 
 @pytest.mark.parametrize("scenario", ["{}", "faults: [{match: tls.handshake, hold: 1ms}]"])
 def test_a_hello_that_comes_with_its_connect_is_answered(serve, scenario):
-    tunnel = b"CONNECT tfe.raceway.test:443 HTTP/1.1\r\n\r\n"
+    tunnel = b"CONNECT tfe.raceway.test:443 HTTP/1.1\r\nHost: tfe.raceway.test\r\n\r\n"
     with dial(serve(scenario), tunnel + client_hello()) as peer, peer.makefile("rb") as answer:
         assert answer.readline().startswith(b"HTTP/1.1 200")
         assert answer.read(3) == b"\r\n\x16"

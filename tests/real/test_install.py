@@ -1,4 +1,4 @@
-"""Installs as docs/guides/install.md says, from one build, and deletes the sources before any use."""
+"""Installs as the guide says, from one build, and deletes the sources before any use."""
 
 import os
 import re

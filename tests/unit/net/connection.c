@@ -6,9 +6,9 @@
 
 #include "support/k8s.h"
 
-#define HEALTH "GET /_raceway/health HTTP/1.1\r\n\r\n"
-#define WATCH "GET " K8S_MAPS "?watch=1 HTTP/1.1\r\n\r\n"
-#define HELD "GET /version HTTP/1.1\r\n\r\n"
+#define HEALTH "GET /_raceway/health HTTP/1.1\r\nHost: localhost\r\n\r\n"
+#define WATCH "GET " K8S_MAPS "?watch=1 HTTP/1.1\r\nHost: localhost\r\n\r\n"
+#define HELD "GET /version HTTP/1.1\r\nHost: localhost\r\n\r\n"
 #define CLOSED "[closed]"
 
 enum {
@@ -116,8 +116,9 @@ TEST(a_request_has_five_minutes_however_it_trickles)
         const char *start, *drop, *end;
     } rows[] = {
         {"G", "E", "408 Request Timeout"},
-        {"GET / HTTP/1.1\r\nA: ", "a", "408 Request Timeout"},
-        {"POST / HTTP/1.1\r\nContent-Length: 9\r\n\r\n", "a", "408 Request Timeout"},
+        {"GET / HTTP/1.1\r\nHost: localhost\r\nA: ", "a", "408 Request Timeout"},
+        {"POST / HTTP/1.1\r\nHost: localhost\r\nContent-Length: 9\r\n\r\n", "a",
+         "408 Request Timeout"},
         {"\x16\x03\x01\x01\x01", "\x01", CLOSED},
     };
     for (size_t i = 0; i < COUNT(rows); i++) {
@@ -140,7 +141,7 @@ TEST(each_request_has_its_own_time)
     int client = dial(site, "GET /_raceway/health");
     for (int i = 0; i < 3; i++) {
         pass_time(site, 3 * MINUTE_US);
-        say(site, client, " HTTP/1.1\r\n\r\nGET /_raceway/health");
+        say(site, client, " HTTP/1.1\r\nHost: localhost\r\n\r\nGET /_raceway/health");
         CHECK_CONTAINS(hear(site, client), "200 OK");
     }
 }
@@ -150,7 +151,8 @@ TEST(only_idle_and_deaf_clients_are_let_go_after_twelve_hours)
     struct site *site = open_site();
     store_map(site, 0, 500000);
     int watcher = dial(site, WATCH), held = dial(site, HELD), idle = dial(site, HEALTH);
-    int silent = dial(site, ""), deaf = dial(site, "GET " K8S_MAPS " HTTP/1.1\r\n\r\n");
+    int silent = dial(site, ""),
+        deaf = dial(site, "GET " K8S_MAPS " HTTP/1.1\r\nHost: localhost\r\n\r\n");
     hear(site, watcher);
     hear(site, idle);
     pass_time(site, 11LL * 60 * MINUTE_US);
@@ -167,11 +169,13 @@ TEST(only_idle_and_deaf_clients_are_let_go_after_twelve_hours)
 TEST(a_connection_beyond_the_limit_is_refused_in_its_api_s_format)
 {
     static const char *const rows[][2] = {
-        {"GET /api HTTP/1.1\r\n\r\n", "\"reason\":\"ServiceUnavailable\""},
-        {"GET /v2/catalog HTTP/1.1\r\n\r\n", "\"error\":\"ServiceUnavailable\""},
-        {"POST /?Action=A HTTP/1.1\r\nContent-Length: 1\r\n\r\na", "<Code>ServiceUnavailable<"},
-        {"PUT /_raceway/scenario HTTP/1.1\r\nContent-Length: 2\r\n\r\n{}", "{\"error\":"},
-        {"CONNECT sts.amazonaws.com:443 HTTP/1.1\r\n\r\n", "text/plain"},
+        {"GET /api HTTP/1.1\r\nHost: localhost\r\n\r\n", "\"reason\":\"ServiceUnavailable\""},
+        {"GET /v2/catalog HTTP/1.1\r\nHost: localhost\r\n\r\n", "\"error\":\"ServiceUnavailable\""},
+        {"POST /?Action=A HTTP/1.1\r\nHost: localhost\r\nContent-Length: 1\r\n\r\na",
+         "<Code>ServiceUnavailable<"},
+        {"PUT /_raceway/scenario HTTP/1.1\r\nHost: localhost\r\nContent-Length: 2\r\n\r\n{}",
+         "{\"error\":"},
+        {"CONNECT sts.amazonaws.com:443 HTTP/1.1\r\nHost: localhost\r\n\r\n", "text/plain"},
     };
     struct site *site = open_site();
     site->server.usage.limits.connections = 1;
@@ -191,7 +195,7 @@ TEST(a_connection_beyond_the_limit_is_refused_in_its_api_s_format)
     CHECK_INT(site->server.connections.count, 1);
     int patient = dial(site, "");
     hang_up(site, first);
-    say(site, patient, "GET /api HTTP/1.1\r\n\r\n");
+    say(site, patient, "GET /api HTTP/1.1\r\nHost: localhost\r\n\r\n");
     CHECK_CONTAINS(hear(site, patient), "200 OK");
     CHECK_INT(site->server.usage.excess, 0);
 }
@@ -200,14 +204,17 @@ TEST(large_requests_share_one_limit_and_small_ones_pass)
 {
     struct site *site = open_site();
     site->server.usage.limits.input_bytes = 150000;
-    const char *start =
-        test_text("POST " K8S_MAPS " HTTP/1.1\r\nContent-Length: 100029\r\n\r\n%100000s", "");
+    const char *start = test_text(
+        "POST " K8S_MAPS " HTTP/1.1\r\nHost: localhost\r\nContent-Length: 100029\r\n\r\n%100000s",
+        "");
     int first = dial(site, start);
     const char *heard = hear(site, dial(site, start));
     CHECK_CONTAINS(heard, "too many large requests at once\",\"reason\":\"ServiceUnavailable\"");
-    CHECK_CONTAINS(hear(site, dial(site, test_text("GET / HTTP/1.1\r\nA: %060000d", 0))), " 503 ");
+    CHECK_CONTAINS(
+        hear(site, dial(site, test_text("GET / HTTP/1.1\r\nHost: localhost\r\nA: %060000d", 0))),
+        " 503 ");
     CHECK_TEXT(hear(site, dial(site, test_text(HELD "%s", start))), CLOSED);
-    int small = dial(site, "GET /api HTTP/1.1\r\n");
+    int small = dial(site, "GET /api HTTP/1.1\r\nHost: localhost\r\n");
     say(site, small, "\r\n");
     CHECK_CONTAINS(hear(site, small), "200 OK");
 
@@ -240,7 +247,7 @@ TEST(one_answer_may_be_larger_than_the_limit_but_not_many)
     struct site *site = open_site();
     site->server.usage.limits.backlog = 100000;
     store_map(site, 0, 500000);
-    const char *list = "GET " K8S_MAPS " HTTP/1.1\r\n\r\n";
+    const char *list = "GET " K8S_MAPS " HTTP/1.1\r\nHost: localhost\r\n\r\n";
     int reader = dial(site, list);
     CHECK_CONTAINS(hear(site, dial(site, HEALTH)), "200 OK");
     CHECK(strlen(hear(site, reader)) > 500000);
