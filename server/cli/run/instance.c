@@ -171,6 +171,28 @@ static bool start_listening(struct instance *instance, const char *address, int 
     return true;
 }
 
+static void begin_turn(void *instance)
+{
+    server_begin_turn(&((struct instance *)instance)->server);
+}
+
+static void end_turn(void *instance)
+{
+    server_end_turn(&((struct instance *)instance)->server);
+}
+
+/* NULL for a server that other machines can reach: they must not get at this one's loopback. */
+static struct outbound *open_client(struct instance *instance)
+{
+    if (instance->token != NULL)
+        return NULL;
+    client_open(&instance->client, instance->server.base);
+    instance->client.begin_turn = begin_turn;
+    instance->client.end_turn = end_turn;
+    instance->client.context = instance;
+    return &instance->client.outbound;
+}
+
 bool instance_open(struct instance *instance, const struct runtime *runtime,
                    const struct options *options, int port)
 {
@@ -184,11 +206,12 @@ bool instance_open(struct instance *instance, const struct runtime *runtime,
     bundles_open(&instance->bundles, &instance->server, instance->dir,
                  json_array_size(options->allowed_hosts) > 0);
     struct simulator *simulator = &instance->simulator;
-    simulator->setup = (struct setup){
-        all_apis,
-        {instance->url, instance->https_url, instance->dir, .tls_io = &instance->bundles.tls_io},
-        options->overrides,
-        draw_seed()};
+    simulator->setup =
+        (struct setup){all_apis,
+                       {instance->url, instance->https_url, instance->dir,
+                        .tls_io = &instance->bundles.tls_io, .outbound = open_client(instance)},
+                       options->overrides,
+                       draw_seed()};
     simulator->token = instance->token;
     simulator->on_load = on_load;
 
@@ -206,6 +229,7 @@ void instance_close(struct instance *instance)
 {
     server_close(&instance->server);
     simulator_free(&instance->simulator);
+    client_close(&instance->client);
     bundles_close(&instance->bundles);
     if (instance->dir != NULL && instance->dir_is_temporary)
         folder_remove(instance->dir);

@@ -5,12 +5,14 @@
 
 #include "cli/cli.h"
 #include "cli/run/bundles.h"
+#include "net/client.h"
 #include "net/server.h"
 
 /* Its parts point at each other, so it cannot be moved. */
 struct instance {
     struct simulator simulator;
     struct server server;
+    struct client client;
     struct bundles bundles;
     json_t *variables; /* of the sealed environment */
 
