@@ -2,18 +2,12 @@
 
 #include <event2/http.h>
 
+#include "base/path.h"
 #include "base/text.h"
 
 json_t *value_at(const json_t *value, const char *path)
 {
-    for (;;) {
-        size_t length = strcspn(path, ".");
-        json_t *member = json_object_getn(value, path, length);
-        if (member == NULL || path[length] == '\0')
-            return member;
-        value = member;
-        path += length + 1;
-    }
+    return path_first(value, path, PATH_KEYS_ONLY);
 }
 
 bool value_has_text(const json_t *array, const char *text)
@@ -133,9 +127,14 @@ bool value_is_too_deep(json_t *value)
     return is_deeper_than(value, VALUE_MAX_DEPTH);
 }
 
+bool value_is_shared(const json_t *value)
+{
+    return value->refcount > 1;
+}
+
 json_t *value_unshare(json_t **value)
 {
-    if ((*value)->refcount > 1) {
+    if (value_is_shared(*value)) {
         json_t *copy = json_copy(*value);
         json_decref(*value);
         *value = copy;
@@ -146,7 +145,7 @@ json_t *value_unshare(json_t **value)
 json_t *value_unshare_member(json_t *object, const char *key)
 {
     json_t *member = json_object_get(object, key);
-    if (member != NULL && member->refcount > 1) {
+    if (member != NULL && value_is_shared(member)) {
         member = json_copy(member);
         json_object_set_new_nocheck(object, key, member);
     }

@@ -77,6 +77,10 @@ bool value_is_too_deep(json_t *value);
 /* Roughly the length of its JSON. */
 size_t value_size(json_t *value);
 
+/* Whether there is more than one reference to the value. This is the only reader of Jansson's
+ * reference count. Without it, each of a patch's N edits to one list would copy that list. */
+bool value_is_shared(const json_t *value);
+
 /* Copy on write, for the holder of a reference to an object or an array: unless that is the only
  * one, it is swapped for one to a shallow copy. Returns the value, which may now be changed. */
 json_t *value_unshare(json_t **value);

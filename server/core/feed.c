@@ -28,7 +28,8 @@ uint64_t feed_progress(const struct feed *feed)
 
 static bool is_hidden(const struct feed *feed, const struct change *change)
 {
-    const struct view view = {.observer = OBSERVER_WATCH, .cached = feed->cached};
+    const struct view view = {
+        .observer = OBSERVER_WATCH, .cached = feed->cached, .watcher = feed->caller};
     if (!entry_is_stale_for(change->entry, &view))
         return false;
     LIST_EACH (struct hidden_change, hidden_change, &change->entry->hidden_changes) {

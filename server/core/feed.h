@@ -10,13 +10,14 @@ struct feed_event {
     uint64_t revision;
 };
 
-/* Embedded in its owner, who sets the first four fields. */
+/* Embedded in its owner, who sets the first five fields. */
 struct feed {
     /* Runs inside store_publish. It must not write to the store, nor open or close a feed. */
     void (*deliver)(struct feed *feed, const struct feed_event *event);
     const char *prefix; /* only names that start with this; borrowed */
     bool cached;        /* as in struct view */
     uint64_t revision;  /* everything up to this has been passed; not below `forgotten` */
+    const char *caller; /* who watches, or NULL; borrowed */
 
     struct link link;
     struct collection *collection;

@@ -14,6 +14,7 @@ struct view {
     const char *observer; /* an operation or one of the above */
     bool cached;          /* the real service can serve this observer stale data */
     struct call *reader;  /* NULL for a feed */
+    const char *watcher;  /* for a feed: its caller, or NULL */
     /* If not 0, see the collection as it was at this revision, which is not below `forgotten`. */
     uint64_t as_of;
     /* The oldest change that this view has been kept from, or 0. */

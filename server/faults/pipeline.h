@@ -47,7 +47,7 @@ struct pipeline {
 
     struct fault_record fault_record;
 
-    struct where_cache look;
+    struct where_cache where_cache;
     struct match *matches, *answering;
     struct match *acting; /* whose hook is running */
     size_t match_count, next_match;

@@ -174,7 +174,8 @@ bool rule_select(struct rule *rule, struct pipeline *pipeline, bool outranked, s
     for (size_t i = 0; !possible && i < call->object_count; i++)
         possible = prefilter_fits(&rule->prefilter, call->objects[i].name);
     if (possible && rule->where_prefilter.path != NULL && rule->worth_noting > MISS_WHERE)
-        possible = where_prefilter_fits(&rule->where_prefilter, call->params, &pipeline->look);
+        possible =
+            where_prefilter_fits(&rule->where_prefilter, call->params, &pipeline->where_cache);
     return possible && weigh(rule, pipeline, outranked, match);
 }
 

@@ -1,5 +1,6 @@
 #include "faults/scenario_call.h"
 
+#include "base/path.h"
 #include "base/read.h"
 #include "base/text.h"
 #include "base/value.h"
@@ -66,20 +67,6 @@ void scenario_call_read(struct scenario_call *scenario_call, const struct node *
     scenario_call->with = node_is_null(with) ? json_object() : node_to_json(with);
 }
 
-static json_t *value_along(json_t *value, const char *path)
-{
-    size_t length = strcspn(path, ".");
-    json_t *next = json_is_array(value) && length > 0 && strspn(path, "0123456789") == length
-                       ? json_array_get(value, strtoul(path, NULL, 10))
-                       : json_object_getn(value, path, length);
-    /* A key may hold dots, as those of labels do. */
-    while (next == NULL && path[length] == '.') {
-        length += 1 + strcspn(path + length + 1, ".");
-        next = json_object_getn(value, path, length);
-    }
-    return next != NULL && path[length] == '.' ? value_along(next, path + length + 1) : next;
-}
-
 static json_t *variables_for(const struct services *services, const char *object_name)
 {
     json_t *variables = json_object(), *files = json_object();
@@ -105,8 +92,9 @@ static json_t *look_up(struct filling *filling, const char *text, size_t *length
         filling->variables = variables_for(filling->services, filling->object_name);
     char *name = xstrndup(text + 2, name_length);
     const char *path = filling->beside != NULL ? text_after(name, REQUEST_PREFIX) : NULL;
-    json_t *value = path != NULL ? value_along(filling->beside->params, path)
-                                 : json_object_get(filling->variables, name);
+    json_t *value = path != NULL
+                        ? path_first(filling->beside->params, path, PATH_LISTS | PATH_DOTTED_KEYS)
+                        : json_object_get(filling->variables, name);
     if (path != NULL && value == NULL && filling->missing == NULL)
         filling->missing = xstrdup(path);
     free(name);

@@ -1,6 +1,9 @@
 #include "faults/where.h"
 
+#include "base/path.h"
 #include "base/text.h"
+
+enum { WHERE_STEPS = PATH_LISTS | PATH_DOTTED_KEYS };
 
 json_t *where_read(const struct node *node, struct problem *problem)
 {
@@ -31,15 +34,6 @@ static bool scalars_equal(json_t *one, json_t *other)
     return equal;
 }
 
-/* What to do with each value at a path: test it, or else note it and go on. With neither, any will
- * do. */
-struct path_search {
-    json_t *wanted;
-    struct where_cache *look;
-};
-
-static bool holds_at(json_t *actual, const char *path, struct path_search path_search);
-
 static bool fits(json_t *actual, json_t *wanted)
 {
     size_t index;
@@ -58,48 +52,30 @@ static bool fits(json_t *actual, json_t *wanted)
     return !json_is_object(actual) && !json_is_array(actual) && scalars_equal(wanted, actual);
 }
 
-/* Follows the first `length` bytes of the path to `next`, and the rest from there. */
-static bool holds_beyond(json_t *next, const char *path, size_t length,
-                         struct path_search path_search)
+/* With no wanted value, any value that is not null will do. */
+static bool is_wanted(json_t *value, void *wanted)
 {
-    if (next == NULL || json_is_null(next))
-        return false;
-    if (path[length] == '.')
-        return holds_at(next, path + length + 1, path_search);
-    if (path_search.look == NULL)
-        return path_search.wanted == NULL || fits(next, path_search.wanted);
-    path_search.look->value = next;
-    path_search.look->count++;
-    return false;
+    return !json_is_null(value) && (wanted == NULL || fits(value, wanted));
 }
 
-static bool holds_at(json_t *actual, const char *path, struct path_search path_search)
+static bool holds_at(json_t *params, const char *path, json_t *wanted)
 {
-    size_t length = strcspn(path, "."), index;
-    json_t *item;
-    if (json_is_array(actual) && length > 0 && strspn(path, "0123456789") == length)
-        return holds_beyond(json_array_get(actual, strtoul(path, NULL, 10)), path, length,
-                            path_search);
-    json_array_foreach (actual, index, item)
-        if (holds_at(item, path, path_search))
-            return true;
-    while (!holds_beyond(json_object_getn(actual, path, length), path, length, path_search)) {
-        if (path[length] == '\0')
-            return false;
-        length += 1 + strcspn(path + length + 1, ".");
-    }
-    return true;
+    return path_visit(params, path, WHERE_STEPS, is_wanted, wanted);
 }
 
-bool where_holds(json_t *where, json_t *params)
+const char *where_first_failure(json_t *where, json_t *params)
 {
     const char *path;
     json_t *wanted;
     json_object_foreach (where, path, wanted)
-        if (json_is_null(wanted) ? holds_at(params, path, (struct path_search){0})
-                                 : !holds_at(params, path, (struct path_search){wanted}))
-            return false;
-    return true;
+        if (json_is_null(wanted) ? holds_at(params, path, NULL) : !holds_at(params, path, wanted))
+            return path;
+    return NULL;
+}
+
+bool where_holds(json_t *where, json_t *params)
+{
+    return where_first_failure(where, params) == NULL;
 }
 
 struct where_prefilter where_prefilter(json_t *where)
@@ -111,17 +87,26 @@ struct where_prefilter where_prefilter(json_t *where)
     return (struct where_prefilter){0};
 }
 
-bool where_prefilter_fits(const struct where_prefilter *prefilter, json_t *params,
-                          struct where_cache *look)
+static bool add_to_cache(json_t *value, void *context)
 {
-    if (!text_is(look->path, prefilter->path)) {
-        *look = (struct where_cache){prefilter->path};
-        holds_at(params, prefilter->path, (struct path_search){.look = look});
+    struct where_cache *cache = context;
+    if (!json_is_null(value)) {
+        cache->value = value;
+        cache->count++;
     }
-    if (look->count != 1)
-        return look->count > 0 &&
-               holds_at(params, prefilter->path, (struct path_search){prefilter->wanted});
-    if (json_is_string(look->value) && json_is_string(prefilter->wanted))
-        return json_equal(look->value, prefilter->wanted);
-    return fits(look->value, prefilter->wanted);
+    return false;
+}
+
+bool where_prefilter_fits(const struct where_prefilter *prefilter, json_t *params,
+                          struct where_cache *cache)
+{
+    if (!text_is(cache->path, prefilter->path)) {
+        *cache = (struct where_cache){prefilter->path};
+        path_visit(params, prefilter->path, WHERE_STEPS, add_to_cache, cache);
+    }
+    if (cache->count != 1)
+        return cache->count > 0 && holds_at(params, prefilter->path, prefilter->wanted);
+    if (json_is_string(cache->value) && json_is_string(prefilter->wanted))
+        return json_equal(cache->value, prefilter->wanted);
+    return fits(cache->value, prefilter->wanted);
 }

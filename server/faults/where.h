@@ -12,6 +12,9 @@ json_t *where_read(const struct node *node, struct problem *problem);
  * means absent. */
 bool where_holds(json_t *where, json_t *params);
 
+/* The first path whose test fails, borrowed from `where`, or NULL. */
+const char *where_first_failure(json_t *where, json_t *params);
+
 /* One of the tests of a `where`, borrowed from it. The path is NULL if there is none to tell by. */
 struct where_prefilter {
     const char *path;
@@ -30,4 +33,4 @@ struct where_prefilter where_prefilter(json_t *where);
 
 /* False only if the prefilter's `where` does not hold. The prefilter must have a path. */
 bool where_prefilter_fits(const struct where_prefilter *prefilter, json_t *params,
-                          struct where_cache *look);
+                          struct where_cache *cache);
