@@ -66,6 +66,8 @@ static void catch_up(struct feed *feed)
                 break;
             feed->deliver(
                 feed, &(struct feed_event){name, change->before, change->after, change->revision});
+            if (change->after != change->entry->current)
+                record_drop_text(change->after);
         }
         feed->revision = change->revision;
     }

@@ -20,11 +20,17 @@ void record_release(struct record *record)
 
 struct buffer *record_rendering(const struct record *record, int form)
 {
-    struct record *watchdog = (struct record *)record;
-    if (watchdog->text_form != form)
-        buffer_free(&watchdog->text);
-    watchdog->text_form = form;
-    return &watchdog->text;
+    struct record *writable = (struct record *)record;
+    if (writable->text_form != form)
+        buffer_free(&writable->text);
+    writable->text_form = form;
+    return &writable->text;
+}
+
+void record_drop_text(struct record *record)
+{
+    if (record != NULL)
+        buffer_free(&record->text);
 }
 
 const struct buffer *record_text(const struct record *record)
@@ -163,7 +169,9 @@ static void forget_history(struct collection *collection, size_t kept, uint64_t 
 
 void store_publish(struct store *store)
 {
-    store->fresh = NULL;
+    /* Old versions share most of their values with the new ones, but none of their text. */
+    for (; store->fresh != NULL; store->fresh = store->fresh->next_fresh)
+        record_drop_text(store->fresh->before);
     while (store->unpublished != NULL) {
         struct collection *collection = store->unpublished;
         store->unpublished = collection->next_unpublished;

@@ -90,7 +90,7 @@ void store_publish(struct store *store);
 /* A new object of kinds, each an object of names and values: the whole truth. */
 json_t *store_dump(const struct store *store);
 
-/* The value as compact JSON, made once and kept with the record. */
+/* The value as compact JSON, made once and kept until a newer version is published. */
 const struct buffer *record_text(const struct record *record);
 
 /* Room for an API's own rendering of the value, under a number other than 0. It is empty unless

@@ -41,9 +41,10 @@ struct hidden_change {
 struct entry *entry_acquire(struct collection *collection, const char *name);
 void entry_release(struct entry *entry);
 
-/* Both accept NULL. */
+/* These accept NULL. */
 struct record *record_acquire(struct record *record);
 void record_release(struct record *record);
+void record_drop_text(struct record *record);
 
 /* False if no hidden change of the entry is for this view. */
 bool entry_is_stale_for(const struct entry *entry, const struct view *view);

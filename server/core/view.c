@@ -86,3 +86,13 @@ bool scan_next(struct scan *scan)
     }
     return false;
 }
+
+const struct record *view_first(struct view *view, const struct collection *collection,
+                                const char *prefix)
+{
+    struct scan scan = view_scan(view, collection, prefix);
+    const struct record *first = scan_next(&scan) ? scan.record : NULL;
+    while (view != NULL && collection->stale_windows > 0 && scan_next(&scan))
+        continue;
+    return first;
+}

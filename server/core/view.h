@@ -48,3 +48,8 @@ struct scan view_scan_after(struct view *view, const struct collection *collecti
                             const char *prefix, const char *after);
 
 bool scan_next(struct scan *scan);
+
+/* The first object that the view sees under `prefix`, or NULL. All of them count as consulted, so
+ * which windows count the reader does not depend on the order of names. */
+const struct record *view_first(struct view *view, const struct collection *collection,
+                                const char *prefix);
