@@ -1,6 +1,8 @@
 """The tagging race with the example clients, and what a command is told of AWS."""
 
+import graphlib
 import os
+import re
 
 import pytest
 from support.raceway import ROOT, example_client, raceway
@@ -42,3 +44,13 @@ def test_nothing_inherited_leads_to_a_real_account():
     assert done.returncode == 0, done.stderr
     assert "the-real-one" not in done.stdout
     assert done.stdout.split()[-2:] == ["0", "total"]
+
+
+def test_no_two_modules_include_each_other():
+    """A module is a .c file and its header."""
+    includes = {}
+    for path in (ROOT / "server" / "apis" / "aws").rglob("*.[ch]"):
+        module = str(path.relative_to(ROOT / "server").with_suffix(""))
+        headers = re.findall(r'#include "(apis/aws/.*)\.h"', path.read_text())
+        includes.setdefault(module, set()).update(set(headers) - {module})
+    assert "apis/aws/ec2/entity" in graphlib.TopologicalSorter(includes).static_order()

@@ -3,8 +3,8 @@
 #include <ctype.h>
 #include <inttypes.h>
 
-#include "apis/aws/leeway.h"
 #include "apis/aws/page.h"
+#include "apis/aws/reply.h"
 #include "base/hash.h"
 
 size_t balancing_name_length(const char *text)
@@ -15,7 +15,7 @@ size_t balancing_name_length(const char *text)
     return length;
 }
 
-const char *balancing_name_fault(const char *name, bool of_balancer)
+const char *balancing_name_problem(const char *name, bool of_balancer)
 {
     size_t length = balancing_name_length(name);
     if (name[length] != '\0')
@@ -48,9 +48,9 @@ json_t *balancing_timestamp(const struct call *call)
     return json_string(text_from_time(clock_now_ms(&call->world->clock) * 1000, 3, text));
 }
 
-bool balancing_admit(struct call *call, const struct account_limit *limit, size_t total)
+bool balancing_check_quota(struct call *call, const struct account_limit *limit, size_t total)
 {
-    if (!aws_quotas_hold(call) || total <= limit->most)
+    if (!aws_quotas_apply(call) || total <= limit->most)
         return true;
     return limit->message != NULL ? aws_refuse(call, limit->error, "%s", limit->message)
                                   : aws_refuse_plainly(call, limit->error);

@@ -9,7 +9,7 @@ enum { ELB_MAX_NAME_LENGTH = 32 };
 size_t balancing_name_length(const char *text);
 
 /* AWS's words for what is wrong with a resource's name, as in "cannot be empty"; or NULL. */
-const char *balancing_name_fault(const char *name, bool of_balancer);
+const char *balancing_name_problem(const char *name, bool of_balancer);
 
 /* Of a classic or an application balancer. */
 json_t *balancing_dns_name(const struct aws_region *region, const char *name, bool internal,
@@ -29,7 +29,7 @@ struct account_limit {
 };
 
 /* Refuses the call if the `total` that it would bring about is past the limit, and quotas hold. */
-bool balancing_admit(struct call *call, const struct account_limit *limit, size_t total);
+bool balancing_check_quota(struct call *call, const struct account_limit *limit, size_t total);
 
 /* Answers DescribeAccountLimits from a table in name order. */
 void balancing_reply_limits(struct call *call, const struct account_limit *limits, size_t count);

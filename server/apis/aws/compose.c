@@ -15,10 +15,11 @@ struct composer {
     struct problem problem;
 };
 
-/* Each spell_ function returns a new value as the form wants it. After a problem, any will do. */
-static json_t *spell_members(struct composer *composer, const struct field *fields, json_t *object);
+/* Each encode_ function returns a new value as the form wants it. After a problem, any will do. */
+static json_t *encode_members(struct composer *composer, const struct field *fields,
+                              json_t *object);
 
-static json_t *spell_arn(struct composer *composer, const struct field *field, json_t *value)
+static json_t *encode_arn(struct composer *composer, const struct field *field, json_t *value)
 {
     struct buffer name = {0};
     if (json_is_string(value))
@@ -31,14 +32,12 @@ static json_t *spell_arn(struct composer *composer, const struct field *field, j
         arn = ec2_service.arn_of(composer->region, field->refers, name.data, &message);
     else if (text_after(arn, "arn:") == NULL)
         arn = composer->service->arn_of(composer->region, field->kind, name.data, &message);
-    if (arn == NULL && field->on_trust)
-        arn = name.data;
     if (arn == NULL)
         problem_at(&composer->problem, NULL, "%s: %s", field->name, message);
-    json_t *spelt = json_string(arn != NULL ? arn : "");
+    json_t *formatted = json_string(arn != NULL ? arn : "");
     free(message);
     buffer_free(&name);
-    return spelt;
+    return formatted;
 }
 
 /* A new list of structures that have two fields, from a mapping of one to the other. */
@@ -52,11 +51,11 @@ static json_t *pairs_from(const struct field *fields, json_t *mapping)
     return pairs;
 }
 
-static json_t *spell_item(struct composer *composer, const struct field *field, json_t *value)
+static json_t *encode_item(struct composer *composer, const struct field *field, json_t *value)
 {
     bool could_be_name = !json_is_null(value) && !json_is_object(value) && !json_is_array(value);
     if (field->type == FIELD_ARN || (field->refers != NULL && could_be_name))
-        return spell_arn(composer, field, value);
+        return encode_arn(composer, field, value);
     for (const char *const *choice = field->choices; choice != NULL && *choice != NULL; choice++)
         if (json_is_string(value) && strcasecmp(*choice, json_string_value(value)) == 0)
             return json_string(*choice);
@@ -64,7 +63,7 @@ static json_t *spell_item(struct composer *composer, const struct field *field, 
         return json_incref(value);
     if (text_is(field->members[0].name, FORM_MAP_ENTRIES))
         return json_pack("{so}", FORM_MAP_ENTRIES, pairs_from(field->members[0].members, value));
-    return spell_members(composer, field->members, value);
+    return encode_members(composer, field->members, value);
 }
 
 /* {Key: a} and {key: a, value: b} are one pair, but {key: a} is a tag named "key". */
@@ -79,7 +78,7 @@ static bool is_one_pair(json_t *object)
 }
 
 /* One item may stand for a list of it, and a mapping for a list of keys and values. */
-static json_t *spell_list(struct composer *composer, const struct field *field, json_t *value)
+static json_t *encode_list(struct composer *composer, const struct field *field, json_t *value)
 {
     bool mapping = json_is_object(value) && field->members != NULL &&
                    text_is(field->members[0].name, "Key") && !is_one_pair(value);
@@ -87,7 +86,7 @@ static json_t *spell_list(struct composer *composer, const struct field *field, 
                     : json_is_array(value) ? json_copy(value)
                                            : json_pack("[O]", value);
     for (size_t i = 0; i < json_array_size(items); i++)
-        json_array_set_new(items, i, spell_item(composer, field, json_array_get(items, i)));
+        json_array_set_new(items, i, encode_item(composer, field, json_array_get(items, i)));
     return items;
 }
 
@@ -110,18 +109,18 @@ static const struct field *find_field(struct composer *composer, const struct fi
     return NULL;
 }
 
-static json_t *spell_members(struct composer *composer, const struct field *fields, json_t *object)
+static json_t *encode_members(struct composer *composer, const struct field *fields, json_t *object)
 {
-    json_t *spelt = json_object(), *value;
+    json_t *formatted = json_object(), *value;
     const char *key;
     json_object_foreach (object, key, value) {
         const struct field *field = find_field(composer, fields, key);
         if (field != NULL && !json_is_null(value))
             json_object_set_new(
-                spelt, field->name,
-                (field->list > 0 ? spell_list : spell_item)(composer, field, value));
+                formatted, field->name,
+                (field->list > 0 ? encode_list : encode_item)(composer, field, value));
     }
-    return spelt;
+    return formatted;
 }
 
 /* Returns a new object of the other members. */
@@ -172,7 +171,7 @@ char *aws_compose(void *state, const char *operation, json_t *with, const struct
     json_t *members = take_region(&composer, aws, with);
     const struct aws_operation *row = aws_find_operation(*service, action);
     specify_tags(row, members);
-    json_t *params = spell_members(&composer, row->input, members);
+    json_t *params = encode_members(&composer, row->input, members);
 
     char *signature = xasprintf("AWS4-HMAC-SHA256 Credential=scenario/20300101/%s/%s/aws4_request",
                                 composer.region->name, (*service)->signing_name);

@@ -2,7 +2,7 @@
 
 #include "apis/aws/reply.h"
 
-static const struct dialect {
+static const struct paging_names {
     const char *size, *marker, *next_marker, *error;
     bool only_if_asked;
 } dialects[] = {
@@ -12,7 +12,7 @@ static const struct dialect {
 
 bool aws_page_open(struct aws_page *page, struct call *call)
 {
-    const struct dialect *dialect = &dialects[aws_detail(call)->protocol];
+    const struct paging_names *dialect = &dialects[aws_detail(call)->protocol];
     *page = (struct aws_page){.after = "", .call = call, .size = aws_settings(call)->page_size};
     size_t asked = (size_t)value_integer(call->params, dialect->size);
     if (asked > 0 && asked < page->size)

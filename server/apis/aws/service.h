@@ -95,6 +95,12 @@ static inline const struct aws *aws_settings(const struct call *call)
     return call->state;
 }
 
+/* An account's quotas can be raised, so a scenario's own calls may go past them. */
+static inline bool aws_quotas_apply(const struct call *call)
+{
+    return aws_settings(call)->quotas && !call->from_scenario;
+}
+
 /* The collection of that kind in the call's region. */
 static inline struct collection *aws_collection(const struct call *call, const char *kind)
 {

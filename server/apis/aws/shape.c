@@ -6,7 +6,7 @@
 
 enum { MAX_QUOTED_VALUE_LENGTH = 256 };
 
-/* Where a value stands. It is spelt out only for a violation. */
+/* Where a value stands. It is written out only for a violation. */
 struct member_path {
     const struct member_path *outer;
     const struct field *field;

@@ -38,7 +38,6 @@ struct field {
     const struct field *members;
     const struct aws_kind *kind; /* of the resource that the text names */
     bool literal;                /* the id of an EC2 resource that was not made here will do */
-    bool on_trust; /* in a scenario's own call, any text will do, though no resource has it */
     /* Of an EC2 resource that the text is the id of, but that the call does not concern. */
     const struct aws_kind *refers;
 };

@@ -1,11 +1,11 @@
 /* What an account has without asking: regions, zones and attributes. */
-#include "apis/aws/ec2/ec2.h"
 #include "apis/aws/ec2/filter.h"
-#include "apis/aws/ec2/vpcs.h"
+#include "apis/aws/ec2/lookup.h"
+#include "apis/aws/ec2/operations.h"
 #include "apis/aws/ec2/zones.h"
 
 /* A list of fixed items, which a call can narrow by filters and by the members in `keys`. */
-struct catalog {
+struct fixed_list {
     const char *list_key;
     const char *const *keys;
     const struct ec2_filter *filters;
@@ -16,30 +16,30 @@ static bool is_same(void *wanted, const char *text)
     return text_is(json_string_value(wanted), text);
 }
 
-static bool check_wanted(struct call *call, const struct catalog *catalog, json_t *items)
+static bool check_wanted(struct call *call, const struct fixed_list *catalog, json_t *items)
 {
     size_t index;
     json_t *wanted;
     for (const char *const *key = catalog->keys; *key != NULL; key++)
         json_array_foreach (json_object_get(call->params, *key), index, wanted)
-            if (!path_has(items, *key, is_same, wanted))
+            if (!ec2_path_has(items, *key, is_same, wanted))
                 return aws_invalid(call, "Value (%s) for parameter %s is invalid.",
                                    json_string_value(wanted), *key);
-    return filters_check(call, catalog->filters);
+    return ec2_filters_check(call, catalog->filters);
 }
 
-static bool is_wanted(const struct call *call, const struct catalog *catalog, json_t *item)
+static bool is_wanted(const struct call *call, const struct fixed_list *catalog, json_t *item)
 {
     for (const char *const *key = catalog->keys; *key != NULL; key++) {
         json_t *wanted = json_object_get(call->params, *key);
         if (json_array_size(wanted) > 0 && !value_has_text(wanted, value_text(item, *key)))
             return false;
     }
-    return filters_pass(call, catalog->filters, item);
+    return ec2_filters_pass(call, catalog->filters, item);
 }
 
 /* Takes over `items`. */
-static void reply_from(struct call *call, const struct catalog *catalog, json_t *items)
+static void reply_from(struct call *call, const struct fixed_list *catalog, json_t *items)
 {
     if (check_wanted(call, catalog, items)) {
         for (size_t i = json_array_size(items); i-- > 0;)
@@ -73,9 +73,10 @@ static void describe_availability_zones(struct call *call)
                              "availability-zone", "OptInStatus", "opt-in-not-required",
                              "RegionName", region->name, "GroupName", region->name, "-zg-1",
                              "NetworkBorderGroup", region->name, "MessageSet"));
-    reply_from(call,
-               &(struct catalog){"AvailabilityZoneInfo", WORDS("ZoneName", "ZoneId"), zone_filters},
-               zones);
+    reply_from(
+        call,
+        &(struct fixed_list){"AvailabilityZoneInfo", WORDS("ZoneName", "ZoneId"), zone_filters},
+        zones);
 }
 
 static const struct ec2_filter region_filters[] = {
@@ -95,13 +96,14 @@ static void describe_regions(struct call *call)
                                   json_pack("{ss so ss}", "RegionName", *name, "RegionEndpoint",
                                             json_sprintf("ec2.%s.%s", *name, region->domain),
                                             "OptInStatus", "opt-in-not-required"));
-    reply_from(call, &(struct catalog){"RegionInfo", WORDS("RegionName"), region_filters}, regions);
+    reply_from(call, &(struct fixed_list){"RegionInfo", WORDS("RegionName"), region_filters},
+               regions);
 }
 
 static void describe_account_attributes(struct call *call)
 {
     struct entity vpc;
-    bool has_default = default_vpc_find(aws_detail(call)->region, &call->view, &vpc);
+    bool has_default = lookup_default_vpc(aws_detail(call)->region, &call->view, &vpc);
     const char *const attributes[][2] = {
         {"supported-platforms", "VPC"},
         {"default-vpc", has_default ? vpc.id : "none"},
@@ -115,7 +117,7 @@ static void describe_account_attributes(struct call *call)
         json_array_append_new(items,
                               json_pack("{ss s[{ss}]}", "AttributeName", attributes[i][0],
                                         "AttributeValueSet", "AttributeValue", attributes[i][1]));
-    reply_from(call, &(struct catalog){"AccountAttributeSet", WORDS("AttributeName")}, items);
+    reply_from(call, &(struct fixed_list){"AccountAttributeSet", WORDS("AttributeName")}, items);
 }
 
 static const struct field zones_input[] = {

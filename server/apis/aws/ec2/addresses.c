@@ -1,8 +1,8 @@
 /* Elastic addresses, which only a network balancer's interfaces can use. */
-#include "apis/aws/ec2/ec2.h"
 #include "apis/aws/ec2/filter.h"
 #include "apis/aws/ec2/interfaces.h"
 #include "apis/aws/ec2/lookup.h"
+#include "apis/aws/ec2/operations.h"
 #include "apis/aws/ec2/tags.h"
 #include "base/hash.h"
 
@@ -13,7 +13,7 @@ enum { ADDRESS_QUOTA = 5 };
 static json_t *describe_address(struct call *call, const struct entity *address)
 {
     struct entity interface;
-    if (!interface_with_address(&call->view, address, &interface))
+    if (!lookup_address_user(&call->view, address, &interface))
         return json_incref(address->description);
     json_t *description = json_copy(address->description);
     value_copy_members(description, json_object_get(interface.description, "Association"),
@@ -42,23 +42,23 @@ const struct ec2_kind address_kind = {
 
 static void concern_new(struct call *call)
 {
-    entity_concern_next(call, NULL, specified_name(call, NAMELESS));
+    entity_concern_next(call, NULL, ec2_tags_name(call, NAMELESS));
 }
 
 static void allocate_address(struct call *call)
 {
     struct aws_region *region = aws_detail(call)->region;
-    if (!specified_tags_check(call) ||
-        !ec2_admit(call, "AddressLimitExceeded",
-                   lookup_count(region, &address_kind, NULL, NULL) + 1, ADDRESS_QUOTA))
+    if (!ec2_tags_check(call) ||
+        !ec2_check_quota(call, "AddressLimitExceeded",
+                         lookup_count(region, &address_kind, NULL, NULL) + 1, ADDRESS_QUOTA))
         return;
     struct entity address;
-    json_t *description = entity_draft(region, &address_kind, NULL, specified_name(call, NAMELESS),
+    json_t *description = entity_draft(region, &address_kind, NULL, ec2_tags_name(call, NAMELESS),
                                        json_pack("{ss ss ss}", "Domain", "vpc", "PublicIpv4Pool",
                                                  "amazon", "NetworkBorderGroup", region->name),
                                        &address);
-    json_object_set_new(description, "PublicIp", public_address(hash_text(0, address.id)));
-    specified_tags_apply(call, &address);
+    json_object_set_new(description, "PublicIp", ec2_public_address(hash_text(0, address.id)));
+    ec2_tags_apply(call, &address);
     entity_save(&address);
     aws_reply(call, value_copy_members(json_object(), description,
                                        WORDS("AllocationId", "PublicIp", "Domain", "PublicIpv4Pool",
@@ -80,7 +80,7 @@ static void describe_addresses_attribute(struct call *call)
 static void disassociate_address(struct call *call)
 {
     const char *id = value_text(call->params, "AssociationId");
-    if (!id_check_own(call, aws_invalid_code(call), id))
+    if (!ec2_id_check_own(call, aws_invalid_code(call), id))
         return;
     if (lookup_finds_user(call, &interface_kind, "association.association-id", id, NULL))
         aws_refuse_plainly(call, "AuthFailure");
@@ -128,7 +128,7 @@ static const struct field release_input[] = {
 const struct aws_operation ec2_address_operations[] = {
     {"AllocateAddress", EFFECT_CREATE, &address_kind.base, allocate_input, allocate_address,
      concern_new},
-    {"DescribeAddresses", EFFECT_READ, &address_kind.base, describe_input, describe_entities},
+    {"DescribeAddresses", EFFECT_READ, &address_kind.base, describe_input, ec2_describe},
     {"DescribeAddressesAttribute", EFFECT_READ, &address_kind.base, attribute_input,
      describe_addresses_attribute},
     {"DisassociateAddress", EFFECT_UPDATE, &address_kind.base, disassociate_input,

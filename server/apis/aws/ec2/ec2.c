@@ -1,33 +1,9 @@
 #include "apis/aws/ec2/ec2.h"
 
+#include "apis/aws/ec2/default_vpc.h"
+#include "apis/aws/ec2/ids.h"
 #include "apis/aws/ec2/lookup.h"
-#include "apis/aws/ec2/vpcs.h"
-#include "apis/aws/ec2_id.h"
-
-const struct aws_kind *const ec2_kinds[] = {
-    &vpc_kind.base,
-    &subnet_kind.base,
-    &security_group_kind.base,
-    &security_rule_kind.base,
-    &gateway_kind.base,
-    &route_table_kind.base,
-    &acl_kind.base,
-    &interface_kind.base,
-    &address_kind.base,
-    NULL,
-};
-
-const struct ec2_kind any_ec2_kind = {{.arn_type = "resource"}, .malformed = "InvalidID"};
-
-const struct field switch_fields[] = {{"Value", FIELD_BOOLEAN, .required = true}, {0}};
-
-const struct ec2_kind *ec2_kind_of_id(const char *id)
-{
-    for (const struct aws_kind *const *kind = ec2_kinds; *kind != NULL; kind++)
-        if (ec2_id_is_well_formed(id, ec2_kind_from(*kind)->id_prefix))
-            return ec2_kind_from(*kind);
-    return &any_ec2_kind;
-}
+#include "apis/aws/ec2/operations.h"
 
 static bool could_be_id(const struct ec2_kind *wanted, const char *text)
 {
@@ -45,18 +21,18 @@ static bool concern_named(void *context, const struct field *field, const char *
                    ? aws_refuse(call, wanted->malformed, "The ID '%s' is not valid", id)
                    : aws_refuse(call, wanted->malformed, "Invalid id: \"%s\" (expecting \"%s...\")",
                                 id, wanted->id_prefix);
-    if (!field->literal && !id_check_own(call, wanted->malformed, id))
+    if (!field->literal && !ec2_id_check_own(call, wanted->malformed, id))
         return false;
     if (!nested && aws_detail(call)->operation->concern == NULL)
         call_concerns(call, aws_collection(call, ec2_kind_of_id(id)->base.collection),
-                      id_name(aws_detail(call)->region, id));
+                      ec2_id_name(aws_detail(call)->region, id));
     return true;
 }
 
 static void concern(struct call *call)
 {
     const struct aws_operation *operation = aws_detail(call)->operation;
-    default_vpc_provide(aws_detail(call)->region);
+    ec2_ensure_default_vpc(aws_detail(call)->region);
     if (!aws_shape_each_resource(operation->input, call->params, concern_named, call))
         return;
     if (value_is_true(call->params, "DryRun"))
@@ -116,7 +92,7 @@ static const char *id_for_name(struct aws_region *region, const struct ec2_kind 
         (could_be_id(kind, name) || (kind->id_prefix && text_after(name, kind->id_prefix))))
         return name;
     if (count == 0) {
-        default_vpc_provide(region);
+        ec2_ensure_default_vpc(region);
         count = count_named(region, kind, name, &id);
     }
     bool searches_vpcs = count == 0;
@@ -142,7 +118,7 @@ static const char *id_for(struct aws_region *region, const struct aws_kind *base
     const struct ec2_kind *kind = ec2_kind_from(base);
     if (kind->named_after == NULL)
         return id_for_name(region, kind, name, message);
-    if (id_is_own(name) || text_after(name, kind->id_prefix) != NULL)
+    if (ec2_id_is_own(name) || text_after(name, kind->id_prefix) != NULL)
         return name;
     struct entity entity;
     const char *id = id_for_name(region, kind->named_after, name, message);
@@ -168,6 +144,7 @@ const struct aws_service ec2_service = {
             ec2_gateway_operations,
             ec2_route_table_operations,
             ec2_route_operations,
+            ec2_acl_operations,
             ec2_address_operations,
             ec2_tag_operations,
             ec2_account_operations,

@@ -1,48 +1,16 @@
 #include "apis/aws/ec2/entity.h"
 
-#include <inttypes.h>
-
-#include "apis/aws/ec2/lookup.h"
-#include "apis/aws/leeway.h"
+#include "apis/aws/ec2/index.h"
+#include "apis/aws/reply.h"
 #include "base/hash.h"
 #include "core/ids.h"
-
-/* The long ids that AWS makes all start with 0. */
-#define ID_MARK "8ace3"
-
-enum { ID_HASH_DIGITS = 12 };
-
-bool id_is_own(const char *id)
-{
-    const char *digits = text_after(strrchr(id, '-'), "-" ID_MARK);
-    return digits != NULL && strlen(digits) == ID_HASH_DIGITS;
-}
-
-bool id_check_own(struct call *call, const char *code, const char *id)
-{
-    return id_is_own(id) ||
-           aws_refuse(call, code,
-                      "Invalid id: \"%s\" (Raceway did not make it, so it may be a real one)", id);
-}
-
-json_t *id_from_hash(const char *prefix, uint64_t hash)
-{
-    return json_sprintf("%s" ID_MARK "%0*" PRIx64, prefix, ID_HASH_DIGITS,
-                        hash >> (64 - 4 * ID_HASH_DIGITS));
-}
-
-const char *id_name(const struct aws_region *region, const char *id)
-{
-    const char *name = map_get(&region->ec2_names, id);
-    return name != NULL ? name : id;
-}
 
 static struct collection *collection_of(struct aws_region *region, const struct ec2_kind *kind)
 {
     return region_collection(region, kind->base.collection);
 }
 
-static void adopt(struct entity *entity, json_t *value)
+static void use_value(struct entity *entity, json_t *value)
 {
     entity->value = value;
     entity->description = json_object_get(value, ENTITY_DESCRIPTION);
@@ -55,7 +23,7 @@ bool entity_find_named(struct aws_region *region, struct view *view, const struc
     *entity = (struct entity){region, kind, name};
     if (name == NULL)
         return false;
-    adopt(entity, record_value(view_get(view, collection_of(region, kind), name)));
+    use_value(entity, record_value(view_get(view, collection_of(region, kind), name)));
     json_t *left_by = json_object_get(entity->value, ENTITY_LEFT_BY);
     if (left_by != NULL)
         view_get(view, region_collection(region, value_text(left_by, "Kind")),
@@ -105,7 +73,7 @@ bool entity_open_given(struct call *call, const struct ec2_kind *kind, struct en
     return entity_open(call, kind, value_text(call->params, kind->base.arn_key), entity);
 }
 
-/* Spells the name with that number in place of what follows its first `length` bytes. */
+/* Writes the name with that number in place of what follows its first `length` bytes. */
 static bool is_taken(const struct collection *collection, struct buffer *name, size_t length,
                      size_t number)
 {
@@ -120,7 +88,7 @@ char *entity_next_name(struct aws_region *region, const struct ec2_kind *kind, c
 {
     struct buffer name = {0};
     if (parent != NULL)
-        buffer_printf(&name, "%s/", id_name(region, parent));
+        buffer_printf(&name, "%s/", ec2_id_name(region, parent));
     /* The first slash of a name ends its namespace. */
     for (const char *at = leaf; *at != '\0'; at++)
         buffer_append(&name, *at == '/' && parent == NULL ? "-" : at, 1);
@@ -152,14 +120,15 @@ json_t *entity_draft(struct aws_region *region, const struct ec2_kind *kind, con
 {
     char *name = entity_next_name(region, kind, parent, leaf);
     uint64_t hash = id_of(region->world, collection_of(region, kind), name);
-    json_t *id = id_from_hash(kind->id_prefix, hash);
+    json_t *id = ec2_id_from_hash(kind->id_prefix, hash);
     while (map_get(&region->ec2_names, json_string_value(id)) != NULL) {
         json_decref(id);
-        id = id_from_hash(kind->id_prefix, hash = hash_number(hash, 1));
+        id = ec2_id_from_hash(kind->id_prefix, hash = hash_number(hash, 1));
     }
     map_slot(&region->ec2_names, json_string_value(id))->value = name;
     *entity = (struct entity){region, kind, name};
-    adopt(entity, json_pack("{s{so s[]}}", ENTITY_DESCRIPTION, kind->base.arn_key, id, "TagSet"));
+    use_value(entity,
+              json_pack("{s{so s[]}}", ENTITY_DESCRIPTION, kind->base.arn_key, id, "TagSet"));
     json_object_update_new(entity->description, members);
     return entity->description;
 }
@@ -176,10 +145,11 @@ void entity_save(struct entity *entity)
     json_t *earlier = record_value(store_get(collection, entity->name));
     if (json_equal(earlier, entity->value)) {
         json_decref(entity->value);
-        adopt(entity, earlier);
+        use_value(entity, earlier);
         return;
     }
-    lookup_reindex(entity, json_object_get(earlier, ENTITY_DESCRIPTION), entity->description);
+    ec2_index_update(entity->region, entity->kind, entity->name,
+                     json_object_get(earlier, ENTITY_DESCRIPTION), entity->description);
     store_put(collection, entity->name, entity->value);
 }
 
@@ -199,7 +169,7 @@ void entity_add_arn(struct entity *entity, const char *key)
 
 void entity_delete(const struct entity *entity)
 {
-    lookup_reindex(entity, entity->description, NULL);
+    ec2_index_update(entity->region, entity->kind, entity->name, entity->description, NULL);
     store_delete(collection_of(entity->region, entity->kind), entity->name);
 }
 
@@ -209,7 +179,14 @@ json_t *entity_describe(struct call *call, const struct entity *entity)
                                           : json_incref(entity->description);
 }
 
-bool ec2_admit(struct call *call, const char *code, size_t count, size_t most)
+bool ec2_check_quota(struct call *call, const char *code, size_t count, size_t most)
 {
-    return count <= most || !aws_quotas_hold(call) || aws_refuse_plainly(call, code);
+    return count <= most || !aws_quotas_apply(call) || aws_refuse_plainly(call, code);
+}
+
+bool ec2_check_one_attribute(struct call *call)
+{
+    return json_object_size(call->params) == 2 ||
+           aws_refuse(call, "InvalidParameterCombination",
+                      "Exactly one attribute must be specified");
 }

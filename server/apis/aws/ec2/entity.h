@@ -5,6 +5,7 @@
  * id that it has made, so a call is known to concern an object even after that is gone. */
 #pragma once
 
+#include "apis/aws/ec2/ids.h"
 #include "apis/aws/ec2/kinds.h"
 
 #define ENTITY_DESCRIPTION "Description"
@@ -20,19 +21,6 @@ struct entity {
     const char *name, *id;
     json_t *value, *description;
 };
-
-/* Whether an id bears the mark of those made here. Others are literals in a configuration. */
-bool id_is_own(const char *id);
-
-/* Refuses the call with `code` for a literal. Never "not found": Terraform would drop a real
- * resource from its state. */
-bool id_check_own(struct call *call, const char *code, const char *id);
-
-/* A new string: the kind's prefix, the mark, and digits from `hash`. */
-json_t *id_from_hash(const char *prefix, uint64_t hash);
-
-/* The name that goes with an id, or else the id itself. */
-const char *id_name(const struct aws_region *region, const char *id);
 
 /* A NULL view is the truth. Both give false for a NULL id or name. */
 bool entity_find(struct aws_region *region, struct view *view, const struct ec2_kind *kind,
@@ -91,4 +79,7 @@ static inline const char *entity_text(const struct entity *entity, const char *k
 }
 
 /* Refuses the call if quotas apply and `count` is past `most`. */
-bool ec2_admit(struct call *call, const char *code, size_t count, size_t most);
+bool ec2_check_quota(struct call *call, const char *code, size_t count, size_t most);
+
+/* Refuses a call that has anything but one parameter beside its id. */
+bool ec2_check_one_attribute(struct call *call);

@@ -1,4 +1,4 @@
-#include "apis/aws/ec2/ec2.h"
+#include "apis/aws/ec2/operations.h"
 
 const struct aws_error ec2_errors[] = {
     {"AddressLimitExceeded", 400, "The maximum number of addresses has been reached."},

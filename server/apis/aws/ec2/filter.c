@@ -1,44 +1,16 @@
 #include "apis/aws/ec2/filter.h"
 
 #include <fnmatch.h>
-#include <stdio.h>
 
 #include "apis/aws/ec2/lookup.h"
 
 enum { FEW_CANDIDATES = 100 };
-
-const struct field filter_fields[] = {
-    {"Name", .required = true},
-    {"Value", .list = MAX_FILTER_VALUES, .max = EC2_MAX_TEXT_LENGTH + 1},
-    {0},
-};
 
 static const struct ec2_filter tag_filters[] = {
     {"tag-key", "TagSet.Key"},
     {"tag-value", "TagSet.Value"},
     {0},
 };
-
-bool path_has(json_t *value, const char *path, bool (*fits)(void *context, const char *text),
-              void *context)
-{
-    for (size_t i = 0; i < json_array_size(value); i++)
-        if (path_has(json_array_get(value, i), path, fits, context))
-            return true;
-    if (json_is_object(value)) {
-        size_t length = strcspn(path, ".");
-        return path_has(json_object_getn(value, path, length),
-                        path + length + (path[length] == '.'), fits, context);
-    }
-    if (json_is_integer(value)) {
-        char number[sizeof("-9223372036854775808")];
-        snprintf(number, sizeof(number), "%lld", json_integer_value(value));
-        return fits(context, number);
-    }
-    if (json_is_boolean(value))
-        return fits(context, json_is_true(value) ? "true" : "false");
-    return json_is_string(value) && fits(context, json_string_value(value));
-}
 
 static bool has_wildcards(const char *pattern)
 {
@@ -78,7 +50,7 @@ static const struct ec2_filter *find_filter(const struct ec2_filter *known, cons
     return known != tag_filters ? find_filter(tag_filters, name) : NULL;
 }
 
-bool filters_check(struct call *call, const struct ec2_filter *known)
+bool ec2_filters_check(struct call *call, const struct ec2_filter *known)
 {
     size_t index, values = 0;
     json_t *given;
@@ -99,7 +71,8 @@ static bool passes(const struct ec2_filter *known, json_t *given, json_t *descri
     const char *name = value_text(given, "Name"), *tag_key = text_after(name, "tag:");
     json_t *patterns = json_object_get(given, "Value"), *tag;
     if (tag_key == NULL)
-        return path_has(description, find_filter(known, name)->path, any_pattern_fits, patterns);
+        return ec2_path_has(description, find_filter(known, name)->path, any_pattern_fits,
+                            patterns);
     size_t index;
     json_array_foreach (json_object_get(description, "TagSet"), index, tag)
         if (text_is(value_text(tag, "Key"), tag_key))
@@ -107,7 +80,7 @@ static bool passes(const struct ec2_filter *known, json_t *given, json_t *descri
     return false;
 }
 
-bool filters_pass(const struct call *call, const struct ec2_filter *known, json_t *description)
+bool ec2_filters_pass(const struct call *call, const struct ec2_filter *known, json_t *description)
 {
     json_t *filters = json_object_get(call->params, "Filter");
     for (size_t i = 0; i < json_array_size(filters); i++)
@@ -116,7 +89,7 @@ bool filters_pass(const struct call *call, const struct ec2_filter *known, json_
     return true;
 }
 
-const char *filters_exact_value(const struct call *call, const char *name)
+const char *ec2_filters_exact_value(const struct call *call, const char *name)
 {
     size_t index;
     json_t *given;
@@ -134,7 +107,7 @@ const char *filters_exact_value(const struct call *call, const char *name)
 static json_t *describe_if_wanted(struct call *call, const struct entity *entity)
 {
     json_t *description = entity_describe(call, entity);
-    if (filters_pass(call, entity->kind->filters, description))
+    if (ec2_filters_pass(call, entity->kind->filters, description))
         return description;
     json_decref(description);
     return NULL;
@@ -180,7 +153,7 @@ static const char *choose_index(const struct call *call, const struct ec2_kind *
     size_t least = SIZE_MAX;
     for (const struct ec2_filter *filter = kind->filters;
          filter->name != NULL && least > FEW_CANDIDATES; filter++) {
-        const char *value = filter->indexed ? filters_exact_value(call, filter->name) : NULL;
+        const char *value = filter->indexed ? ec2_filters_exact_value(call, filter->name) : NULL;
         size_t count = value != NULL
                            ? lookup_count(aws_detail(call)->region, kind, filter->name, value)
                            : SIZE_MAX;
@@ -196,7 +169,7 @@ static const char *choose_index(const struct call *call, const struct ec2_kind *
 static void fill_page(struct aws_page *page, const struct ec2_kind *kind)
 {
     struct call *call = page->call;
-    const char *id = filters_exact_value(call, kind->filters[0].name);
+    const char *id = ec2_filters_exact_value(call, kind->filters[0].name);
     struct lookup lookup;
     if (id != NULL) {
         if (entity_find(aws_detail(call)->region, &call->view, kind, id, &lookup.found))
@@ -205,17 +178,17 @@ static void fill_page(struct aws_page *page, const struct ec2_kind *kind)
     }
     const char *filter = choose_index(call, kind);
     lookup_start(&lookup, aws_detail(call)->region, &call->view, kind, filter,
-                 filters_exact_value(call, filter));
+                 ec2_filters_exact_value(call, filter));
     lookup_skip_to(&lookup, page->after);
     while (lookup_next(&lookup) && offer(page, &lookup.found))
         continue;
 }
 
-void describe_chosen(struct call *call, json_t *ids)
+void ec2_describe_ids(struct call *call, json_t *ids)
 {
     const struct ec2_kind *kind = ec2_kind_from(aws_detail(call)->operation->kind);
     struct aws_page page;
-    if (!filters_check(call, kind->filters))
+    if (!ec2_filters_check(call, kind->filters))
         return;
     if (json_array_size(ids) > 0 && json_object_get(call->params, "MaxResults") != NULL) {
         aws_refuse(call, "InvalidParameterCombination",
@@ -229,8 +202,8 @@ void describe_chosen(struct call *call, json_t *ids)
     }
 }
 
-void describe_entities(struct call *call)
+void ec2_describe(struct call *call)
 {
-    describe_chosen(call,
-                    json_object_get(call->params, aws_detail(call)->operation->kind->arn_key));
+    ec2_describe_ids(call,
+                     json_object_get(call->params, aws_detail(call)->operation->kind->arn_key));
 }

@@ -3,21 +3,17 @@
 
 #include "apis/aws/ec2/entity.h"
 
-/* Whether `fits` accepts any text, number or boolean at a filter's path. It gets each as text. */
-bool path_has(json_t *value, const char *path, bool (*fits)(void *context, const char *text),
-              void *context);
-
 /* Refuses the call if it has a filter that is neither in `known` nor on tags. */
-bool filters_check(struct call *call, const struct ec2_filter *known);
+bool ec2_filters_check(struct call *call, const struct ec2_filter *known);
 
 /* Whether a description passes all the call's filters, which have been checked. */
-bool filters_pass(const struct call *call, const struct ec2_filter *known, json_t *description);
+bool ec2_filters_pass(const struct call *call, const struct ec2_filter *known, json_t *description);
 
 /* The value of the call's filter of that name if it asks for exactly one, else NULL. */
-const char *filters_exact_value(const struct call *call, const char *name);
+const char *ec2_filters_exact_value(const struct call *call, const char *name);
 
 /* The handler of the Describe call of any kind. */
-void describe_entities(struct call *call);
+void ec2_describe(struct call *call);
 
 /* The same for the resources in `ids`, an array, unless that is empty. */
-void describe_chosen(struct call *call, json_t *ids);
+void ec2_describe_ids(struct call *call, json_t *ids);

@@ -1,9 +1,9 @@
-/* Internet gateways. */
-#include "apis/aws/ec2/ec2.h"
+#include "apis/aws/ec2/gateways.h"
+
 #include "apis/aws/ec2/filter.h"
 #include "apis/aws/ec2/lookup.h"
+#include "apis/aws/ec2/operations.h"
 #include "apis/aws/ec2/tags.h"
-#include "apis/aws/ec2/vpcs.h"
 
 #define NAMELESS "gateway"
 
@@ -49,19 +49,19 @@ void gateway_create_attached(const struct entity *vpc, struct entity *gateway)
 
 static void concern_new(struct call *call)
 {
-    entity_concern_next(call, NULL, specified_name(call, NAMELESS));
+    entity_concern_next(call, NULL, ec2_tags_name(call, NAMELESS));
 }
 
 static void create_gateway(struct call *call)
 {
     struct aws_region *region = aws_detail(call)->region;
-    if (!specified_tags_check(call) ||
-        !ec2_admit(call, "InternetGatewayLimitExceeded",
-                   lookup_count(region, &gateway_kind, NULL, NULL) + 1, GATEWAY_QUOTA))
+    if (!ec2_tags_check(call) ||
+        !ec2_check_quota(call, "InternetGatewayLimitExceeded",
+                         lookup_count(region, &gateway_kind, NULL, NULL) + 1, GATEWAY_QUOTA))
         return;
     struct entity gateway;
-    draft_gateway(region, specified_name(call, NAMELESS), &gateway);
-    specified_tags_apply(call, &gateway);
+    draft_gateway(region, ec2_tags_name(call, NAMELESS), &gateway);
+    ec2_tags_apply(call, &gateway);
     entity_save(&gateway);
     aws_reply_with(call, "InternetGateway", json_incref(gateway.description));
 }
@@ -128,8 +128,7 @@ static const struct field delete_input[] = {{GATEWAY_FIELD}, {DRY_RUN_FIELD}, {0
 const struct aws_operation ec2_gateway_operations[] = {
     {"CreateInternetGateway", EFFECT_CREATE, &gateway_kind.base, create_input, create_gateway,
      concern_new},
-    {"DescribeInternetGateways", EFFECT_READ, &gateway_kind.base, describe_input,
-     describe_entities},
+    {"DescribeInternetGateways", EFFECT_READ, &gateway_kind.base, describe_input, ec2_describe},
     {"AttachInternetGateway", EFFECT_UPDATE, &gateway_kind.base, attachment_input, attach_gateway,
      .duplicate = "Resource.AlreadyAssociated"},
     {"DetachInternetGateway", EFFECT_UPDATE, &gateway_kind.base, attachment_input, detach_gateway},

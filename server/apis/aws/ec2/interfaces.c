@@ -1,10 +1,10 @@
 #include "apis/aws/ec2/interfaces.h"
 
-#include "apis/aws/ec2/ec2.h"
+#include "apis/aws/ec2/blocks.h"
 #include "apis/aws/ec2/filter.h"
 #include "apis/aws/ec2/lookup.h"
+#include "apis/aws/ec2/operations.h"
 #include "apis/aws/ec2/placement.h"
-#include "apis/aws/ec2/vpcs.h"
 #include "base/hash.h"
 #include "core/work.h"
 
@@ -18,7 +18,7 @@ enum { MAX_ADDRESS_TRIES = 16 };
 static json_t *describe_interface(struct call *call, const struct entity *interface)
 {
     if (!text_is(entity_text(interface, "Status"), "available") ||
-        filters_exact_value(call, BY_ATTACHMENT) != NULL)
+        ec2_filters_exact_value(call, BY_ATTACHMENT) != NULL)
         return json_incref(interface->description);
     json_t *description = json_copy(interface->description);
     json_object_del(description, "Attachment");
@@ -68,18 +68,18 @@ static const struct ec2_kind attachment_kind = {{.noun = "attachment"},
                                                 .named_after = &interface_kind,
                                                 .id_from = attachment_of};
 
-json_t *public_address(uint64_t hash)
+json_t *ec2_public_address(uint64_t hash)
 {
     static const struct cidr benchmarking = {AF_INET, 15, {198, 18}};
     return cidr_address(&benchmarking, (uint32_t)(hash % cidr_size(&benchmarking)));
 }
 
-/* A subnet on trust has no known block, so any will do. */
+/* A literal subnet has no known block, so any will do. */
 static json_t *private_address(struct aws_region *region, const struct entity *subnet,
                                uint64_t hash)
 {
     struct cidr block;
-    if (!network_block(subnet, AF_INET, &block))
+    if (!ec2_block_get(subnet, AF_INET, &block))
         block = (struct cidr){AF_INET, 16, {10}};
     uint32_t usable = cidr_size(&block) - SUBNET_RESERVED_ADDRESSES;
     for (uint64_t tries = 1;; tries++) {
@@ -91,13 +91,6 @@ static json_t *private_address(struct aws_region *region, const struct entity *s
             return address;
         json_decref(address);
     }
-}
-
-bool interface_with_address(struct view *view, const struct entity *address,
-                            struct entity *interface)
-{
-    return lookup_first(address->region, view, &interface_kind, "association.allocation-id",
-                        address->id, interface);
 }
 
 /* The id of the subnet's elastic address, or "". */
@@ -112,10 +105,11 @@ static json_t *association_for(const struct entity *interface, const char *alloc
     uint64_t hash = hash_text(0, interface->id);
     struct entity address;
     if (!entity_find(interface->region, NULL, &address_kind, allocation, &address))
-        return json_pack("{so ss}", "PublicIp", public_address(hash), "IpOwnerId", "amazon-elb");
+        return json_pack("{so ss}", "PublicIp", ec2_public_address(hash), "IpOwnerId",
+                         "amazon-elb");
     return json_pack("{ss ss ss so}", "PublicIp", entity_text(&address, "PublicIp"), "IpOwnerId",
                      AWS_ACCOUNT, "AllocationId", allocation, "AssociationId",
-                     id_from_hash("eipassoc-", hash));
+                     ec2_id_from_hash("eipassoc-", hash));
 }
 
 static json_t *group_set(struct aws_region *region, json_t *placement)
@@ -132,8 +126,8 @@ static json_t *group_set(struct aws_region *region, json_t *placement)
 }
 
 /* Sets what a balancer can change in an interface that is being drafted or edited, and saves it. */
-static void save_fitted(const struct interface_owner *owner, json_t *placement,
-                        struct entity *interface)
+static void save_with_placement(const struct interface_owner *owner, json_t *placement,
+                                struct entity *interface)
 {
     json_t *description = interface->description;
     const char *allocation = allocation_in(placement, entity_text(interface, "SubnetId"));
@@ -172,10 +166,10 @@ static void create_interface(struct call *call, const struct interface_owner *ow
                                json_sprintf("02:00:00:%02x:%02x:%02x", (uint8_t)hash,
                                             (uint8_t)(hash >> 8), (uint8_t)(hash >> 16)),
                                "Attachment", "AttachmentId",
-                               id_from_hash(managed ? MANAGED_ATTACHMENT : "eni-attach-", hash),
+                               ec2_id_from_hash(managed ? MANAGED_ATTACHMENT : "eni-attach-", hash),
                                "DeviceIndex", 1, "InstanceOwnerId", requester, "Status", "attached",
                                "DeleteOnTermination", false));
-    save_fitted(owner, placement, &interface);
+    save_with_placement(owner, placement, &interface);
     free(name);
 }
 
@@ -204,7 +198,7 @@ static void leave_behind(const struct interface_owner *owner, struct entity *int
     json_array_append_new(leaving, json_string(interface->id));
 }
 
-void interfaces_arrange(struct call *call, const struct interface_owner *owner, json_t *placement)
+void interfaces_sync(struct call *call, const struct interface_owner *owner, json_t *placement)
 {
     struct aws_region *region = aws_detail(call)->region;
     if (region->ec2_names.count == 0)
@@ -212,8 +206,8 @@ void interfaces_arrange(struct call *call, const struct interface_owner *owner, 
     json_t *vacant = json_object(), *leaving = json_array(), *zone;
     const char *subnet_id;
     json_object_foreach (json_object_get(placement, PLACEMENT_ZONES), subnet_id, zone)
-        if (id_is_own(subnet_id) || placement_has_own_group(placement) ||
-            id_is_own(allocation_in(placement, subnet_id)))
+        if (ec2_id_is_own(subnet_id) || placement_has_own_group(placement) ||
+            ec2_id_is_own(allocation_in(placement, subnet_id)))
             json_object_set(vacant, subnet_id, zone);
 
     char *label = xasprintf(INTERFACE_LABEL_PREFIX "%s", owner->label);
@@ -224,7 +218,7 @@ void interfaces_arrange(struct call *call, const struct interface_owner *owner, 
             continue;
         entity_edit(&lookup.found);
         if (json_object_del(vacant, entity_text(&lookup.found, "SubnetId")) == 0)
-            save_fitted(owner, placement, &lookup.found);
+            save_with_placement(owner, placement, &lookup.found);
         else
             leave_behind(owner, &lookup.found, leaving);
     }
@@ -290,8 +284,7 @@ static const struct field delete_input[] = {
     {"NetworkInterfaceId", ID_OF(interface_kind), .required = true}, {DRY_RUN_FIELD}, {0}};
 
 const struct aws_operation ec2_interface_operations[] = {
-    {"DescribeNetworkInterfaces", EFFECT_READ, &interface_kind.base, describe_input,
-     describe_entities},
+    {"DescribeNetworkInterfaces", EFFECT_READ, &interface_kind.base, describe_input, ec2_describe},
     {"DetachNetworkInterface", EFFECT_UPDATE, &interface_kind.base, detach_input, detach_interface,
      concern_attached},
     {"DeleteNetworkInterface", EFFECT_DELETE, &interface_kind.base, delete_input, delete_interface},

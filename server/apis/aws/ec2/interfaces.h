@@ -4,8 +4,6 @@
 
 #include "apis/aws/ec2/entity.h"
 
-#define INTERFACE_LABEL_PREFIX "ELB "
-
 /* A balancer, as EC2 knows it. */
 struct interface_owner {
     const char *kind, *name; /* in the store; the kind is without its region */
@@ -15,12 +13,8 @@ struct interface_owner {
 };
 
 /* Brings the balancer's interfaces in line with a placement (placement.h), which is NULL once the
- * balancer is gone. There are none where subnet, groups and address are all taken on trust. */
-void interfaces_arrange(struct call *call, const struct interface_owner *owner, json_t *placement);
-
-/* Finds the interface that has an elastic address. */
-bool interface_with_address(struct view *view, const struct entity *address,
-                            struct entity *interface);
+ * balancer is gone. There are none where subnet, groups and address are all assumed to exist. */
+void interfaces_sync(struct call *call, const struct interface_owner *owner, json_t *placement);
 
 /* A new string: an address from a range that no real host has. */
-json_t *public_address(uint64_t hash);
+json_t *ec2_public_address(uint64_t hash);

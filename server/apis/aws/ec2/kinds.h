@@ -14,6 +14,10 @@ struct ec2_filter {
     bool indexed;     /* can be searched without a look at any other resource */
 };
 
+/* Whether `fits` accepts any text, number or boolean at a filter's path. It gets each as text. */
+typedef bool ec2_text_test(void *context, const char *text);
+bool ec2_path_has(json_t *value, const char *path, ec2_text_test *fits, void *context);
+
 /* In `base`, `arn_type` is the type as tags name it, and `arn_key` the member that holds the id. */
 struct ec2_kind {
     struct aws_kind base;
@@ -47,6 +51,9 @@ static inline const struct ec2_kind *ec2_kind_from(const struct aws_kind *base)
     return (const struct ec2_kind *)base;
 }
 
+/* The name of the default VPC, and of the group, route table and ACL that each VPC starts with. */
+#define DEFAULT_NAME "default"
+
 enum {
     MAX_IDS_A_CALL = 200,
     MAX_FILTERS = 50,
@@ -59,6 +66,7 @@ extern const struct field filter_fields[], ec2_tag_fields[], switch_fields[];
 /* Each is the inside of a `struct field`. */
 #define ID_OF(of) FIELD_ARN, .kind = &(of).base
 #define IDS_OF(of) ID_OF(of), .list = MAX_IDS_A_CALL
+#define VPC_FIELD "VpcId", ID_OF(vpc_kind), .required = true
 #define DRY_RUN_FIELD "DryRun", FIELD_BOOLEAN
 #define SWITCH FIELD_STRUCTURE, .members = switch_fields
 #define FILTER_FIELD "Filter", FIELD_STRUCTURE, .list = MAX_FILTERS, .members = filter_fields

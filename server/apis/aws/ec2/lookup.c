@@ -1,31 +1,9 @@
 #include "apis/aws/ec2/lookup.h"
 
-#include <inttypes.h>
-#include <stdio.h>
-
-#include "apis/aws/ec2/filter.h"
-#include "base/hash.h"
-
-/* Its rows are named "TYPE FILTER=VALUE/NAME". */
-#define INDEX "ec2.index"
-
-enum { MAX_PLAIN_VALUE_LENGTH = 64 };
-
-/* The prefix must be a namespace, for the store to count it, so an awkward value is hashed. */
-static void spell_prefix(char prefix[LOOKUP_PREFIX_SIZE], const struct ec2_kind *kind,
-                         const char *filter, const char *value)
-{
-    char *end = stpcpy(stpcpy(stpcpy(prefix, kind->base.arn_type), " "), filter);
-    if (strlen(value) <= MAX_PLAIN_VALUE_LENGTH && strchr(value, '/') == NULL)
-        stpcpy(stpcpy(stpcpy(end, "="), value), "/");
-    else
-        snprintf(end, MAX_PLAIN_VALUE_LENGTH, "#%016" PRIx64 "/", hash_text(0, value));
-}
-
 static const struct collection *searched(struct aws_region *region, const struct ec2_kind *kind,
                                          const char *prefix)
 {
-    return region_collection(region, *prefix != '\0' ? INDEX : kind->base.collection);
+    return region_collection(region, *prefix != '\0' ? EC2_INDEX : kind->base.collection);
 }
 
 void lookup_start(struct lookup *lookup, struct aws_region *region, struct view *view,
@@ -34,7 +12,7 @@ void lookup_start(struct lookup *lookup, struct aws_region *region, struct view 
     lookup->found = (struct entity){region, kind};
     lookup->prefix[0] = '\0';
     if (filter != NULL)
-        spell_prefix(lookup->prefix, kind, filter, value);
+        ec2_index_prefix(lookup->prefix, kind, filter, value);
     lookup->scan = view_scan(view, searched(region, kind, lookup->prefix), lookup->prefix);
 }
 
@@ -69,9 +47,9 @@ bool lookup_first(struct aws_region *region, struct view *view, const struct ec2
 size_t lookup_count(struct aws_region *region, const struct ec2_kind *kind, const char *filter,
                     const char *value)
 {
-    char prefix[LOOKUP_PREFIX_SIZE] = "";
+    char prefix[EC2_INDEX_PREFIX_SIZE] = "";
     if (filter != NULL)
-        spell_prefix(prefix, kind, filter, value);
+        ec2_index_prefix(prefix, kind, filter, value);
     return (size_t)store_size(searched(region, kind, prefix), prefix);
 }
 
@@ -99,7 +77,7 @@ static bool find_owner(const struct call *call, struct view *view, const char *f
 
 void lookup_concern_owner(struct call *call, const char *filter, const char *key)
 {
-    if (!id_check_own(call, aws_invalid_code(call), value_text(call->params, key)))
+    if (!ec2_id_check_own(call, aws_invalid_code(call), value_text(call->params, key)))
         return;
     struct entity owner;
     bool found = find_owner(call, NULL, filter, key, &owner);
@@ -113,44 +91,24 @@ bool lookup_open_owner(struct call *call, const char *filter, const char *key, s
            find_owner(call, NULL, filter, key, owner);
 }
 
-struct gathering {
-    const struct entity *entity;
-    const struct ec2_filter *filter;
-    json_t *rows;
-};
-
-static bool gather_row(void *context, const char *value)
+bool lookup_default_vpc(struct aws_region *region, struct view *view, struct entity *vpc)
 {
-    struct gathering *gathering = context;
-    char prefix[LOOKUP_PREFIX_SIZE];
-    spell_prefix(prefix, gathering->entity->kind, gathering->filter->name, value);
-    char *row = xasprintf("%s%s", prefix, gathering->entity->name);
-    json_object_set_new_nocheck(gathering->rows, row, json_true());
-    free(row);
-    return false;
+    return entity_find_named(region, view, &vpc_kind, DEFAULT_NAME, vpc) &&
+           value_is_true(vpc->description, "IsDefault");
 }
 
-/* A new object whose keys are the rows that a description needs. */
-static json_t *rows_for(const struct entity *entity, json_t *description)
+bool lookup_security_group(struct aws_region *region, struct view *view, const char *vpc_id,
+                           const char *name, struct entity *group)
 {
-    struct gathering gathering = {entity, entity->kind->filters, json_object()};
-    for (; gathering.filter->name != NULL; gathering.filter++)
-        if (gathering.filter->indexed)
-            path_has(description, gathering.filter->path, gather_row, &gathering);
-    return gathering.rows;
+    char *full_name = xasprintf("%s/%s", ec2_id_name(region, vpc_id), name);
+    bool found = entity_find_named(region, view, &security_group_kind, full_name, group);
+    group->name = found ? ec2_id_name(region, group->id) : NULL;
+    free(full_name);
+    return found;
 }
 
-void lookup_reindex(const struct entity *entity, json_t *before, json_t *after)
+bool lookup_address_user(struct view *view, const struct entity *address, struct entity *interface)
 {
-    struct collection *index = region_collection(entity->region, INDEX);
-    json_t *old_rows = rows_for(entity, before), *new_rows = rows_for(entity, after), *mark;
-    const char *row;
-    json_object_foreach (old_rows, row, mark)
-        if (json_object_get(new_rows, row) == NULL)
-            store_delete(index, row);
-    json_object_foreach (new_rows, row, mark)
-        if (json_object_get(old_rows, row) == NULL)
-            store_put(index, row, json_true());
-    json_decref(old_rows);
-    json_decref(new_rows);
+    return lookup_first(address->region, view, &interface_kind, "association.allocation-id",
+                        address->id, interface);
 }

@@ -1,21 +1,20 @@
 /* Finding resources by what they hold, such as the subnets of a VPC or the interfaces in a group.
- * The index is in the store, so it lags along with the resources, and a lookup consults no others.
+ * A lookup consults only the resources that it finds.
  *
  *     struct lookup subnets;
- *     for (lookup_start(&subnets, region, view, &subnet_kind, "vpc-id", id);
- * lookup_next(&subnets);)
+ *     lookup_start(&subnets, region, view, &subnet_kind, "vpc-id", id);
+ *     while (lookup_next(&subnets))
  */
 #pragma once
 
 #include "apis/aws/ec2/entity.h"
-
-enum { LOOKUP_PREFIX_SIZE = 160 };
+#include "apis/aws/ec2/index.h"
 
 struct lookup {
     struct entity found;
 
     struct scan scan;
-    char prefix[LOOKUP_PREFIX_SIZE];
+    char prefix[EC2_INDEX_PREFIX_SIZE];
 };
 
 /* Visits, in name order, the resources that have `value` for an indexed filter, or all of the kind
@@ -48,5 +47,11 @@ void lookup_concern_owner(struct call *call, const char *filter, const char *key
 bool lookup_open_owner(struct call *call, const char *filter, const char *key,
                        struct entity *owner);
 
-/* For entity.c: the descriptions before and after a write, NULL where there is none. */
-void lookup_reindex(const struct entity *entity, json_t *before, json_t *after);
+/* False if it has been deleted. */
+bool lookup_default_vpc(struct aws_region *region, struct view *view, struct entity *vpc);
+
+bool lookup_security_group(struct aws_region *region, struct view *view, const char *vpc_id,
+                           const char *name, struct entity *group);
+
+/* Finds the interface that has an elastic address. */
+bool lookup_address_user(struct view *view, const struct entity *address, struct entity *interface);

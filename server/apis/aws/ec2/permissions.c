@@ -1,11 +1,14 @@
 #include "apis/aws/ec2/permissions.h"
 
+#include <ctype.h>
 #include <stdio.h>
 #include <strings.h>
 
 #include "apis/aws/ec2/cidr.h"
-#include "apis/aws/ec2/security_groups.h"
-#include "apis/aws/ec2_id.h"
+#include "apis/aws/ec2/ids.h"
+#include "apis/aws/ec2/lookup.h"
+
+#define PUNCTUATION ". _-:/()#,@[]+=&;{}!$*"
 
 enum {
     MAX_PEERS = 1000,
@@ -54,7 +57,7 @@ static const struct peer_type {
     {0},
 };
 
-static const struct protocol {
+static const struct ip_protocol {
     const char *number, *name;
     json_int_t least_port, max_port; /* ICMP has its type and code in their place */
 } protocols[] = {
@@ -64,7 +67,18 @@ static const struct protocol {
     {"58", "icmpv6", -1, 255},
 };
 
-static const struct protocol *protocol_with_ports(const char *text)
+bool security_text_check(struct call *call, const char *what, const char *text)
+{
+    for (const char *at = text; at != NULL && *at != '\0'; at++)
+        if (!isalnum((unsigned char)*at) && strchr(PUNCTUATION, *at) == NULL)
+            return aws_invalid(call,
+                               "Invalid %s. Valid ones are strings less than 256 characters "
+                               "from the following set:  a-zA-Z0-9" PUNCTUATION,
+                               what);
+    return true;
+}
+
+static const struct ip_protocol *protocol_with_ports(const char *text)
 {
     for (size_t i = 0; i < COUNT(protocols); i++)
         if (text_is(text, protocols[i].number) || strcasecmp(text, protocols[i].name) == 0)
@@ -72,7 +86,7 @@ static const struct protocol *protocol_with_ports(const char *text)
     return NULL;
 }
 
-static bool check_ports(struct call *call, const struct protocol *protocol, json_t *given)
+static bool check_ports(struct call *call, const struct ip_protocol *protocol, json_t *given)
 {
     json_int_t from = value_integer(given, "FromPort"), to = value_integer(given, "ToPort");
     if (json_object_get(given, "FromPort") == NULL || json_object_get(given, "ToPort") == NULL)
@@ -89,7 +103,7 @@ static bool check_ports(struct call *call, const struct protocol *protocol, json
 static json_t *read_traffic(struct call *call, bool egress, json_t *given)
 {
     const char *text = value_text_or(given, "IpProtocol", "");
-    const struct protocol *protocol = protocol_with_ports(text);
+    const struct ip_protocol *protocol = protocol_with_ports(text);
     int64_t number = -1;
     if (protocol != NULL && !check_ports(call, protocol, given))
         return NULL;
@@ -116,9 +130,9 @@ static json_t *read_peer_group(struct call *call, const struct entity *group, co
 {
     const char *vpc_id = entity_text(group, "VpcId");
     struct entity peer;
-    if (id != NULL && !id_is_own(id))
+    if (id != NULL && !ec2_id_is_own(id))
         return security_rule_peer_group(id);
-    if (id == NULL && !security_group_find_named(group->region, &call->view, vpc_id, name, &peer))
+    if (id == NULL && !lookup_security_group(group->region, &call->view, vpc_id, name, &peer))
         entity_refuse_missing(call, &security_group_kind, name);
     else if (entity_open(call, &security_group_kind, id != NULL ? id : peer.id, &peer) &&
              !text_is(entity_text(&peer, "VpcId"), vpc_id))
@@ -239,7 +253,7 @@ static const struct peer_type *peer_type_of(json_t *rule)
     return type;
 }
 
-static const char *spell_traffic(json_t *rule, char out[TRAFFIC_SIZE])
+static const char *format_traffic(json_t *rule, char out[TRAFFIC_SIZE])
 {
     snprintf(out, TRAFFIC_SIZE, "%s %s %d:%d",
              value_is_true(rule, "IsEgress") ? "egress" : "ingress", value_text(rule, "IpProtocol"),
@@ -251,7 +265,7 @@ static const char *spell_traffic(json_t *rule, char out[TRAFFIC_SIZE])
 static json_t *permission_for(json_t *permissions, json_t *by_traffic, json_t *rule)
 {
     char traffic[TRAFFIC_SIZE];
-    json_t *permission = value_ensure(by_traffic, spell_traffic(rule, traffic), json_object);
+    json_t *permission = value_ensure(by_traffic, format_traffic(rule, traffic), json_object);
     if (json_object_size(permission) > 0)
         return permission;
     value_copy_members(permission, rule, WORDS("IpProtocol"));
@@ -279,7 +293,7 @@ char *security_rule_signature(json_t *rule)
 {
     json_t *peer = json_object_get(rule, peer_type_of(rule)->in_rule);
     char traffic[TRAFFIC_SIZE];
-    return xasprintf("%s %s", spell_traffic(rule, traffic),
+    return xasprintf("%s %s", format_traffic(rule, traffic),
                      value_text_or(peer, "GroupId", json_string_value(peer)));
 }
 

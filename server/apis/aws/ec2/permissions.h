@@ -37,3 +37,7 @@ void security_rule_draft(const struct entity *group, json_t *settings, struct en
 
 /* Replaces the settings in a rule that is being edited. */
 void security_rule_replace_settings(json_t *rule, json_t *settings);
+
+/* Refuses the call unless the text will do as a group's name or as a description. `what` names it.
+ */
+bool security_text_check(struct call *call, const char *what, const char *text);

@@ -1,9 +1,7 @@
 #include "apis/aws/ec2/placement.h"
 
-#include "apis/aws/ec2/interfaces.h"
-#include "apis/aws/ec2/security_groups.h"
-#include "apis/aws/ec2/vpcs.h"
-#include "apis/aws/ec2_id.h"
+#include "apis/aws/ec2/ids.h"
+#include "apis/aws/ec2/lookup.h"
 
 /* A new array without repeats. One order, whatever the client's, lets an equal create be seen as
  * equal. */
@@ -23,7 +21,7 @@ bool placement_has_own_group(json_t *placement)
 {
     json_t *groups = json_object_get(placement, PLACEMENT_GROUPS);
     for (size_t i = 0; i < json_array_size(groups); i++)
-        if (id_is_own(json_string_value(json_array_get(groups, i))))
+        if (ec2_id_is_own(json_string_value(json_array_get(groups, i))))
             return true;
     return false;
 }
@@ -34,19 +32,19 @@ static json_t *bound_vpc(json_t *placement)
     const char *id;
     json_t *zone;
     json_object_foreach (json_object_get(placement, PLACEMENT_ZONES), id, zone)
-        if (id_is_own(id))
+        if (ec2_id_is_own(id))
             return json_object_get(placement, PLACEMENT_VPC);
     return placement_has_own_group(placement) ? json_object_get(placement, PLACEMENT_VPC) : NULL;
 }
 
 /* What the placement has already is not looked up again through the view, since no lag can take it
- * away. Leaves `entity` without a value for an id on trust. */
+ * away. Leaves `entity` without a value for a literal id. */
 static bool look_up(struct call *call, const struct ec2_kind *kind, const char *id, bool stays,
                     struct entity *entity)
 {
     struct aws_region *region = aws_detail(call)->region;
     *entity = (struct entity){0};
-    if (!id_is_own(id))
+    if (!ec2_id_is_own(id))
         return ec2_id_is_well_formed(id, kind->id_prefix);
     return (stays || entity_find(region, &call->view, kind, id, entity)) &&
            entity_find(region, NULL, kind, id, entity);
@@ -150,7 +148,7 @@ void placement_default_group(struct call *call, json_t *placement)
     const char *vpc = json_string_value(bound_vpc(placement));
     struct entity group;
     if (vpc != NULL && json_array_size(json_object_get(placement, PLACEMENT_GROUPS)) == 0 &&
-        security_group_find_named(aws_detail(call)->region, NULL, vpc, DEFAULT_NAME, &group))
+        lookup_security_group(aws_detail(call)->region, NULL, vpc, DEFAULT_NAME, &group))
         json_object_set_new(placement, PLACEMENT_GROUPS, json_pack("[s]", group.id));
 }
 
@@ -165,7 +163,7 @@ bool placement_check_address(struct call *call, const char *id, const char *labe
     struct entity address, user;
     if (!look_up(call, &address_kind, id, false, &address))
         return aws_refuse(call, "AllocationIdNotFound", "The allocation ID '%s' is not valid", id);
-    return address.value == NULL || !interface_with_address(NULL, &address, &user) ||
+    return address.value == NULL || !lookup_address_user(NULL, &address, &user) ||
            text_is(text_after(entity_text(&user, "Description"), INTERFACE_LABEL_PREFIX), label) ||
            aws_refuse(call, "ResourceInUse", "The allocation IDs are not available for use");
 }

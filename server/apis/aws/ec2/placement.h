@@ -1,5 +1,5 @@
 /* Where a load balancer of either version stands: its subnets, their zones, its security groups and
- * their VPC. Ids made here must be there. Any other well-formed id is taken on trust, and such a
+ * their VPC. Ids made here must be there. Any other well-formed id is assumed to exist, and such a
  * subnet is taken to be in a zone of its own.
  *
  * A placement is an object of the members below. The functions replace members, and change none. */
@@ -11,6 +11,9 @@
 #define PLACEMENT_GROUPS "SecurityGroups" /* ids, in order */
 #define PLACEMENT_VPC "VpcId"             /* set only if a subnet or a group tells it */
 #define PLACEMENT_ADDRESSES "Addresses"   /* optional: ids of elastic addresses, by subnet id */
+
+/* The description of a balancer's network interfaces is this and then its label. */
+#define INTERFACE_LABEL_PREFIX "ELB "
 
 enum {
     MAX_SUBNETS = 20,
@@ -32,9 +35,9 @@ void placement_default_group(struct call *call, json_t *placement);
 
 bool placement_has_own_group(json_t *placement);
 
-/* Whether the VPC is there and the call sees it, or is taken on trust. */
+/* Whether the VPC is there and the call sees it, or is assumed to exist. */
 bool placement_sees_vpc(struct call *call, const char *id);
 
-/* Refuses the call unless an elastic address is there and free, or taken on trust. `label` is that
- * of the balancer, as in interfaces.h. */
+/* Refuses the call unless an elastic address is there and free, or assumed to exist. `label` is
+ * that of the balancer, as in interfaces.h. */
 bool placement_check_address(struct call *call, const char *id, const char *label);

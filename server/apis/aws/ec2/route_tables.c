@@ -1,10 +1,10 @@
 #include "apis/aws/ec2/route_tables.h"
 
-#include "apis/aws/ec2/ec2.h"
+#include "apis/aws/ec2/blocks.h"
 #include "apis/aws/ec2/filter.h"
 #include "apis/aws/ec2/lookup.h"
+#include "apis/aws/ec2/operations.h"
 #include "apis/aws/ec2/tags.h"
-#include "apis/aws/ec2/vpcs.h"
 #include "base/hash.h"
 
 #define NAMELESS "routes"
@@ -58,7 +58,7 @@ static json_t *add_association(struct entity *table, const char *subnet_id)
 {
     uint64_t hash = hash_text(hash_text(0, table->id), subnet_id != NULL ? subnet_id : "");
     json_t *association =
-        json_pack("{so ss ss* sb s{ss}}", ASSOCIATION_ID, id_from_hash("rtbassoc-", hash),
+        json_pack("{so ss ss* sb s{ss}}", ASSOCIATION_ID, ec2_id_from_hash("rtbassoc-", hash),
                   "RouteTableId", table->id, "SubnetId", subnet_id, "Main", subnet_id == NULL,
                   "AssociationState", "State", "associated");
     json_array_append_new(value_unshare_member(table->description, ASSOCIATIONS), association);
@@ -98,7 +98,7 @@ static void draft_table(const struct entity *vpc, const char *name, struct entit
 {
     json_t *routes = json_array();
     struct cidr block;
-    for (int ipv6 = 0; ipv6 < 2 && network_block(vpc, ipv6 ? AF_INET6 : AF_INET, &block); ipv6++)
+    for (int ipv6 = 0; ipv6 < 2 && ec2_block_get(vpc, ipv6 ? AF_INET6 : AF_INET, &block); ipv6++)
         json_array_append_new(routes,
                               json_pack("{so ss ss ss}",
                                         ipv6 ? "DestinationIpv6CidrBlock" : "DestinationCidrBlock",
@@ -142,22 +142,21 @@ static void concern_new(struct call *call)
         call_concerns(call, aws_collection(call, route_table_kind.base.collection),
                       earlier.found.name);
     else
-        entity_concern_next(call, value_text(call->params, "VpcId"),
-                            specified_name(call, NAMELESS));
+        entity_concern_next(call, value_text(call->params, "VpcId"), ec2_tags_name(call, NAMELESS));
 }
 
 static void create_route_table(struct call *call)
 {
     struct entity vpc;
     struct lookup table;
-    if (!specified_tags_check(call) || !entity_open_given(call, &vpc_kind, &vpc))
+    if (!ec2_tags_check(call) || !entity_open_given(call, &vpc_kind, &vpc))
         return;
     if (!find_by_token(call, &table)) {
         size_t count = lookup_count(vpc.region, &route_table_kind, "vpc-id", vpc.id);
-        if (!ec2_admit(call, "RouteTableLimitExceeded", count + 1, ROUTE_TABLE_QUOTA))
+        if (!ec2_check_quota(call, "RouteTableLimitExceeded", count + 1, ROUTE_TABLE_QUOTA))
             return;
-        draft_table(&vpc, specified_name(call, NAMELESS), &table.found);
-        specified_tags_apply(call, &table.found);
+        draft_table(&vpc, ec2_tags_name(call, NAMELESS), &table.found);
+        ec2_tags_apply(call, &table.found);
         value_copy_members(table.found.value, call->params, WORDS("ClientToken"));
         entity_save(&table.found);
     }
@@ -241,7 +240,8 @@ static void replace_route_table_association(struct call *call)
 {
     struct entity earlier;
     struct entity table;
-    if (!id_check_own(call, aws_invalid_code(call), value_text(call->params, "AssociationId")) ||
+    if (!ec2_id_check_own(call, aws_invalid_code(call),
+                          value_text(call->params, "AssociationId")) ||
         !open_associated(call, &earlier) || !entity_open_given(call, &route_table_kind, &table) ||
         !check_same_vpc(call, &table, &earlier))
         return;
@@ -297,7 +297,7 @@ static const struct field replace_input[] = {
 const struct aws_operation ec2_route_table_operations[] = {
     {"CreateRouteTable", EFFECT_CREATE, &route_table_kind.base, create_input, create_route_table,
      concern_new},
-    {"DescribeRouteTables", EFFECT_READ, &route_table_kind.base, describe_input, describe_entities},
+    {"DescribeRouteTables", EFFECT_READ, &route_table_kind.base, describe_input, ec2_describe},
     {"DeleteRouteTable", EFFECT_DELETE, &route_table_kind.base, delete_input, delete_route_table},
     {"AssociateRouteTable", EFFECT_UPDATE, &route_table_kind.base, associate_input,
      associate_route_table, .duplicate = "Resource.AlreadyAssociated"},

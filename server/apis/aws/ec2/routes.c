@@ -1,7 +1,8 @@
-/* The routes in a route table. A target that EC2 does not serve here is taken on trust. */
-#include "apis/aws/ec2/ec2.h"
+/* The routes in a route table. A target that EC2 does not serve here is assumed to exist. */
+#include "apis/aws/ec2/cidr.h"
+#include "apis/aws/ec2/gateways.h"
+#include "apis/aws/ec2/operations.h"
 #include "apis/aws/ec2/route_tables.h"
-#include "apis/aws/ec2/vpcs.h"
 
 #define DESTINATIONS                                                                               \
     WORDS("DestinationCidrBlock", "DestinationIpv6CidrBlock", "DestinationPrefixListId")
@@ -12,19 +13,19 @@
 enum { ROUTE_QUOTA = 500 };
 
 /* A route of a table that is open for writing. */
-struct route {
+struct route_change {
     struct entity table;
     json_t *wanted; /* its destination and, in time, the rest; owned */
     const char *key, *destination;
     size_t index; /* in the table, or the number of routes if it has none such */
 };
 
-static json_t *routes_of(const struct route *route)
+static json_t *routes_of(const struct route_change *route)
 {
     return json_object_get(route->table.description, "RouteSet");
 }
 
-static bool read_destination(struct call *call, struct route *route)
+static bool read_destination(struct call *call, struct route_change *route)
 {
     route->wanted = value_copy_members(json_object(), call->params, DESTINATIONS);
     if (json_object_size(route->wanted) != 1)
@@ -46,7 +47,7 @@ static bool read_destination(struct call *call, struct route *route)
 }
 
 /* `wanted` is to be released even if the call is refused. */
-static bool open_route(struct call *call, struct route *route)
+static bool open_route(struct call *call, struct route_change *route)
 {
     if (!read_destination(call, route) ||
         !entity_open_given(call, &route_table_kind, &route->table))
@@ -61,7 +62,7 @@ static bool open_route(struct call *call, struct route *route)
 static bool check_gateway(struct call *call, const struct entity *table, const char *id)
 {
     struct entity gateway;
-    if (id == NULL || !id_is_own(id))
+    if (id == NULL || !ec2_id_is_own(id))
         return true;
     if (!entity_find(table->region, &call->view, &gateway_kind, id, &gateway))
         return aws_refuse(call, "InvalidGatewayID.NotFound", "The gateway ID '%s' does not exist",
@@ -71,7 +72,7 @@ static bool check_gateway(struct call *call, const struct entity *table, const c
                        table->id, id);
 }
 
-static bool read_target(struct call *call, struct route *route)
+static bool read_target(struct call *call, struct route_change *route)
 {
     size_t targets = json_object_size(value_copy_members(route->wanted, call->params, TARGETS)) - 1;
     if (targets != 1)
@@ -82,17 +83,17 @@ static bool read_target(struct call *call, struct route *route)
     return check_gateway(call, &route->table, value_text(route->wanted, "GatewayId"));
 }
 
-static bool check_absent(struct call *call, const struct route *route)
+static bool check_absent(struct call *call, const struct route_change *route)
 {
     json_t *existing = json_array_get(routes_of(route), route->index);
     if (existing != NULL)
         return json_equal(existing, route->wanted) ||
                aws_refuse(call, "RouteAlreadyExists", "The route identified by %s already exists.",
                           route->destination);
-    return ec2_admit(call, "RouteLimitExceeded", route->index + 1, ROUTE_QUOTA);
+    return ec2_check_quota(call, "RouteLimitExceeded", route->index + 1, ROUTE_QUOTA);
 }
 
-static bool check_changeable(struct call *call, const struct route *route)
+static bool check_changeable(struct call *call, const struct route_change *route)
 {
     json_t *existing = json_array_get(routes_of(route), route->index);
     if (existing == NULL)
@@ -105,7 +106,7 @@ static bool check_changeable(struct call *call, const struct route *route)
 }
 
 /* Puts `replacement` in the route's place, or for NULL leaves none. */
-static void store_route(struct route *route, json_t *replacement)
+static void store_route(struct route_change *route, json_t *replacement)
 {
     json_t *routes = json_copy(routes_of(route));
     json_array_remove(routes, route->index);
@@ -115,7 +116,7 @@ static void store_route(struct route *route, json_t *replacement)
 
 static void create_route(struct call *call)
 {
-    struct route route;
+    struct route_change route;
     if (open_route(call, &route) && read_target(call, &route) && check_absent(call, &route))
         store_route(&route, route.wanted);
     json_decref(route.wanted);
@@ -123,7 +124,7 @@ static void create_route(struct call *call)
 
 static void replace_route(struct call *call)
 {
-    struct route route;
+    struct route_change route;
     if (open_route(call, &route) && read_target(call, &route) && check_changeable(call, &route))
         store_route(&route, route.wanted);
     json_decref(route.wanted);
@@ -131,7 +132,7 @@ static void replace_route(struct call *call)
 
 static void delete_route(struct call *call)
 {
-    struct route route;
+    struct route_change route;
     if (open_route(call, &route) && check_changeable(call, &route))
         store_route(&route, NULL);
     json_decref(route.wanted);

@@ -1,7 +1,7 @@
 /* The calls on a security group's rules. Each takes effect as a whole or not at all. */
-#include "apis/aws/ec2/ec2.h"
 #include "apis/aws/ec2/filter.h"
 #include "apis/aws/ec2/lookup.h"
+#include "apis/aws/ec2/operations.h"
 #include "apis/aws/ec2/permissions.h"
 #include "apis/aws/ec2/security_groups.h"
 #include "apis/aws/ec2/tags.h"
@@ -27,7 +27,7 @@ const struct ec2_kind security_rule_kind = {
 };
 
 /* A call's work on a group that is open for writing. */
-struct revision {
+struct rule_change {
     struct call *call;
     struct entity group;
     bool egress;
@@ -35,55 +35,55 @@ struct revision {
     json_t *wanted;   /* an array of settings; those of rules that exist hold their ids */
 };
 
-static json_t *find_duplicate(const struct revision *revision, json_t *rule)
+static json_t *find_duplicate(const struct rule_change *change, json_t *rule)
 {
     char *signature = security_rule_signature(rule);
-    json_t *duplicate = json_object_get(revision->existing, signature);
+    json_t *duplicate = json_object_get(change->existing, signature);
     free(signature);
     return duplicate;
 }
 
-static void mark(struct revision *revision, json_t *rule, bool exists)
+static void mark(struct rule_change *change, json_t *rule, bool exists)
 {
     char *signature = security_rule_signature(rule);
     if (exists)
-        json_object_set(revision->existing, signature, rule);
+        json_object_set(change->existing, signature, rule);
     else
-        json_object_del(revision->existing, signature);
+        json_object_del(change->existing, signature);
     free(signature);
 }
 
 /* Has `read` fill in `wanted`, and then unless it refuses the call, `write` do the work. */
-static void revise(struct call *call, bool (*read)(struct revision *),
-                   void (*write)(struct revision *))
+static void change_rules(struct call *call, bool (*read)(struct rule_change *),
+                         void (*write)(struct rule_change *))
 {
-    struct revision revision = {call, .egress = text_ends_with(call->operation, "Egress")};
-    if (!security_group_open(call, &revision.group))
+    struct rule_change change = {call, .egress = text_ends_with(call->operation, "Egress")};
+    if (!security_group_open(call, &change.group))
         return;
-    revision.existing = json_object();
+    change.existing = json_object();
     struct lookup rules;
-    for (lookup_start(&rules, revision.group.region, NULL, &security_rule_kind, "group-id",
-                      revision.group.id);
+    for (lookup_start(&rules, change.group.region, NULL, &security_rule_kind, "group-id",
+                      change.group.id);
          lookup_next(&rules);)
-        mark(&revision, rules.found.description, true);
-    if (read(&revision))
-        write(&revision);
-    json_decref(revision.existing);
-    json_decref(revision.wanted);
+        mark(&change, rules.found.description, true);
+    if (read(&change))
+        write(&change);
+    json_decref(change.existing);
+    json_decref(change.wanted);
 }
 
 /* Counts the wanted rules among the existing ones, or refuses the call for a duplicate. */
-static bool admit_wanted(struct revision *revision)
+static bool add_wanted(struct rule_change *change)
 {
     size_t index;
     json_t *rule;
-    json_array_foreach (revision->wanted, index, rule) {
-        if (find_duplicate(revision, rule) == NULL) {
-            mark(revision, rule, true);
+    json_array_foreach (change->wanted, index, rule) {
+        if (find_duplicate(change, rule) == NULL) {
+            mark(change, rule, true);
             continue;
         }
         char *signature = security_rule_signature(rule);
-        aws_refuse(revision->call, "InvalidPermission.Duplicate",
+        aws_refuse(change->call, "InvalidPermission.Duplicate",
                    "the specified rule \"%s\" already exists", signature);
         free(signature);
         return false;
@@ -91,113 +91,111 @@ static bool admit_wanted(struct revision *revision)
     return true;
 }
 
-static bool check_quota(const struct revision *revision)
+static bool check_quota(const struct rule_change *change)
 {
     size_t ipv4 = 0, ipv6 = 0;
     const char *signature;
     json_t *rule;
-    json_object_foreach (revision->existing, signature, rule) {
-        bool counts = value_is_true(rule, "IsEgress") == revision->egress;
+    json_object_foreach (change->existing, signature, rule) {
+        bool counts = value_is_true(rule, "IsEgress") == change->egress;
         ipv4 += counts && json_object_get(rule, "CidrIpv6") == NULL;
         ipv6 += counts && json_object_get(rule, "CidrIpv4") == NULL;
     }
-    return ec2_admit(revision->call, "RulesPerSecurityGroupLimitExceeded",
-                     ipv4 > ipv6 ? ipv4 : ipv6, RULE_QUOTA);
+    return ec2_check_quota(change->call, "RulesPerSecurityGroupLimitExceeded",
+                           ipv4 > ipv6 ? ipv4 : ipv6, RULE_QUOTA);
 }
 
-static bool read_new(struct revision *revision)
+static bool read_new(struct rule_change *change)
 {
-    revision->wanted = permissions_read(revision->call, &revision->group, revision->egress);
-    return revision->wanted != NULL && specified_tags_check(revision->call) &&
-           admit_wanted(revision) && check_quota(revision);
+    change->wanted = permissions_read(change->call, &change->group, change->egress);
+    return change->wanted != NULL && ec2_tags_check(change->call) && add_wanted(change) &&
+           check_quota(change);
 }
 
-static void write_new(struct revision *revision)
+static void write_new(struct rule_change *change)
 {
     json_t *created = json_array(), *settings;
     size_t index;
-    json_array_foreach (revision->wanted, index, settings) {
+    json_array_foreach (change->wanted, index, settings) {
         struct entity rule;
-        security_rule_draft(&revision->group, json_incref(settings), &rule);
-        specified_tags_apply(revision->call, &rule);
+        security_rule_draft(&change->group, json_incref(settings), &rule);
+        ec2_tags_apply(change->call, &rule);
         entity_save(&rule);
         json_array_append(created, rule.description);
     }
-    aws_reply(revision->call,
-              json_pack("{sb so}", "Return", true, "SecurityGroupRuleSet", created));
+    aws_reply(change->call, json_pack("{sb so}", "Return", true, "SecurityGroupRuleSet", created));
 }
 
 static void authorize_rules(struct call *call)
 {
-    revise(call, read_new, write_new);
+    change_rules(call, read_new, write_new);
 }
 
 /* The true description of one of the group's rules, or NULL if the call is refused. */
-static json_t *open_rule(const struct revision *revision, const char *id, bool any_direction)
+static json_t *open_rule(const struct rule_change *change, const char *id, bool any_direction)
 {
     struct entity rule;
-    if (!entity_open(revision->call, &security_rule_kind, id, &rule))
+    if (!entity_open(change->call, &security_rule_kind, id, &rule))
         return NULL;
-    if (text_is(entity_text(&rule, "GroupId"), revision->group.id) &&
-        (any_direction || value_is_true(rule.description, "IsEgress") == revision->egress))
+    if (text_is(entity_text(&rule, "GroupId"), change->group.id) &&
+        (any_direction || value_is_true(rule.description, "IsEgress") == change->egress))
         return rule.description;
-    entity_refuse_missing(revision->call, &security_rule_kind, id);
+    entity_refuse_missing(change->call, &security_rule_kind, id);
     return NULL;
 }
 
 /* Reads rules that exist, from `items`: ids, or structures of an id and a new description. */
-static bool read_identified(struct revision *revision, json_t *items)
+static bool read_identified(struct rule_change *change, json_t *items)
 {
-    revision->wanted = json_array();
+    change->wanted = json_array();
     size_t index;
     json_t *item;
     json_array_foreach (items, index, item) {
         json_t *rule =
-            open_rule(revision, value_text_or(item, RULE_ID, json_string_value(item)), false);
-        if (rule == NULL || !security_text_check(revision->call, "rule description",
-                                                 value_text(item, "Description")))
+            open_rule(change, value_text_or(item, RULE_ID, json_string_value(item)), false);
+        if (rule == NULL ||
+            !security_text_check(change->call, "rule description", value_text(item, "Description")))
             return false;
         rule = json_copy(rule);
         if (json_is_object(item))
             json_object_del(rule, "Description");
-        json_array_append_new(revision->wanted,
-                              value_copy_members(rule, item, WORDS("Description")));
+        json_array_append_new(change->wanted, value_copy_members(rule, item, WORDS("Description")));
     }
     return true;
 }
 
-static bool read_existing(struct revision *revision)
+static bool read_existing(struct rule_change *change)
 {
-    struct call *call = revision->call;
+    struct call *call = change->call;
     json_t *items = json_object_get(call->params, RULE_ID), *settings;
     if (items == NULL)
         items = json_object_get(call->params, "SecurityGroupRuleDescription");
     if (json_array_size(items) > 0)
-        return read_identified(revision, items);
-    revision->wanted = permissions_read(call, &revision->group, revision->egress);
+        return read_identified(change, items);
+    change->wanted = permissions_read(call, &change->group, change->egress);
     size_t index;
-    json_array_foreach (revision->wanted, index, settings) {
-        const char *id = value_text(find_duplicate(revision, settings), RULE_ID);
+    json_array_foreach (change->wanted, index, settings) {
+        const char *id = value_text(find_duplicate(change, settings), RULE_ID);
         struct entity seen;
-        if (!entity_find(revision->group.region, &call->view, &security_rule_kind, id, &seen))
+        if (!entity_find(change->group.region, &call->view, &security_rule_kind, id, &seen))
             return aws_refuse_plainly(call, "InvalidPermission.NotFound");
         json_object_set_new(settings, RULE_ID, json_string(id));
     }
-    return revision->wanted != NULL;
+    return change->wanted != NULL;
 }
 
-static bool find_wanted(const struct revision *revision, size_t index, struct entity *rule)
+static bool find_wanted(const struct rule_change *change, size_t index, struct entity *rule)
 {
-    return entity_find(revision->group.region, NULL, &security_rule_kind,
-                       value_text(json_array_get(revision->wanted, index), RULE_ID), rule);
+    return entity_find(change->group.region, NULL, &security_rule_kind,
+                       value_text(json_array_get(change->wanted, index), RULE_ID), rule);
 }
 
-static void delete_wanted(struct revision *revision)
+static void delete_wanted(struct rule_change *change)
 {
     json_t *revoked = json_array();
     struct entity rule;
-    for (size_t i = 0; i < json_array_size(revision->wanted); i++) {
-        if (!find_wanted(revision, i, &rule))
+    for (size_t i = 0; i < json_array_size(change->wanted); i++) {
+        if (!find_wanted(change, i, &rule))
             continue; /* it was named twice */
         json_t *item = json_pack("{sO*}", "ReferencedGroupId",
                                  value_at(rule.description, RULE_PEER_GROUP ".GroupId"));
@@ -208,53 +206,52 @@ static void delete_wanted(struct revision *revision)
                                                        "PrefixListId", "Description")));
         entity_delete(&rule);
     }
-    aws_reply(revision->call,
+    aws_reply(change->call,
               json_pack("{sb so}", "Return", true, "RevokedSecurityGroupRuleSet", revoked));
 }
 
 static void revoke_rules(struct call *call)
 {
-    revise(call, read_existing, delete_wanted);
+    change_rules(call, read_existing, delete_wanted);
 }
 
-static void rewrite_wanted(struct revision *revision)
+static void rewrite_wanted(struct rule_change *change)
 {
     struct entity rule;
-    for (size_t i = 0; find_wanted(revision, i, &rule); i++) {
-        security_rule_replace_settings(entity_edit(&rule), json_array_get(revision->wanted, i));
+    for (size_t i = 0; find_wanted(change, i, &rule); i++) {
+        security_rule_replace_settings(entity_edit(&rule), json_array_get(change->wanted, i));
         entity_save(&rule);
     }
 }
 
 static void update_descriptions(struct call *call)
 {
-    revise(call, read_existing, rewrite_wanted);
+    change_rules(call, read_existing, rewrite_wanted);
 }
 
-static bool read_modified(struct revision *revision)
+static bool read_modified(struct rule_change *change)
 {
-    revision->wanted = json_array();
+    change->wanted = json_array();
     size_t index;
     json_t *update;
-    json_array_foreach (json_object_get(revision->call->params, "SecurityGroupRule"), index,
-                        update) {
-        json_t *rule = open_rule(revision, value_text(update, RULE_ID), true);
-        json_t *settings = rule != NULL
-                               ? security_rule_read(revision->call, &revision->group,
-                                                    value_is_true(rule, "IsEgress"),
-                                                    json_object_get(update, "SecurityGroupRule"))
-                               : NULL;
+    json_array_foreach (json_object_get(change->call->params, "SecurityGroupRule"), index, update) {
+        json_t *rule = open_rule(change, value_text(update, RULE_ID), true);
+        json_t *settings =
+            rule != NULL
+                ? security_rule_read(change->call, &change->group, value_is_true(rule, "IsEgress"),
+                                     json_object_get(update, "SecurityGroupRule"))
+                : NULL;
         if (settings == NULL)
             return false;
-        json_array_append_new(revision->wanted, value_copy_members(settings, rule, WORDS(RULE_ID)));
-        mark(revision, rule, false);
+        json_array_append_new(change->wanted, value_copy_members(settings, rule, WORDS(RULE_ID)));
+        mark(change, rule, false);
     }
-    return admit_wanted(revision);
+    return add_wanted(change);
 }
 
 static void modify_rules(struct call *call)
 {
-    revise(call, read_modified, rewrite_wanted);
+    change_rules(call, read_modified, rewrite_wanted);
 }
 
 #define RULE_FIELD RULE_ID, ID_OF(security_rule_kind), .required = true
@@ -319,6 +316,6 @@ const struct aws_operation ec2_rule_operations[] = {
      ON_GROUP(descriptions_input, update_descriptions)},
     {"ModifySecurityGroupRules", ON_GROUP(modify_input, modify_rules)},
     {"DescribeSecurityGroupRules", EFFECT_READ, &security_rule_kind.base, describe_input,
-     describe_entities},
+     ec2_describe},
     {0},
 };

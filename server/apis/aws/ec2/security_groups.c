@@ -1,15 +1,11 @@
 #include "apis/aws/ec2/security_groups.h"
 
-#include <ctype.h>
-
-#include "apis/aws/ec2/ec2.h"
+#include "apis/aws/ec2/blocks.h"
 #include "apis/aws/ec2/filter.h"
 #include "apis/aws/ec2/lookup.h"
+#include "apis/aws/ec2/operations.h"
 #include "apis/aws/ec2/permissions.h"
 #include "apis/aws/ec2/tags.h"
-#include "apis/aws/ec2/vpcs.h"
-
-#define PUNCTUATION ". _-:/()#,@[]+=&;{}!$*"
 
 enum { SECURITY_GROUP_QUOTA = 2500 };
 
@@ -57,27 +53,6 @@ const struct ec2_kind security_group_kind = {
     describe_group,
 };
 
-bool security_group_find_named(struct aws_region *region, struct view *view, const char *vpc_id,
-                               const char *name, struct entity *group)
-{
-    char *full_name = xasprintf("%s/%s", id_name(region, vpc_id), name);
-    bool found = entity_find_named(region, view, &security_group_kind, full_name, group);
-    group->name = found ? id_name(region, group->id) : NULL;
-    free(full_name);
-    return found;
-}
-
-bool security_text_check(struct call *call, const char *what, const char *text)
-{
-    for (const char *at = text; at != NULL && *at != '\0'; at++)
-        if (!isalnum((unsigned char)*at) && strchr(PUNCTUATION, *at) == NULL)
-            return aws_invalid(call,
-                               "Invalid %s. Valid ones are strings less than 256 characters "
-                               "from the following set:  a-zA-Z0-9" PUNCTUATION,
-                               what);
-    return true;
-}
-
 static void draft_group(struct aws_region *region, const char *vpc_id, const char *name,
                         const char *purpose, struct entity *group)
 {
@@ -98,13 +73,13 @@ static void add_open_rule(const struct entity *group, bool egress, const char *k
     entity_save(&rule);
 }
 
-/* Stores a new group, which lets everything out. `vpc` is NULL for one taken on trust. */
+/* Stores a new group, which lets everything out. `vpc` is NULL for one assumed to exist. */
 static void save_new(struct entity *group, const struct entity *vpc)
 {
     entity_save(group);
     add_open_rule(group, true, "CidrIpv4", json_string("0.0.0.0/0"));
     struct cidr block;
-    if (vpc != NULL && network_block(vpc, AF_INET6, &block))
+    if (vpc != NULL && ec2_block_get(vpc, AF_INET6, &block))
         add_open_rule(group, true, "CidrIpv6", json_string("::/0"));
 }
 
@@ -135,8 +110,8 @@ static void concern_named(struct call *call, const char *vpc_name)
 
 static void concern_new(struct call *call)
 {
-    concern_named(call, id_name(aws_detail(call)->region,
-                                value_text_or(call->params, "VpcId", DEFAULT_NAME)));
+    concern_named(call, ec2_id_name(aws_detail(call)->region,
+                                    value_text_or(call->params, "VpcId", DEFAULT_NAME)));
 }
 
 void security_group_concern(struct call *call)
@@ -144,7 +119,7 @@ void security_group_concern(struct call *call)
     const char *id = value_text(call->params, "GroupId");
     if (id != NULL)
         call_concerns(call, aws_collection(call, security_group_kind.base.collection),
-                      id_name(aws_detail(call)->region, id));
+                      ec2_id_name(aws_detail(call)->region, id));
     else if (value_text(call->params, "GroupName") != NULL)
         concern_named(call, DEFAULT_NAME);
     else
@@ -154,7 +129,7 @@ void security_group_concern(struct call *call)
 
 static bool find_default_vpc(struct call *call, struct entity *vpc)
 {
-    return default_vpc_find(aws_detail(call)->region, NULL, vpc) ||
+    return lookup_default_vpc(aws_detail(call)->region, NULL, vpc) ||
            aws_refuse_plainly(call, "VPCIdNotSpecified");
 }
 
@@ -164,7 +139,7 @@ static const char *id_for_name(struct call *call, const char *name)
     struct entity vpc, group;
     if (!find_default_vpc(call, &vpc))
         return NULL;
-    if (security_group_find_named(vpc.region, &call->view, vpc.id, name, &group))
+    if (lookup_security_group(vpc.region, &call->view, vpc.id, name, &group))
         return group.id;
     aws_refuse(call, "InvalidGroup.NotFound",
                "The security group '%s' does not exist in default VPC '%s'", name, vpc.id);
@@ -189,7 +164,7 @@ static bool check_new_name(struct call *call, const char *vpc_id, const char *na
                            name);
     if (text_is(name, DEFAULT_NAME))
         return aws_invalid(call, "Cannot use reserved security group name: default");
-    if (security_group_find_named(aws_detail(call)->region, NULL, vpc_id, name, &existing))
+    if (lookup_security_group(aws_detail(call)->region, NULL, vpc_id, name, &existing))
         return aws_refuse(call, "InvalidGroup.Duplicate",
                           "The security group '%s' already exists for VPC '%s'", name, vpc_id);
     return security_text_check(call, "security group name", name);
@@ -201,21 +176,21 @@ static void create_security_group(struct call *call)
     const char *name = value_text(call->params, "GroupName"),
                *vpc_id = value_text(call->params, "VpcId");
     const char *purpose = value_text(call->params, "GroupDescription");
-    bool on_trust = vpc_id != NULL && !id_is_own(vpc_id);
+    bool is_literal = vpc_id != NULL && !ec2_id_is_own(vpc_id);
     struct entity vpc = {.id = vpc_id}, group;
-    if (!on_trust && !(vpc_id != NULL ? entity_open(call, &vpc_kind, vpc_id, &vpc)
-                                      : find_default_vpc(call, &vpc)))
+    if (!is_literal && !(vpc_id != NULL ? entity_open(call, &vpc_kind, vpc_id, &vpc)
+                                        : find_default_vpc(call, &vpc)))
         return;
     if (!check_new_name(call, vpc.id, name) ||
         !security_text_check(call, "security group description", purpose) ||
-        !specified_tags_check(call) ||
-        !ec2_admit(call, "SecurityGroupLimitExceeded",
-                   lookup_count(region, &security_group_kind, NULL, NULL) + 1,
-                   SECURITY_GROUP_QUOTA))
+        !ec2_tags_check(call) ||
+        !ec2_check_quota(call, "SecurityGroupLimitExceeded",
+                         lookup_count(region, &security_group_kind, NULL, NULL) + 1,
+                         SECURITY_GROUP_QUOTA))
         return;
     draft_group(region, vpc.id, name, purpose, &group);
-    specified_tags_apply(call, &group);
-    save_new(&group, on_trust ? NULL : &vpc);
+    ec2_tags_apply(call, &group);
+    save_new(&group, is_literal ? NULL : &vpc);
     aws_reply(call, value_copy_members(json_object(), group.description,
                                        WORDS("GroupId", "TagSet", "SecurityGroupArn")));
 }
@@ -228,7 +203,7 @@ static void describe_security_groups(struct call *call)
         json_array_append_new(
             ids, json_string(id_for_name(call, json_string_value(json_array_get(names, i)))));
     if (call->error == NULL)
-        describe_chosen(call, ids);
+        ec2_describe_ids(call, ids);
     json_decref(ids);
 }
 

@@ -15,12 +15,7 @@ void security_group_concern(struct call *call);
 /* The true version of the call's group, as with entity_open. */
 bool security_group_open(struct call *call, struct entity *group);
 
-bool security_group_find_named(struct aws_region *region, struct view *view, const char *vpc_id,
-                               const char *name, struct entity *group);
+void security_group_create_default(const struct entity *vpc);
 
 /* With its rules. */
 void security_group_delete(const struct entity *group);
-
-/* Refuses the call unless the text will do as a group's name or as a description. `what` names it.
- */
-bool security_text_check(struct call *call, const char *what, const char *text);

@@ -1,10 +1,10 @@
-/* Subnets. */
-#include "apis/aws/ec2/ec2.h"
+#include "apis/aws/ec2/subnets.h"
+
 #include "apis/aws/ec2/filter.h"
 #include "apis/aws/ec2/lookup.h"
+#include "apis/aws/ec2/operations.h"
 #include "apis/aws/ec2/route_tables.h"
 #include "apis/aws/ec2/tags.h"
-#include "apis/aws/ec2/vpcs.h"
 #include "apis/aws/ec2/zones.h"
 
 #define DNS_OPTIONS "PrivateDnsNameOptionsOnLaunch"
@@ -63,12 +63,12 @@ static bool check_room(struct call *call, const struct entity *vpc, const char *
                        const struct cidr *block)
 {
     struct cidr other;
-    if (!network_block(vpc, block->family, &other) || !cidr_contains(&other, block))
+    if (!ec2_block_get(vpc, block->family, &other) || !cidr_contains(&other, block))
         return aws_refuse(call, "InvalidSubnet.Range", "The CIDR '%s' is invalid.", text);
     struct lookup subnets;
     for (lookup_start(&subnets, vpc->region, NULL, &subnet_kind, "vpc-id", vpc->id);
          lookup_next(&subnets);)
-        if (network_block(&subnets.found, block->family, &other) &&
+        if (ec2_block_get(&subnets.found, block->family, &other) &&
             (cidr_contains(&other, block) || cidr_contains(block, &other)))
             return aws_refuse(call, "InvalidSubnet.Conflict",
                               "The CIDR '%s' conflicts with another subnet", text);
@@ -107,7 +107,7 @@ static bool read_zone(struct call *call, const struct cidr *block, size_t *zone)
 
 static const char *new_name(const struct call *call)
 {
-    return specified_name(call, value_text(call->params, "CidrBlock"));
+    return ec2_tags_name(call, value_text(call->params, "CidrBlock"));
 }
 
 static void concern_new(struct call *call)
@@ -121,18 +121,18 @@ static void create_subnet(struct call *call)
     struct entity vpc, subnet;
     struct cidr block, ipv6_block;
     size_t zone;
-    if (!read_network_block(call, "InvalidSubnet.Range", &block) ||
-        !read_zone(call, &block, &zone) || !specified_tags_check(call) ||
-        !entity_open_given(call, &vpc_kind, &vpc) ||
+    if (!ec2_block_read(call, "InvalidSubnet.Range", &block) || !read_zone(call, &block, &zone) ||
+        !ec2_tags_check(call) || !entity_open_given(call, &vpc_kind, &vpc) ||
         !check_room(call, &vpc, value_text(call->params, "CidrBlock"), &block) ||
         (ipv6_text != NULL && !read_ipv6_block(call, &vpc, ipv6_text, &ipv6_block)) ||
-        !ec2_admit(call, "SubnetLimitExceeded",
-                   lookup_count(vpc.region, &subnet_kind, "vpc-id", vpc.id) + 1, SUBNET_QUOTA))
+        !ec2_check_quota(call, "SubnetLimitExceeded",
+                         lookup_count(vpc.region, &subnet_kind, "vpc-id", vpc.id) + 1,
+                         SUBNET_QUOTA))
         return;
     subnet_draft(&vpc, new_name(call), &block, zone, &subnet);
-    specified_tags_apply(call, &subnet);
+    ec2_tags_apply(call, &subnet);
     if (ipv6_text != NULL)
-        network_add_ipv6(&subnet, &ipv6_block);
+        ec2_block_add_ipv6(&subnet, &ipv6_block);
     entity_save(&subnet);
     aws_reply_with(call, "Subnet", json_incref(subnet.description));
 }
@@ -151,7 +151,7 @@ static void delete_subnet(struct call *call)
 }
 
 /* Each parameter, with the member that it sets in the description or in its DNS options. */
-static const struct attribute {
+static const struct subnet_attribute {
     const char *parameter, *member;
     bool is_dns_option;
 } attributes[] = {
@@ -166,10 +166,11 @@ static const struct attribute {
 static void modify_subnet_attribute(struct call *call)
 {
     struct entity subnet;
-    if (!check_one_attribute(call) || !entity_open_given(call, &subnet_kind, &subnet))
+    if (!ec2_check_one_attribute(call) || !entity_open_given(call, &subnet_kind, &subnet))
         return;
     json_t *description = entity_edit(&subnet);
-    for (const struct attribute *row = attributes; row < attributes + COUNT(attributes); row++) {
+    for (const struct subnet_attribute *row = attributes; row < attributes + COUNT(attributes);
+         row++) {
         json_t *value = value_at(call->params, row->parameter);
         if (value != NULL)
             json_object_set(row->is_dns_option ? value_unshare_member(description, DNS_OPTIONS)
@@ -209,7 +210,7 @@ static const struct field modify_input[] = {
 
 const struct aws_operation ec2_subnet_operations[] = {
     {"CreateSubnet", EFFECT_CREATE, &subnet_kind.base, create_input, create_subnet, concern_new},
-    {"DescribeSubnets", EFFECT_READ, &subnet_kind.base, describe_input, describe_entities},
+    {"DescribeSubnets", EFFECT_READ, &subnet_kind.base, describe_input, ec2_describe},
     {"DeleteSubnet", EFFECT_DELETE, &subnet_kind.base, delete_input, delete_subnet},
     {"ModifySubnetAttribute", EFFECT_UPDATE, &subnet_kind.base, modify_input,
      modify_subnet_attribute},

@@ -2,16 +2,10 @@
 
 #include <strings.h>
 
-#include "apis/aws/ec2/ec2.h"
 #include "apis/aws/ec2/filter.h"
 #include "apis/aws/ec2/lookup.h"
+#include "apis/aws/ec2/operations.h"
 #include "apis/aws/tags.h"
-
-const struct field ec2_tag_fields[] = {
-    {"Key", .required = true, .min = 1, .max = 128},
-    {"Value", .max = 256},
-    {0},
-};
 
 static bool check_count(struct call *call, json_t *tags)
 {
@@ -32,17 +26,17 @@ static json_t *specified_tags(const struct call *call)
                            "Tag");
 }
 
-bool specified_tags_check(struct call *call)
+bool ec2_tags_check(struct call *call)
 {
     return check_tags(call, specified_tags(call));
 }
 
-void specified_tags_apply(const struct call *call, struct entity *draft)
+void ec2_tags_apply(const struct call *call, struct entity *draft)
 {
     json_object_set_new(draft->description, "TagSet", tags_merge(NULL, specified_tags(call)));
 }
 
-const char *specified_name(const struct call *call, const char *fallback)
+const char *ec2_tags_name(const struct call *call, const char *fallback)
 {
     json_t *tags = specified_tags(call);
     const char *name = value_text_or(json_array_get(tags, tags_index(tags, "Name")), "Value", "");
@@ -114,13 +108,13 @@ static const struct ec2_filter listing_filters[] = {
 
 /* A tag's place in the listing is a letter for its kind, one for its position, and the name of its
  * resource. */
-struct listing {
+struct tag_listing {
     struct aws_page page;
     json_t *places; /* owns what the page borrows */
 };
 
 /* Lists the resource's tags from position `first` on. False once the page is full. */
-static bool list_tags(struct listing *listing, size_t kind, const struct entity *entity,
+static bool list_tags(struct tag_listing *listing, size_t kind, const struct entity *entity,
                       size_t first)
 {
     bool has_room = true;
@@ -128,7 +122,7 @@ static bool list_tags(struct listing *listing, size_t kind, const struct entity 
         json_t *tag = json_array_get(tags_of(entity), i);
         json_t *item = json_pack("{ss ss s[O]}", "ResourceId", entity->id, "ResourceType",
                                  entity->kind->base.arn_type, "TagSet", tag);
-        if (filters_pass(listing->page.call, listing_filters, item)) {
+        if (ec2_filters_pass(listing->page.call, listing_filters, item)) {
             json_t *place = json_sprintf("%c%c%s", (int)('A' + kind), (int)('A' + i), entity->name);
             json_array_append_new(listing->places, place);
             has_room = aws_page_admit(&listing->page, json_string_value(place));
@@ -142,7 +136,7 @@ static bool list_tags(struct listing *listing, size_t kind, const struct entity 
     return has_room;
 }
 
-static bool list_kind(struct listing *listing, size_t index, const char *only_id)
+static bool list_kind(struct tag_listing *listing, size_t index, const char *only_id)
 {
     struct call *call = listing->page.call;
     struct aws_region *region = aws_detail(call)->region;
@@ -167,11 +161,11 @@ static bool list_kind(struct listing *listing, size_t index, const char *only_id
 
 static void describe_tags(struct call *call)
 {
-    struct listing listing;
-    if (!filters_check(call, listing_filters) || !aws_page_open(&listing.page, call))
+    struct tag_listing listing;
+    if (!ec2_filters_check(call, listing_filters) || !aws_page_open(&listing.page, call))
         return;
     listing.places = json_array();
-    const char *only_id = filters_exact_value(call, "resource-id");
+    const char *only_id = ec2_filters_exact_value(call, "resource-id");
     for (size_t i = 0; ec2_kinds[i] != NULL; i++)
         if ((char)('A' + i) >= *listing.page.after && !list_kind(&listing, i, only_id))
             break;

@@ -4,10 +4,10 @@
 #include "apis/aws/ec2/entity.h"
 
 /* Refuses the call if they are too many or reserved. */
-bool specified_tags_check(struct call *call);
+bool ec2_tags_check(struct call *call);
 
 /* Puts them in a draft. */
-void specified_tags_apply(const struct call *call, struct entity *draft);
+void ec2_tags_apply(const struct call *call, struct entity *draft);
 
 /* The value of their Name tag, or else `fallback`. */
-const char *specified_name(const struct call *call, const char *fallback);
+const char *ec2_tags_name(const struct call *call, const char *fallback);

@@ -21,19 +21,19 @@ json_t *zone_id(const struct aws_region *region, size_t zone)
     for (const char *at = name + id.length + 1; at < number; at++)
         if (at[-1] == '-' || text_after(at, "east") != NULL || text_after(at, "west") != NULL)
             buffer_append(&id, at, 1);
-    json_t *spelt = json_sprintf("%s%s-az%zu", id.data, number + 1, zone + 1);
+    json_t *formatted = json_sprintf("%s%s-az%zu", id.data, number + 1, zone + 1);
     buffer_free(&id);
-    return spelt;
+    return formatted;
 }
 
 size_t zone_find(const struct aws_region *region,
-                 json_t *(*spell)(const struct aws_region *region, size_t zone), const char *text)
+                 json_t *(*format)(const struct aws_region *region, size_t zone), const char *text)
 {
     size_t zone = 0;
     for (; zone < zone_count(region); zone++) {
-        json_t *spelt = spell(region, zone);
-        bool found = text_is(json_string_value(spelt), text);
-        json_decref(spelt);
+        json_t *formatted = format(region, zone);
+        bool found = text_is(json_string_value(formatted), text);
+        json_decref(formatted);
         if (found)
             break;
     }

@@ -9,6 +9,6 @@ size_t zone_count(const struct aws_region *region);
 json_t *zone_name(const struct aws_region *region, size_t zone);
 json_t *zone_id(const struct aws_region *region, size_t zone);
 
-/* The zone that `spell`, one of those two, gives this text for; zone_count if there is none. */
+/* The zone that `format`, one of those two, gives this text for; zone_count if there is none. */
 size_t zone_find(const struct aws_region *region,
-                 json_t *(*spell)(const struct aws_region *region, size_t zone), const char *text);
+                 json_t *(*format)(const struct aws_region *region, size_t zone), const char *text);

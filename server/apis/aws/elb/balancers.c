@@ -1,6 +1,6 @@
 /* Classic load balancers. */
+#include "apis/aws/ec2/default_vpc.h"
 #include "apis/aws/ec2/placement.h"
-#include "apis/aws/ec2/vpcs.h"
 #include "apis/aws/elb/elb.h"
 #include "apis/aws/elb/parts.h"
 #include "apis/aws/tags.h"
@@ -49,7 +49,7 @@ static bool is_repeat(json_t *existing, json_t *wanted)
 
 static void concern_new(struct call *call)
 {
-    default_vpc_provide(aws_detail(call)->region);
+    ec2_ensure_default_vpc(aws_detail(call)->region);
 }
 
 static void create_load_balancer(struct call *call)
@@ -71,8 +71,8 @@ static void create_load_balancer(struct call *call)
         if (stored != NULL && !is_repeat(stored, balancer))
             classic_refuse_duplicate(call, name);
         if (stored == NULL &&
-            balancing_admit(call, &classic_limits[CLASSIC_MAX_BALANCERS], count + 1))
-            classic_occupy(call, stored = classic_save(call, json_incref(balancer)));
+            balancing_check_quota(call, &classic_limits[CLASSIC_MAX_BALANCERS], count + 1))
+            classic_sync_interfaces(call, stored = classic_save(call, json_incref(balancer)));
     }
     classic_reply_member(call, call->error == NULL ? stored : NULL, "DNSName");
     json_decref(balancer);
@@ -85,7 +85,7 @@ static void delete_load_balancer(struct call *call)
     json_t *stored = record_value(store_get(balancers, name));
     if (view_get(&call->view, balancers, name) == NULL || stored == NULL)
         return;
-    classic_vacate(call, stored);
+    classic_release_interfaces(call, stored);
     store_delete(balancers, name);
 }
 

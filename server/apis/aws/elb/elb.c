@@ -32,9 +32,9 @@ static bool concern_named(void *context, UNUSED const struct field *field, const
                           UNUSED bool nested)
 {
     struct call *call = context;
-    const char *fault = balancing_name_fault(name, call->effect == EFFECT_CREATE);
-    if (fault != NULL)
-        return aws_invalid(call, "LoadBalancer name '%s' %s", name, fault);
+    const char *problem = balancing_name_problem(name, call->effect == EFFECT_CREATE);
+    if (problem != NULL)
+        return aws_invalid(call, "LoadBalancer name '%s' %s", name, problem);
     call_concerns(call, classic_collection(call), name);
     return true;
 }

@@ -1,5 +1,5 @@
 /* The instances behind a classic balancer, and their health. */
-#include "apis/aws/ec2_id.h"
+#include "apis/aws/ec2/ids.h"
 #include "apis/aws/elb/elb.h"
 #include "apis/aws/elb/stored.h"
 #include "core/work.h"
@@ -106,7 +106,8 @@ static void change_instances(struct call *call, bool registers)
             json_array_append_new(listed,
                                   value_copy_members(json_object(), state, WORDS("InstanceId")));
     json_object_set_new(classic_part(balancer, CLASSIC_DESCRIPTION), "Instances", listed);
-    if (balancing_admit(call, &classic_limits[CLASSIC_MAX_INSTANCES], json_array_size(listed)) &&
+    if (balancing_check_quota(call, &classic_limits[CLASSIC_MAX_INSTANCES],
+                              json_array_size(listed)) &&
         json_object_size(changed) > 0)
         work_start(call->world, finish_transition, classic_collection(call),
                    json_pack("{ss sO}", "name", classic_name(balancer), "states", changed), 0);

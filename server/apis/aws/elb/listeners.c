@@ -119,15 +119,15 @@ static bool add_listener(struct call *call, json_t *balancer, json_t *listener)
                           "different InstancePort, Protocol, or SSLCertificateId",
                           classic_name(balancer), port);
     if (!check_back_end(call, descriptions, listener) ||
-        !balancing_admit(call, &classic_limits[CLASSIC_MAX_LISTENERS],
-                         json_array_size(descriptions) + 1))
+        !balancing_check_quota(call, &classic_limits[CLASSIC_MAX_LISTENERS],
+                               json_array_size(descriptions) + 1))
         return false;
     bool secure = classic_is_secure(value_text(listener, "Protocol"));
     json_array_insert_new(descriptions, index,
                           json_pack("{sO s[s*]}", "Listener", listener, "PolicyNames",
                                     secure ? DEFAULT_SECURITY_POLICY : NULL));
     if (secure)
-        classic_adopt_policy(balancer, DEFAULT_SECURITY_POLICY);
+        classic_copy_predefined_policy(balancer, DEFAULT_SECURITY_POLICY);
     return true;
 }
 

@@ -1,8 +1,7 @@
 /* Where a classic balancer stands. A zone stands for its subnet in the default VPC. */
 #include "apis/aws/ec2/interfaces.h"
+#include "apis/aws/ec2/lookup.h"
 #include "apis/aws/ec2/placement.h"
-#include "apis/aws/ec2/security_groups.h"
-#include "apis/aws/ec2/vpcs.h"
 #include "apis/aws/ec2/zones.h"
 #include "apis/aws/elb/elb.h"
 #include "apis/aws/elb/parts.h"
@@ -21,10 +20,11 @@ static bool find_source_group(struct aws_region *region, json_t *description, st
                         json_string_value(json_array_get(ids, i)), group))
             return true;
     const char *vpc_id = value_text(description, "VPCId");
-    return vpc_id != NULL && security_group_find_named(region, NULL, vpc_id, DEFAULT_NAME, group);
+    return vpc_id != NULL && lookup_security_group(region, NULL, vpc_id, DEFAULT_NAME, group);
 }
 
-/* Brings the description in line with the placement. What is all on trust is in the default VPC. */
+/* Brings the description in line with the placement. A balancer on literal ids is in the default
+ * VPC. */
 static void describe_placement(const struct call *call, json_t *balancer)
 {
     struct aws_region *region = aws_detail(call)->region;
@@ -46,7 +46,7 @@ static void describe_placement(const struct call *call, json_t *balancer)
 
     struct entity vpc, group;
     json_t *vpc_id = json_object_get(placement, PLACEMENT_VPC);
-    if (vpc_id == NULL && default_vpc_find(region, NULL, &vpc))
+    if (vpc_id == NULL && lookup_default_vpc(region, NULL, &vpc))
         vpc_id = json_object_get(vpc.description, "VpcId");
     json_object_set(description, "VPCId", vpc_id);
     json_object_del(description, "SourceSecurityGroup");
@@ -148,24 +148,24 @@ bool classic_place(struct call *call, json_t *balancer)
     return true;
 }
 
-static void arrange_interfaces(struct call *call, json_t *balancer, json_t *placement)
+static void sync_interfaces(struct call *call, json_t *balancer, json_t *placement)
 {
     const char *name = classic_name(balancer);
     bool internal = text_is(value_text_at(balancer, CLASSIC_DESCRIPTION ".Scheme"), "internal");
-    interfaces_arrange(
+    interfaces_sync(
         call,
         &(struct interface_owner){classic_kind.collection, name, name, "interface", !internal},
         placement);
 }
 
-void classic_occupy(struct call *call, json_t *balancer)
+void classic_sync_interfaces(struct call *call, json_t *balancer)
 {
-    arrange_interfaces(call, balancer, json_object_get(balancer, CLASSIC_PLACEMENT));
+    sync_interfaces(call, balancer, json_object_get(balancer, CLASSIC_PLACEMENT));
 }
 
-void classic_vacate(struct call *call, json_t *balancer)
+void classic_release_interfaces(struct call *call, json_t *balancer)
 {
-    arrange_interfaces(call, balancer, NULL);
+    sync_interfaces(call, balancer, NULL);
 }
 
 /* Answers with the member of the description that has the name of the call's list. */
@@ -176,7 +176,7 @@ static void move(struct call *call, bool (*apply)(struct call *call, json_t *bal
         describe_placement(call, balancer);
     balancer = classic_save(call, balancer);
     if (balancer != NULL)
-        classic_occupy(call, balancer);
+        classic_sync_interfaces(call, balancer);
     classic_reply_member(call, balancer, aws_detail(call)->operation->input[1].name);
 }
 

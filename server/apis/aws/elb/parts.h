@@ -23,7 +23,7 @@ bool classic_is_secure(const char *protocol);
 bool classic_is_http(const char *protocol);
 
 /* Gives the balancer its own copy of the predefined policy of that name, if there is one. */
-void classic_adopt_policy(json_t *balancer, const char *name);
+void classic_copy_predefined_policy(json_t *balancer, const char *name);
 
 /* Sets the default attributes, and a health check on the first of the call's Listeners. */
 void classic_default_settings(const struct call *call, json_t *balancer);
@@ -32,5 +32,5 @@ void classic_default_settings(const struct call *call, json_t *balancer);
 bool classic_place(struct call *call, json_t *balancer);
 
 /* Tell EC2 of a balancer that has been stored, and of one that is being deleted. */
-void classic_occupy(struct call *call, json_t *balancer);
-void classic_vacate(struct call *call, json_t *balancer);
+void classic_sync_interfaces(struct call *call, json_t *balancer);
+void classic_release_interfaces(struct call *call, json_t *balancer);

@@ -35,7 +35,7 @@ static void summarize(json_t *balancer)
                                   others));
 }
 
-void classic_adopt_policy(json_t *balancer, const char *name)
+void classic_copy_predefined_policy(json_t *balancer, const char *name)
 {
     if (json_object_get(json_object_get(balancer, CLASSIC_POLICIES), name) != NULL)
         return;
@@ -55,7 +55,7 @@ static bool check_new_name(struct call *call, json_t *balancer, const char *name
                           classic_name(balancer));
     if (text_after(name, "ELBSecurityPolicy-") != NULL || text_after(name, "ELBSample-") != NULL)
         return classic_conflict(call, "Policy names that start like '%s' are reserved", name);
-    return balancing_admit(
+    return balancing_check_quota(
         call, &(struct account_limit){.most = POLICY_QUOTA, .error = "TooManyPolicies"},
         json_object_size(policies) + 1);
 }
@@ -148,7 +148,7 @@ static bool choose_policies(struct call *call, json_t *balancer, const char *pro
         const char *name = json_string_value(given);
         if (value_has_text(names, name))
             continue;
-        classic_adopt_policy(balancer, name);
+        classic_copy_predefined_policy(balancer, name);
         json_t *policy = json_object_get(json_object_get(balancer, CLASSIC_POLICIES), name);
         if (policy == NULL)
             return refuse_missing(call, name);

@@ -5,62 +5,61 @@
 
 enum { MAX_ACTIONS = 5 };
 
-struct listening {
+struct action_context {
     struct call *call;
     const char *balancer_arn, *protocol;
     json_int_t port;
     bool fresh; /* the actions come from the call, not from the store */
 };
 
-static bool check_redirect(const struct listening *listening, json_t *config)
+static bool check_redirect(const struct action_context *context, json_t *config)
 {
     const char *protocol = value_text(config, "Protocol"), *port = value_text(config, "Port");
-    int64_t number = listening->port;
+    int64_t number = context->port;
     if (!text_is(port, "#{port}") &&
         (!text_to_integer(port, &number) || number < 1 || number > UINT16_MAX))
-        return aws_forbid_value(listening->call, "The redirect port '%s' is not valid", port);
+        return aws_invalid(context->call, "The redirect port '%s' is not valid", port);
     if (*value_text(config, "Path") != '/')
-        return aws_forbid_value(listening->call,
-                                "The redirect path must begin with a '/' character");
-    if (text_is(protocol, "HTTP") && text_is(listening->protocol, "HTTPS"))
-        return aws_forbid(listening->call, "InvalidLoadBalancerAction",
+        return aws_invalid(context->call, "The redirect path must begin with a '/' character");
+    if (text_is(protocol, "HTTP") && text_is(context->protocol, "HTTPS"))
+        return aws_refuse(context->call, "InvalidLoadBalancerAction",
                           "You cannot redirect HTTPS to HTTP");
-    bool loops = (text_is(protocol, "#{protocol}") || text_is(protocol, listening->protocol)) &&
-                 number == listening->port && text_is(value_text(config, "Host"), "#{host}") &&
+    bool loops = (text_is(protocol, "#{protocol}") || text_is(protocol, context->protocol)) &&
+                 number == context->port && text_is(value_text(config, "Host"), "#{host}") &&
                  text_is(value_text(config, "Path"), "/#{path}");
     return !loops ||
-           aws_forbid(listening->call, "InvalidLoadBalancerAction",
+           aws_refuse(context->call, "InvalidLoadBalancerAction",
                       "The redirect configuration is not valid because it creates a loop");
 }
 
-static bool check_content_type(const struct listening *listening, json_t *config)
+static bool check_content_type(const struct action_context *context, json_t *config)
 {
     const char *type = value_text_or(config, "ContentType", "");
     return text_is_among(type, WORDS("", "text/plain", "text/css", "text/html",
                                      "application/javascript", "application/json")) ||
-           aws_forbid_value(listening->call,
-                            "The content type '%s' must be one of 'text/plain, text/css, "
-                            "text/html, application/javascript, application/json'",
-                            type);
+           aws_invalid(context->call,
+                       "The content type '%s' must be one of 'text/plain, text/css, "
+                       "text/html, application/javascript, application/json'",
+                       type);
 }
 
-static bool check_secret(const struct listening *listening, json_t *config)
+static bool check_secret(const struct action_context *context, json_t *config)
 {
-    bool reuses = value_is_true(config, "UseExistingClientSecret") &&
-                  listening->call->effect != EFFECT_CREATE;
-    return !listening->fresh || reuses != (*value_text_or(config, "ClientSecret", "") != '\0') ||
-           aws_forbid(listening->call, "InvalidLoadBalancerAction",
+    bool reuses =
+        value_is_true(config, "UseExistingClientSecret") && context->call->effect != EFFECT_CREATE;
+    return !context->fresh || reuses != (*value_text_or(config, "ClientSecret", "") != '\0') ||
+           aws_refuse(context->call, "InvalidLoadBalancerAction",
                       "You must either specify a client secret, or keep the existing one with "
                       "'UseExistingClientSecret'");
 }
 
 /* The member that configures each type of action, and its defaults as names and values in turn. */
-static const struct action_type {
+static const struct elbv2_action_type {
     const char *name, *config;
     bool routes; /* it ends a request's way, so it comes last */
     bool has_session;
     const char *const *defaults;
-    bool (*check)(const struct listening *listening, json_t *config);
+    bool (*check)(const struct action_context *context, json_t *config);
 } types[] = {
     {"forward", "ForwardConfig", .routes = true},
     {"redirect", "RedirectConfig", .routes = true, .check = check_redirect,
@@ -101,41 +100,41 @@ static bool is_compatible(const char *listener, const char *group)
     return false;
 }
 
-/* Of a network that is taken on trust, nothing can be said. */
-static bool is_in_other_vpc(const struct listening *listening, const struct elbv2_resource *group)
+/* Of a network that is assumed to exist, nothing can be said. */
+static bool is_in_other_vpc(const struct action_context *context,
+                            const struct elbv2_resource *group)
 {
     struct elbv2_resource balancer;
-    elbv2_by_arn(listening->call, NULL, listening->balancer_arn, &balancer);
+    elbv2_by_arn(context->call, NULL, context->balancer_arn, &balancer);
     const char *own = value_text_or(group->description, "VpcId", "");
     const char *other = value_text(balancer.description, "VpcId");
-    return id_is_own(own) && id_is_own(other) && !text_is(own, other);
+    return ec2_id_is_own(own) && ec2_id_is_own(other) && !text_is(own, other);
 }
 
-static bool check_group(const struct listening *listening, const char *arn)
+static bool check_group(const struct action_context *context, const char *arn)
 {
-    struct call *call = listening->call;
+    struct call *call = context->call;
     struct elbv2_resource group;
     if (!elbv2_open(call, arn, &group))
         return false;
-    if (!is_compatible(listening->protocol, value_text_or(group.description, "Protocol", "")))
+    if (!is_compatible(context->protocol, value_text_or(group.description, "Protocol", "")))
         return aws_refuse(call, "IncompatibleProtocols",
                           "The listener and the following target groups have incompatible "
                           "protocols: %s",
                           arn);
-    if (is_in_other_vpc(listening, &group))
+    if (is_in_other_vpc(context, &group))
         return aws_refuse(call, "InvalidConfigurationRequest",
                           "The following target groups are in a different VPC than load balancer "
                           "'%s': %s",
-                          listening->balancer_arn, arn);
+                          context->balancer_arn, arn);
     const char *version = value_text_or(group.description, "ProtocolVersion", "HTTP1");
-    if (!text_is(version, "HTTP1") && !text_is(listening->protocol, "HTTPS") &&
-        !aws_forbid(call, "InvalidLoadBalancerAction",
-                    "Listener protocol '%s' is not supported with a target group with the "
-                    "protocol-version '%s'",
-                    listening->protocol, version))
-        return false;
+    if (!text_is(version, "HTTP1") && !text_is(context->protocol, "HTTPS"))
+        return aws_refuse(call, "InvalidLoadBalancerAction",
+                          "Listener protocol '%s' is not supported with a target group with the "
+                          "protocol-version '%s'",
+                          context->protocol, version);
     json_t *user = children_first(call, NULL, REFERENCES, group.address.name);
-    return user == NULL || text_is(json_string_value(user), listening->balancer_arn) ||
+    return user == NULL || text_is(json_string_value(user), context->balancer_arn) ||
            aws_refuse(call, "TargetGroupAssociationLimit",
                       "The following target groups cannot be associated with more than one load "
                       "balancer: %s",
@@ -143,7 +142,7 @@ static bool check_group(const struct listening *listening, const char *arn)
 }
 
 /* A forward action can name its group in two ways. AWS reports both wherever it can. */
-static bool accept_forward(const struct listening *listening, json_t *action)
+static bool accept_forward(const struct action_context *context, json_t *action)
 {
     json_t *arn = json_object_get(action, "TargetGroupArn"), *tuple;
     json_t *config = value_ensure(action, "ForwardConfig", json_object);
@@ -154,53 +153,52 @@ static bool accept_forward(const struct listening *listening, json_t *action)
                        ? json_object_get(json_array_get(tuples, 0), "TargetGroupArn")
                        : NULL;
     if (json_array_size(tuples) == 0)
-        return aws_invalid(listening->call, "A target group ARN must be specified");
+        return aws_invalid(context->call, "A target group ARN must be specified");
     if (arn != NULL && !json_equal(arn, only))
-        return aws_invalid(listening->call, "You cannot specify different target groups in "
-                                            "'TargetGroupArn' and 'ForwardConfig'");
+        return aws_invalid(context->call, "You cannot specify different target groups in "
+                                          "'TargetGroupArn' and 'ForwardConfig'");
     if (only != NULL)
         json_object_set(action, "TargetGroupArn", only);
 
-    bool weighs = text_after(listening->protocol, "HTTP") != NULL || only == NULL;
+    bool weighs = text_after(context->protocol, "HTTP") != NULL || only == NULL;
     size_t index;
     json_array_foreach (tuples, index, tuple) {
-        if (!check_group(listening, value_text(tuple, "TargetGroupArn")))
+        if (!check_group(context, value_text(tuple, "TargetGroupArn")))
             return false;
         for (size_t i = 0; i < index; i++)
             if (json_equal(json_object_get(tuple, "TargetGroupArn"),
-                           json_object_get(json_array_get(tuples, i), "TargetGroupArn")) &&
-                !aws_forbid_value(listening->call, "A target group is listed more than once"))
-                return false;
+                           json_object_get(json_array_get(tuples, i), "TargetGroupArn")))
+                return aws_invalid(context->call, "A target group is listed more than once");
         if (weighs)
-            member_default(tuple, "Weight", json_integer(1));
+            elbv2_set_default(tuple, "Weight", json_integer(1));
     }
     if (weighs)
-        member_default(value_ensure(config, "TargetGroupStickinessConfig", json_object), "Enabled",
-                       json_false());
+        elbv2_set_default(value_ensure(config, "TargetGroupStickinessConfig", json_object),
+                          "Enabled", json_false());
     json_t *stickiness = json_object_get(config, "TargetGroupStickinessConfig");
     return !value_is_true(stickiness, "Enabled") ||
            value_integer(stickiness, "DurationSeconds") > 0 ||
-           text_after(listening->protocol, "HTTP") == NULL ||
-           aws_forbid_value(listening->call, "Target group stickiness needs a duration");
+           text_after(context->protocol, "HTTP") == NULL ||
+           aws_invalid(context->call, "Target group stickiness needs a duration");
 }
 
 static void set_defaults(json_t *config, const char *const *defaults)
 {
     for (; defaults != NULL && *defaults != NULL; defaults += 2)
-        member_default(config, defaults[0], json_string(defaults[1]));
+        elbv2_set_default(config, defaults[0], json_string(defaults[1]));
 }
 
-static bool accept_action(const struct listening *listening, const struct action_type *type,
-                          json_t *action)
+static bool accept_action(const struct action_context *context,
+                          const struct elbv2_action_type *type, json_t *action)
 {
-    struct call *call = listening->call;
+    struct call *call = context->call;
     if (type == &types[0])
-        return accept_forward(listening, action);
-    if (text_after(listening->protocol, "HTTP") == NULL)
+        return accept_forward(context, action);
+    if (text_after(context->protocol, "HTTP") == NULL)
         return aws_refuse(call, "InvalidLoadBalancerAction",
                           "The action type '%s' is supported only by application load balancers",
                           type->name);
-    if (!type->routes && !text_is(listening->protocol, "HTTPS"))
+    if (!type->routes && !text_is(context->protocol, "HTTPS"))
         return aws_refuse(call, "InvalidLoadBalancerAction",
                           "Actions of type '%s' are supported only on HTTPS listeners", type->name);
     json_t *config = json_object_get(action, type->config);
@@ -209,22 +207,22 @@ static bool accept_action(const struct listening *listening, const struct action
                            type->name);
     json_object_del(action, "TargetGroupArn");
     set_defaults(config, type->defaults);
-    if (type->check != NULL && !type->check(listening, config))
+    if (type->check != NULL && !type->check(context, config))
         return false;
     json_object_del(config, "ClientSecret");
     json_object_del(config, "UseExistingClientSecret");
     if (type->has_session) {
         set_defaults(config, session_defaults);
-        member_default(config, "SessionTimeout", json_integer(WEEK_SECONDS));
+        elbv2_set_default(config, "SessionTimeout", json_integer(WEEK_SECONDS));
     }
     return true;
 }
 
 /* Drops the settings of other types, which are not checked and may hold a secret. */
-static const struct action_type *narrow_to_type(json_t *action)
+static const struct elbv2_action_type *narrow_to_type(json_t *action)
 {
-    const struct action_type *own = types;
-    for (const struct action_type *type = types; type < types + COUNT(types); type++) {
+    const struct elbv2_action_type *own = types;
+    for (const struct elbv2_action_type *type = types; type < types + COUNT(types); type++) {
         if (text_is(type->name, value_text(action, "Type")))
             own = type;
         else
@@ -233,14 +231,14 @@ static const struct action_type *narrow_to_type(json_t *action)
     return own;
 }
 
-static bool accept_all(const struct listening *listening, json_t *actions)
+static bool accept_all(const struct action_context *context, json_t *actions)
 {
     size_t index, routing = 0;
     json_int_t routing_order = 0, last_other_order = -1;
     json_t *action;
     json_array_foreach (actions, index, action) {
-        const struct action_type *type = narrow_to_type(action);
-        if (!accept_action(listening, type, action))
+        const struct elbv2_action_type *type = narrow_to_type(action);
+        if (!accept_action(context, type, action))
             return false;
         json_int_t order = value_integer(action, "Order");
         order = order > 0 ? order : (json_int_t)index + 1;
@@ -251,7 +249,7 @@ static bool accept_all(const struct listening *listening, json_t *actions)
             last_other_order = order;
     }
     return (routing == 1 && routing_order > last_other_order) ||
-           aws_refuse(listening->call, "InvalidLoadBalancerAction",
+           aws_refuse(context->call, "InvalidLoadBalancerAction",
                       "There must be exactly one action of type 'forward', 'redirect' or "
                       "'fixed-response', and it must come last");
 }
@@ -265,9 +263,9 @@ json_t *actions_of(json_t *description)
 static json_t *accept_copy(struct call *call, json_t *actions, json_t *listener, bool fresh)
 {
     json_t *accepted = json_deep_copy(actions);
-    if (accept_all(&(struct listening){call, value_text(listener, "LoadBalancerArn"),
-                                       value_text_or(listener, "Protocol", ""),
-                                       value_integer(listener, "Port"), fresh},
+    if (accept_all(&(struct action_context){call, value_text(listener, "LoadBalancerArn"),
+                                            value_text_or(listener, "Protocol", ""),
+                                            value_integer(listener, "Port"), fresh},
                    accepted))
         return accepted;
     json_decref(accepted);
@@ -282,7 +280,7 @@ json_t *actions_accept(struct call *call, json_t *actions, json_t *listener)
     return NULL;
 }
 
-bool actions_suit(struct call *call, json_t *actions, json_t *listener)
+bool actions_check(struct call *call, json_t *actions, json_t *listener)
 {
     json_t *accepted = accept_copy(call, actions, listener, false);
     json_decref(accepted);
@@ -296,7 +294,7 @@ void actions_collect_groups(const struct call *call, json_t *actions, struct map
     json_array_foreach (actions, action_index, action) {
         json_array_foreach (value_at(action, "ForwardConfig.TargetGroups"), index, tuple) {
             const char *arn = value_text(tuple, "TargetGroupArn");
-            struct address address;
+            struct elbv2_address address;
             arn_parse(aws_detail(call)->region, arn, &address);
             map_slot(groups, address.name)->value = (void *)arn;
         }

@@ -16,7 +16,7 @@ json_t *actions_of(json_t *description);
 json_t *actions_accept(struct call *call, json_t *actions, json_t *listener);
 
 /* Refuses the call unless actions that were accepted earlier suit this description too. */
-bool actions_suit(struct call *call, json_t *actions, json_t *listener);
+bool actions_check(struct call *call, json_t *actions, json_t *listener);
 
 /* Adds the name of each group that accepted actions forward to, with its ARN, borrowed. */
 void actions_collect_groups(const struct call *call, json_t *actions, struct map *groups);

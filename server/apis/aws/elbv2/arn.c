@@ -62,30 +62,30 @@ const struct aws_kind trust_store_kind = {
 
 const struct aws_kind any_kind = {.noun = "resource"};
 
-struct address address_parent(const struct address *address)
+struct elbv2_address elbv2_parent(const struct elbv2_address *address)
 {
-    struct address parent = *address;
+    struct elbv2_address parent = *address;
     parent.kind = address->kind == &rule_kind ? &listener_kind : &balancer_kind;
     *strrchr(parent.name, '/') = '\0';
     return parent;
 }
 
-static void append_seat(struct slot_number slot_number, char name[ELB_NAME_SIZE])
+static void append_number(struct elbv2_number numbering, char name[ELB_NAME_SIZE])
 {
     size_t length = strlen(name);
-    if (slot_number.number == DEFAULT_PRIORITY)
+    if (numbering.number == DEFAULT_PRIORITY)
         length += (size_t)snprintf(name + length, ELB_NAME_SIZE - length, "/" DEFAULT_RULE);
     else
-        length +=
-            (size_t)snprintf(name + length, ELB_NAME_SIZE - length, "/%u", slot_number.number);
-    if (slot_number.namesakes > 0 && slot_number.number != DEFAULT_PRIORITY)
-        snprintf(name + length, ELB_NAME_SIZE - length, "~%u", slot_number.namesakes + 1);
+        length += (size_t)snprintf(name + length, ELB_NAME_SIZE - length, "/%u", numbering.number);
+    if (numbering.namesakes > 0 && numbering.number != DEFAULT_PRIORITY)
+        snprintf(name + length, ELB_NAME_SIZE - length, "~%u", numbering.namesakes + 1);
 }
 
-void seat_name(struct slot_number slot_number, const char *parent, char name[ELB_NAME_SIZE])
+void elbv2_numbered_name(struct elbv2_number numbering, const char *parent,
+                         char name[ELB_NAME_SIZE])
 {
     memcpy(name, parent, strlen(parent) + 1);
-    append_seat(slot_number, name);
+    append_number(numbering, name);
 }
 
 /* Each after_ function returns the rest of the text, or NULL if that is NULL or does not fit. */
@@ -111,23 +111,23 @@ static const char *after_balancer(const char *text, char name[ELB_NAME_SIZE])
     return typed ? after_name_and_id(text + strlen("app/"), name) : NULL;
 }
 
-/* The id of a listener or a rule ends in its seat. */
-static const char *after_seat(const char *text, char name[ELB_NAME_SIZE])
+/* The id of a listener or a rule ends in its number. */
+static const char *after_number(const char *text, char name[ELB_NAME_SIZE])
 {
     const char *rest = after_id(text);
     if (rest != NULL) {
         uint64_t id = strtoull(rest - ID_DIGITS, NULL, 16);
-        append_seat((struct slot_number){id & 0xffff, id >> 16 & 0xffff}, name);
+        append_number((struct elbv2_number){id & 0xffff, id >> 16 & 0xffff}, name);
     }
     return rest;
 }
 
 static const char *after_listener(const char *text, char name[ELB_NAME_SIZE])
 {
-    return after_seat(after_balancer(text, name), name);
+    return after_number(after_balancer(text, name), name);
 }
 
-bool arn_parse(const struct aws_region *region, const char *arn, struct address *address)
+bool arn_parse(const struct aws_region *region, const char *arn, struct elbv2_address *address)
 {
     const char *rest = text_after(text_after(arn, "arn:"), region->partition);
     rest = text_after(text_after(rest, ":elasticloadbalancing:"), region->name);
@@ -143,7 +143,7 @@ bool arn_parse(const struct aws_region *region, const char *arn, struct address 
         rest = after_name_and_id(rest, address->name);
     } else if ((rest = text_after(resource, "listener-rule/")) != NULL) {
         address->kind = &rule_kind;
-        rest = after_seat(after_listener(rest, address->name), address->name);
+        rest = after_number(after_listener(rest, address->name), address->name);
     } else {
         address->kind = &listener_kind;
         rest = after_listener(text_after(resource, "listener/"), address->name);
@@ -153,7 +153,7 @@ bool arn_parse(const struct aws_region *region, const char *arn, struct address 
 
 /* Never "not found": Terraform would drop a real resource from its state. */
 bool arn_check(struct call *call, const struct aws_kind *kind, const char *arn,
-               struct address *address)
+               struct elbv2_address *address)
 {
     if (arn_parse(aws_detail(call)->region, arn, address) &&
         (kind == address->kind || kind == &any_kind))
@@ -161,15 +161,15 @@ bool arn_check(struct call *call, const struct aws_kind *kind, const char *arn,
     return aws_invalid(call, "'%s' is not a valid %s ARN", arn, kind->noun);
 }
 
-bool name_check(struct call *call, const struct aws_kind *kind, const char *name)
+bool elbv2_check_name(struct call *call, const struct aws_kind *kind, const char *name)
 {
-    const char *fault = balancing_name_fault(name, kind == &balancer_kind);
-    if (fault == NULL && kind == &trust_store_kind && strstr(name, "--") != NULL)
-        fault = "cannot contain consecutive hyphens(-)";
+    const char *problem = balancing_name_problem(name, kind == &balancer_kind);
+    if (problem == NULL && kind == &trust_store_kind && strstr(name, "--") != NULL)
+        problem = "cannot contain consecutive hyphens(-)";
     const char *subject = kind == &balancer_kind ? "The load balancer"
                           : kind == &group_kind  ? "Target group"
                                                  : "Trust store";
-    return fault == NULL || aws_invalid(call, "%s name '%s' %s", subject, name, fault);
+    return problem == NULL || aws_invalid(call, "%s name '%s' %s", subject, name, problem);
 }
 
 json_t *arn_for_name(const struct call *call, const struct aws_kind *kind, const char *name,
@@ -187,11 +187,11 @@ json_t *arn_for_balancer(const struct call *call, const char *type, const char *
                         type, name, id);
 }
 
-json_t *arn_for_seat(const struct aws_kind *kind, const char *parent_arn,
-                     struct slot_number slot_number, uint64_t id)
+json_t *arn_for_numbered(const struct aws_kind *kind, const char *parent_arn,
+                         struct elbv2_number numbering, uint64_t id)
 {
     const char *type = strrchr(parent_arn, ':'), *rest = strchr(type, '/');
     return json_sprintf("%.*s:%s%s/%08" PRIx32 "%04x%04x", (int)(type - parent_arn), parent_arn,
                         kind->arn_type, rest, (uint32_t)hash_text(id, parent_arn),
-                        slot_number.namesakes, slot_number.number);
+                        numbering.namesakes, numbering.number);
 }

@@ -1,6 +1,11 @@
 #include "apis/aws/elbv2/attribute_table.h"
 
-#include "apis/aws/elbv2/resource.h"
+#include <limits.h>
+#include <strings.h>
+
+#include "apis/aws/elbv2/arn.h"
+#include "apis/aws/tags.h"
+#include "base/read.h"
 
 enum {
     PUBLIC_ALB = 1 << 0,
@@ -27,7 +32,7 @@ enum {
     ALB_LISTENER = HTTP_LISTENER | HTTPS_LISTENER,
 };
 
-static unsigned balancer_sort(json_t *balancer)
+static unsigned balancer_category(json_t *balancer)
 {
     bool internal = text_is(value_text(balancer, "Scheme"), "internal");
     if (text_is(value_text(balancer, "Type"), "application"))
@@ -37,7 +42,7 @@ static unsigned balancer_sort(json_t *balancer)
     return GWLB;
 }
 
-static unsigned group_sort(json_t *group, const char *protocol)
+static unsigned group_category(json_t *group, const char *protocol)
 {
     if (protocol == NULL)
         return LAMBDA_GROUP;
@@ -48,13 +53,13 @@ static unsigned group_sort(json_t *group, const char *protocol)
     return text_is(protocol, "GENEVE") ? GENEVE_GROUP : UDP_GROUP;
 }
 
-unsigned attribute_sort(const struct aws_kind *kind, json_t *description)
+unsigned attribute_category(const struct aws_kind *kind, json_t *description)
 {
     const char *protocol = value_text(description, "Protocol");
     if (kind == &balancer_kind)
-        return balancer_sort(description);
+        return balancer_category(description);
     if (kind == &group_kind)
-        return group_sort(description, protocol);
+        return group_category(description, protocol);
     if (kind != &listener_kind)
         return 0;
     if (text_after(protocol, "HTTP") != NULL)
@@ -70,7 +75,7 @@ unsigned attribute_sort(const struct aws_kind *kind, json_t *description)
 #define REQUEST_HEADER(name) "routing.http.request.x_amzn_" name ".header_name", HTTPS_LISTENER, ""
 #define RESPONSE_HEADER(name) "routing.http.response." name ".header_value", ALB_LISTENER, ""
 
-const struct attribute attribute_table[] = {
+const struct elbv2_attribute attribute_table[] = {
     {"deletion_protection.enabled", ALB | NLB | GWLB, "false", FLAG},
     {"load_balancing.cross_zone.enabled", ALB, "true", WORDS("true")},
     {"load_balancing.cross_zone.enabled", NLB | GWLB, "false", FLAG},
@@ -164,3 +169,32 @@ const struct attribute attribute_table[] = {
     {RESPONSE_HEADER("x_frame_options")},
     {0},
 };
+
+const char *attribute_value(json_t *attributes, const char *key)
+{
+    return value_text(json_array_get(attributes, tags_index(attributes, key)), "Value");
+}
+
+json_t *attributes_for(unsigned category, json_t *earlier)
+{
+    json_t *attributes = json_array();
+    for (const struct elbv2_attribute *row = attribute_table; row->key != NULL; row++) {
+        if ((row->categories & category) == 0)
+            continue;
+        const char *kept = attribute_value(earlier, row->key);
+        json_array_append_new(attributes, json_pack("{ss ss}", "Key", row->key, "Value",
+                                                    kept != NULL ? kept : row->initial));
+    }
+    return attributes;
+}
+
+/* Made once for each category and shared, which spares a create most of its time and memory. */
+json_t *attributes_initial(const struct aws_kind *kind, json_t *description)
+{
+    static json_t *defaults[CHAR_BIT * sizeof(unsigned)];
+    unsigned category = attribute_category(kind, description);
+    json_t **shared = &defaults[ffs((int)category)];
+    if (*shared == NULL)
+        *shared = attributes_for(category, NULL);
+    return json_incref(*shared);
+}

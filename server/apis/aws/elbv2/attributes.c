@@ -2,11 +2,8 @@
 
 #include <ctype.h>
 #include <inttypes.h>
-#include <limits.h>
-#include <strings.h>
 
-#include "apis/aws/elbv2/attribute_table.h"
-#include "apis/aws/elbv2/elbv2.h"
+#include "apis/aws/elbv2/operations.h"
 #include "apis/aws/tags.h"
 
 /* A flag that can be on only while another attribute is not empty. */
@@ -19,7 +16,7 @@ static const struct {
 };
 
 /* Two settings that cannot hold at once: the first as given, and the second as anything but. */
-static const struct conflict {
+static const struct attribute_conflict {
     const char *key, *value, *other, *needed;
 } conflicts[] = {
     {"load_balancing.algorithm.type", "least_outstanding_requests", "slow_start.duration_seconds",
@@ -31,47 +28,18 @@ static const struct conflict {
     {"target_failover.on_unhealthy", "rebalance", "target_failover.on_deregistration", "rebalance"},
 };
 
-const char *attribute_value(json_t *attributes, const char *key)
-{
-    return value_text(json_array_get(attributes, tags_index(attributes, key)), "Value");
-}
-
-static json_t *attributes_for(unsigned sort, json_t *earlier)
-{
-    json_t *attributes = json_array();
-    for (const struct attribute *row = attribute_table; row->key != NULL; row++) {
-        if ((row->sorts & sort) == 0)
-            continue;
-        const char *kept = attribute_value(earlier, row->key);
-        json_array_append_new(attributes, json_pack("{ss ss}", "Key", row->key, "Value",
-                                                    kept != NULL ? kept : row->initial));
-    }
-    return attributes;
-}
-
-/* Made once for each sort and shared, which spares a create most of its time and memory. */
-json_t *attributes_initial(const struct aws_kind *kind, json_t *description)
-{
-    static json_t *defaults[CHAR_BIT * sizeof(unsigned)];
-    unsigned sort = attribute_sort(kind, description);
-    json_t **shared = &defaults[ffs((int)sort)];
-    if (*shared == NULL)
-        *shared = attributes_for(sort, NULL);
-    return json_incref(*shared);
-}
-
 static json_t *attributes_of(const struct elbv2_resource *resource)
 {
     return json_object_get(resource->value, PART_ATTRIBUTES);
 }
 
-void attributes_refit(struct elbv2_resource *resource)
+void attributes_update_keys(struct elbv2_resource *resource)
 {
-    unsigned sort = attribute_sort(resource->address.kind, resource->description);
-    elbv2_update(resource, PART_ATTRIBUTES, attributes_for(sort, attributes_of(resource)));
+    unsigned category = attribute_category(resource->address.kind, resource->description);
+    elbv2_update(resource, PART_ATTRIBUTES, attributes_for(category, attributes_of(resource)));
 }
 
-static bool check_value(struct call *call, const struct attribute *row, const char *value)
+static bool check_value(struct call *call, const struct elbv2_attribute *row, const char *value)
 {
     int64_t number;
     if ((row->words == NULL && row->max == 0) ||
@@ -94,13 +62,13 @@ static bool check_value(struct call *call, const struct attribute *row, const ch
 static bool check_changes(struct call *call, const struct elbv2_resource *resource, json_t *changes)
 {
     const struct aws_kind *kind = resource->address.kind;
-    unsigned sort = attribute_sort(kind, resource->description);
+    unsigned category = attribute_category(kind, resource->description);
     size_t index;
     json_t *change;
     json_array_foreach (changes, index, change) {
         const char *key = value_text(change, "Key");
-        const struct attribute *row = attribute_table;
-        while (row->key != NULL && ((row->sorts & sort) == 0 || !text_is(row->key, key)))
+        const struct elbv2_attribute *row = attribute_table;
+        while (row->key != NULL && ((row->categories & category) == 0 || !text_is(row->key, key)))
             row++;
         if (row->key == NULL)
             return aws_invalid(call, "%c%s attribute key '%s' is not recognized",
@@ -119,10 +87,11 @@ static bool check_dependencies(struct call *call, json_t *attributes)
         if (text_is(attribute_value(attributes, dependencies[i].flag), "true") &&
             text_is(attribute_value(attributes, dependencies[i].needed), ""))
             return aws_invalid(call, "The value of '%s' cannot be empty", dependencies[i].needed);
-    for (const struct conflict *row = conflicts; row < conflicts + COUNT(conflicts); row++)
+    for (const struct attribute_conflict *row = conflicts; row < conflicts + COUNT(conflicts);
+         row++)
         if (text_is(attribute_value(attributes, row->key), row->value) &&
             !text_is(attribute_value(attributes, row->other), row->needed))
-            return aws_forbid(call, "InvalidConfigurationRequest",
+            return aws_refuse(call, "InvalidConfigurationRequest",
                               "The value of '%s' must be '%s' while '%s' is '%s'", row->other,
                               row->needed, row->key, row->value);
     return true;
@@ -162,7 +131,7 @@ static const struct field attribute_fields[] = {
                                        .members = attribute_fields                                 \
     }
 
-const struct aws_operation elb_attribute_operations[] = {
+const struct aws_operation elbv2_attribute_operations[] = {
     {"DescribeLoadBalancerAttributes", EFFECT_READ, &balancer_kind, INPUT(BALANCER_FIELD),
      describe_attributes},
     {"DescribeTargetGroupAttributes", EFFECT_READ, &group_kind, INPUT(GROUP_FIELD),

@@ -1,11 +1,10 @@
 /* Load balancers. */
 #include <inttypes.h>
 
-#include "apis/aws/elbv2/attributes.h"
 #include "apis/aws/elbv2/children.h"
-#include "apis/aws/elbv2/elbv2.h"
 #include "apis/aws/elbv2/listeners.h"
 #include "apis/aws/elbv2/network.h"
+#include "apis/aws/elbv2/operations.h"
 #include "apis/aws/elbv2/quotas.h"
 #include "apis/aws/tags.h"
 #include "base/hash.h"
@@ -36,7 +35,7 @@ static json_t *draft(struct call *call, const struct elbv2_resource *balancer, c
     value_copy_members(description, call->params, WORDS("Scheme", "CustomerOwnedIpv4Pool"));
     if (gateway)
         return description;
-    member_default(description, "Scheme", json_string("internet-facing"));
+    elbv2_set_default(description, "Scheme", json_string("internet-facing"));
     json_object_set_new(description, "DNSName", dns_name(region, description, id));
     json_object_set_new(description, "CanonicalHostedZoneId", balancing_hosted_zone(call, type));
     return description;
@@ -72,7 +71,7 @@ static void modify_ip_pools(struct call *call)
 {
     struct elbv2_resource balancer;
     if (elbv2_open(call, elbv2_subject(call), &balancer) &&
-        elbv2_redescribe(call, &balancer, apply_pools))
+        elbv2_change_description(call, &balancer, apply_pools))
         aws_reply(call,
                   value_copy_members(json_object(), balancer.description, WORDS("IpamPools")));
 }
@@ -83,16 +82,17 @@ static bool create_or_repeat(struct call *call, struct elbv2_resource *balancer,
     const char *type = value_text(description, "Type");
     if (text_is(type, "gateway") && value_text(description, "Scheme") != NULL)
         return aws_refuse(call, "InvalidScheme", "A gateway load balancer cannot have a scheme");
-    if (!tags_check(call) || !network_apply(call, description) || !apply_pools(call, description))
+    if (!tags_check(call) || !elbv2_apply_network(call, description) ||
+        !apply_pools(call, description))
         return false;
     if (balancer->value != NULL)
         return elbv2_is_repeated(call, balancer, description,
                                  WORDS("CreatedTime", "State", ENFORCE_RULES)) ||
                elbv2_refuse_duplicate(call, &balancer_kind, balancer->address.name);
-    if (!quota_admit_balancer(call, type))
+    if (!quota_check_balancer(call, type))
         return false;
     elbv2_create(balancer, json_incref(description), json_object_get(call->params, "Tags"));
-    network_occupy(call, balancer);
+    elbv2_sync_interfaces(call, balancer);
     work_start(call->world, finish_provisioning, balancer->collection, json_incref(description), 0);
     return true;
 }
@@ -120,14 +120,14 @@ static void delete_load_balancer(struct call *call)
                    balancer.arn);
         return;
     }
-    if (children_are_referenced(call, TARGETED, balancer.address.name) &&
-        !aws_forbid(call, "ResourceInUse",
-                    "Load balancer '%s' cannot be deleted because it is a registered target",
-                    balancer.arn))
+    if (children_are_referenced(call, TARGETED, balancer.address.name)) {
+        aws_refuse(call, "ResourceInUse",
+                   "Load balancer '%s' cannot be deleted because it is a registered target",
+                   balancer.arn);
         return;
-    children_delete(call, TARGETED, balancer.address.name);
+    }
     listeners_delete_all(call, balancer.address.name);
-    network_vacate(call, &balancer);
+    elbv2_release_interfaces(call, &balancer);
     store_delete(balancer.collection, balancer.address.name);
 }
 
@@ -176,7 +176,7 @@ static const struct field pools_input[] = {
     {0},
 };
 
-const struct aws_operation elb_balancer_operations[] = {
+const struct aws_operation elbv2_balancer_operations[] = {
     {"DescribeLoadBalancers", EFFECT_READ, &balancer_kind, describe_input, describe_load_balancers},
     {"CreateLoadBalancer", EFFECT_CREATE, &balancer_kind, create_input, create_load_balancer},
     {"DeleteLoadBalancer", EFFECT_DELETE, &balancer_kind, INPUT(BALANCER_FIELD),

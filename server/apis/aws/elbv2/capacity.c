@@ -1,6 +1,6 @@
 #include "apis/aws/elbv2/capacity.h"
 
-#include "apis/aws/elbv2/elbv2.h"
+#include "apis/aws/elbv2/operations.h"
 #include "apis/aws/elbv2/quotas.h"
 #include "core/work.h"
 
@@ -78,8 +78,8 @@ static bool check_units(struct call *call, json_t *balancer, json_int_t units)
     if (units > 0 && units < least)
         return aws_refuse(call, "InvalidConfigurationRequest",
                           "The capacity units must be at least '%lld'", least);
-    return application ? quota_admit(call, QUOTA_UNITS_OF_ALB, (size_t)units)
-                       : quota_admit(call, QUOTA_UNITS_A_ZONE, (size_t)units / zones);
+    return application ? quota_check(call, QUOTA_UNITS_OF_ALB, (size_t)units)
+                       : quota_check(call, QUOTA_UNITS_A_ZONE, (size_t)units / zones);
 }
 
 static void modify_capacity_reservation(struct call *call)
@@ -134,7 +134,7 @@ static const struct field modify_input[] = {
     {0},
 };
 
-const struct aws_operation elb_capacity_operations[] = {
+const struct aws_operation elbv2_capacity_operations[] = {
     {"DescribeCapacityReservation", EFFECT_READ, &balancer_kind, INPUT(BALANCER_FIELD),
      describe_capacity_reservation},
     {"ModifyCapacityReservation", EFFECT_UPDATE, &balancer_kind, modify_input,

@@ -1,22 +1,22 @@
 #include "apis/aws/elbv2/certificates.h"
 
 #include "apis/aws/elbv2/children.h"
-#include "apis/aws/elbv2/elbv2.h"
+#include "apis/aws/elbv2/operations.h"
 #include "apis/aws/elbv2/quotas.h"
 
-bool certificates_are_served(json_t *listener)
+bool listener_ends_tls(json_t *listener)
 {
     const char *protocol = value_text(listener, "Protocol");
     return text_is(protocol, "HTTPS") || text_is(protocol, "TLS");
 }
 
-const char *certificate_default(json_t *listener)
+const char *listener_default_certificate(json_t *listener)
 {
     return value_text(json_array_get(json_object_get(listener, "Certificates"), 0),
                       "CertificateArn");
 }
 
-bool certificates_check(struct call *call)
+bool listener_check_certificates(struct call *call)
 {
     size_t index;
     json_t *certificate;
@@ -36,9 +36,9 @@ static json_t *describe(const char *arn, bool is_default)
 /* A new object of the call's certificates by their names in the store, or NULL if it is refused. */
 static json_t *open_certificates(struct call *call, struct elbv2_resource *listener)
 {
-    if (!elbv2_open(call, elbv2_subject(call), listener) || !certificates_check(call))
+    if (!elbv2_open(call, elbv2_subject(call), listener) || !listener_check_certificates(call))
         return NULL;
-    if (!certificates_are_served(listener->description)) {
+    if (!listener_ends_tls(listener->description)) {
         aws_invalid(call, "A certificate cannot be specified for %s listeners",
                     value_text_or(listener->description, "Protocol", "gateway"));
         return NULL;
@@ -61,12 +61,12 @@ static void add_listener_certificates(struct call *call)
     if (certificates == NULL)
         return;
     struct collection *collection = aws_collection(call, CERTIFICATES);
-    size_t total = children_count(call, CERTIFICATES, address_parent(&listener.address).name);
+    size_t total = children_count(call, CERTIFICATES, elbv2_parent(&listener.address).name);
     const char *name;
     json_object_foreach (certificates, name, certificate)
         total += store_get(collection, name) == NULL;
     bool on_alb = text_is(value_text(listener.description, "Protocol"), "HTTPS");
-    if (quota_admit(call, on_alb ? QUOTA_CERTIFICATES_OF_ALB : QUOTA_CERTIFICATES_OF_NLB, total)) {
+    if (quota_check(call, on_alb ? QUOTA_CERTIFICATES_OF_ALB : QUOTA_CERTIFICATES_OF_NLB, total)) {
         json_t *descriptions = json_array();
         json_object_foreach (certificates, name, certificate) {
             if (store_get(collection, name) == NULL)
@@ -88,7 +88,7 @@ static void remove_listener_certificates(struct call *call)
     bool permitted = true;
     json_object_foreach (certificates, name, certificate) {
         const char *arn = value_text(certificate, "CertificateArn");
-        if (text_is(arn, certificate_default(listener.description)) &&
+        if (text_is(arn, listener_default_certificate(listener.description)) &&
             store_get(collection, name) == NULL)
             permitted = aws_refuse(call, "OperationNotPermitted",
                                    "The default certificate '%s' cannot be removed", arn);
@@ -104,7 +104,8 @@ static void describe_listener_certificates(struct call *call)
     struct aws_page page;
     if (!elbv2_read(call, elbv2_subject(call), &listener) || !aws_page_open(&page, call))
         return;
-    const char *name = listener.address.name, *arn = certificate_default(listener.description);
+    const char *name = listener.address.name,
+               *arn = listener_default_certificate(listener.description);
     if (arn != NULL && *page.after == '\0' && aws_page_admit(&page, name))
         json_array_append_new(page.items, describe(arn, true));
     children_fill_page(&page, CERTIFICATES, name);
@@ -119,7 +120,7 @@ static const struct field change_input[] = {
     {0},
 };
 
-const struct aws_operation elb_certificate_operations[] = {
+const struct aws_operation elbv2_certificate_operations[] = {
     {"DescribeListenerCertificates", EFFECT_READ, &listener_kind,
      INPUT(LISTENER_FIELD, PAGE_FIELDS), describe_listener_certificates},
     {"AddListenerCertificates", EFFECT_UPDATE, &listener_kind, change_input,

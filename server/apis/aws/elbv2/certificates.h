@@ -10,10 +10,10 @@ extern const struct field certificate_fields[];
     "Certificates", FIELD_STRUCTURE, .list = 100, .members = certificate_fields
 
 /* Whether a listener with this description ends TLS. */
-bool certificates_are_served(json_t *listener);
+bool listener_ends_tls(json_t *listener);
 
 /* The ARN of the default certificate, or NULL. */
-const char *certificate_default(json_t *listener);
+const char *listener_default_certificate(json_t *listener);
 
 /* Refuses the call unless each of its Certificates is well-formed. */
-bool certificates_check(struct call *call);
+bool listener_check_certificates(struct call *call);

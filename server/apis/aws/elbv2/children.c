@@ -1,13 +1,13 @@
 #include "apis/aws/elbv2/children.h"
 
-const char *children_prefix(const char *parent, struct prefix *prefix)
+const char *children_prefix(const char *parent, struct elbv2_prefix *prefix)
 {
     memcpy(stpcpy(prefix->text, parent), "/", sizeof("/"));
     return prefix->text;
 }
 
 struct scan children_scan(struct view *view, const struct collection *collection,
-                          const char *parent, struct prefix *prefix)
+                          const char *parent, struct elbv2_prefix *prefix)
 {
     return view_scan(view, collection, children_prefix(parent, prefix));
 }
@@ -15,15 +15,9 @@ struct scan children_scan(struct view *view, const struct collection *collection
 json_t *children_first(const struct call *call, struct view *view, const char *kind,
                        const char *parent)
 {
-    struct prefix prefix;
-    const struct collection *collection = aws_collection(call, kind);
-    struct scan scan = children_scan(view, collection, parent, &prefix);
-    bool counted = view != NULL && collection->stale_windows > 0;
-    json_t *first = NULL;
-    /* On to the end, so that which lags count the call does not hang on the order of names. */
-    while ((counted || first == NULL) && scan_next(&scan))
-        first = first != NULL ? first : scan.record->value;
-    return first;
+    struct elbv2_prefix prefix;
+    return record_value(
+        view_first(view, aws_collection(call, kind), children_prefix(parent, &prefix)));
 }
 
 bool children_are_referenced(struct call *call, const char *kind, const char *parent)
@@ -35,13 +29,13 @@ bool children_are_referenced(struct call *call, const char *kind, const char *pa
 
 size_t children_count(const struct call *call, const char *kind, const char *parent)
 {
-    struct prefix prefix;
+    struct elbv2_prefix prefix;
     return (size_t)store_size(aws_collection(call, kind), children_prefix(parent, &prefix));
 }
 
 void children_fill_page(struct aws_page *page, const char *kind, const char *parent)
 {
-    struct prefix prefix;
+    struct elbv2_prefix prefix;
     for (struct scan scan = view_scan_after(&page->call->view, aws_collection(page->call, kind),
                                             children_prefix(parent, &prefix), page->after);
          scan_next(&scan) && aws_page_admit(page, scan.name);)
@@ -51,7 +45,7 @@ void children_fill_page(struct aws_page *page, const char *kind, const char *par
 void children_delete(const struct call *call, const char *kind, const char *parent)
 {
     struct collection *collection = aws_collection(call, kind);
-    struct prefix prefix;
+    struct elbv2_prefix prefix;
     for (struct scan scan = children_scan(NULL, collection, parent, &prefix); scan_next(&scan);)
         store_delete(collection, scan.name);
 }
@@ -60,7 +54,7 @@ void children_remove(const struct call *call, const struct aws_kind *kind, const
                      void (*remove)(const struct call *call, const struct elbv2_resource *child))
 {
     struct collection *collection = aws_collection(call, kind->collection);
-    struct prefix prefix;
+    struct elbv2_prefix prefix;
     for (struct scan scan = children_scan(NULL, collection, parent, &prefix); scan_next(&scan);) {
         struct elbv2_resource child;
         elbv2_in(collection, kind, scan.name, &child);

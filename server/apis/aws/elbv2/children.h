@@ -13,11 +13,11 @@
 /* BALANCER/PORT/GROUP: the ARN of a group that has the balancer as a target on that port. */
 #define TARGETED "elbv2.targeted"
 
-/* The indexes that holds.h keeps. A HOLDER is a listener or a rule. */
+/* The indexes that indexes.h keeps. A USER is a listener or a rule. */
 
-/* GROUP/HOLDER: the ARN of the balancer whose listener or rule forwards to the group. */
+/* GROUP/USER: the ARN of the balancer whose listener or rule forwards to the group. */
 #define REFERENCES "elbv2.references"
-/* BALANCER/GROUP/HOLDER: the same from the other side, with the ARN of the group. */
+/* BALANCER/GROUP/USER: the same from the other side, with the ARN of the group. */
 #define USES "elbv2.uses"
 /* BALANCER/PORT: the name of the listener that has the port now. */
 #define PORTS "elbv2.ports"
@@ -26,16 +26,16 @@
 /* STORE/LISTENER: the ARN of a listener that uses the trust store. */
 #define ASSOCIATIONS "elbv2.associations"
 
-struct prefix {
+struct elbv2_prefix {
     char text[ELB_NAME_SIZE + 1];
 };
 
 /* Fills `prefix` and returns its text. */
-const char *children_prefix(const char *parent, struct prefix *prefix);
+const char *children_prefix(const char *parent, struct elbv2_prefix *prefix);
 
 /* `prefix` is room for the scan's use, and must outlive it. A NULL view is the truth. */
 struct scan children_scan(struct view *view, const struct collection *collection,
-                          const char *parent, struct prefix *prefix);
+                          const char *parent, struct elbv2_prefix *prefix);
 
 /* The value of the first child in the collection of that kind, or NULL. */
 json_t *children_first(const struct call *call, struct view *view, const char *kind,

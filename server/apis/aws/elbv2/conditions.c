@@ -41,7 +41,7 @@ static bool is_block(const char *text)
     return valid;
 }
 
-static const struct condition_type {
+static const struct elbv2_condition_type {
     const char *field, *config;
     bool (*fits)(const char *value);
     bool repeats;   /* a rule may have several */
@@ -72,7 +72,7 @@ static size_t count_wildcards(const char *text)
     return count;
 }
 
-static bool check_values(struct call *call, const struct condition_type *type, json_t *config,
+static bool check_values(struct call *call, const struct elbv2_condition_type *type, json_t *config,
                          struct condition_counts *tally)
 {
     json_t *values = json_object_get(config, "Values"), *value;
@@ -96,9 +96,9 @@ static bool check_values(struct call *call, const struct condition_type *type, j
 }
 
 /* Moves what stands beside Field into the type's own member. */
-static bool gather(struct call *call, const struct condition_type *type, json_t *condition)
+static bool gather(struct call *call, const struct elbv2_condition_type *type, json_t *condition)
 {
-    for (const struct condition_type *other = types; other < types + COUNT(types); other++)
+    for (const struct elbv2_condition_type *other = types; other < types + COUNT(types); other++)
         if (other != type && json_object_get(condition, other->config) != NULL)
             return aws_invalid(call, "You cannot provide '%s' for a condition of type '%s'",
                                other->config, type->field);
@@ -126,7 +126,7 @@ static bool gather(struct call *call, const struct condition_type *type, json_t 
 static bool accept_condition(struct call *call, json_t *condition, bool for_http,
                              struct condition_counts *tally)
 {
-    const struct condition_type *type = types;
+    const struct elbv2_condition_type *type = types;
     while (type < types + COUNT(types) - 1 && !text_is(type->field, value_text(condition, "Field")))
         type++;
     if (++tally->conditions[type - types] > 1 && !type->repeats)
@@ -156,8 +156,8 @@ bool conditions_apply(struct call *call, json_t *rule, bool for_http)
     json_array_foreach (conditions, index, condition)
         if (!accept_condition(call, condition, for_http, &tally))
             return false;
-    return quota_admit(call, QUOTA_CONDITION_VALUES, tally.values) &&
-           quota_admit(call, QUOTA_CONDITION_WILDCARDS, tally.wildcards);
+    return quota_check(call, QUOTA_CONDITION_VALUES, tally.values) &&
+           quota_check(call, QUOTA_CONDITION_WILDCARDS, tally.wildcards);
 }
 
 #define TEXTS(longest) .list = 100, .min = 1, .max = (longest)

@@ -1,5 +1,6 @@
 #include "apis/aws/elbv2/elbv2.h"
 
+#include "apis/aws/elbv2/operations.h"
 #include "apis/aws/elbv2/resource.h"
 
 static const struct aws_kind *const kinds[] = {&balancer_kind, &group_kind,       &listener_kind,
@@ -10,11 +11,9 @@ static const struct aws_kind *const kinds[] = {&balancer_kind, &group_kind,     
 static bool concern_named(void *context, const struct field *field, const char *text, bool nested)
 {
     struct call *call = context;
-    struct address address = {field->kind};
-    if (field->on_trust && aws_has_leeway(call))
-        return true;
+    struct elbv2_address address = {field->kind};
     if (field->type == FIELD_ARN ? !arn_check(call, field->kind, text, &address)
-                                 : !name_check(call, field->kind, text))
+                                 : !elbv2_check_name(call, field->kind, text))
         return false;
     const struct aws_operation *operation = aws_detail(call)->operation;
     if ((!nested || field->kind == operation->kind) && operation->concern == NULL)
@@ -44,7 +43,7 @@ static bool find_first(void *context, const struct field *field, const char *tex
                        UNUSED bool nested)
 {
     struct name_search *search = context;
-    struct address address = {field->kind};
+    struct elbv2_address address = {field->kind};
     if (field->type == FIELD_ARN)
         arn_parse(aws_detail(search->call)->region, text, &address);
     if (address.kind == search->kind)
@@ -60,7 +59,7 @@ static bool refuse(struct call *call, const char *code)
     for (const struct aws_kind *const *kind = kinds; *kind != NULL; kind++) {
         bool missing = text_is(code, (*kind)->missing);
         bool in_use = *kind == &group_kind && text_is(code, "ResourceInUse");
-        bool duplicate = !kind_is_seated(*kind) && text_is(code, (*kind)->duplicate);
+        bool duplicate = !elbv2_is_numbered(*kind) && text_is(code, (*kind)->duplicate);
         struct name_search search = {call, *kind};
         if (missing || in_use || duplicate)
             aws_shape_each_resource(aws_detail(call)->operation->input, call->params, find_first,
@@ -87,7 +86,7 @@ static const char *arn_of(struct aws_region *region, const struct aws_kind *want
         if (wanted != *kind && wanted != &any_kind)
             continue;
         const char *bare =
-            !kind_is_seated(*kind) ? text_after(text_after(name, (*kind)->arn_type), "/") : NULL;
+            !elbv2_is_numbered(*kind) ? text_after(text_after(name, (*kind)->arn_type), "/") : NULL;
         json_t *value = record_value(
             store_get(region_collection(region, (*kind)->collection), bare != NULL ? bare : name));
         if (value != NULL && arn != NULL) {
@@ -113,23 +112,23 @@ const struct aws_service elbv2_service = {
     .cached = true,
     .operations =
         (const struct aws_operation *const[]){
-            elb_group_operations,
-            elb_balancer_operations,
-            elb_listener_operations,
-            elb_rule_operations,
-            elb_certificate_operations,
-            elb_target_operations,
-            elb_tag_operations,
-            elb_network_operations,
-            elb_attribute_operations,
-            elb_capacity_operations,
-            elb_trust_store_operations,
-            elb_revocation_operations,
-            elb_ssl_policy_operations,
-            elb_quota_operations,
+            elbv2_group_operations,
+            elbv2_balancer_operations,
+            elbv2_listener_operations,
+            elbv2_rule_operations,
+            elbv2_certificate_operations,
+            elbv2_target_operations,
+            elbv2_tag_operations,
+            elbv2_network_operations,
+            elbv2_attribute_operations,
+            elbv2_capacity_operations,
+            elbv2_trust_store_operations,
+            elbv2_revocation_operations,
+            elbv2_ssl_policy_operations,
+            elbv2_quota_operations,
             NULL,
         },
-    .errors = elb_errors,
+    .errors = elbv2_errors,
     .kinds = kinds,
     .concern = concern,
     .refuse = refuse,

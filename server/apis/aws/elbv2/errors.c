@@ -1,6 +1,6 @@
-#include "apis/aws/elbv2/elbv2.h"
+#include "apis/aws/elbv2/operations.h"
 
-const struct aws_error elb_errors[] = {
+const struct aws_error elbv2_errors[] = {
     {"ALPNPolicyNotFound", 400, "The ALPN policy is not supported"},
     {"AllocationIdNotFound", 400, "One or more allocation IDs not found"},
     {"AssociationNotFound", 400, "The trust store association was not found"},

@@ -1,9 +1,9 @@
 /* Target groups. */
+#include "apis/aws/ec2/ids.h"
 #include "apis/aws/ec2/placement.h"
-#include "apis/aws/ec2_id.h"
 #include "apis/aws/elbv2/children.h"
-#include "apis/aws/elbv2/elbv2.h"
 #include "apis/aws/elbv2/health_check.h"
+#include "apis/aws/elbv2/operations.h"
 #include "apis/aws/elbv2/quotas.h"
 #include "apis/aws/elbv2/targets.h"
 #include "apis/aws/tags.h"
@@ -71,7 +71,7 @@ static json_t *draft(struct call *call, const struct elbv2_resource *group, cons
         json_object_set_new(description, "ProtocolVersion",
                             json_string(value_text_or(call->params, "ProtocolVersion", "HTTP1")));
     if (!text_is(type, "lambda"))
-        member_default(description, "IpAddressType", json_string("ipv4"));
+        elbv2_set_default(description, "IpAddressType", json_string("ipv4"));
     return description;
 }
 
@@ -83,7 +83,7 @@ static bool create_or_repeat(struct call *call, struct elbv2_resource *group, js
     if (group->value != NULL)
         return elbv2_is_repeated(call, group, description, WORDS("TargetGroupArn")) ||
                elbv2_refuse_duplicate(call, &group_kind, group->address.name);
-    if (!quota_admit(call, QUOTA_GROUPS, (size_t)store_size(group->collection, "") + 1))
+    if (!quota_check(call, QUOTA_GROUPS, (size_t)store_size(group->collection, "") + 1))
         return false;
     elbv2_create(group, json_incref(description), json_object_get(call->params, "Tags"));
     return true;
@@ -104,7 +104,7 @@ static void modify_target_group(struct call *call)
 {
     struct elbv2_resource group;
     if (elbv2_open(call, elbv2_subject(call), &group) &&
-        elbv2_redescribe(call, &group, health_check_apply))
+        elbv2_change_description(call, &group, health_check_apply))
         elbv2_reply(call, describe_in(call, NULL, &group));
 }
 
@@ -127,8 +127,8 @@ static void describe_groups_of(struct call *call, const char *balancer_arn)
     struct aws_page page;
     if (!elbv2_read(call, balancer_arn, &balancer) || !aws_page_open(&page, call))
         return;
-    /* A group is named once for each holder, and a page ends with the last of them. */
-    struct prefix prefix;
+    /* A group is named once for each user, and a page ends with the last of them. */
+    struct elbv2_prefix prefix;
     const char *previous = NULL;
     bool listed = false;
     for (struct scan scan =
@@ -188,7 +188,7 @@ static const struct field describe_input[] = {
 static const struct field modify_input[] = {GROUP_FIELD, HEALTH_CHECK_FIELDS, {0}};
 static const struct field delete_input[] = {GROUP_FIELD, {0}};
 
-const struct aws_operation elb_group_operations[] = {
+const struct aws_operation elbv2_group_operations[] = {
     {"DescribeTargetGroups", EFFECT_READ, &group_kind, describe_input, describe_target_groups},
     {"CreateTargetGroup", EFFECT_CREATE, &group_kind, create_input, create_target_group},
     {"ModifyTargetGroup", EFFECT_UPDATE, &group_kind, modify_input, modify_target_group},

@@ -5,7 +5,7 @@
 const struct field matcher_fields[] = {{"HttpCode"}, {"GrpcCode"}, {0}};
 
 /* By the group's protocol: the first row that names it, or the last. */
-static const struct defaults {
+static const struct health_defaults {
     const char *const *protocols;
     const char *protocol, *port, *codes;
     int interval, timeout, unhealthy_threshold;
@@ -24,9 +24,9 @@ enum {
     HIGHEST_GRPC_CODE = 99,
 };
 
-static const struct defaults *defaults_for(json_t *group)
+static const struct health_defaults *defaults_for(json_t *group)
 {
-    const struct defaults *row = all_defaults;
+    const struct health_defaults *row = all_defaults;
     while (row->protocols && !text_is_among(value_text_or(group, "Protocol", ""), row->protocols))
         row++;
     return row;
@@ -37,35 +37,36 @@ static bool is_grpc(json_t *group)
     return text_is(value_text(group, "ProtocolVersion"), "GRPC");
 }
 
-static void fill_in(json_t *group, const struct defaults *defaults)
+static void fill_in(json_t *group, const struct health_defaults *defaults)
 {
-    member_default(group, "HealthCheckEnabled", json_boolean(defaults->protocol != NULL));
+    elbv2_set_default(group, "HealthCheckEnabled", json_boolean(defaults->protocol != NULL));
     if (defaults->protocol != NULL) {
         bool to_balancer = text_is(value_text(group, "TargetType"), "alb");
-        member_default(group, "HealthCheckProtocol",
-                       json_string(to_balancer ? "HTTP" : defaults->protocol));
-        member_default(group, "HealthCheckPort", json_string(defaults->port));
+        elbv2_set_default(group, "HealthCheckProtocol",
+                          json_string(to_balancer ? "HTTP" : defaults->protocol));
+        elbv2_set_default(group, "HealthCheckPort", json_string(defaults->port));
     }
     const char *protocol = value_text(group, "HealthCheckProtocol");
-    member_default(group, "HealthCheckIntervalSeconds", json_integer(defaults->interval));
+    elbv2_set_default(group, "HealthCheckIntervalSeconds", json_integer(defaults->interval));
     json_int_t interval = value_integer(group, "HealthCheckIntervalSeconds");
     json_int_t timeout = defaults->protocols == NULL && text_is(protocol, "HTTP")
                              ? NETWORK_HTTP_TIMEOUT
                              : defaults->timeout;
-    member_default(group, "HealthCheckTimeoutSeconds",
-                   json_integer(timeout <= interval ? timeout : interval - 1));
-    member_default(group, "HealthyThresholdCount", json_integer(HEALTHY_THRESHOLD));
-    member_default(group, "UnhealthyThresholdCount", json_integer(defaults->unhealthy_threshold));
+    elbv2_set_default(group, "HealthCheckTimeoutSeconds",
+                      json_integer(timeout <= interval ? timeout : interval - 1));
+    elbv2_set_default(group, "HealthyThresholdCount", json_integer(HEALTHY_THRESHOLD));
+    elbv2_set_default(group, "UnhealthyThresholdCount",
+                      json_integer(defaults->unhealthy_threshold));
     if (text_is(protocol, "TCP")) {
         json_object_del(group, "HealthCheckPath");
         json_object_del(group, "Matcher");
         return;
     }
-    member_default(group, "HealthCheckPath",
-                   json_string(is_grpc(group) ? "/AWS.ALB/healthcheck" : "/"));
-    member_default(group, "Matcher",
-                   is_grpc(group) ? json_pack("{ss}", "GrpcCode", "12")
-                                  : json_pack("{ss}", "HttpCode", defaults->codes));
+    elbv2_set_default(group, "HealthCheckPath",
+                      json_string(is_grpc(group) ? "/AWS.ALB/healthcheck" : "/"));
+    elbv2_set_default(group, "Matcher",
+                      is_grpc(group) ? json_pack("{ss}", "GrpcCode", "12")
+                                     : json_pack("{ss}", "HttpCode", defaults->codes));
 }
 
 /* "200", "200,202" or "200-299" */
@@ -81,7 +82,7 @@ static bool are_codes(const char *text, long lowest, long highest)
     return false;
 }
 
-static bool check_matcher(struct call *call, json_t *group, const struct defaults *defaults)
+static bool check_matcher(struct call *call, json_t *group, const struct health_defaults *defaults)
 {
     json_t *matcher = json_object_get(group, "Matcher");
     bool grpc = is_grpc(group);
@@ -145,7 +146,7 @@ static bool check_settings(struct call *call, json_t *group)
 
 bool health_check_apply(struct call *call, json_t *group)
 {
-    const struct defaults *defaults = defaults_for(group);
+    const struct health_defaults *defaults = defaults_for(group);
     value_copy_members(group, call->params,
                        WORDS("HealthCheckEnabled", "HealthCheckProtocol", "HealthCheckPort",
                              "HealthCheckPath", "HealthCheckIntervalSeconds",

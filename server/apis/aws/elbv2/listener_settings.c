@@ -8,7 +8,7 @@
 
 const struct field mutual_authentication_fields[] = {
     {"Mode", .choices = WORDS("off", "passthrough", "verify")},
-    {"TrustStoreArn", FIELD_ARN, .kind = &trust_store_kind, .on_trust = true},
+    {"TrustStoreArn", FIELD_ARN, .kind = &trust_store_kind},
     {"IgnoreClientCertificateExpiry", FIELD_BOOLEAN},
     {"AdvertiseTrustStoreCaNames", .choices = WORDS("on", "off")},
     {0},
@@ -41,9 +41,8 @@ static bool is_given(json_t *value)
 static bool accept_plain(struct call *call, json_t *listener, const char *protocol)
 {
     for (const char *const *key = SECURE_SETTINGS; *key != NULL; key++) {
-        if (is_given(json_object_get(call->params, *key)) &&
-            !aws_forbid_value(call, "'%s' cannot be specified for %s listeners", *key, protocol))
-            return false;
+        if (is_given(json_object_get(call->params, *key)))
+            return aws_invalid(call, "'%s' cannot be specified for %s listeners", *key, protocol);
         json_object_del(listener, *key);
     }
     return true;
@@ -55,14 +54,12 @@ static bool accept_mutual(struct call *call, json_t *listener, const char *proto
     const char *mode = value_text_or(given, "Mode", "off");
     const char *trust_store = value_text(given, "TrustStoreArn");
     bool verifies = text_is(mode, "verify");
-    if (verifies != (trust_store != NULL) &&
-        !aws_forbid_value(call, "A trust store %s be specified when the mode is '%s'",
-                          verifies ? "must" : "cannot", mode))
-        return false;
+    if (verifies != (trust_store != NULL))
+        return aws_invalid(call, "A trust store %s be specified when the mode is '%s'",
+                           verifies ? "must" : "cannot", mode);
     if (!text_is(protocol, "HTTPS"))
         return text_is(mode, "off") ||
-               aws_forbid_value(call,
-                                "'MutualAuthentication' cannot be specified for TLS listeners");
+               aws_invalid(call, "'MutualAuthentication' cannot be specified for TLS listeners");
     if (given == NULL && json_object_get(listener, "MutualAuthentication") != NULL)
         return true;
     json_t *mutual = json_pack("{ss}", "Mode", mode);
@@ -70,9 +67,9 @@ static bool accept_mutual(struct call *call, json_t *listener, const char *proto
     if (!verifies)
         return true;
     json_object_update(mutual, given);
-    member_default(mutual, "IgnoreClientCertificateExpiry", json_false());
-    member_default(mutual, "AdvertiseTrustStoreCaNames", json_string("off"));
-    return aws_has_leeway(call) || trust_store_check_ready(call, trust_store);
+    elbv2_set_default(mutual, "IgnoreClientCertificateExpiry", json_false());
+    elbv2_set_default(mutual, "AdvertiseTrustStoreCaNames", json_string("off"));
+    return elbv2_check_trust_store(call, trust_store);
 }
 
 static bool accept_secure(struct call *call, json_t *listener, const char *protocol)
@@ -90,11 +87,10 @@ static bool accept_secure(struct call *call, json_t *listener, const char *proto
         return aws_refuse(call, "TooManyCertificates",
                           "Up to '1' certificate ARNs can be specified, but '%zu' were specified",
                           certificates);
-    if (!certificates_check(call) || !accept_mutual(call, listener, protocol))
+    if (!listener_check_certificates(call) || !accept_mutual(call, listener, protocol))
         return false;
-    if (!ssl_policy_exists(policy) && is_given(json_object_get(call->params, "SslPolicy")) &&
-        !aws_forbid(call, "SSLPolicyNotFound", "SSL policy '%s' not found", policy))
-        return false;
+    if (!ssl_policy_exists(policy))
+        return aws_refuse(call, "SSLPolicyNotFound", "SSL policy '%s' not found", policy);
     if (alpn != NULL && !text_is(protocol, "TLS"))
         return aws_invalid(call, "'AlpnPolicy' cannot be specified for %s listeners", protocol);
     return alpn == NULL ||
@@ -107,14 +103,14 @@ bool listener_settings_apply(struct call *call, json_t *listener)
 {
     value_copy_members(listener, call->params, WORDS("Port", "Protocol"));
     const char *protocol = value_text(listener, "Protocol");
-    bool secure = certificates_are_served(listener);
+    bool secure = listener_ends_tls(listener);
     if (!check_protocol(call, listener) ||
         !(secure ? accept_secure : accept_plain)(call, listener, protocol ? protocol : "gateway"))
         return false;
     /* Actions that stay are checked again, since the protocol may have changed under them. */
     json_t *actions = json_object_get(call->params, "DefaultActions");
     if (json_array_size(actions) == 0)
-        return actions_suit(call, actions_of(listener), listener);
+        return actions_check(call, actions_of(listener), listener);
     actions = actions_accept(call, actions, listener);
     return json_object_set_new(listener, "DefaultActions", actions) == 0;
 }

@@ -2,7 +2,7 @@
 
 #include "apis/aws/ec2/interfaces.h"
 #include "apis/aws/elbv2/capacity.h"
-#include "apis/aws/elbv2/elbv2.h"
+#include "apis/aws/elbv2/operations.h"
 
 const struct field subnet_mapping_fields[] = {
     {"SubnetId", .required = true, .refers = &subnet_kind.base},
@@ -57,9 +57,9 @@ static bool check_allocation(struct call *call, json_t *balancer, json_t *mappin
     json_t *mapping;
     json_object_foreach (mappings, subnet, mapping)
         if (text_is(value_text(mapping, "AllocationId"), id))
-            return aws_forbid_value(call, "The allocation ID '%s' is given more than once", id);
+            return aws_invalid(call, "The allocation ID '%s' is given more than once", id);
     return (has_type(balancer, "network") && is_public(balancer)) ||
-           aws_forbid_value(
+           aws_invalid(
                call,
                "Elastic IP addresses are supported only by internet-facing network load balancers");
 }
@@ -154,8 +154,8 @@ static bool apply_security_groups(struct call *call, json_t *balancer)
     return accepted;
 }
 
-static void arrange_interfaces(struct call *call, const struct elbv2_resource *balancer,
-                               json_t *placement)
+static void sync_interfaces(struct call *call, const struct elbv2_resource *balancer,
+                            json_t *placement)
 {
     json_t *description = balancer->description;
     const char *type = has_type(description, "network")   ? "network_load_balancer"
@@ -163,22 +163,22 @@ static void arrange_interfaces(struct call *call, const struct elbv2_resource *b
                                                           : "interface";
     struct interface_owner owner = {balancer_kind.collection, balancer->address.name,
                                     label_of(description), type, is_public(description)};
-    interfaces_arrange(call, &owner, placement);
+    interfaces_sync(call, &owner, placement);
 }
 
-void network_occupy(struct call *call, const struct elbv2_resource *balancer)
+void elbv2_sync_interfaces(struct call *call, const struct elbv2_resource *balancer)
 {
     json_t *placement = placement_of(balancer->description);
-    arrange_interfaces(call, balancer, placement);
+    sync_interfaces(call, balancer, placement);
     json_decref(placement);
 }
 
-void network_vacate(struct call *call, const struct elbv2_resource *balancer)
+void elbv2_release_interfaces(struct call *call, const struct elbv2_resource *balancer)
 {
-    arrange_interfaces(call, balancer, NULL);
+    sync_interfaces(call, balancer, NULL);
 }
 
-bool network_apply(struct call *call, json_t *balancer)
+bool elbv2_apply_network(struct call *call, json_t *balancer)
 {
     json_object_set_new(balancer, "IpAddressType", json_string("ipv4"));
     return apply_subnets(call, balancer) && apply_security_groups(call, balancer);
@@ -203,9 +203,9 @@ static json_t *change(struct call *call, bool (*apply)(struct call *call, json_t
     struct elbv2_resource balancer;
     if (!elbv2_open(call, elbv2_subject(call), &balancer) ||
         (apply == apply_subnets && !capacity_check_settled(call, &balancer)) ||
-        !elbv2_redescribe(call, &balancer, apply))
+        !elbv2_change_description(call, &balancer, apply))
         return NULL;
-    network_occupy(call, &balancer);
+    elbv2_sync_interfaces(call, &balancer);
     return balancer.description;
 }
 
@@ -253,7 +253,7 @@ static const struct field security_groups_input[] = {
     {0},
 };
 
-const struct aws_operation elb_network_operations[] = {
+const struct aws_operation elbv2_network_operations[] = {
     {"SetSubnets", EFFECT_UPDATE, &balancer_kind, subnets_input, set_subnets},
     {"SetIpAddressType", EFFECT_UPDATE, &balancer_kind, address_type_input, set_ip_address_type},
     {"SetSecurityGroups", EFFECT_UPDATE, &balancer_kind, security_groups_input,

@@ -22,8 +22,8 @@ extern const struct field subnet_mapping_fields[];
 
 /* Sets the call's network settings in a new balancer's description, which has its Type, or refuses
  * the call. */
-bool network_apply(struct call *call, json_t *balancer);
+bool elbv2_apply_network(struct call *call, json_t *balancer);
 
 /* Tell EC2 of a balancer that has been stored, and of one that is being deleted. */
-void network_occupy(struct call *call, const struct elbv2_resource *balancer);
-void network_vacate(struct call *call, const struct elbv2_resource *balancer);
+void elbv2_sync_interfaces(struct call *call, const struct elbv2_resource *balancer);
+void elbv2_release_interfaces(struct call *call, const struct elbv2_resource *balancer);

@@ -1,6 +1,6 @@
 #include "apis/aws/elbv2/quotas.h"
 
-#include "apis/aws/elbv2/elbv2.h"
+#include "apis/aws/elbv2/operations.h"
 #include "apis/aws/elbv2/resource.h"
 
 static const struct account_limit limits[] = {
@@ -31,21 +31,21 @@ static const struct account_limit limits[] = {
     [QUOTA_TRUST_STORES] = {"trust-stores", 20, "TooManyTrustStores"},
 };
 
-bool quota_admit(struct call *call, enum quota quota, size_t total)
+bool quota_check(struct call *call, enum quota quota, size_t total)
 {
-    return balancing_admit(call, &limits[quota], total);
+    return balancing_check_quota(call, &limits[quota], total);
 }
 
 /* The quotas themselves keep this scan short. */
-bool quota_admit_balancer(struct call *call, const char *type)
+bool quota_check_balancer(struct call *call, const char *type)
 {
     size_t total = 1;
     for (struct scan scan = view_scan(NULL, aws_collection(call, balancer_kind.collection), "");
-         aws_quotas_hold(call) && scan_next(&scan);)
+         aws_quotas_apply(call) && scan_next(&scan);)
         total += text_is(value_text_at(scan.record->value, PART_DESCRIPTION ".Type"), type);
     if (text_is(type, "gateway"))
-        return quota_admit(call, QUOTA_GATEWAYS, total);
-    return quota_admit(call, text_is(type, "network") ? QUOTA_NLBS : QUOTA_ALBS, total);
+        return quota_check(call, QUOTA_GATEWAYS, total);
+    return quota_check(call, text_is(type, "network") ? QUOTA_NLBS : QUOTA_ALBS, total);
 }
 
 static void describe_account_limits(struct call *call)
@@ -55,7 +55,7 @@ static void describe_account_limits(struct call *call)
 
 static const struct field describe_input[] = {PAGE_FIELDS, {0}};
 
-const struct aws_operation elb_quota_operations[] = {
+const struct aws_operation elbv2_quota_operations[] = {
     {"DescribeAccountLimits", EFFECT_READ, NULL, describe_input, describe_account_limits},
     {0},
 };

@@ -25,7 +25,7 @@ enum quota {
 };
 
 /* Refuses the call if the `total` that it would bring about is past the quota. */
-bool quota_admit(struct call *call, enum quota quota, size_t total);
+bool quota_check(struct call *call, enum quota quota, size_t total);
 
 /* The same for one more balancer of this Type. */
-bool quota_admit_balancer(struct call *call, const char *type);
+bool quota_check_balancer(struct call *call, const char *type);

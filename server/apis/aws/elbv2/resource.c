@@ -2,10 +2,9 @@
 
 #include <ctype.h>
 
-#include "apis/aws/elbv2/attributes.h"
 #include "apis/aws/tags.h"
 
-static bool adopt(struct elbv2_resource *resource, const struct record *record)
+static bool use_value(struct elbv2_resource *resource, const struct record *record)
 {
     resource->value = record_value(record);
     resource->description = json_object_get(resource->value, PART_DESCRIPTION);
@@ -19,7 +18,7 @@ static bool load(struct view *view, struct collection *collection, const struct 
     resource->address.kind = kind;
     resource->collection = collection;
     memcpy(resource->address.name, name, strlen(name) + 1);
-    return adopt(resource, view_get(view, collection, name));
+    return use_value(resource, view_get(view, collection, name));
 }
 
 bool elbv2_by_name(const struct call *call, struct view *view, const struct aws_kind *kind,
@@ -32,7 +31,7 @@ bool elbv2_by_name(const struct call *call, struct view *view, const struct aws_
 bool elbv2_by_arn(const struct call *call, struct view *view, const char *arn,
                   struct elbv2_resource *resource)
 {
-    struct address address;
+    struct elbv2_address address;
     arn_parse(aws_detail(call)->region, arn, &address);
     return elbv2_by_name(call, view, address.kind, address.name, resource) &&
            text_is(resource->arn, arn);
@@ -51,12 +50,12 @@ bool elbv2_find_again(struct collection *collection, const struct aws_kind *kind
            text_is(resource->arn, value_text(description, kind->arn_key));
 }
 
-void elbv2_ancestor(const struct call *call, const struct address *address,
+void elbv2_ancestor(const struct call *call, const struct elbv2_address *address,
                     const struct aws_kind *kind, struct elbv2_resource *ancestor)
 {
-    struct address parent = address_parent(address);
+    struct elbv2_address parent = elbv2_parent(address);
     if (parent.kind != kind)
-        parent = address_parent(&parent);
+        parent = elbv2_parent(&parent);
     elbv2_by_name(call, NULL, kind, parent.name, ancestor);
 }
 
@@ -91,7 +90,7 @@ void elbv2_update(struct elbv2_resource *resource, const char *key, json_t *part
     }
     json_t *value = json_copy(resource->value);
     json_object_set_new(value, key, part);
-    adopt(resource, store_put(resource->collection, resource->address.name, value));
+    use_value(resource, store_put(resource->collection, resource->address.name, value));
 }
 
 void elbv2_set_member(struct elbv2_resource *resource, const char *key, json_t *value)
@@ -108,8 +107,8 @@ json_t *elbv2_state_after(const struct work_outcome *outcome, const char *succes
                            : json_pack("{ss}", "Code", success);
 }
 
-bool elbv2_redescribe(struct call *call, struct elbv2_resource *resource,
-                      bool (*apply)(struct call *call, json_t *description))
+bool elbv2_change_description(struct call *call, struct elbv2_resource *resource,
+                              bool (*apply)(struct call *call, json_t *description))
 {
     json_t *description = json_copy(resource->description);
     bool accepted = apply(call, description);
@@ -126,7 +125,7 @@ void elbv2_create(struct elbv2_resource *resource, json_t *description, json_t *
     json_object_set_new(value, PART_TAGS, tags_merge(NULL, tags));
     json_object_set_new(value, PART_ATTRIBUTES,
                         attributes_initial(resource->address.kind, description));
-    adopt(resource, store_put(resource->collection, resource->address.name, value));
+    use_value(resource, store_put(resource->collection, resource->address.name, value));
 }
 
 static bool has_members_of(json_t *object, json_t *other, const char *const *ignored)
@@ -202,7 +201,7 @@ void elbv2_reply_page(struct call *call, const char *prefix, elbv2_describer *de
     for (struct scan scan = view_scan_after(&call->view, resource.collection, prefix, page.after);
          scan_next(&scan) && aws_page_admit(&page, scan.name);) {
         memcpy(resource.address.name, scan.name, strlen(scan.name) + 1);
-        adopt(&resource, scan.record);
+        use_value(&resource, scan.record);
         json_array_append_new(page.items, describe(call, &resource));
     }
     aws_page_reply(&page, kind->list_key);
@@ -265,7 +264,7 @@ bool elbv2_refuse_priority(struct call *call, unsigned priority)
     return aws_refuse(call, rule_kind.duplicate, "Priority '%u' is currently in use", priority);
 }
 
-void member_default(json_t *object, const char *key, json_t *value)
+void elbv2_set_default(json_t *object, const char *key, json_t *value)
 {
     if (json_object_get(object, key) == NULL)
         json_object_set(object, key, value);

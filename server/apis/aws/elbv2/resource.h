@@ -2,7 +2,7 @@
 #pragma once
 
 #include "apis/aws/elbv2/arn.h"
-#include "apis/aws/leeway.h"
+#include "apis/aws/elbv2/attribute_table.h"
 #include "apis/aws/page.h"
 #include "apis/aws/reply.h"
 #include "base/read.h"
@@ -16,7 +16,6 @@
 enum {
     MAX_RESOURCES_A_CALL = 20,
     GENEVE_PORT = 6081,
-    WEEK_SECONDS = 7 * 24 * 60 * 60,
 };
 
 #define GROUP_FIELD                                                                                \
@@ -39,7 +38,7 @@ enum {
 
 /* One version of a resource, borrowed from the store. */
 struct elbv2_resource {
-    struct address address;
+    struct elbv2_address address;
     struct collection *collection;
     json_t *value, *description;
     const char *arn;
@@ -62,7 +61,7 @@ bool elbv2_find_again(struct collection *collection, const struct aws_kind *kind
                       const char *name_key, json_t *description, struct elbv2_resource *resource);
 
 /* The truth about the balancer or the listener that a listener or a rule belongs to. */
-void elbv2_ancestor(const struct call *call, const struct address *address,
+void elbv2_ancestor(const struct call *call, const struct elbv2_address *address,
                     const struct aws_kind *kind, struct elbv2_resource *ancestor);
 
 /* The version that the call sees. Refuses the call if there is none. */
@@ -88,8 +87,8 @@ void elbv2_set_member(struct elbv2_resource *resource, const char *key, json_t *
 json_t *elbv2_state_after(const struct work_outcome *outcome, const char *success);
 
 /* Has `apply` change a copy of the description, and stores that unless `apply` refuses the call. */
-bool elbv2_redescribe(struct call *call, struct elbv2_resource *resource,
-                      bool (*apply)(struct call *call, json_t *description));
+bool elbv2_change_description(struct call *call, struct elbv2_resource *resource,
+                              bool (*apply)(struct call *call, json_t *description));
 
 /* Stores a new resource at the address of `resource`, with default attributes. Takes over
  * `description`. `tags` may be NULL. */
@@ -126,4 +125,4 @@ bool elbv2_refuse_in_use(struct call *call, const char *group_arn);
 bool elbv2_refuse_priority(struct call *call, unsigned priority);
 
 /* Sets a member unless there is one. Takes over `value`. */
-void member_default(json_t *object, const char *key, json_t *value);
+void elbv2_set_default(json_t *object, const char *key, json_t *value);

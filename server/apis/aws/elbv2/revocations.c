@@ -1,6 +1,6 @@
 /* A trust store's revocation lists. A stored one is {Description, Location}. */
 #include "apis/aws/elbv2/children.h"
-#include "apis/aws/elbv2/elbv2.h"
+#include "apis/aws/elbv2/operations.h"
 #include "apis/aws/elbv2/quotas.h"
 #include "apis/aws/elbv2/trust_stores.h"
 
@@ -52,7 +52,7 @@ static json_t *locate_all(struct call *call, json_t *contents)
     json_t *locations = json_array(), *content;
     size_t index;
     json_array_foreach (contents, index, content) {
-        json_t *location = trust_store_locate(
+        json_t *location = elbv2_locate_in_s3(
             call, value_text_or(content, "S3Bucket", ""), value_text_or(content, "S3Key", ""),
             value_text(content, "S3ObjectVersion"), "RevocationContentNotFound");
         if (location == NULL) {
@@ -69,7 +69,7 @@ static void add_revocations(struct call *call)
     json_t *contents = json_object_get(call->params, "RevocationContents"), *locations = NULL;
     struct elbv2_resource store;
     if (!elbv2_open(call, elbv2_subject(call), &store) ||
-        !quota_admit(call, QUOTA_REVOCATIONS,
+        !quota_check(call, QUOTA_REVOCATIONS,
                      children_count(call, REVOCATIONS, store.address.name) +
                          json_array_size(contents)) ||
         (locations = locate_all(call, contents)) == NULL)
@@ -171,7 +171,7 @@ static const struct field content_input[] = {
     {0},
 };
 
-const struct aws_operation elb_revocation_operations[] = {
+const struct aws_operation elbv2_revocation_operations[] = {
     {"DescribeTrustStoreRevocations", EFFECT_READ, &trust_store_kind, describe_input,
      describe_revocations},
     {"AddTrustStoreRevocations", EFFECT_UPDATE, &trust_store_kind, add_input, add_revocations},

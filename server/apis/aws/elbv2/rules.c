@@ -2,48 +2,48 @@
 
 #include "apis/aws/elbv2/actions.h"
 #include "apis/aws/elbv2/conditions.h"
-#include "apis/aws/elbv2/elbv2.h"
-#include "apis/aws/elbv2/holds.h"
+#include "apis/aws/elbv2/indexes.h"
+#include "apis/aws/elbv2/operations.h"
 #include "apis/aws/elbv2/quotas.h"
 #include "apis/aws/elbv2/transforms.h"
 #include "apis/aws/tags.h"
 #include "core/ids.h"
 
 static json_t *draft(const struct call *call, const struct elbv2_resource *listener,
-                     struct slot_number slot_number, const struct elbv2_resource *rule)
+                     struct elbv2_number numbering, const struct elbv2_resource *rule)
 {
-    bool is_default = slot_number.number == DEFAULT_PRIORITY;
+    bool is_default = numbering.number == DEFAULT_PRIORITY;
     uint64_t id = id_of(call->world, rule->collection, rule->address.name);
     return json_pack("{so so s[] s[] sb s[]}", "RuleArn",
-                     arn_for_seat(&rule_kind, listener->arn, slot_number, id), "Priority",
-                     is_default ? json_string(DEFAULT_RULE)
-                                : json_sprintf("%u", slot_number.number),
+                     arn_for_numbered(&rule_kind, listener->arn, numbering, id), "Priority",
+                     is_default ? json_string(DEFAULT_RULE) : json_sprintf("%u", numbering.number),
                      "Conditions", "Actions", "IsDefault", is_default, "Transforms");
 }
 
-void rules_mirror_default(struct call *call, const struct elbv2_resource *listener)
+void listener_rules_sync_default(struct call *call, const struct elbv2_resource *listener)
 {
     struct elbv2_resource rule;
-    struct slot_number slot_number =
-        holds_find_seat(call, &rule_kind, listener->address.name, DEFAULT_PRIORITY, &rule);
-    json_t *description = draft(call, listener, slot_number, &rule);
+    struct elbv2_number numbering =
+        elbv2_find_by_number(call, &rule_kind, listener->address.name, DEFAULT_PRIORITY, &rule);
+    json_t *description = draft(call, listener, numbering, &rule);
     json_object_set(description, "Actions", actions_of(listener->description));
     if (rule.value != NULL) {
         elbv2_update(&rule, PART_DESCRIPTION, description);
         return;
     }
     elbv2_create(&rule, description, NULL);
-    holds_record(call, &rule.address, NULL, description);
+    elbv2_index_update(call, &rule.address, NULL, description);
 }
 
-bool rules_suit(struct call *call, const char *listener, json_t *description)
+bool listener_rules_check(struct call *call, const char *listener, json_t *description)
 {
-    struct prefix prefix;
+    struct elbv2_prefix prefix;
     for (struct scan scan =
              children_scan(NULL, aws_collection(call, rule_kind.collection), listener, &prefix);
          scan_next(&scan);) {
         json_t *rule = json_object_get(scan.record->value, PART_DESCRIPTION);
-        if (!value_is_true(rule, "IsDefault") && !actions_suit(call, actions_of(rule), description))
+        if (!value_is_true(rule, "IsDefault") &&
+            !actions_check(call, actions_of(rule), description))
             return false;
     }
     return true;
@@ -51,17 +51,17 @@ bool rules_suit(struct call *call, const char *listener, json_t *description)
 
 static void remove_rule(const struct call *call, const struct elbv2_resource *rule)
 {
-    holds_record(call, &rule->address, rule->description, NULL);
+    elbv2_index_update(call, &rule->address, rule->description, NULL);
     store_delete(rule->collection, rule->address.name);
 }
 
-void rules_delete_all(const struct call *call, const char *listener)
+void listener_rules_delete_all(const struct call *call, const char *listener)
 {
     children_remove(call, &rule_kind, listener, remove_rule);
 }
 
 /* Sets what the call gives in a description that is not stored yet. */
-static bool apply_settings(struct call *call, const struct address *rule, json_t *description)
+static bool apply_settings(struct call *call, const struct elbv2_address *rule, json_t *description)
 {
     struct elbv2_resource listener;
     elbv2_ancestor(call, rule, &listener_kind, &listener);
@@ -74,25 +74,25 @@ static bool apply_settings(struct call *call, const struct address *rule, json_t
         return true;
     actions = actions_accept(call, actions, listener.description);
     return json_object_set_new(description, "Actions", actions) == 0 &&
-           holds_admit_groups(call, rule, actions);
+           elbv2_check_group_quota(call, rule, actions);
 }
 
-static struct slot_number find_seat(const struct call *call, struct elbv2_resource *rule)
+static struct elbv2_number find_by_number(const struct call *call, struct elbv2_resource *rule)
 {
-    struct address listener;
+    struct elbv2_address listener;
     arn_parse(aws_detail(call)->region, value_text(call->params, "ListenerArn"), &listener);
-    return holds_find_seat(call, &rule_kind, listener.name,
-                           (unsigned)value_integer(call->params, "Priority"), rule);
+    return elbv2_find_by_number(call, &rule_kind, listener.name,
+                                (unsigned)value_integer(call->params, "Priority"), rule);
 }
 
 static void concern_new_rule(struct call *call)
 {
     struct elbv2_resource rule;
-    find_seat(call, &rule);
+    find_by_number(call, &rule);
     call_concerns(call, rule.collection, rule.address.name);
 }
 
-static bool admit_rule(struct call *call, const struct elbv2_resource *listener)
+static bool check_rule_allowed(struct call *call, const struct elbv2_resource *listener)
 {
     struct elbv2_resource balancer;
     elbv2_ancestor(call, &listener->address, &balancer_kind, &balancer);
@@ -104,7 +104,7 @@ static bool admit_rule(struct call *call, const struct elbv2_resource *listener)
                           "Rules are supported only by application load balancers and by "
                           "dual-stack network load balancers");
     size_t defaults = children_count(call, listener_kind.collection, name);
-    return quota_admit(call, QUOTA_RULES,
+    return quota_check(call, QUOTA_RULES,
                        children_count(call, rule_kind.collection, name) - defaults + 1);
 }
 
@@ -114,16 +114,16 @@ static void create_rule(struct call *call)
     struct elbv2_resource listener, rule;
     if (!elbv2_open(call, value_text(call->params, "ListenerArn"), &listener))
         return;
-    struct slot_number slot_number = find_seat(call, &rule);
+    struct elbv2_number numbering = find_by_number(call, &rule);
     if (rule.value != NULL) {
-        elbv2_refuse_priority(call, slot_number.number);
+        elbv2_refuse_priority(call, numbering.number);
         return;
     }
-    json_t *description = draft(call, &listener, slot_number, &rule);
-    if (admit_rule(call, &listener) && tags_check(call) &&
+    json_t *description = draft(call, &listener, numbering, &rule);
+    if (check_rule_allowed(call, &listener) && tags_check(call) &&
         apply_settings(call, &rule.address, description)) {
         elbv2_create(&rule, json_incref(description), json_object_get(call->params, "Tags"));
-        holds_record(call, &rule.address, NULL, description);
+        elbv2_index_update(call, &rule.address, NULL, description);
         elbv2_reply(call, json_incref(description));
     }
     json_decref(description);
@@ -138,9 +138,10 @@ static bool open_custom(struct call *call, const char *arn, const char *deed,
 }
 
 /* Takes over `description`. */
-static void redescribe(const struct call *call, struct elbv2_resource *rule, json_t *description)
+static void store_description(const struct call *call, struct elbv2_resource *rule,
+                              json_t *description)
 {
-    holds_record(call, &rule->address, rule->description, description);
+    elbv2_index_update(call, &rule->address, rule->description, description);
     elbv2_update(rule, PART_DESCRIPTION, description);
 }
 
@@ -151,7 +152,7 @@ static void modify_rule(struct call *call)
         return;
     json_t *description = json_copy(rule.description);
     if (apply_settings(call, &rule.address, description)) {
-        redescribe(call, &rule, json_incref(description));
+        store_description(call, &rule, json_incref(description));
         elbv2_reply(call, json_incref(description));
     }
     json_decref(description);
@@ -183,7 +184,7 @@ static bool read_moves(struct call *call, json_t *pairs, json_t *moves)
     return true;
 }
 
-/* A priority is free if its occupant moves too, and no other rule of the call has taken it. */
+/* A priority is free if its owner moves too, and no other rule of the call has taken it. */
 static bool check_moves(struct call *call, json_t *moves)
 {
     json_t *taken = json_object(), *priority;
@@ -192,13 +193,13 @@ static bool check_moves(struct call *call, json_t *moves)
     json_object_foreach (moves, name, priority) {
         struct elbv2_resource rule;
         elbv2_by_name(call, NULL, &rule_kind, name, &rule);
-        struct address listener = address_parent(&rule.address);
+        struct elbv2_address listener = elbv2_parent(&rule.address);
         unsigned number = (unsigned)json_integer_value(priority);
-        const char *occupant = holds_occupant(call, &rule_kind, listener.name, number);
-        char slot_number[ELB_NAME_SIZE];
-        holds_name_seat(&rule_kind, listener.name, number, slot_number);
-        if (fit && (value_count(taken, slot_number, 1) > 1 ||
-                    (occupant != NULL && json_object_get(moves, occupant) == NULL)))
+        const char *owner = elbv2_index_owner(call, &rule_kind, listener.name, number);
+        char key[ELB_NAME_SIZE];
+        elbv2_index_key(&rule_kind, listener.name, number, key);
+        if (fit && (value_count(taken, key, 1) > 1 ||
+                    (owner != NULL && json_object_get(moves, owner) == NULL)))
             fit = elbv2_refuse_priority(call, number);
     }
     json_decref(taken);
@@ -219,7 +220,7 @@ static void set_rule_priorities(struct call *call)
             json_object_set_new(description, "Priority",
                                 json_sprintf("%lld", json_integer_value(priority)));
             json_array_append(descriptions, description);
-            redescribe(call, &rule, description);
+            store_description(call, &rule, description);
         }
         aws_reply_with(call, rule_kind.list_key, descriptions);
     }
@@ -228,15 +229,15 @@ static void set_rule_priorities(struct call *call)
 
 /* Under lag, a rule can be seen at two priorities. The one that its description has wins. */
 static bool is_listed_elsewhere(struct call *call, const struct elbv2_resource *rule,
-                                const char *slot_number)
+                                const char *key)
 {
     char own[ELB_NAME_SIZE];
-    holds_name_seat(&rule_kind, address_parent(&rule->address).name,
-                    holds_number(&rule_kind, rule->description), own);
-    if (text_is(own, slot_number))
+    elbv2_index_key(&rule_kind, elbv2_parent(&rule->address).name,
+                    elbv2_number_of(&rule_kind, rule->description), own);
+    if (text_is(own, key))
         return false;
-    json_t *occupant = record_value(view_get(&call->view, aws_collection(call, PRIORITIES), own));
-    return text_is(json_string_value(occupant), rule->address.name);
+    json_t *owner = record_value(view_get(&call->view, aws_collection(call, PRIORITIES), own));
+    return text_is(json_string_value(owner), rule->address.name);
 }
 
 static void describe_rules_of(struct call *call, const char *listener_arn)
@@ -245,14 +246,14 @@ static void describe_rules_of(struct call *call, const char *listener_arn)
     struct aws_page page;
     if (!elbv2_read(call, listener_arn, &listener) || !aws_page_open(&page, call))
         return;
-    struct prefix prefix;
+    struct elbv2_prefix prefix;
     const struct collection *priorities = aws_collection(call, PRIORITIES);
     for (struct scan scan = view_scan_after(
              &call->view, priorities, children_prefix(listener.address.name, &prefix), page.after);
          scan_next(&scan);) {
         const char *name = json_string_value(scan.record->value);
         if (!elbv2_by_name(call, &call->view, &rule_kind, name, &rule) ||
-            (priorities->stale_windows > 0 && is_listed_elsewhere(call, &rule, scan.name)))
+            is_listed_elsewhere(call, &rule, scan.name))
             continue;
         if (!aws_page_admit(&page, scan.name))
             break;
@@ -316,7 +317,7 @@ static const struct field priorities_input[] = {
     {0},
 };
 
-const struct aws_operation elb_rule_operations[] = {
+const struct aws_operation elbv2_rule_operations[] = {
     {"DescribeRules", EFFECT_READ, &rule_kind, describe_input, describe_rules},
     {"CreateRule", EFFECT_CREATE, &rule_kind, create_input, create_rule, concern_new_rule},
     {"ModifyRule", EFFECT_UPDATE, &rule_kind, modify_input, modify_rule},

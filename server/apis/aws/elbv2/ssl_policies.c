@@ -2,7 +2,7 @@
 
 #include <fnmatch.h>
 
-#include "apis/aws/elbv2/elbv2.h"
+#include "apis/aws/elbv2/operations.h"
 #include "apis/aws/elbv2/resource.h"
 
 #define PREFIX "ELBSecurityPolicy-"
@@ -57,7 +57,7 @@ static const struct cipher {
 static const char *const versions[] = {"TLSv1", "TLSv1.1", "TLSv1.2", "TLSv1.3"};
 
 /* In name order, for paging. */
-static const struct policy {
+static const struct ssl_policy {
     const char *name;      /* after PREFIX */
     size_t oldest, newest; /* among `versions` */
     unsigned families;
@@ -103,9 +103,9 @@ static const struct policy {
     {"TLS13-1-3-PQ-2025-09", 3, 3, TLS13},
 };
 
-static const struct policy *find_policy(const char *name)
+static const struct ssl_policy *find_policy(const char *name)
 {
-    for (const struct policy *policy = policies; policy < policies + COUNT(policies); policy++)
+    for (const struct ssl_policy *policy = policies; policy < policies + COUNT(policies); policy++)
         if (text_is(text_after(name, PREFIX), policy->name))
             return policy;
     return NULL;
@@ -117,7 +117,7 @@ bool ssl_policy_exists(const char *name)
            fnmatch(PREFIX "TLS13-1-[0-3]-*20[2-9][0-9]-[01][0-9]", name, 0) == 0;
 }
 
-static json_t *describe(const struct policy *policy)
+static json_t *describe(const struct ssl_policy *policy)
 {
     json_t *protocols = json_array(), *offered = json_array();
     for (size_t i = policy->oldest; i <= policy->newest; i++)
@@ -136,7 +136,7 @@ static void describe_ssl_policies(struct call *call)
     bool named[COUNT(policies)] = {false};
     size_t index;
     json_array_foreach (names, index, name) {
-        const struct policy *policy = find_policy(json_string_value(name));
+        const struct ssl_policy *policy = find_policy(json_string_value(name));
         if (policy == NULL) {
             aws_refuse(call, "SSLPolicyNotFound", "SSL policy '%s' not found",
                        json_string_value(name));
@@ -162,7 +162,7 @@ static const struct field describe_input[] = {
     {0},
 };
 
-const struct aws_operation elb_ssl_policy_operations[] = {
+const struct aws_operation elbv2_ssl_policy_operations[] = {
     {"DescribeSSLPolicies", EFFECT_READ, NULL, describe_input, describe_ssl_policies},
     {0},
 };

@@ -1,7 +1,7 @@
 /* The operations on the tags of any resource. */
 #include "apis/aws/tags.h"
 
-#include "apis/aws/elbv2/elbv2.h"
+#include "apis/aws/elbv2/operations.h"
 #include "apis/aws/elbv2/resource.h"
 
 /* Finds every resource or refuses. It looks at them all, so that each lag counts the call. */
@@ -85,7 +85,7 @@ static const struct field remove_input[] = {
 
 static const struct field describe_input[] = {{RESOURCES_FIELD}, {0}};
 
-const struct aws_operation elb_tag_operations[] = {
+const struct aws_operation elbv2_tag_operations[] = {
     {"AddTags", EFFECT_UPDATE, NULL, add_input, add_tags},
     {"RemoveTags", EFFECT_UPDATE, NULL, remove_input, remove_tags},
     {"DescribeTags", EFFECT_READ, NULL, describe_input, describe_tags},

@@ -2,15 +2,15 @@
 
 #include <arpa/inet.h>
 
-#include "apis/aws/ec2_id.h"
-#include "apis/aws/elbv2/holds.h"
+#include "apis/aws/ec2/ids.h"
+#include "apis/aws/elbv2/indexes.h"
 
 bool target_check_identity(struct call *call, json_t *group, json_t *target)
 {
     const char *type = value_text(group, "TargetType"), *id = value_text(target, "Id");
     bool ipv6 = text_is(value_text(group, "IpAddressType"), "ipv6");
     struct in6_addr bytes;
-    struct address address;
+    struct elbv2_address address;
     if (text_is(type, "instance"))
         return ec2_id_is_well_formed(id, "i-") ||
                aws_refuse(call, "InvalidTarget", "Instance ID '%s' is not valid", id);
@@ -31,21 +31,20 @@ static bool check_zone(struct call *call, const char *type, const char *zone)
     if (zone == NULL || *zone == '\0')
         return true;
     if (text_is(type, "instance") || text_is(type, "alb"))
-        return aws_forbid_value(
-            call, "An Availability Zone cannot be specified for target type '%s'", type);
+        return aws_invalid(call, "An Availability Zone cannot be specified for target type '%s'",
+                           type);
     return text_is(zone, "all") ||
            (text_is(type, "ip") && text_after(zone, aws_detail(call)->region->name) != NULL) ||
-           aws_forbid_value(call, "The Availability Zone '%s' is not valid for this target", zone);
+           aws_invalid(call, "The Availability Zone '%s' is not valid for this target", zone);
 }
 
 static bool check_server_id(struct call *call, const char *protocol, const char *id)
 {
     if (protocol == NULL || !text_ends_with(protocol, "QUIC"))
-        return id == NULL || aws_forbid_value(call, "A server ID can be specified only for QUIC");
+        return id == NULL || aws_invalid(call, "A server ID can be specified only for QUIC");
     const char *digits = text_after(id, "0x");
     return (digits != NULL && strlen(digits) == 16 && strspn(digits, "0123456789abcdef") == 16) ||
-           aws_forbid_value(call,
-                            "A QUIC target needs a server ID of '0x' and 16 hexadecimal digits");
+           aws_invalid(call, "A QUIC target needs a server ID of '0x' and 16 hexadecimal digits");
 }
 
 static bool check_balancer(struct call *call, const char *arn, unsigned port)
@@ -55,18 +54,18 @@ static bool check_balancer(struct call *call, const char *arn, unsigned port)
         !text_is(value_text(balancer.description, "Type"), "application"))
         return aws_refuse(call, "InvalidTarget",
                           "'%s' is not an existing application load balancer", arn);
-    return holds_occupant(call, &listener_kind, balancer.address.name, port) != NULL ||
-           aws_forbid_value(
-               call, "If the target type is ALB, the target must have at least one listener that "
-                     "matches the target group port or any specified port overrides");
+    return elbv2_index_owner(call, &listener_kind, balancer.address.name, port) != NULL ||
+           aws_invalid(call,
+                       "If the target type is ALB, the target must have at least one listener that "
+                       "matches the target group port or any specified port overrides");
 }
 
-bool target_check_newcomer(struct call *call, json_t *group, json_t *target)
+bool target_check_registration(struct call *call, json_t *group, json_t *target)
 {
     const char *type = value_text(group, "TargetType"), *protocol = value_text(group, "Protocol");
     unsigned port = (unsigned)value_integer(target, "Port");
     if (text_is(protocol, "GENEVE") && port != GENEVE_PORT)
-        return aws_forbid_value(call, "The port must be '%d' for the GENEVE protocol", GENEVE_PORT);
+        return aws_invalid(call, "The port must be '%d' for the GENEVE protocol", GENEVE_PORT);
     return check_zone(call, type, value_text(target, "AvailabilityZone")) &&
            check_server_id(call, protocol, value_text(target, "QuicServerId")) &&
            (!text_is(type, "alb") || check_balancer(call, value_text(target, "Id"), port));

@@ -7,4 +7,4 @@
 bool target_check_identity(struct call *call, json_t *group, json_t *target);
 
 /* The further checks of a registration. `target` has its port by now. */
-bool target_check_newcomer(struct call *call, json_t *group, json_t *target);
+bool target_check_registration(struct call *call, json_t *group, json_t *target);

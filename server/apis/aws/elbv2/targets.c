@@ -1,7 +1,7 @@
 #include "apis/aws/elbv2/targets.h"
 
 #include "apis/aws/elbv2/children.h"
-#include "apis/aws/elbv2/elbv2.h"
+#include "apis/aws/elbv2/operations.h"
 #include "apis/aws/elbv2/quotas.h"
 #include "apis/aws/elbv2/target_checks.h"
 
@@ -54,7 +54,7 @@ static json_t *read_targets(struct call *call, const struct elbv2_resource *grou
         struct buffer name = {0};
         buffer_printf(&name, "%s/%s", group->address.name, id);
         if (port != NULL) {
-            member_default(target, "Port", json_incref(port));
+            elbv2_set_default(target, "Port", json_incref(port));
             buffer_printf(&name, ":%lld", value_integer(target, "Port"));
         }
         json_object_set_new(targets, name.data, target);
@@ -84,7 +84,7 @@ static void finish_transition(void *targets, json_t *data, const struct work_out
 static void mark_balancer(const struct call *call, const struct elbv2_resource *group,
                           json_t *target, bool targeted)
 {
-    struct address balancer;
+    struct elbv2_address balancer;
     if (!arn_parse(aws_detail(call)->region, value_text(target, "Id"), &balancer))
         return;
     char *name =
@@ -99,7 +99,7 @@ static void mark_balancer(const struct call *call, const struct elbv2_resource *
 void targets_delete_all(const struct call *call, const struct elbv2_resource *group)
 {
     struct collection *targets = aws_collection(call, TARGETS);
-    struct prefix prefix;
+    struct elbv2_prefix prefix;
     for (struct scan scan = children_scan(NULL, targets, group->address.name, &prefix);
          scan_next(&scan);) {
         mark_balancer(call, group, json_object_get(scan.record->value, "Target"), false);
@@ -125,7 +125,7 @@ static bool check_only_target(struct call *call, const struct elbv2_resource *gr
     if (!text_is(type, "lambda") && !text_is(type, "alb"))
         return true;
     size_t count = json_object_size(targets);
-    struct prefix prefix;
+    struct elbv2_prefix prefix;
     for (struct scan scan =
              children_scan(NULL, aws_collection(call, TARGETS), group->address.name, &prefix);
          scan_next(&scan);)
@@ -148,10 +148,10 @@ static void register_targets(struct call *call)
     bool suited = true;
     json_object_foreach (targets, name, target) {
         total += store_get(collection, name) == NULL;
-        suited = suited && target_check_newcomer(call, group.description, target);
+        suited = suited && target_check_registration(call, group.description, target);
     }
     if (suited && check_only_target(call, &group, targets) &&
-        quota_admit(call, QUOTA_TARGETS, total)) {
+        quota_check(call, QUOTA_TARGETS, total)) {
         json_object_foreach (targets, name, target) {
             json_t *stored = record_value(store_get(collection, name));
             if (stored == NULL || is_draining(stored))
@@ -212,7 +212,7 @@ static void describe_target_health(struct call *call)
                                                 ? describe(group.description, stored, override)
                                                 : with_health(target, unregistered));
     }
-    struct prefix prefix;
+    struct elbv2_prefix prefix;
     for (struct scan scan = children_scan(&call->view, collection, group.address.name, &prefix);
          json_object_size(targets) == 0 && scan_next(&scan);)
         json_array_append_new(descriptions,
@@ -251,7 +251,7 @@ static const struct field describe_input[] = {
     {0},
 };
 
-const struct aws_operation elb_target_operations[] = {
+const struct aws_operation elbv2_target_operations[] = {
     {"DescribeTargetHealth", EFFECT_READ, &group_kind, describe_input, describe_target_health},
     {"RegisterTargets", EFFECT_UPDATE, &group_kind, change_input, register_targets},
     {"DeregisterTargets", EFFECT_UPDATE, &group_kind, change_input, deregister_targets},

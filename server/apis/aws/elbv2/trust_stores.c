@@ -1,7 +1,7 @@
 #include "apis/aws/elbv2/trust_stores.h"
 
 #include "apis/aws/elbv2/children.h"
-#include "apis/aws/elbv2/elbv2.h"
+#include "apis/aws/elbv2/operations.h"
 #include "apis/aws/elbv2/quotas.h"
 #include "apis/aws/tags.h"
 #include "core/ids.h"
@@ -16,7 +16,7 @@ static bool is_bucket_name(const char *text)
     return text[length] == '\0' && length > 0 && length <= 63;
 }
 
-json_t *trust_store_locate(struct call *call, const char *bucket, const char *key,
+json_t *elbv2_locate_in_s3(struct call *call, const char *bucket, const char *key,
                            const char *version, const char *missing)
 {
     if (!is_bucket_name(bucket) || *key == '\0') {
@@ -38,13 +38,13 @@ json_t *trust_store_locate(struct call *call, const char *bucket, const char *ke
 
 static json_t *locate_bundle(struct call *call)
 {
-    return trust_store_locate(call, value_text(call->params, "CaCertificatesBundleS3Bucket"),
+    return elbv2_locate_in_s3(call, value_text(call->params, "CaCertificatesBundleS3Bucket"),
                               value_text(call->params, "CaCertificatesBundleS3Key"),
                               value_text(call->params, "CaCertificatesBundleS3ObjectVersion"),
                               "CaCertificatesBundleNotFound");
 }
 
-bool trust_store_check_ready(struct call *call, const char *arn)
+bool elbv2_check_trust_store(struct call *call, const char *arn)
 {
     struct elbv2_resource store;
     return elbv2_open(call, arn, &store) &&
@@ -70,7 +70,7 @@ static void create_trust_store(struct call *call)
     }
     json_t *bundle = NULL;
     if (!tags_check(call) ||
-        !quota_admit(call, QUOTA_TRUST_STORES, (size_t)store_size(store.collection, "") + 1) ||
+        !quota_check(call, QUOTA_TRUST_STORES, (size_t)store_size(store.collection, "") + 1) ||
         (bundle = locate_bundle(call)) == NULL)
         return;
     json_t *description = json_pack(
@@ -139,7 +139,7 @@ static void delete_shared_association(struct call *call)
     if (!elbv2_open(call, elbv2_subject(call), &store))
         return;
     const char *arn = value_text(call->params, "ResourceArn");
-    struct address listener;
+    struct elbv2_address listener;
     arn_parse(aws_detail(call)->region, arn, &listener);
     char *name = xasprintf("%s/%s", store.address.name, listener.name);
     json_t *user = record_value(view_get(&call->view, aws_collection(call, ASSOCIATIONS), name));
@@ -189,7 +189,7 @@ static const struct field policy_input[] = {
     {0},
 };
 
-const struct aws_operation elb_trust_store_operations[] = {
+const struct aws_operation elbv2_trust_store_operations[] = {
     {"DescribeTrustStores", EFFECT_READ, &trust_store_kind, describe_input, describe_trust_stores},
     {"CreateTrustStore", EFFECT_CREATE, &trust_store_kind, create_input, create_trust_store},
     {"ModifyTrustStore", EFFECT_UPDATE, &trust_store_kind, INPUT(TRUST_STORE_FIELD, BUNDLE_FIELDS),

@@ -116,7 +116,7 @@ static void gather_ids(json_t *value, json_t *ids)
         gather_ids(member, ids);
     json_array_foreach (value, index, member)
         gather_ids(member, ids);
-    if (text != NULL && id_is_own(text) && ec2_kind_of_id(text) != &any_ec2_kind)
+    if (text != NULL && ec2_id_is_own(text) && ec2_kind_of_id(text) != &any_ec2_kind)
         json_object_set(ids, text, json_true());
 }
 
@@ -141,7 +141,7 @@ static void check_integrity(json_t *state)
             for (const struct ec2_filter *filter = ec2_kind_from(*kind)->filters; filter->name;
                  filter++)
                 if (filter->indexed)
-                    path_has(description, filter->path, count_value, &rows);
+                    ec2_path_has(description, filter->path, count_value, &rows);
         }
     }
     CHECK_JSON(mentioned, "{}");

@@ -67,15 +67,15 @@ TEST(bad_attributes_are_refused)
 
 TEST(every_default_is_allowed_and_no_two_rows_overlap)
 {
-    for (const struct attribute *row = attribute_table; row->key != NULL; row++) {
+    for (const struct elbv2_attribute *row = attribute_table; row->key != NULL; row++) {
         test_context("%s", row->key);
         int64_t number;
         if (row->words == NULL || !text_is_among(row->initial, row->words))
             CHECK(row->max > 0 ? text_to_integer(row->initial, &number) && number >= row->min &&
                                      number <= row->max
                                : row->words == NULL);
-        for (const struct attribute *other = attribute_table; other < row; other++)
-            CHECK(!text_is(other->key, row->key) || (other->sorts & row->sorts) == 0);
+        for (const struct elbv2_attribute *other = attribute_table; other < row; other++)
+            CHECK(!text_is(other->key, row->key) || (other->categories & row->categories) == 0);
     }
 }
 

@@ -104,7 +104,7 @@ static void shorten_ids(const struct aws_region *region, json_t *value)
                      (text_after(resource, "listener-rule") != NULL);
         json_string_setn(value, resource, strlen(resource) - ids * strlen("/0123456789abcdef"));
     } else if (json_is_string(value)) {
-        json_string_set(value, id_name(region, json_string_value(value)));
+        json_string_set(value, ec2_id_name(region, json_string_value(value)));
     }
 }
 
