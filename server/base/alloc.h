@@ -23,6 +23,15 @@ static inline bool memory_has_room(size_t size)
     return memory_gauge == NULL || memory_gauge(size);
 }
 
+/* The text of an answer is held several times over: by the records that it is made of, in a buffer
+ * that grows by doubling, and on its way out. */
+static inline bool memory_has_room_for_answer(size_t length)
+{
+    return memory_has_room(4 * length);
+}
+
+#define MEMORY_REFUSAL "Raceway is too close to its memory limit to build an answer of this size"
+
 NEVER_NULL void *xmalloc(size_t size);
 NEVER_NULL void *xcalloc(size_t count, size_t size);
 NEVER_NULL void *xrealloc(void *memory, size_t size);

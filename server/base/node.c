@@ -51,8 +51,9 @@ static void free_anchor(void *node)
     node_free(node);
 }
 
-static void adopt(struct node *parent, struct node *child)
+void node_append(struct node *parent, struct node *child)
 {
+    child->next = NULL;
     *(parent->last != NULL ? &parent->last->next : &parent->first) = child;
     parent->last = child;
 }
@@ -70,7 +71,7 @@ static struct node *copy(struct parser *parser, const struct node *node, int dep
                    MAX_ALIASED_BYTES >> 20, VALUE_MAX_DEPTH);
     for (const struct node *child = node->first; child && !parser->problem->message;
          child = child->next)
-        adopt(twin, copy(parser, child, depth + 1));
+        node_append(twin, copy(parser, child, depth + 1));
     return twin;
 }
 
@@ -146,7 +147,7 @@ static void merge(struct parser *parser, struct node *mapping, const struct node
             merge(parser, mapping, child, taken);
         } else if (map_get(taken, child->key) == NULL) {
             map_slot(taken, child->key)->value = mapping;
-            adopt(mapping, copy(parser, child, 0));
+            node_append(mapping, copy(parser, child, 0));
         }
     }
 }
@@ -169,7 +170,7 @@ static void parse_members(struct parser *parser, struct node *mapping, int depth
             if (merged == NULL && key->plain && text_is(key->text, "<<"))
                 merged = value;
             else
-                adopt(mapping, value);
+                node_append(mapping, value);
         }
         node_free(key);
     }
@@ -223,7 +224,7 @@ static struct node *parse_value(struct parser *parser, int depth)
         parse_members(parser, node, depth);
     } else {
         while (advance(parser) && event->type != YAML_SEQUENCE_END_EVENT)
-            adopt(node, parse_value(parser, depth + 1));
+            node_append(node, parse_value(parser, depth + 1));
     }
     if (anchor != NULL) {
         struct slot *slot = map_slot(&parser->anchors, anchor);

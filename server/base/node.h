@@ -44,6 +44,9 @@ bool problem_at(struct problem *problem, const struct node *node, const char *fo
  * Returns NULL and a problem for bad syntax, repeated keys, or too much nesting or expansion. */
 struct node *node_parse(const char *text, size_t length, struct problem *problem);
 
+/* Makes `child` the last member or item of `parent`, which takes it over. */
+void node_append(struct node *parent, struct node *child);
+
 void node_free(struct node *node);
 
 /* True for NULL too. */

@@ -8,13 +8,6 @@
 
 enum { LINE_WIDTH = 100 };
 
-static void append(struct node *parent, struct node *child)
-{
-    child->next = NULL;
-    *(parent->last != NULL ? &parent->last->next : &parent->first) = child;
-    parent->last = child;
-}
-
 static struct node *from_json(const char *key, json_t *value)
 {
     struct node *node = NEW(struct node);
@@ -30,9 +23,9 @@ static struct node *from_json(const char *key, json_t *value)
     size_t index;
     json_t *member;
     json_object_foreach (value, key, member)
-        append(node, from_json(key, member));
+        node_append(node, from_json(key, member));
     json_array_foreach (value, index, member)
-        append(node, from_json(NULL, member));
+        node_append(node, from_json(NULL, member));
     return node;
 }
 
@@ -45,7 +38,7 @@ static void remove_member(struct node *mapping, const struct node *member)
         if (child == member)
             node_free(child);
         else
-            append(mapping, child);
+            node_append(mapping, child);
     }
 }
 
@@ -59,11 +52,11 @@ void node_merge(struct node *mapping, json_t *members)
             node_merge(old, value);
         } else if (old != NULL && old->type == NODE_SEQUENCE && json_is_array(value)) {
             for (size_t i = 0; i < json_array_size(value); i++)
-                append(old, from_json(NULL, json_array_get(value, i)));
+                node_append(old, from_json(NULL, json_array_get(value, i)));
         } else {
             remove_member(mapping, old);
             if (!json_is_null(value))
-                append(mapping, from_json(key, value));
+                node_append(mapping, from_json(key, value));
         }
     }
 }

@@ -35,14 +35,18 @@ bool problem_unknown(struct problem *problem, const struct node *node, const cha
 {
     if (json_array_size(known) == 0)
         return problem_at(problem, node, "unknown %s \"%s\"; none is valid here", what, name);
-    struct buffer all = {0};
+    struct buffer help = {0};
+    const char *suggestion = text_suggest(name, known);
+    if (suggestion != NULL)
+        buffer_printf(&help, "; did you mean \"%s\"?", suggestion);
     size_t count = json_array_size(known);
-    for (size_t i = 0; count > 1 && count <= MAX_LISTED && i < count; i++)
-        buffer_printf(&all, "%s%s%s", i == 0 ? " (valid: " : ", ",
+    bool lists = count <= MAX_LISTED && (count > 1 || suggestion == NULL);
+    for (size_t i = 0; lists && i < count; i++)
+        buffer_printf(&help, "%s%s%s", i == 0 ? " (valid: " : ", ",
                       json_string_value(json_array_get(known, i)), i + 1 == count ? ")" : "");
-    problem_at(problem, node, "unknown %s \"%s\"%s; did you mean \"%s\"?%s", what, name,
-               look_alike_in(name), text_nearest(name, known), buffer_text(&all));
-    buffer_free(&all);
+    problem_at(problem, node, "unknown %s \"%s\"%s%s", what, name, look_alike_in(name),
+               buffer_text(&help));
+    buffer_free(&help);
     return false;
 }
 

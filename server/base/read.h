@@ -38,6 +38,7 @@ int64_t read_duration(const struct node *node, int64_t absent, struct problem *p
 int read_word(const struct node *node, const char *const *words, int absent,
               struct problem *problem);
 
-/* Reports `name` as an unknown `what`, with the nearest of the `known` strings. Returns false. */
+/* Reports `name` as an unknown `what`, and suggests a `known` string if one is close.
+ * Returns false. */
 bool problem_unknown(struct problem *problem, const struct node *node, const char *what,
                      const char *name, json_t *known);

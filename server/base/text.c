@@ -147,6 +147,30 @@ const char *text_nearest(const char *text, json_t *candidates)
     return nearest;
 }
 
+static bool is_close(const char *text, const char *name)
+{
+    size_t length = strlen(text), distance = text_distance(text, name);
+    if ((distance <= 2 && distance < length) || distance <= length / 5)
+        return true;
+    /* The same but for a prefix or an ending, or with another first part. */
+    const char *dot = strchr(text, '.'), *name_dot = strchr(name, '.');
+    return (length >= 4 && strcasestr(name, text) != NULL) ||
+           (strlen(name) >= 4 && strcasestr(text, name) != NULL) ||
+           (dot != NULL && name_dot != NULL && strcasecmp(dot, name_dot) == 0);
+}
+
+const char *text_suggest(const char *text, json_t *candidates)
+{
+    json_t *close = json_array(), *candidate;
+    size_t index;
+    json_array_foreach (candidates, index, candidate)
+        if (is_close(text, json_string_value(candidate)))
+            json_array_append(close, candidate);
+    const char *suggestion = text_nearest(text, close);
+    json_decref(close);
+    return suggestion;
+}
+
 void text_add_quoted(struct buffer *out, const char *text)
 {
     buffer_add(out, "'");

@@ -45,6 +45,9 @@ size_t text_distance(const char *text, const char *other);
 /* The closest of an array of strings, borrowed from it; NULL if it is empty. */
 const char *text_nearest(const char *text, json_t *candidates);
 
+/* The same, but NULL unless it is so close that the user may have meant it. */
+const char *text_suggest(const char *text, json_t *candidates);
+
 /* Appends text for a terminal: control characters become \xNN, except line feeds if `lines`, and
  * those that turn the direction of writing \uNNNN. */
 void text_add_printable(struct buffer *out, const char *text, bool lines);

@@ -1,5 +1,8 @@
 #include "core/call.h"
 
+#include <assert.h>
+
+#include "base/text.h"
 #include "core/services.h"
 
 void call_name(struct call *call, const char *prefix, const char *middle, const char *last)
@@ -33,6 +36,13 @@ struct view call_view_as(struct call *call, const char *observer)
         .observer = call->from_scenario ? NULL : observer, .cached = true, .reader = call};
 }
 
+void call_refuse(struct call *call, const char *code, const char *message)
+{
+    http_response_free(&call->response);
+    call->streaming = false;
+    call->api->refuse(call, code, message);
+}
+
 void call_flush(struct call *call)
 {
     if (call->flush != NULL)
@@ -43,6 +53,13 @@ void call_end_stream(struct call *call)
 {
     call->streaming = false;
     call_flush(call);
+}
+
+static bool is_picked_by_path(const struct call *call)
+{
+    const struct api_traits *traits = call->api->traits;
+    return traits != NULL && traits->object_form != NULL &&
+           text_is(traits->object_form(call->state, call->operation), OBJECT_FORM_PATH);
 }
 
 void call_decode(struct call *call, const struct service *service, struct http_request *request)
@@ -57,8 +74,10 @@ void call_decode(struct call *call, const struct service *service, struct http_r
     call->api->decode(call);
     if (call->operation[0] == '\0')
         call_name(call, call->api->name, "unknown", NULL);
-    if (call->object_count == 0)
+    if (call->object_count == 0) {
         call_concerns(call, store_collection(&call->world->store, call->api->name), "");
+        call->path = is_picked_by_path(call) ? call->request.path : NULL;
+    }
     if (call->api->arrive != NULL && !call->from_scenario && call->request.turned_away == NULL)
         call->api->arrive(call);
 }
@@ -87,6 +106,7 @@ void call_ask(struct call *call, const struct outbound_request *request, call_co
         next(call, &(struct outbound_answer){OUTBOUND_NOT_SENT, "this call cannot wait for it"});
         return;
     }
+    assert(call->question == NULL);
     call->question = NEW(struct question);
     call->question->next = next;
     call->question->handle = outbound->send(outbound, request, on_answer, call);
@@ -124,11 +144,17 @@ void call_handle(struct call *call)
         return;
     call->view = call_view_as(call, call->operation);
     call->view.cached = call->cached;
+    /* A write must see all that it scans. What it adds to the store is asked for on arrival. */
+    if (memory_gauge != NULL && call->effect == EFFECT_READ && !call->from_scenario)
+        call->view.budget = &call->budget;
     call->api->handle(call);
+    if (call->budget.exceeded)
+        call_refuse(call, API_ERROR_UNAVAILABLE, MEMORY_REFUSAL);
 }
 
 void call_free(struct call *call)
 {
+    assert(call->question == NULL);
     if (call->api->release != NULL)
         call->api->release(call);
     for (size_t i = 0; i < call->object_count; i++)

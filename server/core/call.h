@@ -7,6 +7,7 @@
 #include "core/world.h"
 
 struct call;
+struct pipeline;
 struct service;
 
 enum effect {
@@ -49,8 +50,12 @@ struct call {
      * harmless, never a whole body. */
     json_t *noted;
 
+    /* What stands for the object of an operation with OBJECT_FORM_PATH. It lives in `request`. */
+    const char *path;
+
     /* What the handler reads through; ready when it runs. */
     struct view view;
+    struct scan_budget budget;
 
     /* The answer. */
     struct http_response response;
@@ -59,6 +64,7 @@ struct call {
     bool lost;         /* the client did not get the answer; known by the time of `observe` */
     void (*flush)(struct call *call);
 
+    struct pipeline *pipeline; /* that takes it through the rules, or NULL; not for APIs */
     /* Set by an owner that can let the call wait: call_handle is due again. */
     void (*wake)(struct call *call);
     struct question *question; /* while it waits for an outside answer */
@@ -68,11 +74,15 @@ struct call {
 void call_name(struct call *call, const char *prefix, const char *middle, const char *last);
 
 /* Adds an object, unless it is already there. The first is the call's main subject. A list
- * concerns its namespace, or "". A call that names none concerns its API as a whole. */
+ * concerns its namespace, or "". A call that names none concerns its API as a whole, under the
+ * name "". */
 void call_concerns(struct call *call, struct collection *collection, const char *name);
 
 /* The call's view for a side check, such as OBSERVER_AUTHORIZER, that the real service caches. */
 struct view call_view_as(struct call *call, const char *observer);
+
+/* Replaces whatever answer the call has with an error of its API; see `refuse` in api.h. */
+void call_refuse(struct call *call, const char *code, const char *message);
 
 /* For a streaming call: sends what has since been appended to the response's body. */
 void call_flush(struct call *call);
@@ -85,7 +95,8 @@ void call_end_stream(struct call *call);
  */
 void call_decode(struct call *call, const struct service *service, struct http_request *request);
 
-/* Runs the API's handler, unless decoding has answered already; after `wake`, its continuation. */
+/* Runs the API's handler, unless decoding has answered already; after `wake`, its continuation. A
+ * read that scans more than there is memory to answer with is refused. */
 void call_handle(struct call *call);
 
 /* For a handler or a continuation, as its last act: sends a request, and has `next` go on with the

@@ -1,5 +1,7 @@
 #include "core/clock.h"
 
+#include <assert.h>
+
 #include "base/alloc.h"
 
 static bool is_earlier(const struct timer *timer, const struct timer *other)
@@ -36,6 +38,7 @@ void timer_stop(struct timer *timer)
     struct timer_queue *queue = timer->queue;
     if (queue == NULL)
         return;
+    assert(queue->heap[timer->position] == timer);
     timer->queue = NULL;
     struct timer *last = queue->heap[--queue->count];
     if (last != timer)
@@ -107,6 +110,7 @@ int64_t clock_elapsed_ms(const struct clock *clock)
 
 void clock_advance(struct clock *clock, int64_t milliseconds)
 {
+    assert(milliseconds >= 0);
     clock->manual_goal_us += milliseconds * 1000;
 }
 

@@ -1,10 +1,13 @@
 #include "core/feed.h"
 
+#include <assert.h>
+
 #include "base/text.h"
 #include "core/store_private.h"
 
 void feed_open(struct feed *feed, struct collection *collection)
 {
+    assert(feed->collection == NULL && feed->revision >= collection->forgotten);
     feed->collection = collection;
     feed->waiting_at = NULL;
     list_append(&collection->feeds, &feed->link);
@@ -61,6 +64,7 @@ static void catch_up(struct feed *feed)
     struct change *change = first_undelivered(feed);
     for (; change != NULL; change = LIST_ITEM(change->link.next, struct change)) {
         const char *name = change->entry->name;
+        assert(change->revision > feed->revision);
         if (text_after(name, feed->prefix) != NULL) {
             if (is_hidden(feed, change))
                 break;

@@ -1,9 +1,11 @@
 #include "core/stale_window.h"
 
+#include <assert.h>
+
 #include "core/store_private.h"
 
-static void hidden_change(struct stale_window *stale, struct entry *entry, struct record *before,
-                          uint64_t revision)
+static void hide_change(struct stale_window *stale, struct entry *entry, struct record *before,
+                        uint64_t revision)
 {
     struct hidden_change *hidden_change = NEW(struct hidden_change);
     *hidden_change = (struct hidden_change){
@@ -27,7 +29,7 @@ bool stale_window_hide_fresh(struct stale_window *stale, struct store *store)
         struct hidden_change *last =
             LIST_ITEM(change->entry->hidden_changes.last, struct hidden_change);
         if (last == NULL || last->stale != stale) {
-            hidden_change(stale, change->entry, change->before, change->revision);
+            hide_change(stale, change->entry, change->before, change->revision);
             continue;
         }
         record_release(last->before);
@@ -41,7 +43,7 @@ void stale_window_observe(struct stale_window *stale, struct collection *collect
                           const char *name)
 {
     struct entry *entry = entry_acquire(collection, name);
-    hidden_change(stale, entry, entry->current, collection->store->revision + 1);
+    hide_change(stale, entry, entry->current, collection->store->revision + 1);
     entry_release(entry);
 }
 
@@ -76,6 +78,7 @@ void stale_window_close(struct stale_window *stale)
     while (stale->hidden_changes != NULL) {
         struct hidden_change *hidden_change = stale->hidden_changes;
         struct entry *entry = hidden_change->entry;
+        assert(hidden_change->stale == stale && entry->collection->stale_windows > 0);
         stale->hidden_changes = hidden_change->next_in_window;
         list_remove(&entry->hidden_changes, &hidden_change->link);
         entry->counting_changes -= stale->counts_readers;

@@ -1,6 +1,11 @@
 #include "core/store_private.h"
 
+#include <assert.h>
+
 #include "base/value.h"
+
+/* How much more memory a value takes than its JSON. */
+enum { BYTES_PER_JSON_BYTE = 8 };
 
 struct record *record_acquire(struct record *record)
 {
@@ -11,7 +16,10 @@ struct record *record_acquire(struct record *record)
 
 void record_release(struct record *record)
 {
-    if (record == NULL || --record->references > 0)
+    if (record == NULL)
+        return;
+    assert(record->references > 0);
+    if (--record->references > 0)
         return;
     json_decref(record->value);
     buffer_free(&record->text);
@@ -25,6 +33,13 @@ struct buffer *record_rendering(const struct record *record, int form)
         buffer_free(&writable->text);
     writable->text_form = form;
     return &writable->text;
+}
+
+size_t record_size(const struct record *record)
+{
+    if (record->size == 0)
+        ((struct record *)record)->size = value_size(record->value);
+    return record->size;
 }
 
 void record_drop_text(struct record *record)
@@ -56,8 +71,10 @@ struct entry *entry_acquire(struct collection *collection, const char *name)
 
 void entry_release(struct entry *entry)
 {
+    assert(entry->references > 0);
     if (--entry->references > 0 || entry->current != NULL)
         return;
+    assert(entry->hidden_changes.count == 0);
     map_remove(&entry->collection->entries, entry->name);
     free(entry);
 }
@@ -113,6 +130,8 @@ static const struct record *write_version(struct collection *collection, const c
     struct store *store = collection->store;
     struct change *change = NEW(struct change);
     struct entry *entry = change->entry = entry_acquire(collection, name);
+    assert(entry->revision <= collection->revision && collection->revision <= store->revision);
+    assert(value != NULL || entry->current != NULL);
     change->earlier = entry->latest;
     change->earlier_revision = entry->revision;
     entry->latest = change;
@@ -137,7 +156,12 @@ static const struct record *write_version(struct collection *collection, const c
 
 const struct record *store_put(struct collection *collection, const char *name, json_t *value)
 {
-    return write_version(collection, name, allocated(value));
+    const struct record *record = write_version(collection, name, allocated(value));
+    /* A small request can make a large version. It is too late to refuse this one, but the gauge
+     * has to learn of it before the next. */
+    if (memory_gauge != NULL)
+        memory_gauge(BYTES_PER_JSON_BYTE * record_size(record));
+    return record;
 }
 
 void store_delete(struct collection *collection, const char *name)
@@ -158,6 +182,7 @@ static void forget_history(struct collection *collection, size_t kept, uint64_t 
     LIST_EACH (struct change, change, &collection->history) {
         if (collection->history.count <= kept || change->revision > up_to_revision)
             break;
+        assert(change->revision > collection->forgotten);
         list_remove(&collection->history, &change->link);
         collection->forgotten = change->revision;
         record_release(change->before);
@@ -195,6 +220,15 @@ json_t *store_dump(const struct store *store)
     return kinds;
 }
 
+size_t store_dump_size(const struct store *store)
+{
+    size_t size = 0;
+    for (struct slot *kind = store->collections.heads[0]; kind != NULL; kind = kind->next[0])
+        for (struct scan scan = view_scan(NULL, kind->value, ""); scan_next(&scan);)
+            size += strlen(scan.name) + record_size(scan.record);
+    return size;
+}
+
 static void free_entry(void *entry)
 {
     record_release(((struct entry *)entry)->current);
@@ -204,6 +238,7 @@ static void free_entry(void *entry)
 static void free_collection(void *value)
 {
     struct collection *collection = value;
+    assert(collection->stale_windows == 0 && collection->feeds.count == 0);
     forget_history(collection, 0, UINT64_MAX);
     map_clear(&collection->entries, free_entry);
     json_decref(collection->deletions);

@@ -24,6 +24,7 @@ struct record {
     struct buffer text;
     int text_form;
     unsigned references;
+    size_t size; /* 0 until record_size is asked */
 };
 
 struct collection {
@@ -89,6 +90,10 @@ void store_publish(struct store *store);
 
 /* A new object of kinds, each an object of names and values: the whole truth. */
 json_t *store_dump(const struct store *store);
+
+/* Roughly the length of the JSON of all objects, and of one value. */
+size_t store_dump_size(const struct store *store);
+size_t record_size(const struct record *record);
 
 /* The value as compact JSON, made once and kept until a newer version is published. */
 const struct buffer *record_text(const struct record *record);

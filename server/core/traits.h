@@ -22,6 +22,10 @@ struct ignored_field {
     const char *kind, *path;
 };
 
+/* For an operation that concerns no object. Rules pick its calls by their path, and the journal
+ * shows that path, so it must hold no secret. */
+#define OBJECT_FORM_PATH "/PATH"
+
 struct api_traits {
     /* Whether an operation, a kind or a finding is this API's. By default, those are whose first
      * part is the API's name. */
@@ -40,6 +44,15 @@ struct api_traits {
     bool (*is_idempotent)(const char *operation);
     /* The ids of the warnings that show harm done, ending in NULL. Every breach does. */
     const char *const *harmful_warnings;
+
+    /* What a matcher is checked against, so that one which can never match is refused. `state` is
+     * what the API's start returned.
+     *
+     * For an operation or a kind, the form of its objects' names, as users see it: "NAME",
+     * "NAMESPACE/NAME", or OBJECT_FORM_PATH. Only the slashes are compared. NULL if it varies. */
+    const char *(*object_form)(void *state, const char *name);
+    /* For an operation, a bit for each enum effect that its calls can have; 0 if unknown. */
+    unsigned (*effects)(void *state, const char *name);
 
     /* Users know operations without their first part: "AddTags". */
     bool has_short_operations;

@@ -124,7 +124,7 @@ void trust_change_free(struct trust_change *change)
 }
 
 /* Returns a new object of the bundles whose files are to be written. */
-static json_t *adopt(const struct trust_change *change, struct world *world)
+static json_t *update_trust(const struct trust_change *change, struct world *world)
 {
     struct trust *trust = &world->trust;
     json_t *rewritten = json_copy(change->bundles);
@@ -155,14 +155,14 @@ void trust_start(struct world *world, const struct node *settings, struct proble
     trust->bundles = json_pack("{si}", TRUST_MAIN_BUNDLE, ROOT_CURRENT(ISSUER_FIRST));
     declare_bundles(trust, node_get(settings, "bundles"), problem);
     read_change(&change, settings, trust, problem);
-    json_decref(adopt(&change, world));
+    json_decref(update_trust(&change, world));
     trust_change_free(&change);
 }
 
 bool trust_change_apply(const struct trust_change *change, struct world *world)
 {
     struct tls_io *tls_io = world->endpoint.tls_io;
-    json_t *rewritten = adopt(change, world), *roots;
+    json_t *rewritten = update_trust(change, world), *roots;
     const char *name;
     bool written = true;
     json_object_foreach (rewritten, name, roots)

@@ -1,6 +1,12 @@
 #include "core/view.h"
 
+#include "core/call.h"
 #include "core/store_private.h"
+
+const char *view_caller(const struct view *view)
+{
+    return view->reader != NULL ? view->reader->caller : view->watcher;
+}
 
 static const struct record *version_at(const struct entry *entry, uint64_t revision)
 {
@@ -74,6 +80,17 @@ struct scan view_scan_after(struct view *view, const struct collection *collecti
     return scan;
 }
 
+/* Asks for a quarter more than is used so far, so that a long scan asks only a few times. */
+static bool spend(struct scan_budget *budget, const struct record *record)
+{
+    budget->used += record_size(record);
+    if (budget->used > budget->granted && !budget->exceeded) {
+        budget->granted = budget->used + budget->used / 4;
+        budget->exceeded = !memory_has_room_for_answer(budget->granted);
+    }
+    return !budget->exceeded;
+}
+
 bool scan_next(struct scan *scan)
 {
     while (scan->upcoming != NULL &&
@@ -82,7 +99,8 @@ bool scan_next(struct scan *scan)
         scan->record = consult(scan->view, scan->upcoming->value);
         scan->upcoming = scan->upcoming->next[0];
         if (scan->record != NULL)
-            return true;
+            return scan->view == NULL || scan->view->budget == NULL ||
+                   spend(scan->view->budget, scan->record);
     }
     return false;
 }

@@ -9,6 +9,12 @@
 #define OBSERVER_REFERENCES "references"
 #define OBSERVER_WATCH "watch"
 
+/* Under a cap on memory: how much the scans for one answer have handed out. */
+struct scan_budget {
+    size_t used, granted;
+    bool exceeded; /* scans now end early, so the answer must be thrown away */
+};
+
 /* A zeroed view sees the truth. */
 struct view {
     const char *observer; /* an operation or one of the above */
@@ -19,7 +25,11 @@ struct view {
     uint64_t as_of;
     /* The oldest change that this view has been kept from, or 0. */
     uint64_t oldest_hidden;
+    struct scan_budget *budget; /* or NULL */
 };
+
+/* Who is looking, or NULL. */
+const char *view_caller(const struct view *view);
 
 /* The version that the view sees, or NULL if it sees no such object. */
 const struct record *view_get(struct view *view, const struct collection *collection,

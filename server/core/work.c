@@ -1,5 +1,7 @@
 #include "core/work.h"
 
+#include <assert.h>
+
 #include "core/ids.h"
 
 struct work {
@@ -30,6 +32,7 @@ static void free_work(void *value)
 static void on_end(void *context)
 {
     struct work *work = context;
+    assert(work->pins == 0);
     map_remove(&work->world->works, work->key);
     work->finish(work->state, work->data, &work->outcome);
     free_work(work);
@@ -74,6 +77,14 @@ bool work_is_pending(const struct world *world, uint64_t id)
     return find(world, id) != NULL;
 }
 
+bool work_range_is_pending(const struct world *world, struct work_range range)
+{
+    for (uint64_t id = range.after + 1; id <= range.last; id++)
+        if (work_is_pending(world, id))
+            return true;
+    return false;
+}
+
 void work_pin(struct world *world, uint64_t id)
 {
     struct work *work = find(world, id);
@@ -86,6 +97,7 @@ void work_pin(struct world *world, uint64_t id)
 void work_unpin(struct world *world, uint64_t id)
 {
     struct work *work = find(world, id);
+    assert(work == NULL || work->pins > 0);
     if (work != NULL && --work->pins == 0)
         work_request_end(world, id);
 }

@@ -13,6 +13,11 @@ struct work_outcome {
     const char *message; /* the scenario's own words, or NULL */
 };
 
+/* The ids above `after`, up to `last`: all the work that one handler has started. */
+struct work_range {
+    uint64_t after, last;
+};
+
 /* Applies the end of the work to the truth, in a step of its own. `data` is borrowed. */
 typedef void work_fn(void *state, json_t *data, const struct work_outcome *outcome);
 
@@ -29,6 +34,7 @@ void work_cancel(struct world *world, uint64_t id);
 void work_cancel_all(struct world *world);
 
 bool work_is_pending(const struct world *world, uint64_t id);
+bool work_range_is_pending(const struct world *world, struct work_range range); /* any of it */
 
 /* Pinned work ends when, and only when, its last pin is taken out. */
 void work_pin(struct world *world, uint64_t id);

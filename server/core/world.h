@@ -28,7 +28,9 @@ struct world {
     struct trust trust;
     struct map works;
     uint64_t last_work, last_call;
-    char *error; /* see world_fail */
+    bool running;  /* inside world_run */
+    char *error;   /* see world_fail */
+    json_t *notes; /* see notes.h */
 };
 
 /* Publishes writes and fires timers until nothing is due. Never called from inside a handler. */

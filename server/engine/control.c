@@ -41,6 +41,15 @@ static void refuse(const struct control_request *control, int status, const char
     reply(control, status, json_pack("{ss}", "error", message));
 }
 
+/* Refuses the request if there is none. */
+static bool has_room_for(const struct control_request *control, size_t size)
+{
+    bool enough = memory_has_room_for_answer(size);
+    if (!enough)
+        refuse(control, 503, MEMORY_REFUSAL);
+    return enough;
+}
+
 static void get_health(const struct control_request *control)
 {
     reply(control, 200, json_pack("{ss ss}", "status", "ok", "version", RACEWAY_VERSION));
@@ -80,9 +89,12 @@ static void get_journal(const struct control_request *control)
     struct journal_filter filter = {value_text(query, "call"),   value_text(query, "object"),
                                     value_text(query, "caller"), value_text(query, "fault"),
                                     value_text(query, "status"), after};
-    control->response->status = 200;
-    http_add_header(control->response, "Content-Type", "application/jsonl");
-    journal_write(&control->scenario->journal, &filter, &control->response->body);
+    const struct journal *journal = &control->scenario->journal;
+    if (has_room_for(control, journal_size(journal, &filter))) {
+        control->response->status = 200;
+        http_add_header(control->response, "Content-Type", "application/jsonl");
+        journal_write(journal, &filter, &control->response->body);
+    }
     json_decref(query);
 }
 
@@ -92,11 +104,14 @@ static void get_timeline(const struct control_request *control)
     json_t *query = read_filters(control, WORDS("after"), &after);
     if (query == NULL)
         return;
+    json_decref(query);
+    const struct journal_filter filter = {.after_seq = after};
+    if (!has_room_for(control, journal_size(&control->scenario->journal, &filter)))
+        return;
     control->response->status = 200;
     http_add_header(control->response, "Content-Type", "application/json");
     http_add_header(control->response, "Cache-Control", "no-store");
     timeline_write_news(control->simulator->engine, after, &control->response->body);
-    json_decref(query);
 }
 
 /* The page states the rest of its policy itself, but this part counts only in a header. */
@@ -116,7 +131,9 @@ static void get_page(const struct control_request *control)
 
 static void get_state(const struct control_request *control)
 {
-    reply(control, 200, store_dump(&control->scenario->world.store));
+    const struct store *store = &control->scenario->world.store;
+    if (has_room_for(control, store_dump_size(store)))
+        reply(control, 200, store_dump(store));
 }
 
 static void get_verdict(const struct control_request *control)

@@ -143,10 +143,8 @@ static void refuse_unless_room(struct engine *engine, struct call *call)
          engine->under_way_bytes > ENGINE_MAX_PARKED_BYTES) &&
         faults_may_park(&engine->scenario.faults, call))
         reason = "Raceway's rules have parked too many requests";
-    if (reason == NULL)
-        return;
-    http_response_free(&call->response);
-    call->api->refuse(call, API_ERROR_UNAVAILABLE, reason);
+    if (reason != NULL)
+        call_refuse(call, API_ERROR_UNAVAILABLE, reason);
 }
 
 void engine_submit(struct engine *engine, struct http_request *request, struct peer *peer)

@@ -179,7 +179,7 @@ void fault_record_stale_read(struct hidden_write *write, const struct view *view
     if (write->last_reader == reader->number)
         return;
     write->last_reader = reader->number;
-    struct pipeline *pipeline = CONTAINER(reader, struct pipeline, call);
+    struct pipeline *pipeline = reader->pipeline;
     json_t *reads = value_ensure(fields_of(pipeline), "stale", json_array);
     bool adds_little = pipeline->fault_record.last_hidden == hidden->name ||
                        json_array_size(reads) >= MAX_STALE_READS;

@@ -215,12 +215,13 @@ void pipeline_park(struct match *match)
 
 static void wake(struct call *call)
 {
-    pipeline_resume(CONTAINER(call, struct pipeline, call));
+    pipeline_resume(call->pipeline);
 }
 
 void pipeline_start(struct pipeline *pipeline)
 {
     struct call *call = &pipeline->call;
+    call->pipeline = pipeline;
     call->wake = wake;
     if (call->response.status == 0) {
         pipeline->write = write_history_open_write(pipeline->faults->history, call);

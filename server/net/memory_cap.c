@@ -126,13 +126,13 @@ static bool has_room(size_t size)
 {
     /* In proportion, so that looking costs each request the same under any cap. */
     size_t ahead = (cap.cgroup != NULL ? cap.cgroup_reserve : cap.rlimit_reserve) / 8;
-    if (size <= cap.known_free)
+    if (size <= cap.known_free) {
         cap.known_free -= size;
-    else if (is_free(size + ahead))
-        cap.known_free = ahead;
-    else
-        return false;
-    return true;
+        return true;
+    }
+    bool enough = is_free(size + ahead);
+    cap.known_free = enough ? ahead : 0;
+    return enough;
 }
 
 size_t memory_cap_watch(void)

@@ -95,6 +95,15 @@ static void add_expected_failure(struct suite *suite, json_t *expected)
     free(name);
 }
 
+/* A note names something that was not tested, which is what a skipped test means. */
+static void add_note(struct suite *suite, json_t *note)
+{
+    open_case(suite, "notes", value_text(note, "message"));
+    suite->skipped++;
+    markup_add(&suite->cases, "<skipped message=\"%s\"/>", value_text(note, "topic"));
+    close_case(suite);
+}
+
 static void add_cases(struct suite *suite)
 {
     json_t *expected = json_object_get(suite->verdict, "expected_failure");
@@ -118,6 +127,8 @@ void junit_write(json_t *verdict, struct buffer *out)
     struct suite suite = {verdict};
     struct buffer text = {0};
     add_cases(&suite);
+    ITEM_EACH (note, json_object_get(verdict, "notes"))
+        add_note(&suite, note);
     verdict_write(verdict, &text);
     markup_add(out, JUNIT_START "<testsuites>\n  <testsuite name=\"%s\"",
                value_text_or(verdict, "description", "raceway"));

@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "base/value.h"
 #include "core/ids.h"
+#include "core/notes.h"
 #include "report/cause.h"
 #include "scenario/expectation.h"
 
@@ -72,16 +73,18 @@ json_t *verdict_of(const struct engine *engine)
     json_t *leftovers = write_history_leftovers(&scenario->history);
     json_t *expectations = expectations_judge(&scenario->expectations, leftovers, findings);
     json_t *story = story_of_journal(&scenario->journal);
+    json_t *notes = json_array();
+    world_list_notes(&scenario->world, notes);
     char fingerprint[ID_HEX_SIZE];
     return json_pack(
-        "{so* sb sO? so ss? sI ss sI so so so so so sI sI sI}", "error",
+        "{so* sb sO? so ss? sI ss sI so so so so so so sI sI sI}", "error",
         scenario->world.error != NULL ? value_from_bytes(scenario->world.error) : NULL, "passed",
         scenario->world.error == NULL && all_passed(faults) && all_passed(expectations), "cause",
         json_object_get(json_array_get(story, 0), "text"), "story", story, "description",
         scenario->description, "seed", (json_int_t)scenario->world.seed, "fingerprint",
         id_hex(write_history_fingerprint(&scenario->history), fingerprint), "calls",
         (json_int_t)engine->calls, "faults", faults, "expectations", expectations, "findings",
-        findings, "leftovers", leftovers, "hosts_refused", hosts, "journal_dropped",
+        findings, "notes", notes, "leftovers", leftovers, "hosts_refused", hosts, "journal_dropped",
         (json_int_t)journal_dropped(&scenario->journal), "parked",
         (json_int_t)engine_parked(engine), "released_at_end", (json_int_t)engine->released_at_end);
 }

@@ -108,6 +108,18 @@ static void write_findings(const struct colour_writer *out, json_t *findings)
              shown - MAX_FINDINGS_SHOWN);
 }
 
+static void write_notes(const struct colour_writer *out, json_t *notes)
+{
+    ITEM_EACH (note, notes) {
+        const char *message = value_text(note, "message");
+        json_int_t count = value_integer(note, "count");
+        if (count == 1)
+            line(out, COLOUR_NONE, "note: %s.", message);
+        else
+            line(out, COLOUR_NONE, "note: %s (%" JSON_INTEGER_FORMAT " times).", message, count);
+    }
+}
+
 static void write_story(const struct colour_writer *out, json_t *story)
 {
     for (size_t i = 0; i < json_array_size(story) && i < MAX_CAUSES_SHOWN; i++)
@@ -132,6 +144,7 @@ static void write_verdict(const struct colour_writer *out, json_t *verdict)
         write_fault(out, item);
     write_findings(out, json_object_get(verdict, "findings"));
     write_expectations(out, json_object_get(verdict, "expectations"));
+    write_notes(out, json_object_get(verdict, "notes"));
     json_array_foreach (json_object_get(verdict, "hosts_refused"), index, item)
         line(out, COLOUR_NONE,
              "refused a connection to %s; to let it through, pass --allow-host %s",

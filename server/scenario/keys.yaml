@@ -232,6 +232,7 @@ definitions:
                       - enum: [authorizer, watch, references]
                         enumDescriptions: [Access checks., Open watches., In-use checks.]
                   - {type: array, items: *observer}
+              caller: {<<: *texts, description: Only these callers see stale state. Default all.}
               after: {<<: *count, description: Let this many calls see the new state first.}
       reply:
         description: Answer with the API's own error, or with exact bytes.

@@ -2,9 +2,13 @@
 
 #include <fnmatch.h>
 #include <inttypes.h>
+#include <sys/param.h>
 
 #include "base/text.h"
 #include "base/value.h"
+
+/* Of a line as JSON: its keys, numbers, kind and error. */
+enum { FIXED_FIELDS_LENGTH = 160 };
 
 /* One allocation a call; JSON is only made for lines that someone reads. */
 struct journal_line {
@@ -15,7 +19,7 @@ struct journal_line {
     const char *error;
     const char *kind; /* the store's */
     json_t *extra;
-    const char *object, *caller;
+    const char *object, *caller, *path;
     char operation[];
 };
 
@@ -62,20 +66,22 @@ static json_t *with_details(json_t *extra, const struct call *call)
 static struct journal_line *new_line(const struct call *call, json_t *extra)
 {
     const char *texts[] = {call->operation, call->objects[0].name,
-                           call->caller != NULL ? call->caller : ""};
-    size_t lengths[COUNT(texts)];
+                           call->caller != NULL ? call->caller : "",
+                           call->path != NULL ? call->path : ""};
+    size_t lengths[COUNT(texts)], length = 0;
     for (size_t i = 0; i < COUNT(texts); i++)
-        lengths[i] = text_length_within(texts[i], JOURNAL_MAX_TEXT);
-    struct journal_line *line = xmalloc(sizeof(*line) + lengths[0] + lengths[1] + lengths[2] + 3);
+        length += lengths[i] = text_length_within(texts[i], JOURNAL_MAX_TEXT);
+    struct journal_line *line = xmalloc(sizeof(*line) + length + COUNT(texts));
     line->at_ms = clock_elapsed_ms(&call->world->clock);
     line->status = call->response.status;
     line->effect = call->effect;
     line->error = call->error;
     line->kind = call->objects[0].collection->kind;
     line->extra = with_details(extra, call);
-    line->bytes = lengths[0] + lengths[1] + lengths[2] + value_size(line->extra);
+    line->bytes = length + value_size(line->extra);
     line->object = line->operation + lengths[0] + 1;
     line->caller = line->object + lengths[1] + 1;
+    line->path = line->caller + lengths[2] + 1;
     char *end = line->operation;
     for (size_t i = 0; i < COUNT(texts); i++) {
         end = mempcpy(end, texts[i], lengths[i]);
@@ -94,6 +100,8 @@ static json_t *fields_of(const struct journal_line *line, uint64_t seq)
         "at_ms", (json_int_t)line->at_ms, "call", value_from_bytes(line->operation), "object",
         value_from_bytes(line->object), "caller", value_from_bytes(line->caller), "status",
         line->status, "error", line->error, "kind", line->kind, "effect", effects[line->effect]);
+    if (*line->path != '\0')
+        json_object_set_new(fields, "path", value_from_bytes(line->path));
     if (line->extra != NULL)
         json_object_update(fields, line->extra);
     return fields;
@@ -200,11 +208,22 @@ static bool admits(const char *glob, const char *text, json_t *others, int flags
 static bool passes(const struct journal_line *line, const struct journal_filter *filter)
 {
     return admits(filter->call, line->operation, NULL, FNM_CASEFOLD) &&
-           admits(filter->object, line->object, json_object_get(line->extra, "objects"), 0) &&
+           (admits(filter->object, line->object, json_object_get(line->extra, "objects"), 0) ||
+            (*line->path != '\0' && admits(filter->object, line->path, NULL, 0))) &&
            admits(filter->caller, line->caller, NULL, 0) &&
            (filter->status == NULL || http_status_fits(line->status, filter->status)) &&
            admits(filter->fault, value_text(line->extra, "fault"),
                   json_object_get(line->extra, "faults"), 0);
+}
+
+size_t journal_size(const struct journal *journal, const struct journal_filter *filter)
+{
+    size_t size = 0;
+    for (uint64_t seq = MAX(filter->after_seq, journal->dropped); seq < journal->last_seq; seq++) {
+        const struct journal_line *line = journal->ring[seq % JOURNAL_MAX_LINES];
+        size += passes(line, filter) ? FIXED_FIELDS_LENGTH + line->bytes : 0;
+    }
+    return size;
 }
 
 void journal_write(const struct journal *journal, const struct journal_filter *filter,

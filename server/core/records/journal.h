@@ -46,6 +46,9 @@ json_t *journal_preview(const struct call *call, json_t *extra);
 
 uint64_t journal_dropped(const struct journal *journal);
 
+/* Roughly the length of what journal_write would append. */
+size_t journal_size(const struct journal *journal, const struct journal_filter *filter);
+
 /* Appends JSON Lines, starting with {"dropped": N} if lines that were asked for are gone. */
 void journal_write(const struct journal *journal, const struct journal_filter *filter,
                    struct buffer *out);

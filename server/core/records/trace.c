@@ -43,7 +43,7 @@ static bool note_reader(struct stale_window *stale, const struct view *view)
     return false;
 }
 
-static const char *post_sentry(struct trace *trace, const struct entry *object)
+static const char *observe_readers(struct trace *trace, const struct entry *object)
 {
     char *key = xasprintf("%s %s", object->collection->kind, object->name);
     struct slot *slot = map_slot(&trace->read_observers, key);
@@ -67,7 +67,7 @@ void trace_effect(struct trace *trace, const struct call *call)
                              : change->before == NULL       ? EFFECT_CREATE
                                                             : EFFECT_UPDATE;
         json_object_set_new(value_ensure(entry, "changes", json_object),
-                            post_sentry(trace, change->entry), json_integer(effect));
+                            observe_readers(trace, change->entry), json_integer(effect));
     }
 }
 
@@ -98,7 +98,7 @@ json_t *trace_calls(const struct trace *trace)
     return calls;
 }
 
-static void free_sentry(void *read_observer)
+static void free_read_observer(void *read_observer)
 {
     stale_window_close(&((struct read_observer *)read_observer)->stale);
     free(read_observer);
@@ -108,7 +108,7 @@ void trace_free(struct trace *trace)
 {
     if (trace == NULL)
         return;
-    map_clear(&trace->read_observers, free_sentry);
+    map_clear(&trace->read_observers, free_read_observer);
     json_decref(trace->calls);
     free(trace);
 }

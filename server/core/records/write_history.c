@@ -1,8 +1,9 @@
 #include "core/records/write_history.h"
 
+#include <assert.h>
+
 #include "base/hash.h"
 #include "core/records/journal.h"
-#include "core/work.h"
 
 struct hash_set {
     uint64_t *hashes;
@@ -14,7 +15,7 @@ struct remembered_write {
     uint64_t hash;
     unsigned in_flight;
     uint64_t born; /* of the object that it took effect on, or 0 */
-    uint64_t work_after, work_last;
+    struct work_range work;
 };
 
 struct object_history {
@@ -68,10 +69,7 @@ static enum repetition repetition_of(const struct remembered_write *write, const
         return REPEATS_UNFINISHED;
     if (born == 0 || write->born != born)
         return REPEATS_NOTHING;
-    for (uint64_t id = write->work_after + 1; id <= write->work_last; id++)
-        if (work_is_pending(call->world, id))
-            return REPEATS_UNFINISHED;
-    return REPEATS_FINISHED;
+    return work_range_is_pending(call->world, write->work) ? REPEATS_UNFINISHED : REPEATS_FINISHED;
 }
 
 /* Finds the write or adds it, as the most recent, and drops what can no longer be repeated. */
@@ -118,17 +116,18 @@ void write_history_close_write(struct write_history *history, const struct call 
     if (write == NULL)
         return;
     pending->write = NULL;
+    assert(write->in_flight > 0);
     write->in_flight--;
+    if (pending->repetition == REPEATS_UNFINISHED)
+        pending->repeated_work = write->work;
     if (before == NULL || call->response.status >= 400)
         return;
     struct object_history *object_history = write_history_object(history, &call->objects[0]);
     write->born = born_now(object_history);
     if (write->born > before->revision)
         object_history->born_by_client = write->born;
-    if (call->world->last_work > before->last_work) {
-        write->work_after = before->last_work;
-        write->work_last = call->world->last_work;
-    }
+    if (call->world->last_work > before->last_work)
+        write->work = (struct work_range){before->last_work, call->world->last_work};
 }
 
 void write_history_add_outcome(struct write_history *history, const struct call *call, bool cut)
@@ -143,6 +142,11 @@ void write_history_add_outcome(struct write_history *history, const struct call 
 const char *object_history_name(const struct object_history *object_history)
 {
     return object_history->name;
+}
+
+const char *object_history_kind(const struct object_history *object_history)
+{
+    return object_history->collection->kind;
 }
 
 void object_history_add_fault(struct object_history *object_history, const char *rule_name)

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "core/call.h"
+#include "core/work.h"
 
 /* A write is compared with this many earlier, different writes on its object. */
 enum { WRITE_HISTORY_MAX_WRITES = 64 };
@@ -22,6 +23,7 @@ struct write_history {
 struct pending_write {
     struct remembered_write *write; /* NULL for a read */
     enum repetition repetition;
+    struct work_range repeated_work; /* once closed: that of the unfinished write that it repeats */
 };
 
 /* Where the world stood just before a handler ran. */
@@ -42,6 +44,7 @@ void write_history_add_outcome(struct write_history *history, const struct call 
 struct object_history *write_history_object(struct write_history *history,
                                             const struct object *object);
 const char *object_history_name(const struct object_history *object_history);
+const char *object_history_kind(const struct object_history *object_history);
 void object_history_add_fault(struct object_history *object_history, const char *rule_name);
 
 /* For each object that a fault fired on: its kind, those faults and the set of its outcomes. */

@@ -6,6 +6,7 @@
 struct lag_settings {
     struct audience audience;
     json_t *observers; /* NULL for whoever the real service can serve stale */
+    json_t *callers;   /* NULL for all */
     int64_t fresh_calls;
 };
 
@@ -22,8 +23,10 @@ struct lag {
 
 static bool includes(const struct audience *audience, const struct view *view)
 {
-    json_t *observers = CONTAINER(audience, struct lag_settings, audience)->observers;
-    return observers != NULL ? globs_admit_name(observers, view->observer) : view->cached;
+    const struct lag_settings *settings = CONTAINER(audience, struct lag_settings, audience);
+    json_t *observers = settings->observers;
+    return (observers != NULL ? globs_admit_name(observers, view->observer) : view->cached) &&
+           globs_admit_text(settings->callers, view_caller(view));
 }
 
 static void read_lag(struct rule *rule, const struct node *node, struct rule_reader *reader)
@@ -32,12 +35,13 @@ static void read_lag(struct rule *rule, const struct node *node, struct rule_rea
     struct problem *problem = reader->problem;
     settings->audience.includes = includes;
     if (node->type != NODE_SCALAR)
-        read_keys(node, WORDS("from", "after", WINDOW_KEYS), problem);
+        read_keys(node, WORDS("from", "caller", "after", WINDOW_KEYS), problem);
     json_t *known =
         value_from_texts(WORDS(OBSERVER_AUTHORIZER, OBSERVER_REFERENCES, OBSERVER_WATCH));
     json_array_extend(known, reader->operations);
     settings->observers = read_name_globs(node_get(node, "from"), "observer", known, problem);
     json_decref(known);
+    settings->callers = read_globs(node_get(node, "caller"), problem);
     settings->fresh_calls = read_integer(node_get(node, "after"), 0, INT32_MAX, 0, problem);
     window_plan_require(&rule->window, node, reader);
     if (rule->window.type == WINDOW_FOR && rule->window.duration_ms == 0)
@@ -49,9 +53,11 @@ static void read_lag(struct rule *rule, const struct node *node, struct rule_rea
         problem_at(problem, node, "an open watch makes no calls to count: use for or until");
 }
 
-static void release_lag(void *settings)
+static void release_lag(void *value)
 {
-    json_decref(((struct lag_settings *)settings)->observers);
+    struct lag_settings *settings = value;
+    json_decref(settings->observers);
+    json_decref(settings->callers);
 }
 
 static void hold_watch(struct lag *lag)
@@ -72,7 +78,8 @@ static bool hides(struct stale_window *stale, const struct view *view)
             hold_watch(lag);
         return true;
     }
-    if (reader->number == lag->last_fresh_call)
+    /* A call that an API makes for itself meets no rule. */
+    if (reader->pipeline == NULL || reader->number == lag->last_fresh_call)
         return false;
     if (lag->fresh_calls_left > 0) {
         lag->last_fresh_call = reader->number;
@@ -82,7 +89,7 @@ static bool hides(struct stale_window *stale, const struct view *view)
     }
     if (!window_count(&lag->window, reader))
         return false;
-    match_fire(&lag->match, CONTAINER(reader, struct pipeline, call));
+    match_fire(&lag->match, reader->pipeline);
     return true;
 }
 

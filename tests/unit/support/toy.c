@@ -18,7 +18,8 @@ struct toy_call {
 static const struct {
     const char *code;
     int status;
-} errors[] = {{"Missing", 404}, {"Exists", 409}, {"InUse", 409}, {"Busy", 503}, {"Malformed", 400}};
+} errors[] = {{"Missing", 404}, {"Exists", 409},    {"InUse", 409},
+              {"Busy", 503},    {"Malformed", 400}, {API_ERROR_UNAVAILABLE, 503}};
 
 static void refuse(struct call *call, const char *code, const char *message)
 {
@@ -111,7 +112,8 @@ static void send_event(struct feed *feed, const struct feed_event *event)
 static void watch(struct call *call, struct toy *toy, const char *name UNUSED)
 {
     struct toy_call *detail = call->detail;
-    *detail = (struct toy_call){{send_event, "", true, toy->world->store.revision}, call};
+    *detail =
+        (struct toy_call){{send_event, "", true, toy->world->store.revision, call->caller}, call};
     feed_open(&detail->feed, toy->things);
     call->response.status = 200;
     call->streaming = true;

@@ -135,9 +135,9 @@ static void begin_stream(struct watch *watch, uint64_t revision)
     } else if (revision == 0) {
         revision = collection->store->revision;
     }
-    watch->feed =
-        (struct feed){deliver, watch->filter.prefix, true,
-                      revision > collection->forgotten ? revision : collection->forgotten};
+    watch->feed = (struct feed){deliver, watch->filter.prefix, true,
+                                revision > collection->forgotten ? revision : collection->forgotten,
+                                call->caller};
     feed_open(&watch->feed, collection);
     start_timers(watch);
 }
