@@ -266,19 +266,15 @@ static struct node *parse_stream(const char *text, size_t length, struct problem
     yaml_parser_initialize(&parser.yaml);
     yaml_parser_set_input_string(&parser.yaml, (const unsigned char *)text, length);
     struct node *root = NEW(struct node);
-    *root = (struct node){.type = NODE_SCALAR, .line = 1, .text = xstrdup(""), .plain = true};
+    *root = (struct node){.type = NODE_SEQUENCE, .line = 1};
     while (advance(&parser) && parser.event.type != YAML_STREAM_END_EVENT) {
         if (parser.event.type != YAML_DOCUMENT_START_EVENT || !advance(&parser))
             continue;
         struct node *document = parse_value(&parser, 0);
-        if (node_is_null(root)) {
-            node_free(root);
-            root = document;
-            continue;
-        }
-        if (!node_is_null(document))
-            problem_at(problem, document, "a second YAML document starts here; only one is read");
-        node_free(document);
+        if (node_is_null(document))
+            node_free(document);
+        else
+            node_append(root, document);
     }
     yaml_event_delete(&parser.event);
     yaml_parser_delete(&parser.yaml);
@@ -289,7 +285,7 @@ static struct node *parse_stream(const char *text, size_t length, struct problem
     return NULL;
 }
 
-struct node *node_parse(const char *text, size_t length, struct problem *problem)
+struct node *node_parse_all(const char *text, size_t length, struct problem *problem)
 {
     struct buffer joined = {0};
     join_surrogates(text, length, &joined);
@@ -297,6 +293,25 @@ struct node *node_parse(const char *text, size_t length, struct problem *problem
                                           : parse_stream(text, length, problem);
     buffer_free(&joined);
     return root;
+}
+
+struct node *node_parse(const char *text, size_t length, struct problem *problem)
+{
+    struct node *all = node_parse_all(text, length, problem);
+    if (all == NULL)
+        return NULL;
+    struct node *only = all->first;
+    if (only == NULL) {
+        *all = (struct node){.type = NODE_SCALAR, .line = 1, .text = xstrdup(""), .plain = true};
+        return all;
+    }
+    if (only->next == NULL) {
+        free(all);
+        return only;
+    }
+    problem_at(problem, only->next, "a second YAML document starts here; only one is read");
+    node_free(all);
+    return NULL;
 }
 
 bool node_is_null(const struct node *node)

@@ -27,8 +27,9 @@ struct node {
 /* The first thing found wrong with a document. Later ones are dropped, so readers can carry on
  * with a default and check once at the end. A zeroed problem is none. */
 struct problem {
-    char *message; /* freed by the problem's owner */
-    int line;      /* 0 if no line is to blame */
+    char *message;    /* freed by the problem's owner */
+    int line;         /* 0 if no line is to blame */
+    const char *file; /* borrowed; NULL unless the line is in a further file, such as a manifest */
 };
 
 /* Declares `child` and visits each member or item of `parent`, which may be NULL. */
@@ -43,6 +44,9 @@ bool problem_at(struct problem *problem, const struct node *node, const char *fo
 /* Reads one document, with aliases and merge keys expanded; an empty one is a null scalar.
  * Returns NULL and a problem for bad syntax, repeated keys, or too much nesting or expansion. */
 struct node *node_parse(const char *text, size_t length, struct problem *problem);
+
+/* The same for any number of documents: a list of those that are not empty. */
+struct node *node_parse_all(const char *text, size_t length, struct problem *problem);
 
 /* Makes `child` the last member or item of `parent`, which takes it over. */
 void node_append(struct node *parent, struct node *child);

@@ -122,7 +122,7 @@ static int take_output(void *out, unsigned char *data, size_t length)
     return true;
 }
 
-void node_write_member(const struct node *member, struct buffer *out)
+static void write_document(const struct node *node, const struct node *only, struct buffer *out)
 {
     yaml_emitter_t emitter;
     yaml_event_t event;
@@ -134,8 +134,18 @@ void node_write_member(const struct node *member, struct buffer *out)
     yaml_emitter_emit(&emitter, &event);
     yaml_document_start_event_initialize(&event, NULL, NULL, NULL, true);
     yaml_emitter_emit(&emitter, &event);
-    emit(&emitter, &(struct node){.type = NODE_MAPPING}, member);
+    emit(&emitter, node, only);
     yaml_document_end_event_initialize(&event, true);
     yaml_emitter_emit(&emitter, &event);
     yaml_emitter_delete(&emitter);
+}
+
+void node_write(const struct node *node, struct buffer *out)
+{
+    write_document(node, NULL, out);
+}
+
+void node_write_member(const struct node *member, struct buffer *out)
+{
+    write_document(&(struct node){.type = NODE_MAPPING}, member, out);
 }

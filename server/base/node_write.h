@@ -8,5 +8,8 @@
  * else replaces what was there. */
 void node_merge(struct node *mapping, json_t *members);
 
-/* Appends one member of a mapping, key and all, as text that reads back as the same node. */
+/* Appends text that reads back as the same node. */
+void node_write(const struct node *node, struct buffer *out);
+
+/* The same for one member of a mapping, key and all. */
 void node_write_member(const struct node *member, struct buffer *out);

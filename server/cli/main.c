@@ -5,6 +5,7 @@
 #include "base/read.h"
 #include "base/text.h"
 #include "cli/complete.h"
+#include "cli/manifest_files.h"
 #include "cli/manual.h"
 #include "cli/options.h"
 
@@ -27,6 +28,9 @@ static int run(const struct command *command, char **arguments)
 {
     struct options options;
     enum parsed parsed = options_parse(command, arguments, &options);
+    if (parsed == PARSED_OPTIONS &&
+        (options.overrides.manifests = manifest_files_read(options.manifests)) == NULL)
+        parsed = PARSED_BADLY;
     int status = parsed == PARSED_BADLY ? EXIT_OWN_ERROR : EXIT_SUCCESS;
     if (parsed == PARSED_HELP)
         options_print_help(command);

@@ -174,6 +174,7 @@ void options_free(struct options *options)
         if (table[i].type == OPTION_TEXTS)
             json_decref(*(json_t **)field_of(options, &table[i]));
     json_decref(options->operands);
+    json_decref(options->overrides.manifests);
 }
 
 void options_print_help(const struct command *command)

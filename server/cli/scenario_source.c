@@ -62,6 +62,7 @@ bool scenario_source_read(const char *name, struct buffer *text)
 
 void scenario_source_report(const char *name, struct problem *problem)
 {
+    name = problem->file != NULL ? problem->file : name;
     complain("%s:%d: %s", name != NULL ? name : "scenario", problem->line, problem->message);
     free(problem->message);
     problem->message = NULL;

@@ -10,6 +10,9 @@
 #define API_ERROR_DUPLICATE "duplicate"
 #define API_ERROR_UNAVAILABLE "ServiceUnavailable"
 
+/* The `caller` of the calls that the process of --controller makes. */
+#define CALLER_CONTROLLER "controller"
+
 struct api {
     /* The scenario's key for this API's settings. */
     const char *name;
@@ -70,9 +73,15 @@ struct api {
     char *(*compose)(void *state, const char *operation, json_t *with, const struct call *beside,
                      struct http_request *request);
 
+    /* Optional, and of one API only: how it reads the files of --apply. */
+    const struct manifest_format *manifests;
+
     /* Sets, as strings, the variables that point a client here, and the contents of the files it
      * needs in the endpoint's folder, by file name. */
     void (*describe)(void *state, json_t *variables, json_t *files);
+
+    /* Optional. Replaces some of those variables, so that a process calls as CALLER_CONTROLLER. */
+    void (*describe_controller)(void *state, json_t *variables);
 
     /* Globs, ending in NULL, of inherited variables that could lead a client to the real service.
      */

@@ -77,3 +77,10 @@ void services_describe(const struct services *services, json_t *variables, json_
     for (size_t i = 0; i < services->count; i++)
         services->all[i].api->describe(services->all[i].state, variables, files);
 }
+
+void services_describe_controller(const struct services *services, json_t *variables)
+{
+    for (size_t i = 0; i < services->count; i++)
+        if (services->all[i].api->describe_controller != NULL)
+            services->all[i].api->describe_controller(services->all[i].state, variables);
+}

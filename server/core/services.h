@@ -37,3 +37,6 @@ json_t *services_state(const struct services *services);
 
 /* Sets the variables, and the files by name, that point clients at this world. */
 void services_describe(const struct services *services, json_t *variables, json_t *files);
+
+/* Changes such variables into those for the process of --controller. */
+void services_describe_controller(const struct services *services, json_t *variables);

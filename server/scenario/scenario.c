@@ -3,10 +3,12 @@
 #include <inttypes.h>
 #include <strings.h>
 
+#include "base/node_write.h"
 #include "base/read.h"
 #include "base/text.h"
 #include "faults/scenario_call.h"
 #include "scenario/expectation.h"
+#include "scenario/manifests.h"
 
 static void check_top_level(const struct node *root, const struct api *const *apis,
                             struct problem *problem)
@@ -124,6 +126,8 @@ bool scenario_load(struct scenario *scenario, const char *text, size_t length,
     if (root == NULL)
         return false;
     check_top_level(root, setup->apis, problem);
+    if (problem->message == NULL)
+        node_merge(root, setup->overrides.settings);
     const char *description = read_text(node_get(root, "description"), problem);
     scenario->description = description != NULL ? xstrdup(description) : NULL;
     json_decref(read_texts(node_get(root, "source"), problem));
@@ -142,6 +146,7 @@ bool scenario_load(struct scenario *scenario, const char *text, size_t length,
     services_start(&scenario->services, world, setup->apis, root, problem);
     world_run(world);
 
+    manifests_apply(setup->overrides.manifests, &scenario->faults, problem);
     run_given(scenario, node_get(root, "given"), problem);
     read_rules(scenario, read_list(node_get(root, "faults"), problem), node_get(root, "expect"),
                NULL, problem);

@@ -11,7 +11,9 @@ struct overrides {
     int64_t seed;
     int64_t lag_ms; /* 0 for none */
     bool conflict_on_duplicate;
-    bool traces; /* keep a trace in the scenario's faults */
+    bool traces;       /* keep a trace in the scenario's faults */
+    json_t *manifests; /* the paths and texts of --apply; borrowed, and may be NULL */
+    json_t *settings;  /* merged into the scenario, as by node_merge; borrowed, and may be NULL */
 };
 
 struct setup {

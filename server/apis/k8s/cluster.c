@@ -118,6 +118,19 @@ void cluster_free(struct cluster *cluster)
     free(cluster);
 }
 
+void resource_add_path(struct buffer *out, const struct resource *resource, const char *namespace,
+                       const char *name)
+{
+    buffer_printf(out, "/api%s/%s", *resource->kind->group != '\0' ? "s" : "",
+                  resource->api_version);
+    if (resource->kind->namespaced) {
+        buffer_add(out, "/namespaces/");
+        url_encode(out, *namespace != '\0' ? namespace : "default");
+    }
+    buffer_printf(out, "/%s%s", resource->kind->plural, *name != '\0' ? "/" : "");
+    url_encode(out, name);
+}
+
 json_t *resource_get(const struct resource *resource, struct view *view, const char *namespace,
                      const char *name)
 {

@@ -61,6 +61,11 @@ void cluster_free(struct cluster *cluster);
 char *address_of(const char *namespace, const char *name);
 char *object_address(json_t *object);
 
+/* Appends the path in a URL of an object, or with the name "" of its collection. The namespace ""
+ * stands for "default". */
+void resource_add_path(struct buffer *out, const struct resource *resource, const char *namespace,
+                       const char *name);
+
 /* The object as the view sees it, or NULL. A NULL view sees the truth. */
 json_t *resource_get(const struct resource *resource, struct view *view, const char *namespace,
                      const char *name);

@@ -1,8 +1,10 @@
 #include "apis/k8s/k8s.h"
 
+#include "apis/k8s/auth/kubeconfig.h"
 #include "apis/k8s/controllers/task.h"
 #include "apis/k8s/kinds/definition.h"
 #include "apis/k8s/kinds/kinds.h"
+#include "apis/k8s/manifests.h"
 #include "apis/k8s/operations.h"
 #include "apis/k8s/paths.h"
 #include "apis/k8s/rbac/rbac.h"
@@ -88,11 +90,6 @@ static void list_kinds(void *state, json_t *kinds)
             json_array_append_new(kinds, json_string(resource->collection->kind));
 }
 
-static void describe(void *state, json_t *variables, json_t *files)
-{
-    auth_describe(state, variables, files);
-}
-
 const struct api k8s_api = {
     .name = "k8s",
     .traits = &k8s_traits,
@@ -108,7 +105,9 @@ const struct api k8s_api = {
     .list_kinds = list_kinds,
     .additions = definitions_added,
     .compose = operations_compose,
-    .describe = describe,
-    .sealed_variables = auth_sealed_variables,
+    .manifests = &k8s_manifests,
+    .describe = kubeconfig_describe,
+    .describe_controller = kubeconfig_describe_controller,
+    .sealed_variables = kubeconfig_sealed_variables,
     .id_mark = ID_UUID_MARK,
 };

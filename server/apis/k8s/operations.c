@@ -50,14 +50,7 @@ static char *compose_target(const struct resource *resource, const struct subres
     if (names_object && *name == '\0')
         return xstrdup("with needs a metadata.name that is text");
     struct buffer target = {0};
-    buffer_printf(&target, "/api%s/%s", *resource->kind->group != '\0' ? "s" : "",
-                  resource->api_version);
-    if (resource->kind->namespaced) {
-        buffer_add(&target, "/namespaces/");
-        url_encode(&target, *namespace != '\0' ? namespace : "default");
-    }
-    buffer_printf(&target, "/%s%s", resource->kind->plural, names_object ? "/" : "");
-    url_encode(&target, names_object ? name : "");
+    resource_add_path(&target, resource, namespace, names_object ? name : "");
     if (subresource != NULL)
         buffer_printf(&target, "/%s", subresource->name);
     /* A misspelt field in a scenario is an error, as any other unknown key there is. */

@@ -283,7 +283,7 @@ const struct command explore_command = {
         "folder. It has to pass under SCENARIO, which sets the stage.\n\n"
         "Exits 0 if nothing new was found, 1 for findings, and 125 for Raceway's own errors.",
     .options = WORDS("--out", "--jobs", "--max-runs", "--shard", "--accept", "--timeout",
-                     "--allow-host", "--seed"),
+                     "--allow-host", "--apply", "--seed"),
     .max_operands = 1,
     .takes_command = true,
     .run = explore,

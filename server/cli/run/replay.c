@@ -57,6 +57,8 @@ void replay_write(const struct options *options, const char *scenario_name, uint
     for (size_t i = 0; i < json_array_size(options->allowed_hosts); i++)
         add_after(out, " --allow-host ",
                   json_string_value(json_array_get(options->allowed_hosts, i)));
+    for (size_t i = 0; i < json_array_size(options->manifests); i++)
+        add_after(out, " --apply ", json_string_value(json_array_get(options->manifests, i)));
     add_after(out, " --expect-failure ", options->expect_failure);
     buffer_add(out, " --");
     for (char **word = options->command; *word != NULL; word++)

@@ -29,13 +29,11 @@ struct auth *auth_start(const struct node *users, struct problem *problem)
     auth->issued = json_object();
     auth->issued_counts = json_object();
     users_read(auth, users, problem);
-
     return auth;
 }
 
 void auth_stop(struct auth *auth)
 {
-
     json_decref(auth->admin);
     json_decref(auth->anonymous);
     json_decref(auth->users);

@@ -24,15 +24,11 @@ void auth_notice_secret(struct cluster *cluster, const struct resource *resource
 struct auth *auth_start(const struct node *users, struct problem *problem);
 void auth_stop(struct auth *auth);
 
-/* The last step of decoding: sets the request's user and the call's caller. A staged call is the
- * admin's. */
+/* The last step of decoding: sets the request's user and the call's caller. A scenario's own call
+ * is the admin's. */
 void auth_authenticate(struct call *call);
 
 /* The first step of handling: returns the refusal, or NULL if the call may go on. */
 json_t *auth_authorize(struct call *call);
 
 void auth_release(struct user *user);
-
-/* The API's describe and sealed_variables. */
-void auth_describe(const struct cluster *cluster, json_t *variables, json_t *files);
-extern const char *const auth_sealed_variables[];

@@ -3,6 +3,7 @@
 #include "base/read.h"
 #include "base/text.h"
 #include "base/value.h"
+#include "core/api.h"
 
 json_t *user_new(const char *name, const char *uid, json_t *groups)
 {
@@ -97,5 +98,8 @@ void users_read(struct auth *auth, const struct node *users, struct problem *pro
         read_user(auth, entry, names, problem);
     if (auth->admin == NULL)
         add_user(auth, user_new(ADMIN_NAME, NULL, json_pack("[s]", GROUP_MASTERS)), NULL, problem);
+    if (value_member(names, CALLER_CONTROLLER) == NULL)
+        json_object_set_new(auth->users, CONTROLLER_TOKEN,
+                            user_new(CALLER_CONTROLLER, NULL, json_pack("[s]", GROUP_MASTERS)));
     json_decref(names);
 }

@@ -7,13 +7,14 @@
 #define AUTHENTICATION_GROUP "authentication.k8s.io"
 #define AUTHORIZATION_GROUP "authorization.k8s.io"
 #define ADMIN_NAME "admin"
+/* Of the user `controller`, unless the scenario lists that user. */
+#define CONTROLLER_TOKEN "raceway-controller-token"
 
 struct auth {
-
     json_t *admin, *anonymous; /* UserInfos */
-    json_t *users;         /* the token of the admin and of each of `k8s.users`, to a UserInfo */
-    json_t *issued;        /* each ServiceAccount token, to what it stands for */
-    json_t *issued_counts; /* by the account's uid */
+    json_t *users;             /* each user's token, to a UserInfo */
+    json_t *issued;            /* each ServiceAccount token, to what it stands for */
+    json_t *issued_counts;     /* by the account's uid */
 };
 
 /* Sets `admin` and `users` from `k8s.users`, which may be NULL. */
