@@ -260,7 +260,7 @@ def test_output_does_not_pile_up_and_a_killed_exploration_leaves_nothing(folder)
     os.mkfifo(fifo)
     script = f"""head -c 8M /dev/zero
         until [ $(stat -Lc %b /proc/$$/fd/1) -lt 4096 ]; do sleep 0.1; done
-        echo $PPID >{fifo}; sleep 600"""
+        cut -d" " -f4 /proc/$PPID/stat >{fifo}; sleep 600"""
     with subprocess.Popen(
         [RACEWAY, "explore", "--out", folder.parent / "out", "--", "sh", "-c", script],
         cwd=folder,

@@ -13,6 +13,7 @@ from support.raceway import RACEWAY
 
 # Neither process gives way to anything but SIGKILL.
 STUBBORN = "trap '' INT TERM; sleep 600 & echo ready; wait"
+STUBBORN_DAEMON = f'(setsid sh -c "{STUBBORN}" &)'
 
 
 @pytest.fixture
@@ -75,6 +76,21 @@ def test_the_group_does_not_outlive_a_killed_raceway(start):
     assert finish(process) == -signal.SIGKILL
 
 
+@pytest.mark.parametrize("ending", ["exit", "kill -KILL 0"])
+def test_a_daemon_is_asked_to_end_with_the_run(start, ending):
+    daemon = """(setsid sh -c 'trap "echo asked; exit" TERM; sleep 600 & echo >up; wait' &)"""
+    process = start(f"mkfifo up; {daemon}; read a <up; echo ready; {ending}")
+    assert process.stdout.read() == b"asked\n"
+    assert finish(process) == (0 if ending == "exit" else 137)
+
+
+@pytest.mark.parametrize("kill", [os.kill, os.killpg])
+def test_a_daemon_does_not_outlive_a_killed_raceway(start, kill):
+    process = start(f"{STUBBORN_DAEMON}; sleep 600")
+    kill(process.pid, signal.SIGKILL)
+    assert finish(process) == -signal.SIGKILL
+
+
 class Shell:
     """An interactive shell on a terminal of its own."""
 
@@ -114,7 +130,8 @@ def shell(tmp_path, environment):
 @pytest.mark.parametrize("job", ["{}", "({}; true)"])
 @pytest.mark.parametrize("answered", [0, 1])
 def test_prompts_work_and_survive_ctrl_z(shell, job, answered):
-    script = "read a; " * answered + "echo ask$((1+1)) $PPID $$; read a; echo got-$a"
+    raceway = '$(cut -d" " -f4 /proc/$PPID/stat)'
+    script = "read a; " * answered + f"echo ask$((1+1)) {raceway} $$; read a; echo got-$a"
     shell.type(job.format(f"{RACEWAY} run -- sh -c '{script}'") + "\n" + "first\n" * answered)
     shell.expect("ask2 ")
     statuses = [Path(f"/proc/{pid}/status") for pid in shell.expect("\n").split()]

@@ -65,17 +65,22 @@ static void load_presets(const struct crowd *crowd)
     json_decref(scenario);
 }
 
-/* The server is this program's parent. */
-static int64_t resident_bytes(void)
+static int64_t status_field(pid_t pid, const char *label)
 {
-    char *path = xasprintf("/proc/%d/statm", getppid());
+    char *path = xasprintf("/proc/%d/status", pid);
     struct buffer text = {0};
-    if (!file_read(path, 1024, &text))
+    if (!file_read(path, 1 << 16, &text))
         soak_fail("cannot read %s", path);
-    int64_t pages = strtoll(strchr(text.data, ' '), NULL, 10);
+    int64_t value = strtoll(strstr(text.data, label) + strlen(label), NULL, 10);
     buffer_free(&text);
     free(path);
-    return pages * getpagesize();
+    return value;
+}
+
+/* This program's parent is the server's reaper. */
+static int64_t resident_bytes(void)
+{
+    return status_field((pid_t)status_field(getppid(), "\nPPid:"), "\nVmRSS:") * 1024;
 }
 
 /* Returns how much the server has grown in the second half, in percent. */

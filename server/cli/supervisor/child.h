@@ -7,6 +7,8 @@
 
 #include "cli/supervisor/interrupts.h"
 #include "cli/supervisor/output_search.h"
+#include "cli/supervisor/process_tree.h"
+#include "cli/supervisor/processes.h"
 
 struct child_plan {
     char **command;
@@ -17,6 +19,8 @@ struct child_plan {
     /* Optional: one for standard output and one for standard error, which then pass through pipes.
      */
     struct output_search *searches;
+    /* Optional: where to keep the command's tree, so that the caller can end it early. */
+    struct process_tree *tree;
 };
 
 struct child_result {
@@ -24,10 +28,7 @@ struct child_result {
     bool started, timed_out;
 };
 
-/* As fork, but the new process starts with no handler of the event loop's. */
-pid_t child_fork(void);
-
-/* Runs the event loop until the command has ended, and every process of its group with it.
+/* Runs the event loop until the command has ended, and every process that it started.
  * Ctrl-C at the terminal is recorded in `interrupts`, although only the group receives it. */
 struct child_result child_run(const struct child_plan *plan, struct event_base *base,
                               struct interrupts *interrupts);

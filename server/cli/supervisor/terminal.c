@@ -4,7 +4,7 @@
 #include <fcntl.h>
 #include <unistd.h>
 
-static volatile sig_atomic_t sharing_group;
+static volatile sig_atomic_t sharing_group, sharing_reaper;
 
 void terminal_open(struct terminal *terminal)
 {
@@ -55,20 +55,24 @@ static void stop(pid_t target, int signal_number)
     sigaction(signal_number, &usual, NULL);
 }
 
-/* Not left to the event loop, which might get to it only after the job has been resumed. */
+/* Not left to the event loop, which might get to it only after the job has been resumed. The
+ * reaper sleeps through it, or it would report a stop that is over by the time Raceway reads it. */
 static void on_stop(int signal_number)
 {
     int error = errno;
+    kill(sharing_reaper, SIGSTOP);
     kill(-sharing_group, signal_number);
     stop(getpid(), signal_number);
     kill(-sharing_group, SIGCONT);
+    kill(sharing_reaper, SIGCONT);
     errno = error;
 }
 
-void terminal_share(struct terminal *terminal, pid_t group)
+void terminal_share(struct terminal *terminal, pid_t group, pid_t reaper)
 {
     struct sigaction usual;
     sharing_group = group;
+    sharing_reaper = reaper;
     sigaction(SIGTSTP,
               &(struct sigaction){.sa_handler = on_stop, .sa_flags = SA_NODEFER | SA_RESTART},
               &usual);
@@ -79,6 +83,9 @@ void terminal_share(struct terminal *terminal, pid_t group)
 bool terminal_follow_stop(struct terminal *terminal, pid_t group, int signal_number)
 {
     bool needs_terminal = signal_number != SIGTSTP;
+    /* One touch of the terminal stops several processes, and each may be reported. */
+    if (needs_terminal && tcgetpgrp(terminal->descriptor) == group)
+        return true;
     terminal->wanted |= needs_terminal;
     take_back(terminal);
     if (!needs_terminal || !is_in_foreground(terminal))

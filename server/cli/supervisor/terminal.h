@@ -19,8 +19,8 @@ struct terminal {
 void terminal_open(struct terminal *terminal);
 
 /* Lends it, if that is to happen from the start. From now on, a Ctrl-Z that reaches Raceway instead
- * stops the group along with it. */
-void terminal_share(struct terminal *terminal, pid_t group);
+ * stops the group and its reaper along with it. */
+void terminal_share(struct terminal *terminal, pid_t group, pid_t reaper);
 
 /* The group was stopped by Ctrl-Z or for touching the terminal. Unless lending it is enough, stops
  * Raceway's own job too. Returns whether the group can now go on. */
