@@ -25,7 +25,6 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(SERVER_LIBRARIES REQUIRED IMPORTED_TARGET
   libevent_core libevent_extra jansson>=2.14 openssl>=3 yaml-0.1 libpcre2-8 libseccomp)
 include(cmake/llhttp.cmake)
-include(cmake/protobuf.cmake OPTIONAL)
 include(cmake/scenarios.cmake)
 include(cmake/embed.cmake)
 
@@ -36,8 +35,7 @@ file(GLOB_RECURSE server_sources CONFIGURE_DEPENDS server/*.c)
 list(FILTER server_sources EXCLUDE REGEX "/server/cli/main\\.c$")
 add_library(raceway_server STATIC ${server_sources} ${builtin_scenarios_source} ${embedded_sources})
 target_include_directories(raceway_server PUBLIC server)
-target_link_libraries(raceway_server PUBLIC PkgConfig::SERVER_LIBRARIES llhttp m
-  $<TARGET_NAME_IF_EXISTS:k8s_messages>)
+target_link_libraries(raceway_server PUBLIC PkgConfig::SERVER_LIBRARIES llhttp m)
 
 add_executable(raceway server/cli/main.c)
 target_link_libraries(raceway PRIVATE raceway_server)

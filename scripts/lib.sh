@@ -31,7 +31,7 @@ need_packages() {
 
 need_build_packages() {
     need_packages gcc libc6-dev make cmake pkg-config libevent-dev libjansson-dev libssl-dev \
-        libyaml-dev libprotobuf-c-dev protobuf-c-compiler libcurl4-openssl-dev libcunit1-dev \
+        libyaml-dev libcurl4-openssl-dev libcunit1-dev \
         libpcre2-dev libseccomp-dev
     pkg-config --exists libllhttp || need_packages node-llhttp
 }

@@ -177,14 +177,22 @@ uint64_t store_generation(const struct collection *collection, const char *name)
     return (uint64_t)value_integer(collection->deletions, name);
 }
 
+void store_weigh_last_change(struct collection *collection, size_t bytes)
+{
+    collection->store->fresh->bytes = bytes;
+    collection->history_bytes += bytes;
+}
+
 static void forget_history(struct collection *collection, size_t kept, uint64_t up_to_revision)
 {
     LIST_EACH (struct change, change, &collection->history) {
-        if (collection->history.count <= kept || change->revision > up_to_revision)
+        if ((collection->history.count <= kept && collection->history_bytes <= MAX_HISTORY_BYTES) ||
+            change->revision > up_to_revision)
             break;
         assert(change->revision > collection->forgotten);
         list_remove(&collection->history, &change->link);
         collection->forgotten = change->revision;
+        collection->history_bytes -= change->bytes;
         record_release(change->before);
         record_release(change->after);
         entry_release(change->entry);

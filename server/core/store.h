@@ -32,6 +32,8 @@ struct collection {
     const char *kind;
     /* How many past changes to keep for feeds and for views of the past; its API sets this. */
     size_t history_limit;
+    /* The weights of those changes together. Fewer are kept while this is past 32 MiB. */
+    size_t history_bytes;
     /* Changes up to this revision are no longer kept. */
     uint64_t forgotten;
     /* The last write here: a cheap way to tell whether something derived from it still holds. */
@@ -84,6 +86,9 @@ int64_t store_size(const struct collection *collection, const char *prefix);
 
 /* How many objects of this name have been deleted: what tells a new one from its namesakes. */
 uint64_t store_generation(const struct collection *collection, const char *name);
+
+/* Says how much memory the last write has added to the history of its collection. */
+void store_weigh_last_change(struct collection *collection, size_t bytes);
 
 /* Ends a step: feeds get the changes they may see, and versions nobody needs are dropped. */
 void store_publish(struct store *store);

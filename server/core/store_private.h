@@ -16,6 +16,8 @@ struct entry {
     unsigned references;
 };
 
+enum { MAX_HISTORY_BYTES = 32 << 20 };
+
 struct change {
     struct link link; /* in the collection's history */
     struct entry *entry;
@@ -24,6 +26,7 @@ struct change {
     struct change *earlier; /* of the same entry, unless that one is forgotten */
     uint64_t earlier_revision;
     struct change *next_fresh;
+    size_t bytes; /* its weight in the history */
 };
 
 /* One stale window over one change. */

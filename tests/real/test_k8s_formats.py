@@ -130,12 +130,6 @@ def test_get_prints_the_columns(kubectl):
     assert (row[:2], row[3:]) == (["b", "ClusterRole/view"], ["alice"])
 
 
-def test_an_untyped_kind_in_protobuf_is_refused_by_name(kubectl):
-    assert "kind Deployment" in kubectl("create", "deployment", "d", "--image=i", fails=True)
-    written = kubectl("create", "deployment", "d", "--image=i", "--dry-run=client", "-ojson")
-    assert kubectl("create", "-f-", given=json.loads(written)) == "deployment.apps/d created\n"
-
-
 DEPLOYMENT = """
 apiVersion: apps/v1
 kind: Deployment

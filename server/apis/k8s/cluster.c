@@ -38,7 +38,7 @@ static struct collection *collection_for(struct cluster *cluster, const struct k
 {
     const struct resource *first = map_get(&cluster->plurals, kind->plural);
     for (const struct resource *other = first; other != NULL; other = other->next_namesake)
-        if (text_is(other->kind->group, kind->group))
+        if (text_is(other->kind->group, kind->group) || other->kind == kind->stored_as)
             return other->collection;
     char *name = first == NULL ? xasprintf("k8s.%s", kind->plural)
                                : xasprintf("k8s.%s.%s", kind->plural, kind->group);
@@ -151,6 +151,8 @@ json_t *resource_convert(const struct resource *resource, json_t *object)
 {
     if (object == NULL || text_is(value_text(object, "apiVersion"), resource->api_version))
         return json_incref(object);
+    if (resource->kind->from_stored != NULL)
+        return resource->kind->from_stored(object);
     json_t *converted = json_copy(object);
     json_object_set_new(converted, "apiVersion", json_string(resource->api_version));
     return converted;

@@ -55,6 +55,11 @@ struct kind {
      * is any path, and "NAME=PATH" gives one another name. */
     const char *const *selectable_fields;
 
+    /* For a second form of another kind's objects, as HorizontalPodAutoscaler v1 is of v2: the kind
+     * that they are stored as, and two conversions that return new objects. */
+    const struct kind *stored_as;
+    json_t *(*to_stored)(json_t *object), *(*from_stored)(json_t *object);
+
     /* As JSON, the status of a new object of a kind with that subresource. */
     const char *first_status;
 

@@ -3,7 +3,8 @@
 
 #include "apis/k8s/request.h"
 
-/* Answers with any JSON value, which is borrowed. Warnings added so far are kept. */
+/* Answers with any JSON value, which is borrowed, or with a built-in kind in protobuf if that was
+ * asked for. Warnings added so far are kept. */
 void reply_value(struct call *call, int status, const json_t *value);
 
 /* Adds a Warning header. */
@@ -17,9 +18,12 @@ void reply_record(struct call *call, int status, const struct record *record);
 /* Starts a JSON answer, whose body the caller then writes. */
 struct buffer *reply_begin(struct call *call, int status);
 
-/* Appends an object as reply_object would send it. `record` is its record, or NULL if it has none.
- */
-void reply_add_object(struct call *call, json_t *object, const struct record *record);
+/* Starts the answer to a watch. */
+void reply_begin_events(struct call *call);
+
+/* Appends an event to it. `record` is the object's record, or NULL if it has none. */
+void reply_add_event(struct call *call, const char *type, json_t *object,
+                     const struct record *record);
 
 /* Answers with a list of stored objects. `metadata` is borrowed. */
 void reply_list(struct call *call, json_t *metadata, const struct record *const *records,

@@ -2,7 +2,10 @@
 
 #include "apis/k8s/controllers/controllers.h"
 #include "apis/k8s/object.h"
+#include "base/text.h"
 #include "core/ids.h"
+
+enum { BYTES_PER_MEMBER = 100 };
 
 static void use_legacy_metadata(const struct resource *resource, json_t *object)
 {
@@ -82,6 +85,36 @@ static void share_with_last(struct cluster *cluster, const struct resource *reso
     json_object_set_nocheck(cluster->last_created, resource->collection->kind, object);
 }
 
+/* A new reference to an equal value that shares its unchanged parts with the earlier version. Adds
+ * to `*own_bytes` roughly the memory that the rest takes. */
+static json_t *share_with_earlier(json_t *value, json_t *earlier, size_t *own_bytes)
+{
+    if (values_match(value, earlier))
+        return json_incref(earlier);
+    *own_bytes += json_string_length(value) +
+                  BYTES_PER_MEMBER * (json_object_size(value) + json_array_size(value));
+    json_t *shared =
+        json_is_object(value) || json_is_array(value) ? json_copy(value) : json_incref(value);
+    for (void *at = json_object_iter(shared); at != NULL; at = json_object_iter_next(shared, at))
+        json_object_iter_set_new(
+            shared, at,
+            share_with_earlier(json_object_iter_value(at),
+                               json_object_get(earlier, json_object_iter_key(at)), own_bytes));
+    ITEM_EACH (item, value)
+        json_array_set_new(
+            shared, item_index,
+            share_with_earlier(item, json_array_get(earlier, item_index), own_bytes));
+    return shared;
+}
+
+static const struct resource *stored_form(const struct cluster *cluster,
+                                          const struct resource *resource)
+{
+    const struct kind *kind = resource->kind->stored_as;
+    return kind != NULL ? cluster_find(cluster, kind->group, kind->version, kind->plural)
+                        : resource;
+}
+
 static void announce(struct cluster *cluster, const struct resource *resource, json_t *before,
                      json_t *after)
 {
@@ -93,15 +126,27 @@ static void announce(struct cluster *cluster, const struct resource *resource, j
 const struct record *storage_put(struct cluster *cluster, const struct resource *resource,
                                  json_t *object)
 {
+    if (resource->kind->to_stored != NULL &&
+        text_is(value_text(object, "apiVersion"), resource->api_version)) {
+        json_t *given = object;
+        object = resource->kind->to_stored(given);
+        json_decref(given);
+    }
+    resource = stored_form(cluster, resource);
     char *address = object_address(object);
     const struct record *record = store_get(resource->collection, address);
     json_t *before = record_value(record);
     if (!json_equal(before, object)) {
         storage_identify(cluster, resource, object);
         json_t *arranged = arrange(resource, object, cluster->world->store.revision + 1);
+        size_t own_bytes = 0;
         if (before == NULL)
             share_with_last(cluster, resource, arranged);
-        record = store_put(resource->collection, address, arranged);
+        record = store_put(resource->collection, address,
+                           before != NULL ? share_with_earlier(arranged, before, &own_bytes)
+                                          : json_incref(arranged));
+        store_weigh_last_change(resource->collection, own_bytes);
+        json_decref(arranged);
         announce(cluster, resource, before, record->value);
     }
     json_decref(object);
@@ -115,6 +160,6 @@ void storage_remove(struct cluster *cluster, const struct resource *resource, js
     json_t *before = record_value(store_get(resource->collection, address));
     store_delete(resource->collection, address);
     if (before != NULL)
-        announce(cluster, resource, before, NULL);
+        announce(cluster, stored_form(cluster, resource), before, NULL);
     free(address);
 }

@@ -38,18 +38,18 @@ TEST(parked_requests_are_limited_by_their_size_too)
 TEST(patches_cannot_grow_an_object_beyond_what_a_body_could_hold)
 {
     struct harness *harness = harness_start("");
-    k8s_must(harness, "POST " K8S_CORE "/endpoints",
-             test_text("{metadata: {name: e}, a: x%01200000d}", 0));
+    k8s_must(harness, "POST " K8S_APPS "/controllerrevisions",
+             test_text("{metadata: {name: e}, data: {a: x%01200000d}}", 0));
     static const struct {
         const char *patch;
         int status;
     } rows[] = {
-        {"[{\"op\": \"copy\", \"from\": \"/a\", \"path\": \"/b\"}]", 200},
-        {"[{\"op\": \"copy\", \"from\": \"/a\", \"path\": \"/c\"}]", 413},
-        {"[{\"op\": \"move\", \"from\": \"/a\", \"path\": \"/c\"}]", 200},
+        {"[{\"op\": \"copy\", \"from\": \"/data/a\", \"path\": \"/data/b\"}]", 200},
+        {"[{\"op\": \"copy\", \"from\": \"/data/a\", \"path\": \"/data/c\"}]", 413},
+        {"[{\"op\": \"move\", \"from\": \"/data/a\", \"path\": \"/data/c\"}]", 200},
     };
     for (size_t i = 0; i < COUNT(rows); i++)
-        CHECK_INT(harness_send(harness, "PATCH", K8S_CORE "/endpoints/e",
+        CHECK_INT(harness_send(harness, "PATCH", K8S_APPS "/controllerrevisions/e",
                                WORDS("Content-Type: application/json-patch+json"), rows[i].patch)
                       ->status,
                   rows[i].status);

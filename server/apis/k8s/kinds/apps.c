@@ -17,7 +17,6 @@ static const struct default_value template_defaults[] = {{"spec", "{}"},
 static void set_defaults(json_t *object, const struct default_value *defaults, const char *path,
                          const struct default_value *rolling)
 {
-    drop_blanks(json_object_get(object, "spec"));
     defaults_apply(object, template_defaults);
     defaults_apply(object, defaults);
     pod_spec_set_defaults(value_at(object, "spec.template.spec"));
@@ -58,7 +57,7 @@ static void set_stateful_set_defaults(json_t *object)
         {"spec.volumeClaimTemplates.*.apiVersion", "\"v1\""},
         {"spec.volumeClaimTemplates.*.kind", "\"PersistentVolumeClaim\""},
         {"spec.volumeClaimTemplates.*.spec.volumeMode", "\"Filesystem\""},
-        {"spec.volumeClaimTemplates.*.status", STATUS_PENDING},
+        {"spec.volumeClaimTemplates.*.status.phase", "\"Pending\""},
         {0},
     };
     static const struct default_value rolling[] = {{"partition", "0"}, {0}};

@@ -18,7 +18,6 @@ static void set_job_defaults(json_t *job)
         {"spec.podReplacementPolicy", "\"TerminatingOrFailed\""},
         {0},
     };
-    drop_blanks(json_object_get(job, "spec"));
     if (value_at(job, "spec.parallelism") == NULL)
         defaults_apply(job, (const struct default_value[]){{"spec.completions", "1"}, {0}});
     defaults_apply(job, defaults);
@@ -117,7 +116,6 @@ static void set_cron_job_defaults(json_t *cron_job)
         {"spec.failedJobsHistoryLimit", "1"},
         {0},
     };
-    drop_blanks(json_object_get(cron_job, "spec"));
     defaults_apply(cron_job, defaults);
     pod_spec_set_defaults(value_at(cron_job, "spec.jobTemplate.spec.template.spec"));
 }

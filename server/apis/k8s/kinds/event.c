@@ -2,6 +2,7 @@
  * each to its timer. */
 #include "apis/k8s/kinds/kinds.h"
 
+#include "apis/k8s/kinds/conversion.h"
 #include "apis/k8s/object.h"
 #include "apis/k8s/storage.h"
 #include "base/text.h"
@@ -86,4 +87,25 @@ const struct kind event_kind = {
     .takes_any_finalizer = true,
     .validate = validate,
     .changed = renew,
+};
+
+const struct kind newer_event_kind = {
+    "events.k8s.io",
+    "v1",
+    "Event",
+    "events",
+    .short_names = WORDS("ev"),
+    .namespaced = true,
+    .selectable_fields =
+        WORDS("regarding.kind=involvedObject.kind", "regarding.namespace=involvedObject.namespace",
+              "regarding.name=involvedObject.name", "regarding.uid=involvedObject.uid",
+              "regarding.apiVersion=involvedObject.apiVersion",
+              "regarding.resourceVersion=involvedObject.resourceVersion",
+              "regarding.fieldPath=involvedObject.fieldPath", "reason",
+              "reportingController=reportingComponent", "type"),
+    .stored_as = &event_kind,
+    .to_stored = event_to_core,
+    .from_stored = event_from_core,
+    .create_on_update = true,
+    .takes_any_finalizer = true,
 };

@@ -25,29 +25,6 @@ void defaults_apply(json_t *object, const struct default_value *defaults)
         apply_default(object, defaults->path, defaults->json);
 }
 
-static bool is_blank(const char *key, const json_t *value)
-{
-    const char *const *maps = WORDS("labels", "annotations", "nodeSelector", "limits", "requests");
-    return json_is_null(value) || (json_is_array(value) && json_array_size(value) == 0) ||
-           (json_is_object(value) && json_object_size(value) == 0 && text_is_among(key, maps));
-}
-
-void drop_blanks(json_t *value)
-{
-    const char *key;
-    size_t index;
-    void *next;
-    json_t *member;
-    json_array_foreach (value, index, member)
-        drop_blanks(member);
-    json_object_foreach_safe (value, next, key, member) {
-        if (is_blank(key, member))
-            json_object_del(value, key);
-        else
-            drop_blanks(member);
-    }
-}
-
 void check_immutable(const struct write *write, const char *path, json_t *causes)
 {
     json_t *value = value_at(write->object, path);

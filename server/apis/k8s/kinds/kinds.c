@@ -3,7 +3,9 @@
 
 #include "apis/k8s/auth/auth.h"
 #include "apis/k8s/controllers/task.h"
+#include "apis/k8s/kinds/conversion.h"
 #include "apis/k8s/object.h"
+#include "apis/k8s/verbs/verbs.h"
 
 #define WITH_STATUS .subresources = SUBRESOURCES(SUBRESOURCE_STATUS)
 
@@ -50,9 +52,20 @@ static json_t *observed_budget(const struct task_run *run)
     return status;
 }
 
+static const struct kind autoscaler_kind = {"autoscaling",
+                                            "v2",
+                                            "HorizontalPodAutoscaler",
+                                            "horizontalpodautoscalers",
+                                            .short_names = WORDS("hpa"),
+                                            .categories = WORDS("all"),
+                                            .namespaced = true,
+                                            WITH_STATUS};
+
 #define KIND(...) (&(const struct kind){__VA_ARGS__})
 
 static const struct kind *const kinds[] = {
+    KIND("", "v1", "ComponentStatus", "componentstatuses", .short_names = WORDS("cs"),
+         .verbs = WORDS("get", "list")),
     &config_map_kind,
     KIND("", "v1", "Endpoints", "endpoints", .short_names = WORDS("ep"), .namespaced = true,
          .create_on_update = true),
@@ -73,7 +86,9 @@ static const struct kind *const kinds[] = {
     KIND("", "v1", "PodTemplate", "podtemplates", .namespaced = true, .counts_generations = true,
          .delete_returns_object = true),
     KIND("", "v1", "ReplicationController", "replicationcontrollers", .short_names = WORDS("rc"),
-         .categories = WORDS("all"), .namespaced = true, WITH_STATUS, .counts_generations = true,
+         .categories = WORDS("all"), .namespaced = true,
+         .subresources = SUBRESOURCES(SUBRESOURCE_SCALE, SUBRESOURCE_STATUS),
+         .counts_generations = true, .selectable_fields = WORDS("status.replicas"),
          .orphans_by_default = true, .first_status = STATUS_NO_REPLICAS,
          .settled_status = replica_set_status),
     KIND("", "v1", "ResourceQuota", "resourcequotas", .short_names = WORDS("quota"),
@@ -92,19 +107,37 @@ static const struct kind *const kinds[] = {
     &replica_set_kind,
     &stateful_set_kind,
 
-    KIND("autoscaling", "v2", "HorizontalPodAutoscaler", "horizontalpodautoscalers",
-         .short_names = WORDS("hpa"), .categories = WORDS("all"), .namespaced = true, WITH_STATUS),
+    &newer_event_kind,
+    &autoscaler_kind,
+    KIND("autoscaling", "v1", "HorizontalPodAutoscaler", "horizontalpodautoscalers",
+         .short_names = WORDS("hpa"), .categories = WORDS("all"), .namespaced = true, WITH_STATUS,
+         .stored_as = &autoscaler_kind, .to_stored = autoscaler_from_v1,
+         .from_stored = autoscaler_to_v1),
     &cron_job_kind,
     &job_kind,
+    KIND("certificates.k8s.io", "v1", "CertificateSigningRequest", "certificatesigningrequests",
+         .short_names = WORDS("csr"), .name_rule = NAME_PATH_SEGMENT,
+         .subresources =
+             SUBRESOURCES({.name = "approval", .field = "status.conditions"}, SUBRESOURCE_STATUS),
+         .selectable_fields = WORDS("spec.signerName")),
     KIND("networking.k8s.io", "v1", "IngressClass", "ingressclasses", .counts_generations = true),
     &ingress_kind,
+    KIND("networking.k8s.io", "v1", "IPAddress", "ipaddresses", .short_names = WORDS("ip"),
+         .name_rule = NAME_PATH_SEGMENT),
     &network_policy_kind,
+    KIND("networking.k8s.io", "v1", "ServiceCIDR", "servicecidrs", WITH_STATUS),
     KIND("policy", "v1", "PodDisruptionBudget", "poddisruptionbudgets", .short_names = WORDS("pdb"),
          .namespaced = true, WITH_STATUS, .needs_version = true, .counts_generations = true,
          .first_status = "{\"disruptionsAllowed\":0,\"currentHealthy\":0,\"desiredHealthy\":0,"
                          "\"expectedPods\":0}",
          .settled_status = observed_budget),
     KIND("storage.k8s.io", "v1", "CSIDriver", "csidrivers", .delete_returns_object = true),
+    KIND("storage.k8s.io", "v1", "CSINode", "csinodes", .delete_returns_object = true),
+    KIND("storage.k8s.io", "v1", "CSIStorageCapacity", "csistoragecapacities", .namespaced = true),
+    KIND("storage.k8s.io", "v1", "VolumeAttachment", "volumeattachments", WITH_STATUS,
+         .delete_returns_object = true),
+    KIND("storage.k8s.io", "v1", "VolumeAttributesClass", "volumeattributesclasses",
+         .short_names = WORDS("vac"), .delete_returns_object = true),
     KIND("storage.k8s.io", "v1", "StorageClass", "storageclasses", .short_names = WORDS("sc"),
          .delete_returns_object = true),
     KIND("admissionregistration.k8s.io", "v1", "MutatingWebhookConfiguration",
@@ -128,6 +161,17 @@ static const struct kind *const kinds[] = {
     &lease_kind,
     KIND("discovery.k8s.io", "v1", "EndpointSlice", "endpointslices", .namespaced = true,
          .counts_generations = true),
+    KIND("node.k8s.io", "v1", "RuntimeClass", "runtimeclasses"),
+    KIND("resource.k8s.io", "v1", "DeviceClass", "deviceclasses", .counts_generations = true),
+    KIND("resource.k8s.io", "v1", "ResourceClaim", "resourceclaims", .namespaced = true,
+         WITH_STATUS),
+    KIND("resource.k8s.io", "v1", "ResourceClaimTemplate", "resourceclaimtemplates",
+         .namespaced = true),
+    KIND("resource.k8s.io", "v1", "ResourceSlice", "resourceslices", .counts_generations = true),
+    KIND("flowcontrol.apiserver.k8s.io", "v1", "FlowSchema", "flowschemas", WITH_STATUS,
+         .counts_generations = true),
+    KIND("flowcontrol.apiserver.k8s.io", "v1", "PriorityLevelConfiguration",
+         "prioritylevelconfigurations", WITH_STATUS, .counts_generations = true),
 };
 
 void kinds_add(struct cluster *cluster)

@@ -15,6 +15,7 @@ void kinds_add(struct cluster *cluster);
 
 /* The rows that have hooks, from the files beside this one. */
 extern const struct kind namespace_kind, config_map_kind, secret_kind, event_kind, lease_kind;
+extern const struct kind newer_event_kind;
 extern const struct kind pod_kind, deployment_kind, replica_set_kind, stateful_set_kind;
 extern const struct kind daemon_set_kind, job_kind, cron_job_kind;
 extern const struct kind service_kind, ingress_kind, network_policy_kind, crd_kind;
@@ -45,11 +46,6 @@ struct default_value {
 };
 
 void defaults_apply(json_t *object, const struct default_value *defaults);
-
-/* Drops nulls, empty lists and empty maps of labels at any depth, as Go's types do. Templates are
- * full of them, and a typed client that writes an object back without them must not seem to change
- * it. */
-void drop_blanks(json_t *value);
 
 /* For the spec of a Pod or of a template, which may be NULL; `field` is its path. */
 void pod_spec_set_defaults(json_t *spec);

@@ -38,7 +38,6 @@ static void set_service_defaults(json_t *service)
                                                     {"spec.sessionAffinity", "\"None\""},
                                                     {"spec.ports.*.protocol", "\"TCP\""},
                                                     {0}};
-    drop_blanks(json_object_get(service, "spec"));
     defaults_apply(service, defaults);
     json_t *spec = json_object_get(service, "spec"), *port;
     size_t index;
@@ -271,7 +270,6 @@ const struct kind ingress_kind = {
 
 static void set_policy_defaults(json_t *policy)
 {
-    drop_blanks(json_object_get(policy, "spec"));
     bool has_egress = json_array_size(value_at(policy, "spec.egress")) > 0;
     const struct default_value defaults[] = {
         {"spec", "{}"},

@@ -91,7 +91,6 @@ void pod_spec_validate(json_t *spec, const char *field, json_t *causes)
 
 static void set_defaults(json_t *pod)
 {
-    drop_blanks(json_object_get(pod, "spec"));
     pod_spec_set_defaults(json_object_get(pod, "spec"));
     defaults_apply(pod, (const struct default_value[]){{"spec.enableServiceLinks", "true"}, {0}});
 }

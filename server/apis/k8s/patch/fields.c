@@ -71,12 +71,6 @@ static void compare_member(struct layout map, json_t *before, json_t *after, con
     if (was == is)
         return;
     struct layout layout = layout_member(map, name);
-    if (layout_has(layout, LAYOUT_ALWAYS)) {
-        if (was == NULL && text_is(json_string_value(is), ""))
-            return;
-        was = was == NULL && before != NULL ? json_null() : was;
-        is = is == NULL && after != NULL ? json_null() : is;
-    }
     struct difference inner = fields_compare(layout, was, is);
     struct buffer key = {0};
     if (inner.written != NULL || inner.removed != NULL)

@@ -244,8 +244,8 @@ static bool merge_member(struct merger *merger, struct layout layout, json_t *ma
         return false;
     if (stored == NULL && patch == NULL)
         return true;
-    bool maps =
-        json_is_object(stored) && json_is_object(patch) && !layout_has(layout, LAYOUT_APPLY_ONLY);
+    bool maps = json_is_object(stored) && json_is_object(patch) &&
+                !layout_has(layout, FIELD_PATCH_REPLACES);
     if (!maps && order == NULL && !(json_is_array(stored) && json_is_array(patch))) {
         if (json_object_set_new_nocheck(map, name, as_content(patch)) != 0)
             json_object_del(map, name);
@@ -287,7 +287,7 @@ static bool delete_scalars(struct merger *merger, struct layout layout, json_t *
     if (*suffix != '/')
         return refuse_format(merger, "primitive list");
     json_t *list = json_object_get(map, suffix + 1);
-    if (json_is_array(list) && layout_has(layout_member(layout, suffix + 1), LAYOUT_SET))
+    if (json_is_array(list) && layout_has(layout_member(layout, suffix + 1), FIELD_PATCH_MERGES))
         json_object_set_new_nocheck(map, suffix + 1, items_without(list, unwanted, NULL));
     return true;
 }

@@ -1,7 +1,7 @@
-/* Fitting a parsed object to the shape of its kind: the work behind schema_decode. */
+/* Fitting a parsed object to the type of its kind: the work behind schema_decode. */
 #pragma once
 
-#include "apis/k8s/schema/shape.h"
+#include "apis/k8s/schema/types.h"
 
 /* The real server has three decoders, each with its own words for a wrong type. */
 enum dialect {
@@ -14,6 +14,8 @@ struct conformance {
     enum dialect dialect;
     json_t *remarks; /* on unknown and repeated fields (failure.h), or NULL */
     struct buffer error;
+    size_t structs;  /* so far */
+    bool allows_nul; /* the field at hand does */
 };
 
 void conformance_free(struct conformance *conformance);
@@ -23,7 +25,7 @@ void conformance_free(struct conformance *conformance);
 json_t *conform_object(struct conformance *conformance, const struct decoding *decoding,
                        json_t *value);
 
-/* An empty object of the decoding's shape, though maybe of another kind. Borrowed. */
+/* An empty object of the decoding's type, though maybe of another kind. Borrowed. */
 json_t *conform_empty(const struct decoding *decoding);
 
 /* Storing loses the difference between `rules: []` and `rules: null`, which ownership still sees.

@@ -1,5 +1,7 @@
 #include "apis/k8s/schema/go.h"
 
+#include <math.h>
+
 static const struct {
     const char *json, *go;
 } type_names[] = {
@@ -21,6 +23,12 @@ const char *go_json_type(const json_t *value)
 const char *go_type(const json_t *value)
 {
     return type_names[json_typeof(value)].go;
+}
+
+json_t *go_number(double real)
+{
+    bool is_whole = fabs(real) < 0x1p63 && real == trunc(real);
+    return is_whole ? json_integer((json_int_t)real) : json_real(real);
 }
 
 void go_add_internal_type(struct buffer *out, const char *api_version, const char *kind)

@@ -9,6 +9,9 @@ const char *go_json_type(const json_t *value);
 /* The type of the value once parsed, such as "[]interface {}". */
 const char *go_type(const json_t *value);
 
+/* A new number as Go prints it, which is without a point if it is whole. NULL if not finite. */
+json_t *go_number(double real);
+
 /* Appends the name that the server has for a kind, such as "rbac.Role". */
 void go_add_internal_type(struct buffer *out, const char *api_version, const char *kind);
 

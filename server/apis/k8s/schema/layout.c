@@ -8,25 +8,17 @@
 
 struct layout layout_of(const struct decoding *decoding)
 {
-    const struct layout_row *row =
-        decoding->custom ? NULL : layout_rows_of(decoding->api_version, decoding->kind);
-    return (struct layout){row != NULL ? row : &layout_of_any_kind, decoding->custom_schema,
-                           decoding->custom};
-}
-
-bool layout_is_known(const struct decoding *decoding)
-{
-    return layout_of(decoding).row != &layout_of_any_kind;
+    return (struct layout){type_of_decoding(decoding), .schema = decoding->custom_schema,
+                           .custom = decoding->custom};
 }
 
 struct layout layout_member(struct layout map, const char *name)
 {
-    const struct layout_row *row = map.row != NULL ? map.row->members : NULL;
-    for (; row != NULL && row->name != NULL; row++)
-        if (strcmp(row->name, name) == 0)
-            return (struct layout){row, .declared = true};
+    const struct k8s_field *field = map.type != NULL ? type_field(map.type, name) : NULL;
+    if (field != NULL)
+        return (struct layout){field->type, field, .declared = true};
     if (!map.custom)
-        return (struct layout){.declared = true};
+        return (struct layout){map.type != NULL ? map.type->item : NULL, .declared = true};
     json_t *property = json_object_get(json_object_get(map.schema, "properties"), name);
     return (struct layout){
         .schema = property != NULL ? property : json_object_get(map.schema, "additionalProperties"),
@@ -37,12 +29,13 @@ struct layout layout_member(struct layout map, const char *name)
 
 struct layout layout_item(struct layout list)
 {
-    return (struct layout){list.row, json_object_get(list.schema, "items"), list.custom, true};
+    return (struct layout){list.type != NULL ? list.type->item : NULL,
+                           .schema = json_object_get(list.schema, "items"), .custom = list.custom};
 }
 
-bool layout_has(struct layout layout, enum layout_flag flag)
+bool layout_has(struct layout layout, enum type_field_flag flag)
 {
-    return layout.row != NULL && (layout.row->flags & flag) != 0;
+    return layout.field != NULL && (layout.field->flags & flag) != 0;
 }
 
 static bool list_type_is(struct layout list, const char *type)
@@ -52,49 +45,38 @@ static bool list_type_is(struct layout list, const char *type)
 
 static bool is_set(struct layout list)
 {
-    return layout_has(list, LAYOUT_SET) || list_type_is(list, "set");
+    return layout_has(list, FIELD_SET) || list_type_is(list, "set");
 }
 
 bool layout_is_granular(struct layout layout, const json_t *value)
 {
     if (json_is_object(value))
-        return !layout_has(layout, layout.item ? LAYOUT_ATOMIC_ITEMS : LAYOUT_ATOMIC) &&
+        return !layout_has(layout, FIELD_ATOMIC) && (layout.type == NULL || !layout.type->atomic) &&
                !text_is(value_text(layout.schema, "x-kubernetes-map-type"), "atomic");
-    if (!json_is_array(value) || (layout.item && !layout.custom) ||
-        layout_has(layout, LAYOUT_PATCH_ONLY))
-        return false;
-    return is_set(layout) || list_type_is(layout, "map") ||
-           (layout.row != NULL && layout.row->key != NULL);
+    return json_is_array(value) && (is_set(layout) || list_type_is(layout, "map") ||
+                                    (layout.field != NULL && layout.field->list_keys != NULL));
 }
 
 json_t *layout_key_names(struct layout list)
 {
-    if (list.row != NULL)
-        return json_pack("[ss*]", list.row->key, list.row->second_key);
+    if (list.field != NULL)
+        return value_from_texts(list.field->list_keys);
     json_t *names = json_array();
     json_array_extend(names, json_object_get(list.schema, LIST_KEYS));
     return names;
 }
 
-/* A new object of the item's key fields, with defaults for those it lacks. */
-static json_t *keys_of(struct layout list, json_t *item)
+/* Adds the item's value for a key, or else the default, if there is either. */
+static void add_key(json_t *keys, struct layout list, json_t *item, const char *name)
 {
-    json_t *keys = json_object(), *name;
-    size_t index;
-    json_t *names = json_object_get(list.schema, LIST_KEYS);
-    json_array_foreach (names, index, name) {
-        const char *key = json_is_string(name) ? json_string_value(name) : "";
-        json_t *value = json_object_get(item, key);
-        json_t *schema = layout_member(layout_item(list), key).schema;
-        json_object_set(keys, key, value != NULL ? value : json_object_get(schema, "default"));
-    }
-    const struct layout_row *row = list.row;
-    if (row == NULL || json_object_set(keys, row->key, json_object_get(item, row->key)) != 0)
-        return keys;
-    if (row->second_key != NULL &&
-        json_object_set(keys, row->second_key, json_object_get(item, row->second_key)) != 0)
-        json_object_set_new(keys, row->second_key, json_string(row->second_default));
-    return keys;
+    if (json_object_set(keys, name, json_object_get(item, name)) == 0)
+        return;
+    struct layout member = layout_member(layout_item(list), name);
+    if (member.field != NULL && member.field->default_json != NULL)
+        json_object_set_new(keys, name,
+                            json_loads(member.field->default_json, JSON_DECODE_ANY, NULL));
+    else
+        json_object_set(keys, name, json_object_get(member.schema, "default"));
 }
 
 bool layout_add_identity(struct buffer *out, struct layout list, json_t *item)
@@ -104,7 +86,11 @@ bool layout_add_identity(struct buffer *out, struct layout list, json_t *item)
         go_marshal(out, item);
         return true;
     }
-    json_t *keys = keys_of(list, item);
+    json_t *keys = json_object();
+    ITEM_EACH (name, json_object_get(list.schema, LIST_KEYS))
+        add_key(keys, list, item, json_is_string(name) ? json_string_value(name) : "");
+    for (size_t i = 0; list.field != NULL && list.field->list_keys[i] != NULL; i++)
+        add_key(keys, list, item, list.field->list_keys[i]);
     bool found = json_is_object(item) && json_object_size(keys) > 0;
     buffer_add(out, "k:");
     go_marshal(out, keys);
@@ -114,9 +100,7 @@ bool layout_add_identity(struct buffer *out, struct layout list, json_t *item)
 
 bool layout_merges(struct layout list, const char **key)
 {
-    *key = NULL;
-    if (list.row == NULL || list.item || layout_has(list, LAYOUT_APPLY_ONLY))
-        return false;
-    *key = list.row->key;
-    return *key != NULL || is_set(list);
+    bool merges = layout_has(list, FIELD_PATCH_MERGES);
+    *key = merges ? list.field->merge_key : NULL;
+    return merges;
 }

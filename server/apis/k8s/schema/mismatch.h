@@ -1,4 +1,4 @@
-/* The words for a value that does not fit its shape. */
+/* The words for a value that does not fit its type. */
 #pragma once
 
 #include "apis/k8s/schema/conform.h"
@@ -17,4 +17,4 @@ struct place {
 void place_add_path(struct buffer *out, const struct place *place);
 
 void mismatch_describe(struct buffer *out, enum dialect dialect, const struct place *place,
-                       const struct shape *wanted, json_t *found);
+                       const struct k8s_type *wanted, json_t *found);

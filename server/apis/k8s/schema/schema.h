@@ -10,6 +10,10 @@
 
 #include "base/buffer.h"
 
+/* An empty struct takes two bytes in a body, and hundreds in memory. */
+enum { SCHEMA_MAX_STRUCTS = 100000 };
+#define SCHEMA_TOO_MANY_STRUCTS "the object has more than 100000 parts"
+
 /* The `fieldValidation` parameter: what to do about unknown and repeated fields. */
 enum field_validation {
     FIELD_VALIDATION_WARN,
@@ -32,14 +36,15 @@ struct decoding {
 void decoding_free(struct decoding *decoding);
 
 /* The object in the body of a POST, PUT or DELETE (kind "DeleteOptions"), in JSON, YAML or
- * protobuf. `content_type` is the header, or NULL. Fails with a 415 for another media type or a
- * kind not known in protobuf, and with a 400 for bad syntax, another kind or version, a wrong type,
- * bad base64, too much nesting, or an unknown field under strict validation.
+ * protobuf. `content_type` is the header, or NULL. Fails with a 415 for another media type, and
+ * with a 400 for bad syntax, another kind or version, a wrong type, bad base64, a bad quantity, too
+ * much nesting, or an unknown field under strict validation.
  *
- * The result has `kind`, `apiVersion` and (DeleteOptions aside) `metadata`. In the kinds of
- * protobuf/, and in every `metadata`, each field is known and has its right type, no string holds a
- * NUL (`data` and `stringData` aside), and empty values are gone unless the real server prints them
- * (`rules: null`, `spec: {}`). Other kinds keep their fields as sent. Nothing is defaulted. */
+ * The result has `kind`, `apiVersion` and (DeleteOptions aside) `metadata`. In built-in kinds, and
+ * in every `metadata`, each field is known and has its right type, no string holds a NUL (`data`
+ * and `stringData` aside), quantities are canonical, and empty values are gone unless the real
+ * server prints them (`rules: null`, `spec: {}`). A custom resource keeps its other fields as sent.
+ * Nothing is defaulted. */
 json_t *schema_decode_body(struct decoding *decoding, const char *content_type,
                            const struct buffer *body);
 

@@ -1,19 +1,24 @@
 #include "apis/k8s/schema/syntax.h"
 
 #include <ctype.h>
+#include <errno.h>
 #include <strings.h>
 
 #include "apis/k8s/schema/failure.h"
-#include "base/node.h"
+#include "apis/k8s/schema/go.h"
+#include "base/read.h"
+#include "base/text.h"
 #include "base/value.h"
 
 enum { MAX_PATH_LENGTH = 1024 };
 
 /* A second pass over text that Jansson has refused. It words the error as Go does, and finds the
- * paths of repeated keys. */
+ * paths of repeated keys and the integers that need more than 64 bits. */
 struct scanner {
     const char *at, *end;
     struct buffer path;
+    struct buffer widened; /* the text up to `copied`, with huge integers written as reals */
+    const char *copied;
     json_t **remarks;
     struct buffer *error;
 };
@@ -79,12 +84,25 @@ static bool scan_string(struct scanner *scan)
     return true;
 }
 
+static void widen_if_huge(struct scanner *scan, const char *integer)
+{
+    errno = 0;
+    if (strtoll(integer, NULL, 10) == 0 || errno != ERANGE ||
+        take(&(struct scanner){scan->at}, ".eE"))
+        return;
+    buffer_append(&scan->widened, scan->copied, (size_t)(scan->at - scan->copied));
+    buffer_add(&scan->widened, ".0");
+    scan->copied = scan->at;
+}
+
 static bool scan_number(struct scanner *scan)
 {
     static const char digits[] = "0123456789";
+    const char *start = scan->at;
     bool negative = take(scan, "-");
     if (!take(scan, "0") && !take_all(scan, digits))
         return unexpected(scan, negative ? "in numeric literal" : "looking for beginning of value");
+    widen_if_huge(scan, start);
     if (take(scan, ".") && !take_all(scan, digits))
         return unexpected(scan, "after decimal point in numeric literal");
     if (!take(scan, "eE"))
@@ -166,13 +184,18 @@ static bool scan_value(struct scanner *scan, int depth)
     return take(scan, "n") ? scan_word(scan, "null") : scan_number(scan);
 }
 
-static bool scan_text(const struct buffer *text, json_t **remarks, struct buffer *error)
+/* Sets `*widened` to text that Jansson can read, if the text is sound. The caller frees it. */
+static bool scan_text(const struct buffer *text, struct buffer *widened, json_t **remarks,
+                      struct buffer *error)
 {
     const char *start = buffer_text(text);
-    struct scanner scan = {start, start + text->length, .remarks = remarks, .error = error};
+    struct scanner scan = {start, start + text->length, .copied = start, .remarks = remarks,
+                           .error = error};
     bool sound = scan_value(&scan, 0);
     buffer_free(&scan.path);
     take_all(&scan, " \t\r\n");
+    buffer_append(&scan.widened, scan.copied, (size_t)(scan.end - scan.copied));
+    *widened = scan.widened;
     return sound && (scan.at == scan.end || unexpected(&scan, "after top-level value"));
 }
 
@@ -184,16 +207,75 @@ json_t *syntax_parse_json(const struct buffer *text, json_t **remarks, struct bu
     if (value != NULL && !value_is_too_deep(value))
         return value;
     json_decref(value);
-    if (!scan_text(text, remarks, error))
-        return NULL;
+    struct buffer widened;
     json_error_t cause;
-    value = json_loadb(buffer_text(text), text->length, flags, &cause);
-    if (value == NULL) {
+    bool sound = scan_text(text, &widened, remarks, error);
+    value = sound ? json_loadb(widened.data, widened.length, flags, &cause) : NULL;
+    buffer_free(&widened);
+    if (sound && value == NULL) {
         /* What follows "near" may be half a character. */
         const char *near = strstr(cause.text, " near ");
         buffer_append(error, cause.text,
                       near != NULL ? (size_t)(near - cause.text) : strlen(cause.text));
         buffer_printf(error, " at offset %d", cause.position);
+    }
+    return value;
+}
+
+/* YAML 1.1 has 0440, 0x10 and 1_000. NULL if the text is no number. */
+static json_t *yaml_number(const char *text)
+{
+    if (text[strspn(text, "+-._0123456789abcdefABCDEFoOxX")] != '\0' ||
+        strchr("+-.0123456789", *text) == NULL)
+        return NULL;
+    char *plain = xstrdup(text), *end = plain;
+    for (; *text != '\0'; text++)
+        if (*text != '_')
+            *end++ = *text;
+    *end = '\0';
+    char *digits = plain + (*plain == '+' || *plain == '-'), *rest;
+    int base = text_after(digits, "0b") != NULL ? 2 : text_after(digits, "0o") != NULL ? 8 : 0;
+    if (base != 0)
+        digits[1] = '0';
+    errno = 0;
+    json_int_t integer = strtoll(plain, &rest, base);
+    json_t *number = rest == end && errno == 0 ? json_integer(integer) : NULL;
+    if (number == NULL && strpbrk(plain, "xX") == NULL) {
+        double real = strtod(plain, &rest);
+        number = rest == end ? go_number(real) : NULL;
+    }
+    free(plain);
+    return number;
+}
+
+/* A plain scalar has the type that YAML 1.1 gives it, as on the real server. */
+static json_t *yaml_scalar(const struct node *node)
+{
+    const char *text = node->text;
+    if (!node->plain)
+        return json_string(text);
+    if (text_is_among(text, WORDS("", "~", "null", "Null", "NULL")))
+        return json_null();
+    if (text_is_among(
+            text, WORDS("y", "Y", "yes", "Yes", "YES", "on", "On", "ON", "true", "True", "TRUE")))
+        return json_true();
+    if (text_is_among(text, WORDS("n", "N", "no", "No", "NO", "off", "Off", "OFF", "false", "False",
+                                  "FALSE")))
+        return json_false();
+    json_t *number = yaml_number(text);
+    return number != NULL ? number : json_string(text);
+}
+
+json_t *syntax_from_yaml(const struct node *node)
+{
+    if (node->type == NODE_SCALAR)
+        return yaml_scalar(node);
+    json_t *value = node->type == NODE_MAPPING ? json_object() : json_array();
+    NODE_EACH (child, node) {
+        if (node->type == NODE_MAPPING)
+            json_object_set_new(value, child->key, syntax_from_yaml(child));
+        else
+            json_array_append_new(value, syntax_from_yaml(child));
     }
     return value;
 }
@@ -209,7 +291,7 @@ json_t *syntax_parse_yaml(const struct buffer *text, json_t **remarks, struct bu
     struct node *root = node_parse(buffer_text(text), text->length, &problem);
     if (root == NULL)
         buffer_printf(error, "yaml: line %d: %s", problem.line, problem.message);
-    value = node_to_json(root);
+    value = root != NULL ? syntax_from_yaml(root) : NULL;
     node_free(root);
     free(problem.message);
     return value;

@@ -1,4 +1,5 @@
 /* Choosing a presentation from the Accept header. */
+#include "apis/k8s/protobuf/protobuf.h"
 #include "apis/k8s/schema/go.h"
 #include "apis/k8s/schema/syntax.h"
 #include "apis/k8s/status.h"
@@ -8,6 +9,7 @@
 struct offer {
     const char *as, *group, *version;
     double quality;
+    bool protobuf;
 };
 
 static const char *const form_names[] = {
@@ -16,14 +18,16 @@ static const char *const form_names[] = {
     [PRESENT_METADATA_LIST] = "PartialObjectMetadataList",
 };
 
-/* Cuts up the text of one media range. Its quality is 0 unless it takes JSON. */
+/* Cuts up the text of one media range. Its quality is 0 unless it takes JSON or protobuf. */
 static struct offer read_offer(char *text)
 {
     const char *type = strtok_r(text, "; ", &text);
     bool json = media_type_is(type, "application/json") || media_type_is(type, "application/*") ||
                 media_type_is(type, "*/*");
-    struct offer offer = {.quality = json};
-    for (const char *parameter; json && (parameter = strtok_r(NULL, "; ", &text)) != NULL;) {
+    bool protobuf = media_type_is(type, PROTOBUF_MEDIA_TYPE);
+    struct offer offer = {.quality = json || protobuf, .protobuf = protobuf};
+    for (const char *parameter;
+         offer.quality > 0 && (parameter = strtok_r(NULL, "; ", &text)) != NULL;) {
         if (text_after(parameter, "as=") != NULL)
             offer.as = parameter + 3;
         else if (text_after(parameter, "g=") != NULL)
@@ -36,8 +40,11 @@ static struct offer read_offer(char *text)
     return offer;
 }
 
-static bool take_offer(struct presentation *presentation, struct offer offer)
+static bool take_offer(struct presentation *presentation, struct offer offer, bool custom)
 {
+    if (offer.protobuf &&
+        (offer.as == NULL ? custom : text_is(offer.as, "Table") || !text_is(offer.version, "v1")))
+        return false;
     if (offer.as == NULL && offer.group == NULL && offer.version == NULL) {
         presentation->form = PRESENT_OBJECT;
         return true;
@@ -55,8 +62,9 @@ static bool take_offer(struct presentation *presentation, struct offer offer)
     return false;
 }
 
-bool presentation_negotiate(struct presentation *presentation, const char *accept)
+bool presentation_negotiate(struct presentation *presentation, const char *accept, bool custom)
 {
+    presentation->protobuf = false;
     presentation->form = PRESENT_OBJECT;
     if (accept == NULL || *accept == '\0' || text_is(accept, "application/json"))
         return true;
@@ -64,8 +72,10 @@ bool presentation_negotiate(struct presentation *presentation, const char *accep
     double best = 0;
     for (char *range; (range = strsep(&rest, ",")) != NULL;) {
         struct offer offer = read_offer(range);
-        if (offer.quality > best && take_offer(presentation, offer))
+        if (offer.quality > best && take_offer(presentation, offer, custom)) {
             best = offer.quality;
+            presentation->protobuf = offer.protobuf;
+        }
     }
     free(copy);
     return best > 0;

@@ -13,8 +13,9 @@ enum presentation_form {
 };
 
 struct presentation {
-    enum presentation_form form; /* these two are set by presentation_negotiate */
-    const char *meta_version;    /* such as "meta.k8s.io/v1" */
+    enum presentation_form form; /* these three are set by presentation_negotiate */
+    bool protobuf;
+    const char *meta_version; /* such as "meta.k8s.io/v1" */
 
     const char *api_version, *kind;
     bool custom;
@@ -24,9 +25,9 @@ struct presentation {
     int64_t now_ms;
 };
 
-/* Takes the best choice of an Accept header (or NULL) that can be answered in JSON. False if there
- * is none, which is a 406. */
-bool presentation_negotiate(struct presentation *presentation, const char *accept);
+/* Takes the best choice of an Accept header (or NULL) that can be answered. Only a built-in kind
+ * can be in protobuf. False if there is no such choice, which is a 406. */
+bool presentation_negotiate(struct presentation *presentation, const char *accept, bool custom);
 
 /* A new Status if the presentation cannot be given for a list, or for one object; else NULL. */
 json_t *presentation_refusal(const struct presentation *presentation, bool list);

@@ -25,7 +25,12 @@ static json_t *selector_of(const struct resource *resource, json_t *parent)
         return json_incref(
             value_at(parent, path_of(resource, "labelSelectorPath", "status.selector")));
     struct buffer text = {0};
-    label_selector_add_text(&text, value_at(parent, "spec.selector"));
+    json_t *given = value_at(parent, "spec.selector");
+    /* A ReplicationController's selector is only labels. */
+    json_t *general = *resource->kind->group == '\0' ? json_pack("{sO*}", "matchLabels", given)
+                                                     : json_incref(given);
+    label_selector_add_text(&text, general);
+    json_decref(general);
     json_t *selector = json_string(buffer_text(&text));
     buffer_free(&text);
     return selector;

@@ -95,7 +95,8 @@ void verbs_handle(struct call *call)
         paths_reply_unknown(call);
     else if (!verb_fits(request, subresource))
         status_send(call, status_general(405));
-    else if (!presentation_negotiate(&request->presentation, http_header(&call->request, "Accept")))
+    else if (!presentation_negotiate(&request->presentation, http_header(&call->request, "Accept"),
+                                     request->resource->definition != NULL))
         status_send(call, status_general(406));
     else if (status_send(call, check_name(request)) ||
              status_send(call, reply_check_presentation(call)))

@@ -17,18 +17,6 @@ struct watch {
     struct timer bookmark, timeout;
 };
 
-static void add_event(struct call *call, const char *type, json_t *object,
-                      const struct record *record)
-{
-    struct buffer *out = &call->response.body;
-    buffer_add(out, "{\"type\":\"");
-    buffer_add(out, type);
-    buffer_add(out, "\",\"object\":");
-    reply_add_object(call, object, record);
-    buffer_add(out, "}\n");
-    request_of(call)->presentation.no_headers = true;
-}
-
 void watch_refuse(struct call *call, json_t *status)
 {
     call->error = status_reason(status);
@@ -47,11 +35,11 @@ static void deliver(struct feed *feed, const struct feed_event *event)
         return;
     bool matched = before != NULL && filter_admits(&watch->filter, before);
     if (after != NULL && filter_admits(&watch->filter, after)) {
-        add_event(watch->call, matched ? "MODIFIED" : "ADDED", after, event->after);
+        reply_add_event(watch->call, matched ? "MODIFIED" : "ADDED", after, event->after);
     } else if (matched) {
         json_t *last = object_edit(before);
         json_object_set_new(object_metadata(last), "resourceVersion", version_new(event->revision));
-        add_event(watch->call, "DELETED", last, NULL);
+        reply_add_event(watch->call, "DELETED", last, NULL);
         json_decref(last);
     } else {
         return;
@@ -70,7 +58,7 @@ static void add_bookmark(struct watch *watch, uint64_t revision, bool ends_initi
         json_pack("{ss ss s{so so*}}", "kind", request->resource->kind->name, "apiVersion",
                   request->resource->api_version, "metadata", "resourceVersion",
                   version_new(revision), "annotations", annotations);
-    add_event(watch->call, "BOOKMARK", object, NULL);
+    reply_add_event(watch->call, "BOOKMARK", object, NULL);
     json_decref(object);
 }
 
@@ -103,7 +91,7 @@ static uint64_t add_initial_events(struct watch *watch)
     uint64_t revision = filter_select_cached(&watch->filter, &view,
                                              request_of(call)->resource->collection, &selection);
     for (size_t i = 0; i < selection.count; i++)
-        add_event(call, "ADDED", selection.records[i]->value, selection.records[i]);
+        reply_add_event(call, "ADDED", selection.records[i]->value, selection.records[i]);
     free(selection.records);
     return revision;
 }
@@ -126,7 +114,7 @@ static void begin_stream(struct watch *watch, uint64_t revision)
     const struct request *request = request_of(call);
     struct collection *collection = request->resource->collection;
     bool is_explicit = json_object_get(request->query, "sendInitialEvents") != NULL;
-    reply_begin(call, 200);
+    reply_begin_events(call);
     call->streaming = true;
     if (is_explicit ? request_flag(request, "sendInitialEvents") : revision == 0) {
         revision = add_initial_events(watch);

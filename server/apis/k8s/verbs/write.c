@@ -4,6 +4,7 @@
 #include "apis/k8s/deletion.h"
 #include "apis/k8s/kinds/kinds.h"
 #include "apis/k8s/object.h"
+#include "apis/k8s/schema/conform.h"
 #include "apis/k8s/storage.h"
 #include "apis/k8s/verbs/metadata.h"
 #include "base/read.h"
@@ -170,8 +171,12 @@ static json_t *check_is_new(const struct write *write)
 
 static json_t *first_status(const struct resource *resource)
 {
-    const char *text = resource->kind->first_status;
-    return text != NULL ? json_loads(text, 0, NULL) : resource->definition ? NULL : json_object();
+    const struct kind *kind = resource->kind;
+    if (kind->first_status != NULL)
+        return json_loads(kind->first_status, 0, NULL);
+    const struct decoding decoding = {resource->api_version, kind->name,
+                                      resource->definition != NULL};
+    return json_deep_copy(json_object_get(conform_empty(&decoding), "status"));
 }
 
 void write_drop_system_fields(const struct write *write)

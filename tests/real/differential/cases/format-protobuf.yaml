@@ -168,4 +168,3 @@ cases:
       - post: $core/services?dryRun=All
         type: protobuf
         base64: azhzAAoNCgJ2MRIHU2VydmljZRINCgMKAWESBhoETm9uZQ==
-        differs: {at: [status, body], why: Any other kind in protobuf gets a 415}

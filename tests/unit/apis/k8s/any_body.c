@@ -29,7 +29,8 @@
 /* What a kind needs beyond the members of `common`. */
 static const char samples[] =
     "{Pod: {spec: " POD "}, Deployment: &w " WORKLOAD ", ReplicaSet: *w, StatefulSet: *w, "
-    "DaemonSet: *w, ReplicationController: *w, Job: {spec: {completions: 1, " TEMPLATE "}}, "
+    "DaemonSet: *w, ReplicationController: {spec: {selector: {a: b}, " TEMPLATE "}}, "
+    "Job: {spec: {completions: 1, " TEMPLATE "}}, "
     "CronJob: {spec: {schedule: x, jobTemplate: {spec: {" TEMPLATE "}}}}, "
     "Service: {spec: {type: LoadBalancer, ports: [{port: 80, name: a}], selector: {a: b}}}, "
     "Ingress: {spec: {rules: [{host: a}], tls: [{}]}}, "
@@ -166,7 +167,8 @@ TEST(no_body_stops_the_server_and_no_refused_one_changes_anything)
         const char *line = test_text("GET /api%s/%s", i > 0 ? "s" : "", version);
         json_t *resources = json_object_get(k8s_must(trial.harness, line, NULL), "resources");
         json_array_foreach (resources, j, resource)
-            if (strchr(value_text(resource, "name"), '/') == NULL)
+            if (strchr(value_text(resource, "name"), '/') == NULL &&
+                value_has_text(json_object_get(resource, "verbs"), "create"))
                 try_kind(&trial, version, resource);
     }
 }

@@ -2,6 +2,8 @@
 
 #include "schema_support.h"
 
+#define META "io.k8s.apimachinery.pkg.apis.meta.v1."
+
 static json_t *document_at(const char *path)
 {
     const struct openapi_kind kinds[] = {
@@ -28,21 +30,22 @@ TEST(the_index_lists_each_group_version)
     CHECK(document_at("/openapi/v4") == NULL);
 }
 
-TEST(a_typed_kind_is_described_by_its_shape)
+TEST(a_typed_kind_is_described_by_its_type)
 {
     json_t *document = document_at("/openapi/v3/api/v1");
     CHECK_FITS(document, "paths: {'/api/v1/namespaces/{namespace}/secrets/{name}': {patch: "
-                         "{parameters: [{name: fieldValidation}], "
+                         "{parameters: [{name: dryRun}, {name: fieldValidation}], "
                          "x-kubernetes-group-version-kind: {kind: Secret}}}}");
-    CHECK_FITS(value_at(document, "components.schemas"),
-               "{core.v1.Secret: {properties: {data: {additionalProperties: {format: byte}}, "
-               "metadata: {$ref: '#/components/schemas/v1.ObjectMeta'}}}, "
-               "v1.ObjectMeta: {properties: {finalizers: {items: {type: string}}}}}");
+    CHECK_FITS(
+        value_at(document, "components.schemas"),
+        "{io.k8s.api.core.v1.Secret: {properties: {data: {additionalProperties: {format: byte}}, "
+        "metadata: {allOf: [{$ref: '#/components/schemas/" META "ObjectMeta'}]}}}, " META
+        "ObjectMeta: {properties: {finalizers: {x-kubernetes-list-type: set}}}}");
 }
 
 TEST(a_custom_kind_is_described_by_its_schema)
 {
     CHECK_FITS(value_at(document_at("/openapi/v3/apis/example.com/v2"), "components.schemas"),
-               "example.com.v2.Widget: {description: A widget., "
+               "com.example.v2.Widget: {description: A widget., "
                "properties: {kind: {type: string}, spec: {type: object}}}");
 }

@@ -12,11 +12,13 @@ TEST(given_makes_every_kind_of_write)
         "- {call: k8s.configmaps.patch, with: {metadata: {name: b}, data: {z: '3'}}}\n"
         "- call: k8s.configmaps.delete\n"
         "  with: {metadata: {name: a, namespace: demo}, propagationPolicy: Orphan}\n"
-        "- {call: k8s.services/status.patch, with: {metadata: {name: kubernetes}, status: {a: "
-        "b}}}\n");
+        "- {call: k8s.services/status.patch, with: {metadata: {name: kubernetes}, status: "
+        "{loadBalancer: "
+        "{ingress: [{hostname: a}]}}}}\n");
     K8S_STEPS(harness, {"GET " K8S_MAPS "/b", NULL, 200, "{data: {x: null, y: '2', z: '3'}}"},
               {"GET " K8S_NAMESPACES "/demo/configmaps", NULL, 200, "{items: []}"},
-              {"GET " K8S_CORE "/services/kubernetes", NULL, 200, "{status: {a: b}}"});
+              {"GET " K8S_CORE "/services/kubernetes", NULL, 200,
+               "{status: {loadBalancer: {ingress: [{hostname: a}]}}}"});
 }
 
 TEST(mistakes_in_a_scenario_are_named)

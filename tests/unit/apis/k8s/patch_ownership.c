@@ -51,10 +51,14 @@ static json_t *ownership(const struct pod *pod)
 TEST(an_update_takes_what_it_changes_and_frees_what_it_removes)
 {
     struct pod pod = {0};
-    update(&pod, "a", "{metadata: {name: p, labels: {x: '1'}}, spec: {x: 1, y: 1}}");
-    CHECK_JSON(ownership(&pod), "{a: [.metadata.labels, .metadata.labels.x, .spec.x, .spec.y]}");
-    update(&pod, "b", "{metadata: {labels: null}, spec: {x: 2, y: 1}}");
-    CHECK_JSON(ownership(&pod), "{a: [.spec.y], b: [.spec.x]}");
+    update(
+        &pod, "a",
+        "{metadata: {name: p, labels: {x: '1'}}, spec: {priority: 1, activeDeadlineSeconds: 1}}");
+    CHECK_JSON(
+        ownership(&pod),
+        "{a: [.metadata.labels, .metadata.labels.x, .spec.activeDeadlineSeconds, .spec.priority]}");
+    update(&pod, "b", "{metadata: {labels: null}, spec: {priority: 2, activeDeadlineSeconds: 1}}");
+    CHECK_JSON(ownership(&pod), "{a: [.spec.activeDeadlineSeconds], b: [.spec.priority]}");
     update(&pod, "b", "{metadata: {managedFields: [{}]}}");
     CHECK_JSON(ownership(&pod), "{}");
 }
@@ -63,14 +67,14 @@ TEST(a_conflict_names_every_field_and_force_takes_them)
 {
     struct pod pod = {0};
     const char *rival =
-        "spec: {x: 2, containers: [{name: c, ports: [{containerPort: 80, name: b}]}]}";
+        "spec: {priority: 2, containers: [{name: c, ports: [{containerPort: 80, name: b}]}]}";
     apply(&pod, "a", "spec: {containers: [{name: c, ports: [{containerPort: 80, name: a}]}]}");
-    update(&pod, "u", "spec: {x: 1}");
+    update(&pod, "u", "spec: {priority: 1}");
     CHECK(!apply(&pod, "b", rival));
     CHECK_TEXT(failure_of(pod.decoding),
                "409 Apply failed with 2 conflicts: conflicts with \"a\":\n"
                "- .spec.containers[name=\"c\"].ports[containerPort=80,protocol=\"TCP\"].name\n"
-               "conflicts with \"u\" using v1:\n- .spec.x");
+               "conflicts with \"u\" using v1:\n- .spec.priority");
     pod.manager.force = true;
     CHECK(apply(&pod, "b", rival));
     CHECK_FITS(ownership(&pod), "{u: null}");
@@ -80,44 +84,47 @@ TEST(a_conflict_names_every_field_and_force_takes_them)
 TEST(a_field_goes_when_its_last_applier_leaves_it_out)
 {
     struct pod pod = {0};
-    apply(&pod, "a", "spec: {x: 1, y: 1, volumes: [{name: a}, {name: b}]}");
-    apply(&pod, "b", "spec: {y: 1, volumes: [{name: c}, {name: b}]}");
+    apply(&pod, "a",
+          "spec: {priority: 1, activeDeadlineSeconds: 1, volumes: [{name: a}, {name: b}]}");
+    apply(&pod, "b", "spec: {activeDeadlineSeconds: 1, volumes: [{name: c}, {name: b}]}");
     CHECK_JSON(value_at(pod.live, "spec.volumes"), "[{name: a}, {name: c}, {name: b}]");
     apply(&pod, "a", "{}");
-    CHECK_JSON(value_at(pod.live, "spec"), "{y: 1, volumes: [{name: c}, {name: b}]}");
+    CHECK_JSON(value_at(pod.live, "spec"),
+               "{activeDeadlineSeconds: 1, volumes: [{name: c}, {name: b}], containers: null}");
 }
 
 TEST(the_status_is_owned_only_through_its_subresource)
 {
     struct pod pod = {.manager.separate_status = true};
-    apply(&pod, "a", "{spec: {x: 1}, status: {x: 1}}");
+    apply(&pod, "a", "{spec: {priority: 1}, status: {observedGeneration: 1}}");
     pod.manager.subresource = "status";
-    update(&pod, "b", "{spec: {x: 2}, status: {x: 2}}");
-    CHECK_JSON(ownership(&pod), "{a: [.spec.x], b: [.status.x]}");
+    update(&pod, "b", "{spec: {priority: 2}, status: {observedGeneration: 2}}");
+    CHECK_JSON(ownership(&pod), "{a: [.spec.priority], b: [.status.observedGeneration]}");
 }
 
 TEST(kubectl_takes_over_what_is_as_it_last_applied_it)
 {
     struct pod pod = {0};
     update(&pod, "old",
-           "{spec: {x: 1, y: 2}, metadata: {annotations: "
+           "{spec: {priority: 1, activeDeadlineSeconds: 2}, metadata: {annotations: "
            "{kubectl.kubernetes.io/last-applied-configuration: "
-           "'{\"apiVersion\":\"v1\",\"spec\":{\"x\":1,\"y\":1}}'}}}");
-    CHECK(!apply(&pod, "other", "spec: {x: 3}"));
-    CHECK(!apply(&pod, "kubectl", "spec: {x: 3, y: 3}"));
-    CHECK_CONTAINS(failure_of(pod.decoding), "1 conflict: conflict with \"old\" using v1: .spec.y");
-    CHECK(apply(&pod, "kubectl", "spec: {x: 3}"));
-    CHECK_CONTAINS(text_of(value_at(pod.live, "metadata.annotations")), "{\\\"x\\\":3}}\\n");
+           "'{\"apiVersion\":\"v1\",\"spec\":{\"priority\":1,\"activeDeadlineSeconds\":1}}'}}}");
+    CHECK(!apply(&pod, "other", "spec: {priority: 3}"));
+    CHECK(!apply(&pod, "kubectl", "spec: {priority: 3, activeDeadlineSeconds: 3}"));
+    CHECK_CONTAINS(failure_of(pod.decoding),
+                   "1 conflict: conflict with \"old\" using v1: .spec.activeDeadlineSeconds");
+    CHECK(apply(&pod, "kubectl", "spec: {priority: 3}"));
+    CHECK_CONTAINS(text_of(value_at(pod.live, "metadata.annotations")), "{\\\"priority\\\":3}}\\n");
 }
 
 TEST(only_ten_updaters_are_kept_apart)
 {
     struct pod pod = {0};
     for (int i = 0; i < 12; i++)
-        update(&pod, test_text("m%d", i), test_text("spec: {x%d: 1}", i));
+        update(&pod, test_text("m%d", i), test_text("spec: {overhead: {x%d: '1'}}", i));
     CHECK_INT(json_object_size(ownership(&pod)), 10);
-    CHECK_FITS(ownership(&pod),
-               "{ancient-changes: [.spec.x0, .spec.x1, .spec.x2], m3: [.spec.x3]}");
+    CHECK_FITS(ownership(&pod), "{ancient-changes: [.spec.overhead, .spec.overhead.x0, "
+                                ".spec.overhead.x1, .spec.overhead.x2], m3: [.spec.overhead.x3]}");
 }
 
 static json_t *random_fields(uint64_t *seed)
@@ -128,9 +135,10 @@ static json_t *random_fields(uint64_t *seed)
         const char *name = test_text("n%d", (int)((first + i * stride) % 5));
         int number = (int)test_random(seed, 2);
         json_array_append_new(value_at(fields, "metadata.finalizers"), json_string(name));
-        json_array_append_new(value_at(fields, "spec.volumes"),
-                              json_pack("{ss si}", "name", name, "size", number));
-        json_object_set_new(value_at(fields, "spec"), name, json_integer(number));
+        json_array_append_new(
+            value_at(fields, "spec.volumes"),
+            json_pack("{ss s{ss}}", "name", name, "hostPath", "path", number ? "a" : "b"));
+        json_object_set_new(value_at(fields, "metadata.labels"), name, json_sprintf("%d", number));
     }
     return fields;
 }
@@ -165,6 +173,8 @@ TEST(a_forced_apply_holds_is_idempotent_and_leaves_nothing_behind)
         }
         for (size_t i = 0; i < COUNT(managers); i++)
             apply(&pod, managers[i], "{}");
-        CHECK_JSON(pod.live, "{kind: Pod, apiVersion: v1, metadata: {}}");
+        CHECK_JSON(
+            pod.live,
+            "{kind: Pod, apiVersion: v1, metadata: {}, spec: {containers: null}, status: {}}");
     }
 }

@@ -1,3 +1,6 @@
+#include "apis/k8s/protobuf/protobuf.h"
+
+#include "apis/k8s/protobuf/wire.h"
 #include "base/text.h"
 #include "schema_support.h"
 
@@ -67,11 +70,69 @@ TEST(a_body_gives_the_same_object_as_its_json_twin)
     }
 }
 
-TEST(another_kind_is_refused_by_name)
+/* With `zero`, each field is set to its zero value. */
+static json_t *filled(const struct k8s_type *type, bool zero, int depth)
 {
-    struct decoding *decoding = decoding_for("apps/v1", "Deployment");
-    CHECK(decode(decoding, &(struct buffer){"k8s", 4}) == NULL);
-    CHECK_CONTAINS(failure_of(decoding), "415 Raceway does not read the kind Deployment");
+    static const char *const scalars[][2] = {
+        [TYPE_ANY] = {"{\"a\":[1]}", "{}"},
+        [TYPE_TEXT] = {"\"t\"", "\"\""},
+        [TYPE_BYTES] = {"\"AP8=\"", "\"\""},
+        [TYPE_BOOL] = {"true", "false"},
+        [TYPE_INT32] = {"-7", "0"},
+        [TYPE_INT64] = {"8589934592", "0"},
+        [TYPE_DOUBLE] = {"0.5", "0"},
+        [TYPE_TIME] = {"\"2020-01-02T03:04:05Z\"", "null"},
+        [TYPE_MICRO_TIME] = {"\"2020-01-02T03:04:05.000006Z\"", "null"},
+        [TYPE_QUANTITY] = {"\"1024Mi\"", "0"},
+        [TYPE_INT_OR_TEXT] = {"\"5%\"", "0"},
+    };
+    if (type->form < TYPE_STRUCT)
+        return json_loads(scalars[type->form][zero], JSON_DECODE_ANY, NULL);
+    if (type->form == TYPE_CHOICE)
+        return filled(type->fields[zero].type, zero, depth);
+    if (type->item != NULL)
+        return type->form == TYPE_LIST ? json_pack("[o]", filled(type->item, zero, depth))
+                                       : json_pack("{so}", "k", filled(type->item, zero, depth));
+    CHECK(type->count <= TYPE_MAX_FIELDS);
+    json_t *object = json_object();
+    depth += text_is(type->go_name, "v1.JSONSchemaProps");
+    for (const struct k8s_field *field = type->fields;
+         depth <= 2 && field < type->fields + type->count; field++)
+        if (field->number != 0 || type->embedded != NULL)
+            json_object_set_new(object, field->name, filled(field->type, zero, depth));
+    return object;
+}
+
+TEST(every_field_of_every_kind_survives_a_round_trip)
+{
+    for (size_t i = 0; i < 2 * typed_kind_count; i++) {
+        const struct k8s_typed_kind *kind = &typed_kinds[i / 2];
+        test_context("%s %s, zero: %zu", kind->api_version, kind->kind, i % 2);
+        struct decoding *decoding = decoding_for(kind->api_version, kind->kind);
+        json_t *object =
+            test_keep(schema_decode(decoding, test_keep(filled(kind->type, i % 2, 0))));
+        struct buffer body = {0};
+        size_t start = protobuf_open_body(&body, kind->api_version, kind->kind);
+        protobuf_add_fields(&body, kind->type, object);
+        wire_close(&body, start);
+        json_t *read = decode(decoding, &body);
+        if (CHECK(object != NULL && read != NULL))
+            CHECK_TEXT(text_of(read), text_of(object));
+        buffer_free(&body);
+    }
+}
+
+TEST(too_many_parts_are_refused)
+{
+    struct buffer body = {0};
+    size_t start = protobuf_open_body(&body, "v1", "ServiceAccount");
+    for (int i = 0; i < SCHEMA_MAX_STRUCTS; i++)
+        wire_add_text(&body, 2, "");
+    wire_close(&body, start);
+    struct decoding *decoding = decoding_for("v1", "ServiceAccount");
+    CHECK(decode(decoding, &body) == NULL);
+    CHECK_CONTAINS(failure_of(decoding), "more than 100000 parts");
+    buffer_free(&body);
 }
 
 TEST(text_is_neither_cut_at_a_nul_nor_taken_if_it_is_not_utf8)
@@ -88,7 +149,7 @@ TEST(text_is_neither_cut_at_a_nul_nor_taken_if_it_is_not_utf8)
     CHECK_CONTAINS(failure_of(decoding), "invalid UTF-8");
 }
 
-TEST(a_message_that_is_repeated_without_end_is_refused)
+TEST(a_message_that_is_repeated_is_merged)
 {
     enum { REPEATS = 1 << 12 };
     struct buffer body = {0};
@@ -96,8 +157,7 @@ TEST(a_message_that_is_repeated_without_end_is_refused)
     for (int i = 0; i < REPEATS; i++)
         buffer_append(&body, "\x0a\x02\x72\x00", 4); /* metadata with one finalizer */
     struct decoding *decoding = decoding_for("v1", "Secret");
-    CHECK(decode(decoding, &body) == NULL);
-    CHECK_INT(value_integer(decoding->failure, "code"), 400);
+    CHECK_INT(json_array_size(value_at(decode(decoding, &body), "metadata.finalizers")), REPEATS);
     buffer_free(&body);
 }
 

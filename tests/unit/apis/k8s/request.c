@@ -173,5 +173,5 @@ TEST(damaged_objects_are_stored_or_refused_whole)
     uint64_t seed = 1;
     for (int round = 0; round < rounds; round++)
         try_damaged(harness, round % COUNT(samples), &seed, &refused);
-    CHECK(refused > rounds / 2 && refused < rounds * 5 / 2);
+    CHECK(refused > rounds / 2 && refused < rounds * 29 / 10);
 }

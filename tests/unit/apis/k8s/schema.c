@@ -25,7 +25,8 @@ TEST(objects_come_out_as_the_real_server_prints_them)
          "\"metadata\":{\"deletionTimestamp\":\"2020-02-29T23:30:00Z\"},\"spec\":{},\"status\":{}"
          "}"},
         {"apps/v1", "Deployment", "#\n{spec: {any: null}, metadata: {name: '', other: 1}}",
-         "\"metadata\":{},\"spec\":{\"any\":null}}"},
+         "\"metadata\":{},\"spec\":{\"selector\":null,\"template\":{\"metadata\":{},\"spec\":{"
+         "\"containers\":null}},\"strategy\":{}},\"status\":{}}"},
     };
     for (size_t i = 0; i < COUNT(rows); i++) {
         test_context("%s", rows[i].given);

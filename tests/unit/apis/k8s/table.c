@@ -9,7 +9,7 @@
 
 static json_t *table_of(struct presentation presentation, json_t *object)
 {
-    presentation_negotiate(&presentation, AS("Table"));
+    presentation_negotiate(&presentation, AS("Table"), false);
     presentation.now_ms = CLOCK_MANUAL_START_MS + 90000;
     json_object_set(object, "metadata",
                     test_json("{name: n, creationTimestamp: 2030-01-01T00:00:00Z}"));
@@ -158,7 +158,7 @@ TEST(the_best_offer_that_json_can_meet_is_taken)
     for (size_t i = 0; i < COUNT(offers); i++) {
         test_context("row %zu", i);
         struct presentation presentation = {0};
-        bool met = presentation_negotiate(&presentation, offers[i].accept);
+        bool met = presentation_negotiate(&presentation, offers[i].accept, true);
         CHECK_INT(met ? (int)presentation.form : -1, offers[i].form);
     }
 }
