@@ -2,9 +2,9 @@
 
 #include <strings.h>
 
-#include "apis/osb/schema.h"
 #include "base/text.h"
 #include "base/value.h"
+#include "jsonschema/jsonschema.h"
 
 enum {
     LARGEST_SCHEMA = 64 << 10,
@@ -122,7 +122,10 @@ static json_t *read_schema(struct catalog_reader *reader, const struct node *nod
     else if (json_dumpb(schema, NULL, 0, JSON_COMPACT) > LARGEST_SCHEMA)
         problem_at(reader->problem, node, "a schema cannot be larger than 64 kB");
     else if (reader->plan->checks_parameters)
-        osb_schema_vet(node, reader->problem);
+        jsonschema_vet(node,
+                       "to serve this schema unchecked, give the plan "
+                       "\"raceway: {check_parameters: false}\"",
+                       reader->problem);
     return schema;
 }
 

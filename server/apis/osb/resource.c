@@ -1,6 +1,5 @@
 #include "apis/osb/resource.h"
-
-#include "apis/osb/schema.h"
+#include "jsonschema/check.h"
 
 json_t *osb_stored(const struct call *call)
 {
@@ -58,7 +57,7 @@ bool osb_check_parameters(struct call *call, const struct osb_plan *plan, const 
     if (rules == NULL || !plan->checks_parameters)
         return true;
     json_t *given = json_object_get(call->params, "parameters"), *none = json_object();
-    char *wrong = osb_schema_check(rules, given != NULL ? given : none, "parameters");
+    char *wrong = jsonschema_first_problem(rules, given != NULL ? given : none, "parameters");
     bool fits = wrong == NULL || osb_refusef(call, OSB_BAD_REQUEST, "Invalid request: %s.", wrong);
     json_decref(none);
     free(wrong);

@@ -1,4 +1,4 @@
-#include "apis/osb/schema.h"
+#include "jsonschema/check.h"
 #include "support/test.h"
 
 static const struct {
@@ -19,6 +19,7 @@ static const struct {
     {"{minProperties: 1, maxProperties: 1}", "[{a: 1}, []]", "[{}, {a: 1, b: 2}]"},
     {"{pattern: 'b+?'}", "[abbc, 1]", "[ac]"},
     {"{pattern: '^(?:\\d{2}|[\\-\\w\\.]\\s\\.)$'}", "['12', '- .', '_ .']", "['1', '+ .', 'a b']"},
+    {"{pattern: '^(?!b)(.)\\1\\u00e9$'}", "[aaé, ééé]", "[bbé, abé, \"aaé\\n\"]"},
     {"{uniqueItems: true}", "[[1, '1']]", "[[{a: 1, b: 2}, {b: 2, a: 1}]]"},
     {"{uniqueItems: false}", "[[1, 1]]", "[]"},
     {"{required: [a]}", "[{a: null}, 1]", "[{b: 1}]", "p.a is required"},
@@ -39,7 +40,7 @@ static const char *vet(const char *schema)
 {
     struct problem problem = {0};
     struct node *node = node_parse(schema, strlen(schema), &problem);
-    osb_schema_vet(node, &problem);
+    jsonschema_vet(node, "advice", &problem);
     node_free(node);
     test_defer(free, problem.message);
     return problem.message;
@@ -47,7 +48,7 @@ static const char *vet(const char *schema)
 
 static const char *check_value(const char *schema, json_t *value)
 {
-    char *message = osb_schema_check(test_json(schema), value, "p");
+    char *message = jsonschema_first_problem(test_json(schema), value, "p");
     test_defer(free, message);
     return message;
 }
@@ -68,10 +69,37 @@ TEST(each_keyword_tells_values_apart)
     }
 }
 
-TEST(a_pattern_is_not_tried_on_long_text)
+TEST(a_pattern_is_tried_on_long_text_but_not_for_long)
 {
-    CHECK_CONTAINS(check_value("{pattern: a}", test_keep(json_sprintf("a%5000s", ""))),
-                   "longer than");
+    json_t *text = test_keep(json_sprintf("%500000s!", ""));
+    CHECK(check_value("{pattern: '^ +!$'}", text) == NULL);
+    CHECK_TEXT(check_value("{not: {pattern: ' +[ab]'}}", text),
+               "p takes too long to check against its pattern");
+}
+
+TEST(a_wide_schema_on_a_long_list_is_given_up)
+{
+    json_t *choices = test_keep(json_array()), *list = test_keep(json_array());
+    for (int i = 0; i < 10000; i++) {
+        json_array_append_new(choices, json_integer(i));
+        json_array_append_new(list, json_integer(0));
+    }
+    json_t *schema = test_keep(json_pack("{s{sO}}", "items", "enum", choices));
+    char *message = jsonschema_first_problem(schema, list, "p");
+    CHECK_CONTAINS(message, "takes too long to check against its schema");
+    free(message);
+}
+
+TEST(what_has_not_changed_may_stay_wrong)
+{
+    struct jsonschema *schema =
+        jsonschema_compile(test_json("{additionalProperties: {maximum: 1}}"), &jsonschema_standard);
+    struct violations found =
+        jsonschema_check(schema, test_json("{a: 2, b: 3}"), test_json("{a: 2, b: 2}"), NULL);
+    if (CHECK_INT(found.count, 1))
+        CHECK_TEXT(found.all->path, "b");
+    violations_free(&found);
+    jsonschema_free(schema);
 }
 
 TEST(a_schema_that_cannot_be_enforced_is_refused)
@@ -86,7 +114,6 @@ TEST(a_schema_that_cannot_be_enforced_is_refused)
         {"{properties: {a: string}}", "a schema must be a mapping"},
         {"{items: [{}]}", "a schema must be a mapping"},
         {"{pattern: '('}", "regular expression"},
-        {"{pattern: '(a)\\1'}", "regular expression"},
         {"{pattern: 'a\\'}", "regular expression"},
         {"{anyOf: [{}, {not: {$ref: a}}]}", "cannot check \"$ref\""},
     };
