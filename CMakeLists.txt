@@ -23,7 +23,7 @@ endif()
 
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(SERVER_LIBRARIES REQUIRED IMPORTED_TARGET
-  libevent_core libevent_extra jansson>=2.14 openssl>=3 yaml-0.1 libpcre2-8 libseccomp)
+  libevent_core libevent_extra jansson>=2.14 openssl>=3 yaml-0.1 libpcre2-8 libseccomp expat)
 include(cmake/llhttp.cmake)
 include(cmake/scenarios.cmake)
 include(cmake/embed.cmake)

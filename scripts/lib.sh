@@ -32,7 +32,7 @@ need_packages() {
 need_build_packages() {
     need_packages gcc libc6-dev make cmake pkg-config libevent-dev libjansson-dev libssl-dev \
         libyaml-dev libcurl4-openssl-dev libcunit1-dev \
-        libpcre2-dev libseccomp-dev
+        libpcre2-dev libseccomp-dev libexpat1-dev
     pkg-config --exists libllhttp || need_packages node-llhttp
 }
 

@@ -21,6 +21,12 @@ struct api {
     bool underlying;
     const struct api_traits *traits; /* optional */
 
+    /* See upstream.h. The first is optional, and the second is set only in a copy that forwards. */
+    const struct api_proxy *proxy;
+    const struct upstream *upstream;
+    /* Only the upstream knows what exists, so a scenario can neither set that nor test it. */
+    bool state_is_unknown;
+
     /* Reads the settings (NULL if none; read.h has the readers), fills the store with what exists
      * at first, and returns the API's state. `stop` follows even after a problem. */
     void *(*start)(struct world *world, const struct node *settings, struct problem *problem);

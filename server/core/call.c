@@ -83,44 +83,64 @@ void call_decode(struct call *call, const struct service *service, struct http_r
 }
 
 struct question {
-    void *handle; /* NULL once it is answered */
+    bool is_open;
+    void *handle; /* NULL if nothing was sent */
     call_continuation *next;
     struct outbound_answer answer;
 };
 
+static void close_question(struct call *call, struct outbound_answer answer)
+{
+    call->question->is_open = false;
+    call->question->answer = answer;
+    call->wake(call);
+}
+
 static void on_answer(void *context, struct outbound_answer *answer)
 {
     struct call *call = context;
-    call->question->handle = NULL;
-    call->question->answer = *answer;
+    close_question(call, *answer);
     answer->response = (struct http_response){0};
-    struct world *world = call->world;
-    call->wake(call);
-    world_run(world);
+    world_run(call->world);
+}
+
+static bool open_question(struct call *call, bool is_possible, call_continuation *next)
+{
+    if (!is_possible || call->wake == NULL) {
+        next(call, &(struct outbound_answer){OUTBOUND_NOT_SENT, "this call cannot wait for it"});
+        return false;
+    }
+    assert(call->question == NULL);
+    call->question = NEW(struct question);
+    *call->question = (struct question){.is_open = true, .next = next};
+    return true;
 }
 
 void call_ask(struct call *call, const struct outbound_request *request, call_continuation *next)
 {
     struct outbound *outbound = call->world->endpoint.outbound;
-    if (outbound == NULL || call->wake == NULL) {
-        next(call, &(struct outbound_answer){OUTBOUND_NOT_SENT, "this call cannot wait for it"});
-        return;
-    }
-    assert(call->question == NULL);
-    call->question = NEW(struct question);
-    call->question->next = next;
-    call->question->handle = outbound->send(outbound, request, on_answer, call);
+    if (open_question(call, outbound != NULL, next))
+        call->question->handle = outbound->send(outbound, request, on_answer, call);
+}
+
+void call_wait(struct call *call, call_continuation *next)
+{
+    open_question(call, true, next);
+}
+
+void call_resume(struct call *call)
+{
+    if (call->question->is_open)
+        close_question(call, (struct outbound_answer){0});
 }
 
 void call_stop_asking(struct call *call)
 {
-    struct question *question = call->question;
-    if (question != NULL && question->handle != NULL) {
-        struct outbound *outbound = call->world->endpoint.outbound;
-        outbound->cancel(outbound, question->handle);
-        question->handle = NULL;
-        question->answer = (struct outbound_answer){OUTBOUND_NOT_SENT, "the run has ended"};
-        call->wake(call);
+    struct outbound *outbound = call->world->endpoint.outbound;
+    if (call->question != NULL && call->question->is_open) {
+        if (call->question->handle != NULL)
+            outbound->cancel(outbound, call->question->handle);
+        close_question(call, (struct outbound_answer){OUTBOUND_NOT_SENT, "the run has ended"});
     }
     call->wake = NULL;
 }

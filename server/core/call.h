@@ -53,6 +53,9 @@ struct call {
     /* What stands for the object of an operation with OBJECT_FORM_PATH. It lives in `request`. */
     const char *path;
 
+    /* A rule may hide what this write changes, or `explore` wants to know who would notice. */
+    bool may_lag;
+
     /* What the handler reads through; ready when it runs. */
     struct view view;
     struct scan_budget budget;
@@ -104,6 +107,11 @@ void call_handle(struct call *call);
  * write in the last step only. If the call cannot wait, as a scenario's own cannot, `next` runs at
  * once with OUTBOUND_NOT_SENT. */
 void call_ask(struct call *call, const struct outbound_request *request, call_continuation *next);
+
+/* As call_ask, but sends nothing: the API itself ends the wait, with call_resume. That does nothing
+ * if the wait has been given up. */
+void call_wait(struct call *call, call_continuation *next);
+void call_resume(struct call *call);
 
 /* Gives up the wait for an outside answer, and any later one. */
 void call_stop_asking(struct call *call);

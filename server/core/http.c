@@ -71,18 +71,45 @@ bool http_is_hop_by_hop(const char *name)
     return false;
 }
 
-char *http_response_header(const struct http_response *response, const char *name)
+static char *find_header_line(const struct http_response *response, const char *name)
 {
     size_t length = strlen(name);
-    for (const char *line = buffer_text(&response->headers); *line != '\0';
-         line = strchr(line, '\n') + 1) {
+    for (char *line = response->headers.data; line != NULL && *line != '\0';
+         line = strchr(line, '\n') + 1)
         if ((*line | 0x20) == (*name | 0x20) && strncasecmp(line, name, length) == 0 &&
-            line[length] == ':') {
-            const char *value = line + length + 1 + strspn(line + length + 1, " ");
-            return xstrndup(value, strcspn(value, "\r"));
-        }
-    }
+            line[length] == ':')
+            return line;
     return NULL;
+}
+
+char *http_response_header(const struct http_response *response, const char *name)
+{
+    const char *line = find_header_line(response, name);
+    if (line == NULL)
+        return NULL;
+    const char *value = line + strlen(name) + 1;
+    value += strspn(value, " ");
+    return xstrndup(value, strcspn(value, "\r"));
+}
+
+void http_remove_header(struct http_response *response, const char *name)
+{
+    char *line = find_header_line(response, name);
+    if (line == NULL)
+        return;
+    const char *rest = strchr(line, '\n') + 1;
+    memmove(line, rest, strlen(rest) + 1);
+    response->headers.length -= (size_t)(rest - line);
+}
+
+void http_copy_request(struct http_request *copy, const struct http_request *request)
+{
+    char *target = xasprintf("%s%s%s", request->path, *request->query ? "?" : "", request->query);
+    copy->method = request->method;
+    http_set_target(copy, target);
+    buffer_append(&copy->headers, request->headers.data, request->headers.length);
+    buffer_append(&copy->body, request->body.data, request->body.length);
+    free(target);
 }
 
 void http_reply_json(struct http_response *response, int status, const json_t *body)

@@ -50,12 +50,18 @@ void http_add_header(struct http_response *response, const char *name, const cha
 /* The first value of a header, for the caller to free; or NULL. */
 char *http_response_header(const struct http_response *response, const char *name);
 
+/* Removes its first line, if there is one. */
+void http_remove_header(struct http_response *response, const char *name);
+
 /* Replaces the whole response with a JSON one. `body` is borrowed. */
 void http_reply_json(struct http_response *response, int status, const json_t *body);
 
 /* Replaces the whole response with plain text. */
 void http_reply_text(struct http_response *response, int status, const char *format, ...)
     PRINTF_LIKE(3, 4);
+
+/* Fills a zeroed request with the method, target, headers and body of another. */
+void http_copy_request(struct http_request *copy, const struct http_request *request);
 
 void http_request_free(struct http_request *request);
 

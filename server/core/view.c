@@ -60,6 +60,22 @@ const struct record *view_get(struct view *view, const struct collection *collec
     return entry != NULL ? consult(view, entry) : NULL;
 }
 
+bool view_may_be_stale(const struct view *view, const struct collection *collection,
+                       const char *name)
+{
+    const struct entry *entry =
+        collection->stale_windows > 0 ? map_get(&collection->entries, name) : NULL;
+    if (entry == NULL || !entry_is_stale_for(entry, view))
+        return false;
+    /* A window with no audience only observes. */
+    LIST_EACH (struct hidden_change, change, &entry->hidden_changes) {
+        const struct audience *audience = change->stale->audience;
+        if (audience != NULL && audience->includes(audience, view))
+            return true;
+    }
+    return false;
+}
+
 struct scan view_scan(struct view *view, const struct collection *collection, const char *prefix)
 {
     return (struct scan){.view = view,

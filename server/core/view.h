@@ -35,6 +35,11 @@ const char *view_caller(const struct view *view);
 const struct record *view_get(struct view *view, const struct collection *collection,
                               const char *name);
 
+/* Whether a lag over the object is for this view. Unlike view_get, this does not count as a look,
+ * so the lag may still let the view through. */
+bool view_may_be_stale(const struct view *view, const struct collection *collection,
+                       const char *name);
+
 /* Visits, in name order, the objects whose names start with `prefix`. Each one passed counts as
  * consulted, so look up by name wherever that will do. Writing during a scan is safe.
  *

@@ -14,7 +14,6 @@ struct endpoint {
     const char *ca_pem;        /* the roots that the scenario has last put in ca.pem */
     struct tls_io *tls_io;     /* NULL where no client can come */
     struct outbound *outbound; /* NULL where no request may be sent */
-    json_t *upstreams; /* by API name, the origin that its calls are forwarded to; may be NULL */
 };
 
 struct api;

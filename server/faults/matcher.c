@@ -6,6 +6,7 @@
 #include "base/read.h"
 #include "base/text.h"
 #include "base/value.h"
+#include "core/upstream.h"
 #include "faults/where.h"
 
 void rule_reader_list_operations(struct rule_reader *reader)
@@ -70,18 +71,22 @@ json_t *read_globs(const struct node *node, struct problem *problem)
     return globs;
 }
 
+static bool glob_admits_any(const char *glob, json_t *names)
+{
+    ITEM_EACH (name, names)
+        if (glob_admits(glob, json_string_value(name), FNM_CASEFOLD))
+            return true;
+    return false;
+}
+
 json_t *read_name_globs(const struct node *node, const char *what, json_t *known,
                         struct problem *problem)
 {
     json_t *globs = read_globs(node, problem);
     const struct node *item = globs != NULL && node->first != NULL ? node->first : node;
-    for (size_t i = 0; i < json_array_size(globs) && problem->message == NULL; i++) {
-        size_t tried = 0, count = json_array_size(known);
-        while (
-            tried < count &&
-            !glob_admits(item->text, json_string_value(json_array_get(known, tried)), FNM_CASEFOLD))
-            tried++;
-        if (tried == count)
+    for (size_t i = 0; item != NULL && i < json_array_size(globs) && problem->message == NULL;
+         i++) {
+        if (!glob_admits_any(item->text, known))
             problem_unknown(problem, item, what, item->text, known);
         item = item->next;
     }
@@ -205,11 +210,33 @@ static void read_exceptions(struct matcher *matcher, const struct node *node,
     }
 }
 
+/* Says so if an operation is unknown only for want of an upstream. */
+static void refuse_upstream_operations(const struct node *node, struct rule_reader *reader)
+{
+    NODE_EACH (item, node)
+        refuse_upstream_operations(item, reader);
+    if (node == NULL || node->text == NULL || glob_admits_any(node->text, reader->operations))
+        return;
+    for (size_t i = 0; i < reader->services->count; i++) {
+        const struct api *api = reader->services->all[i].api;
+        if (api->proxy == NULL || api->proxy->list_operations == NULL || api->upstream != NULL)
+            continue;
+        json_t *names = json_array();
+        api->proxy->list_operations(names);
+        if (glob_admits_any(node->text, names))
+            problem_at(reader->problem, node, "%s is not built in; add --upstream %s=%s",
+                       node->text, api->name,
+                       api->proxy->program ? api->proxy->program->name : "URL");
+        json_decref(names);
+    }
+}
+
 void matcher_read(struct matcher *matcher, const struct node *node, bool relative,
                   struct rule_reader *reader)
 {
     struct problem *problem = reader->problem;
     const struct node *operations = node->type == NODE_MAPPING ? node_get(node, "match") : node;
+    refuse_upstream_operations(operations, reader);
     matcher->operations = read_name_globs(operations, "operation", reader->operations, problem);
     for (size_t i = 0; i < reader->services->count; i++)
         if (reader->services->all[i].api->underlying &&

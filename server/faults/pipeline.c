@@ -11,6 +11,7 @@ enum stage read_stage(const struct node *node, struct problem *problem)
 static void select_rules(struct pipeline *pipeline)
 {
     size_t answering = SIZE_MAX;
+    pipeline->call.may_lag = pipeline->faults->trace != NULL;
     const struct operation_rules *relevant =
         faults_for_operation(pipeline->faults, pipeline->call.operation);
     for (size_t i = 0; i < relevant->rule_count; i++) {
@@ -21,6 +22,7 @@ static void select_rules(struct pipeline *pipeline)
             continue;
         if (answers)
             answering = pipeline->match_count;
+        pipeline->call.may_lag |= rule->action == &lag_action;
         pipeline->matches =
             xrealloc(pipeline->matches, (pipeline->match_count + 1) * sizeof(match));
         pipeline->matches[pipeline->match_count++] = match;

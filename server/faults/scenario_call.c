@@ -61,6 +61,12 @@ void scenario_call_read(struct scenario_call *scenario_call, const struct node *
         if (!find_operation(scenario_call, name, reader))
             problem_unknown(problem, call, "operation", name, reader->operations);
     }
+    const struct api *api = scenario_call->service ? scenario_call->service->api : NULL;
+    if (api != NULL && api->compose == NULL)
+        problem_at(problem, call,
+                   "a scenario cannot make the call %s itself with --upstream %s; make it in the "
+                   "command",
+                   scenario_call->operation, api->name);
     if (!node_is_null(with) && with->type != NODE_MAPPING)
         problem_at(problem, with, "with must be a mapping of the call's parameters");
     check_placeholders(with, has_object, problem);

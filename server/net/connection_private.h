@@ -45,7 +45,10 @@ struct connection {
 
 static inline bool connection_may_forward(const struct connection *connection)
 {
-    return json_object_size(connection->server->simulator->setup.endpoint.upstreams) > 0;
+    const struct api *const *api = connection->server->simulator->setup.apis;
+    while (*api != NULL && (*api)->upstream == NULL)
+        api++;
+    return *api != NULL;
 }
 
 /* Has connections_serve visit it. */

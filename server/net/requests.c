@@ -82,7 +82,7 @@ static bool is_forwarded(const struct server *server, const struct http_request 
 {
     const struct simulator *simulator = server->simulator;
     const struct service *service = services_route(&simulator->engine->scenario.services, request);
-    return json_object_get(simulator->setup.endpoint.upstreams, service->api->name) != NULL;
+    return service->api->upstream != NULL;
 }
 
 static void submit(struct connection *connection)

@@ -12,10 +12,10 @@ from support.aws_model import SESSION, botocore
         ("iam", "ListUsers", {}, "iam.ListUsers"),
         ("acm", "ListCertificates", {}, "acm.ListCertificates"),
         ("sqs", "ListQueues", {}, "sqs.ListQueues"),
-        ("cloudwatch", "ListMetrics", {}, "monitoring.ListMetrics"),
-        ("eks", "ListClusters", {}, "eks.GET /clusters"),
-        ("route53", "ListHostedZones", {}, "route53.GET /2013-04-01/hostedzone"),
-        ("s3", "PutObject", {"Bucket": "logs", "Key": "a", "Body": b"x"}, "s3.PUT /logs/a"),
+        ("cloudwatch", "ListMetrics", {}, "cloudwatch.ListMetrics"),
+        ("eks", "ListClusters", {}, "eks.ListClusters"),
+        ("route53", "ListHostedZones", {}, "route53.ListHostedZones"),
+        ("s3", "PutObject", {"Bucket": "logs", "Key": "a", "Body": b"x"}, "s3.PutObject"),
     ],
 )
 def test_any_other_action_is_refused_by_name_and_not_retried(
@@ -37,4 +37,5 @@ def test_any_other_action_is_refused_by_name_and_not_retried(
     assert f"does not implement {name}" in error["Message"]
     verdict = server.verdict()
     assert verdict["calls"] == 1
-    assert [finding["object"] for finding in verdict["findings"]] == name.split()[:1]
+    assert [finding["object"] for finding in verdict["findings"]] == [name]
+    assert "--upstream aws=moto" in verdict["findings"][0]["message"]

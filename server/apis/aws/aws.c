@@ -5,6 +5,7 @@
 #include "apis/aws/errors.h"
 #include "apis/aws/reply.h"
 #include "apis/aws/traits.h"
+#include "apis/aws/upstream/proxy.h"
 #include "base/read.h"
 
 #define FINDING_UNSUPPORTED "aws.unsupported"
@@ -59,21 +60,11 @@ static void handle(struct call *call)
         aws_reply(call, NULL);
 }
 
-static const char *duplicate_code(const struct call *call)
-{
-    const struct aws_operation *operation = aws_detail(call)->operation;
-    if (operation->duplicate != NULL)
-        return operation->duplicate;
-    if (call->effect == EFFECT_CREATE && operation->kind != NULL && operation->kind->duplicate)
-        return operation->kind->duplicate;
-    return "ResourceInUse";
-}
-
 static void refuse(struct call *call, const char *code, const char *message)
 {
     const struct aws_call *detail = aws_detail(call);
     if (text_is(code, API_ERROR_DUPLICATE))
-        code = duplicate_code(call);
+        code = aws_duplicate_code(detail->operation);
     if (message != NULL)
         aws_refuse(call, code, "%s", message);
     else if (detail->service->refuse != NULL && detail->service->refuse(call, code))
@@ -101,7 +92,8 @@ static void audit(void *state, json_t *findings)
     json_t *count;
     json_object_foreach (((struct aws *)state)->unserved, operation, count) {
         char *message =
-            xasprintf("Raceway does not implement this, and refused %lld call%s",
+            xasprintf("Raceway does not implement this, and refused %lld call%s. To use any "
+                      "service of AWS, add --upstream aws=moto",
                       json_integer_value(count), json_integer_value(count) > 1 ? "s" : "");
         api_add_finding(findings, FINDING_UNSUPPORTED, FINDING_NOTE, operation, message);
         free(message);
@@ -160,6 +152,7 @@ static void describe(void *state, json_t *variables, json_t *files)
 const struct api aws_api = {
     .name = "aws",
     .traits = &aws_traits,
+    .proxy = &aws_proxy,
     .detail_size = sizeof(struct aws_call),
     .start = start,
     .stop = stop,

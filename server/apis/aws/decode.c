@@ -1,23 +1,8 @@
 #include "apis/aws/decode.h"
 
-#include <ctype.h>
-
 #include "apis/aws/form.h"
+#include "apis/aws/models/identify.h"
 #include "apis/aws/reply.h"
-
-enum {
-    MAX_WORD_LENGTH = 64,
-    MAX_QUOTED_PATH_LENGTH = 200,
-};
-
-/* The text if it is safe to name an operation by, and to quote; else "unknown". */
-static const char *word_or_unknown(const char *text)
-{
-    size_t length = 0;
-    while (text != NULL && (isalnum((unsigned char)text[length]) || text[length] == '-'))
-        length++;
-    return length > 0 && length <= MAX_WORD_LENGTH && text[length] == '\0' ? text : "unknown";
-}
 
 /* An empty signing name and a NULL version each fit any service. */
 static const struct aws_service *find_service(const char *signing_name, const char *version)
@@ -31,31 +16,14 @@ static const struct aws_service *find_service(const char *signing_name, const ch
 
 static void refuse_other_service(struct call *call, const struct scope *scope)
 {
-    const struct http_request *request = &call->request;
-    enum aws_protocol protocol = aws_detail(call)->protocol = scope_guess_protocol(request, scope);
-    const char *target = http_header(request, "X-Amz-Target"), *action = request->method;
-    if (protocol == PROTOCOL_QUERY || protocol == PROTOCOL_EC2) {
-        char *message;
-        call->params = form_read(request, &message);
-        free(message);
-        action = value_text(call->params, "Action");
-    } else if (protocol == PROTOCOL_CBOR) {
-        action = text_after(strrchr(request->path, '/'), "/");
-    } else if (target != NULL) {
-        action = text_after(strrchr(target, '.'), ".");
-    }
-    const char *service = word_or_unknown(scope->service);
-    call_name(call, service, word_or_unknown(action), NULL);
-    /* A REST call has no name on the wire, so its path must tell which one it was. */
-    struct buffer path = {0};
-    for (const char *at = request->path;
-         action == request->method && *at != '\0' && path.length < MAX_QUOTED_PATH_LENGTH; at++)
-        buffer_printf(&path, "%s%c", at == request->path ? " " : "",
-                      isgraph((unsigned char)*at) ? *at : '?');
+    struct aws_request request;
+    aws_request_identify(&request, &call->request, scope);
+    call_name(call, request.service, request.action, NULL);
+    aws_detail(call)->protocol = request.protocol;
     aws_detail(call)->unserved = true;
-    aws_refuse(call, "InvalidAction", "Raceway does not implement %s%s, nor any other action of %s",
-               call->operation, buffer_text(&path), service);
-    buffer_free(&path);
+    aws_refuse(call, "InvalidAction", "Raceway does not implement %s, nor any other action of %s",
+               call->operation, request.service);
+    aws_request_free(&request);
 }
 
 static bool refuse_missing(struct call *call, const char *name)
@@ -73,8 +41,8 @@ static bool find_operation(struct call *call, const struct scope *scope)
     if (version == NULL)
         return refuse_missing(call, "Version");
     const struct aws_service *service = detail->service = find_service(scope->service, version);
-    call_name(call, service != NULL ? service->prefix : word_or_unknown(scope->service),
-              word_or_unknown(action), NULL);
+    call_name(call, service != NULL ? service->prefix : aws_word_or_unknown(scope->service),
+              aws_word_or_unknown(action), NULL);
     if (service != NULL) {
         detail->protocol = service->protocol;
         detail->operation = aws_find_operation(service, action);
@@ -82,7 +50,7 @@ static bool find_operation(struct call *call, const struct scope *scope)
     detail->unserved = detail->operation == NULL;
     if (service == NULL || detail->operation == NULL)
         return aws_refuse(call, "InvalidAction", "Raceway does not implement %s for version %s",
-                          call->operation, word_or_unknown(version));
+                          call->operation, aws_word_or_unknown(version));
     call->effect = detail->operation->effect;
     call->cached = service->cached;
     json_object_del(call->params, "Action");

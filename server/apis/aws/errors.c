@@ -38,16 +38,32 @@ static const struct aws_error *find_in(const struct aws_error *errors, const cha
     return NULL;
 }
 
-const struct aws_error *aws_error_named(const struct aws_service *preferred, const char *code)
+const struct aws_error *aws_find_error(const struct aws_service *preferred, const char *code)
 {
     const struct aws_error *error = preferred != NULL ? find_in(preferred->errors, code) : NULL;
     if (error == NULL)
         error = find_in(common_errors, code);
     for (const struct aws_service *const *service = aws_services; !error && *service; service++)
         error = find_in((*service)->errors, code);
+    return error;
+}
+
+const struct aws_error *aws_error_named(const struct aws_service *preferred, const char *code)
+{
+    const struct aws_error *error = aws_find_error(preferred, code);
     if (error == NULL)
         abort();
     return error;
+}
+
+const char *aws_duplicate_code(const struct aws_operation *operation)
+{
+    if (operation != NULL && operation->duplicate != NULL)
+        return operation->duplicate;
+    if (operation != NULL && operation->effect == EFFECT_CREATE && operation->kind != NULL &&
+        operation->kind->duplicate != NULL)
+        return operation->kind->duplicate;
+    return "ResourceInUse";
 }
 
 static void list_codes(const struct aws_error *errors, json_t *codes)

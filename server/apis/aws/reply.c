@@ -111,20 +111,25 @@ static void write_cbor_error(struct call *call, const struct aws_error *error, c
     }
 }
 
+void aws_reply_error(struct call *call, const struct aws_error *error, const char *message)
+{
+    enum aws_protocol protocol = aws_detail(call)->protocol;
+    call->error = error->code;
+    if (protocol == PROTOCOL_JSON || protocol == PROTOCOL_REST_JSON)
+        write_json_error(call, error, message);
+    else if (protocol == PROTOCOL_CBOR)
+        write_cbor_error(call, error, message);
+    else
+        write_xml_error(call, error, message);
+}
+
 bool aws_refuse(struct call *call, const char *code, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
     char *message = xvasprintf(format, arguments);
     va_end(arguments);
-    const struct aws_error *error = aws_error_named(aws_detail(call)->service, code);
-    call->error = error->code;
-    if (aws_detail(call)->protocol == PROTOCOL_JSON)
-        write_json_error(call, error, message);
-    else if (aws_detail(call)->protocol == PROTOCOL_CBOR)
-        write_cbor_error(call, error, message);
-    else
-        write_xml_error(call, error, message);
+    aws_reply_error(call, aws_error_named(aws_detail(call)->service, code), message);
     free(message);
     return false;
 }

@@ -9,6 +9,9 @@ void aws_reply(struct call *call, json_t *result);
 /* A result of one member. Takes over `value`. */
 void aws_reply_with(struct call *call, const char *key, json_t *value);
 
+/* In the format of the call's protocol. The error's code must outlive the call. */
+void aws_reply_error(struct call *call, const struct aws_error *error, const char *message);
+
 /* `code` is one of errors.h. Always returns false. */
 bool aws_refuse(struct call *call, const char *code, const char *format, ...) PRINTF_LIKE(3, 4);
 

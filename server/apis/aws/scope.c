@@ -8,27 +8,20 @@
 
 #define QUERY_CREDENTIAL "X-Amz-Credential"
 
+enum { ACCOUNT_LENGTH = 12 };
+
 static const char *const domains[] = {".amazonaws.com", ".amazonaws.com.cn", ".api.aws",
                                       ".api.amazonwebservices.com.cn"};
-
-/* The services whose protocol a request's head does not give away. */
-static const struct {
-    const char *service;
-    enum aws_protocol protocol;
-} protocols[] = {
-    {"ec2", PROTOCOL_EC2},
-    {"s3", PROTOCOL_S3},
-    {"s3express", PROTOCOL_S3},
-    {"route53", PROTOCOL_REST_XML},
-    {"cloudfront", PROTOCOL_REST_XML},
-};
 
 bool scope_is_aws_host(const char *host)
 {
     for (size_t i = 0; i < COUNT(domains); i++)
         if (text_ends_with(host, domains[i]))
             return true;
-    return false;
+    /* For S3 Control, SDKs put the account before the endpoint's host, even if that is an address.
+     */
+    size_t digits = strspn(host, "0123456789");
+    return digits == ACCOUNT_LENGTH && host[digits] == '.' && host_is_loopback(host + digits + 1);
 }
 
 static bool read_aws_host(const struct http_request *request, struct host *host)
@@ -48,7 +41,8 @@ bool scope_is_aws_request(const struct http_request *request)
     struct host host;
     return text_after(http_header(request, "Authorization"), "AWS") != NULL ||
            looks_like_a_form(request) || strstr(request->query, QUERY_CREDENTIAL "=") != NULL ||
-           read_aws_host(request, &host);
+           strstr(request->query, "AWSAccessKeyId=") != NULL ||
+           http_header(request, "X-Amz-Target") != NULL || read_aws_host(request, &host);
 }
 
 /* Copies what comes before the next slash, and steps past that. */
@@ -104,16 +98,4 @@ bool scope_read(const struct http_request *request, struct scope *scope)
     if (read_aws_host(request, &host))
         read_host(host.name, scope);
     return true;
-}
-
-enum aws_protocol scope_guess_protocol(const struct http_request *request,
-                                       const struct scope *scope)
-{
-    if (http_header(request, "Smithy-Protocol") != NULL)
-        return PROTOCOL_CBOR;
-    for (size_t i = 0; i < COUNT(protocols); i++)
-        if (text_is(scope->service, protocols[i].service))
-            return protocols[i].protocol;
-    bool form = looks_like_a_form(request) && http_header(request, "X-Amz-Target") == NULL;
-    return form ? PROTOCOL_QUERY : PROTOCOL_JSON;
 }

@@ -5,12 +5,13 @@
 #include "apis/aws/region.h"
 #include "core/http.h"
 
-/* The first two are served. The rest are told apart so that each SDK can parse its refusal. */
+/* The built-in services speak the first two. */
 enum aws_protocol {
     PROTOCOL_QUERY,
     PROTOCOL_EC2,
     PROTOCOL_REST_XML,
     PROTOCOL_S3,
+    PROTOCOL_REST_JSON,
     PROTOCOL_JSON,
     PROTOCOL_CBOR,
 };
@@ -27,7 +28,3 @@ bool scope_is_aws_request(const struct http_request *request);
 
 /* From the credential, else from the host name. False if the credential is not well-formed. */
 bool scope_read(const struct http_request *request, struct scope *scope);
-
-/* For a request to a service that is not served. */
-enum aws_protocol scope_guess_protocol(const struct http_request *request,
-                                       const struct scope *scope);

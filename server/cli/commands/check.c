@@ -1,20 +1,21 @@
 #include <stdio.h>
 #include <time.h>
 
+#include "base/read.h"
 #include "base/text.h"
 #include "cli/cli.h"
+#include "cli/run/upstreams.h"
 #include "cli/scenario_source.h"
 #include "engine/engine.h"
 
 /* Loading is the check: it makes the `given` calls too. */
-static bool check_one(const char *name)
+static bool check_one(const char *name, const struct setup *setup)
 {
     struct buffer text = {0}, line = {0};
     struct problem problem = {0};
     struct engine *engine = NULL;
     if (scenario_source_read(name, &text))
-        engine = engine_new(buffer_text(&text), text.length, &unreachable_setup,
-                            time(NULL) * 1000000, &problem);
+        engine = engine_new(buffer_text(&text), text.length, setup, time(NULL) * 1000000, &problem);
     if (problem.message != NULL)
         scenario_source_report(name, &problem);
     bool valid = engine != NULL;
@@ -35,17 +36,21 @@ static int check(const struct options *options)
 {
     if (json_array_size(options->operands) == 0)
         return complain("no file to check\nusage: raceway check FILE...");
-    bool valid = true;
-    for (size_t i = 0; i < json_array_size(options->operands); i++)
-        valid &= check_one(json_string_value(json_array_get(options->operands, i)));
+    struct upstreams upstreams;
+    struct setup setup = unreachable_setup;
+    setup.apis = upstreams.apis;
+    bool understood = upstreams_read(&upstreams, options->upstreams), valid = understood;
+    for (size_t i = 0; understood && i < json_array_size(options->operands); i++)
+        valid &= check_one(json_string_value(json_array_get(options->operands, i)), &setup);
+    upstreams_close(&upstreams);
     return valid ? EXIT_SUCCESS : EXIT_OWN_ERROR;
 }
 
 const struct command check_command = {
     .name = "check",
-    .usage = "FILE...",
+    .usage = "[OPTION...] FILE...",
     .summary = "Validate scenario files, and exit 125 if any is bad.",
-    .options = (const char *const[]){NULL},
+    .options = WORDS("--upstream"),
     .max_operands = SIZE_MAX,
     .run = check,
 };

@@ -39,7 +39,7 @@ static int run(const struct options *options)
         return EXIT_OWN_ERROR;
     struct runtime runtime;
     int status = EXIT_OWN_ERROR;
-    if (runtime_open(&runtime, json_string_value(json_array_get(options->operands, 0)))) {
+    if (runtime_open(&runtime, json_string_value(json_array_get(options->operands, 0)), options)) {
         struct interrupts interrupts;
         interrupts_catch(&interrupts, runtime.base);
         status = options->repeat > 0 ? run_repeatedly(&runtime, options, &interrupts)
@@ -60,8 +60,9 @@ const struct command run_command = {
         "Exits with COMMAND's status if that is not 0; else 123 if an expectation failed or a "
         "rule\n"
         "never fired; 124 on --timeout; 125 for Raceway's own errors; 126 and 127 as a shell does.",
-    .options = WORDS("--repeat", "--scratch", "--expect-failure", "--report", "--timeout",
-                     "--allow-host", "--apply", "--seed", "--lag", "--conflict-on-duplicate"),
+    .options =
+        WORDS("--repeat", "--scratch", "--expect-failure", "--report", "--timeout", "--allow-host",
+              "--upstream", "--apply", "--seed", "--lag", "--conflict-on-duplicate"),
     .max_operands = 1,
     .takes_command = true,
     .run = run,

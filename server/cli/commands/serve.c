@@ -58,7 +58,7 @@ static int serve(const struct options *options)
         return complain("give the scenario once");
     struct runtime runtime;
     int status = EXIT_OWN_ERROR;
-    if (runtime_open(&runtime, operand != NULL ? operand : options->scenario))
+    if (runtime_open(&runtime, operand != NULL ? operand : options->scenario, options))
         status = serve_until_interrupted(&runtime, options);
     runtime_close(&runtime);
     return status;
@@ -69,8 +69,8 @@ const struct command serve_command = {
     .usage = "[--scenario SCENARIO] [OPTION...]",
     .summary = "Serve until interrupted.\n"
                "Prints the server's URL once it is ready.",
-    .options = WORDS("--scenario", "--port", "--bind", "--dir", "--allow-host", "--apply", "--seed",
-                     "--lag", "--conflict-on-duplicate"),
+    .options = WORDS("--scenario", "--port", "--bind", "--dir", "--allow-host", "--upstream",
+                     "--apply", "--seed", "--lag", "--conflict-on-duplicate"),
     .max_operands = 1,
     .run = serve,
 };

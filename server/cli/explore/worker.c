@@ -44,7 +44,7 @@ static int run(const struct worker *worker, struct options options)
     options.report = worker->experiment->purpose == PURPOSE_CONFIRM ? worker->report : NULL;
 
     struct runtime runtime;
-    if (!runtime_open(&runtime, xasprintf("%s/" SCENARIO_FILE, worker->folder)))
+    if (!runtime_open(&runtime, xasprintf("%s/" SCENARIO_FILE, worker->folder), &options))
         return EXIT_OWN_ERROR;
     if (worker->experiment->purpose == PURPOSE_CLEAN)
         runtime.scenario_name = options.scenario;

@@ -20,10 +20,11 @@ static void raise_descriptor_limit(struct rlimit *usual)
     setrlimit(RLIMIT_NOFILE, &(struct rlimit){usual->rlim_max, usual->rlim_max});
 }
 
-bool runtime_open(struct runtime *runtime, const char *scenario_name)
+bool runtime_open(struct runtime *runtime, const char *scenario_name, const struct options *options)
 {
     *runtime = (struct runtime){.scenario_name = scenario_name};
-    if (!scenario_source_read(scenario_name, &runtime->scenario_text))
+    if (!upstreams_read(&runtime->upstreams, options->upstreams) ||
+        !scenario_source_read(scenario_name, &runtime->scenario_text))
         return false;
     raise_descriptor_limit(&runtime->usual_descriptor_limit);
     /* The default clock is coarse: a 1 ms timer would take 4. */
@@ -32,11 +33,12 @@ bool runtime_open(struct runtime *runtime, const char *scenario_name)
     runtime->base = allocated(event_base_new_with_config(config));
     event_config_free(config);
     runtime->authority = authority_new();
-    return true;
+    return upstreams_start(&runtime->upstreams, runtime->base);
 }
 
 void runtime_close(struct runtime *runtime)
 {
+    upstreams_close(&runtime->upstreams);
     buffer_free(&runtime->scenario_text);
     if (runtime->base == NULL)
         return;
@@ -193,6 +195,18 @@ static struct outbound *open_client(struct instance *instance)
     return &instance->client.outbound;
 }
 
+static bool check_upstreams(const struct instance *instance, const struct upstreams *upstreams)
+{
+    if (upstreams->count > 0 && instance->token != NULL)
+        complain("--upstream works only if --bind is a loopback address, because other machines "
+                 "could otherwise reach the upstream through Raceway");
+    else if (upstreams_have_port(upstreams, instance->server.port))
+        complain("--upstream names port %d, which is Raceway's own", instance->server.port);
+    else
+        return true;
+    return false;
+}
+
 bool instance_open(struct instance *instance, const struct runtime *runtime,
                    const struct options *options, int port)
 {
@@ -201,13 +215,14 @@ bool instance_open(struct instance *instance, const struct runtime *runtime,
         .variables = json_object(),
         .options = options,
     };
-    if (!start_listening(instance, options->bind, port) || !open_dir(instance, options->dir))
+    if (!start_listening(instance, options->bind, port) ||
+        !check_upstreams(instance, &runtime->upstreams) || !open_dir(instance, options->dir))
         return false;
     bundles_open(&instance->bundles, &instance->server, instance->dir,
                  json_array_size(options->allowed_hosts) > 0);
     struct simulator *simulator = &instance->simulator;
     simulator->setup =
-        (struct setup){all_apis,
+        (struct setup){runtime->upstreams.apis,
                        {instance->url, instance->https_url, instance->dir,
                         .tls_io = &instance->bundles.tls_io, .outbound = open_client(instance)},
                        options->overrides,

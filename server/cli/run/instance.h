@@ -5,6 +5,7 @@
 
 #include "cli/cli.h"
 #include "cli/run/bundles.h"
+#include "cli/run/upstreams.h"
 #include "net/client.h"
 #include "net/server.h"
 
@@ -25,13 +26,15 @@ struct instance {
 struct runtime {
     struct event_base *base;
     struct authority *authority;
+    struct upstreams upstreams;
     const char *scenario_name;
     struct buffer scenario_text;
     struct rlimit usual_descriptor_limit; /* for commands to get back */
 };
 
 /* Both complain and return false on failure, and must be closed in any case. */
-bool runtime_open(struct runtime *runtime, const char *scenario_name);
+bool runtime_open(struct runtime *runtime, const char *scenario_name,
+                  const struct options *options);
 bool instance_open(struct instance *instance, const struct runtime *runtime,
                    const struct options *options, int port);
 

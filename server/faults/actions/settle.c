@@ -14,6 +14,23 @@ struct pinned_work {
     uint64_t work_after, work_last;
 };
 
+static void check_work_is_known(const struct rule *rule, const struct node *node,
+                                struct rule_reader *reader)
+{
+    const struct api *forwarded = NULL;
+    for (size_t i = 0; i < reader->services->count; i++) {
+        if (!matcher_reaches(&rule->matcher, reader, i))
+            continue;
+        forwarded = reader->services->all[i].api;
+        if (forwarded->upstream == NULL)
+            return;
+    }
+    if (forwarded != NULL)
+        problem_at(reader->problem, node,
+                   "settle cannot work with --upstream %s, because the upstream does the work",
+                   forwarded->name);
+}
+
 static void read_settle(struct rule *rule, const struct node *node, struct rule_reader *reader)
 {
     struct settle_settings *settings = rule->settings;
@@ -28,6 +45,7 @@ static void read_settle(struct rule *rule, const struct node *node, struct rule_
     settings->fails = outcome == 1;
     settings->message = message != NULL ? xstrdup(message) : NULL;
     window_plan_read(&rule->window, node, reader);
+    check_work_is_known(rule, node, reader);
     if (!settings->decides_outcome && rule->window.type == WINDOW_NONE)
         problem_at(problem, node, "settle needs an outcome, or one of calls, for and until");
 }

@@ -54,7 +54,7 @@ TEST(what_is_not_served_is_refused_in_the_shape_of_its_protocol)
          "ec2.RunInstances",
          "<Response><Errors><Error><Code>"},
         {"/", {SIGNED("us-east-1/iam")}, "Action=GetUser", "iam.GetUser", "<ErrorResponse><Error>"},
-        {"/bucket", {SIGNED("us-east-1/s3")}, "", "s3.POST", "<Error><Code>InvalidAction"},
+        {"/bucket", {SIGNED("us-east-1/s3")}, "", "s3.unknown", "<Error><Code>InvalidAction"},
         {"/",
          {SIGNED("us-east-1/kms"), "X-Amz-Target: TrentService.ListKeys"},
          "{}",
@@ -63,12 +63,12 @@ TEST(what_is_not_served_is_refused_in_the_shape_of_its_protocol)
         {"/clusters",
          {SIGNED("us-east-1/eks")},
          "{}",
-         "eks.POST",
+         "eks.CreateCluster",
          "\"message\":\"Raceway does not"},
         {"/service/S/operation/Put",
          {SIGNED("us-east-1/monitoring"), "Smithy-Protocol: rpc-v2-cbor"},
          "",
-         "monitoring.Put",
+         "cloudwatch.Put",
          "\xa2\x7a"},
     };
     struct harness *harness = harness_start("");

@@ -13,10 +13,11 @@ TEST(the_verdict_lists_what_is_not_served_and_an_expectation_can_forbid_it)
     harness_send(harness, "POST", "/", SIGNED_FOR("ec2"), "Action=DeleteVpc&Version=2016-11-15");
     CHECK_FITS(harness_verdict(harness),
                "{passed: true, findings: [{object: ec2.RunInstances,"
-               " message: 'Raceway does not implement this, and refused 2 calls'}]}");
+               " message: 'Raceway does not implement this, and refused 2 calls. To use any service"
+               " of AWS, add --upstream aws=moto'}]}");
     CHECK_CONTAINS(answer_text(harness_send(harness, "PUT", "/bucket/<key>", SIGNED_FOR("s3"), "")),
-                   "does not implement s3.PUT /bucket/&lt;key&gt;,");
-    CHECK_FITS(harness_verdict(harness), "{passed: false, findings: [{}, {object: s3.PUT}]}");
+                   "does not implement s3.PutObject,");
+    CHECK_FITS(harness_verdict(harness), "{passed: false, findings: [{}, {object: s3.PutObject}]}");
 }
 
 TEST(made_up_names_do_not_grow_the_verdict_without_bound)
