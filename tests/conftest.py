@@ -1,4 +1,5 @@
 import pytest
+from support import users
 from support.raceway import Server
 
 
@@ -14,3 +15,9 @@ def serve(tmp_path_factory):
     yield start
     for server in servers:
         server.stop()
+
+
+@pytest.fixture(params=users.KINDS)
+def user(request):
+    with users.user_of_kind(request.param) as each:
+        yield each

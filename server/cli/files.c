@@ -3,9 +3,14 @@
 #include <errno.h>
 #include <fts.h>
 #include <glob.h>
+#include <openssl/sha.h>
 #include <stdio.h>
 #include <sys/stat.h>
 #include <unistd.h>
+
+#include "base/text.h"
+
+enum { MAX_OWN_SIZE = 256 << 20 };
 
 bool file_read(const char *path, size_t limit, struct buffer *out)
 {
@@ -42,6 +47,34 @@ bool file_write(const char *folder, const char *name, const char *data, size_t l
     return written;
 }
 
+bool file_has_mark(const char *path, const char *mark)
+{
+    struct stat status;
+    struct buffer text = {0};
+    bool marked = lstat(path, &status) == 0 && S_ISREG(status.st_mode) &&
+                  status.st_size <= MAX_OWN_SIZE && file_read(path, MAX_OWN_SIZE, &text) &&
+                  strstr(buffer_text(&text), mark) != NULL;
+    buffer_free(&text);
+    return marked;
+}
+
+bool file_is_replaceable(const char *path, const char *mark)
+{
+    return lstat(path, &(struct stat){0}) != 0 || file_has_mark(path, mark);
+}
+
+char *file_checksum(const char *path)
+{
+    struct buffer text = {0}, digits = {0};
+    unsigned char digest[SHA256_DIGEST_LENGTH];
+    bool read = file_read(path, MAX_OWN_SIZE, &text);
+    SHA256((const unsigned char *)buffer_text(&text), text.length, digest);
+    for (size_t i = 0; read && i < sizeof(digest); i++)
+        buffer_printf(&digits, "%02x", digest[i]);
+    buffer_free(&text);
+    return digits.data;
+}
+
 bool folder_make(const char *path)
 {
     char *partial = xstrdup(path);
@@ -67,6 +100,12 @@ char *folder_make_temporary(void)
     char *path = mkdtemp(pattern) != NULL ? realpath(pattern, NULL) : NULL;
     free(pattern);
     return path;
+}
+
+bool folder_contains(const char *folder, const char *path)
+{
+    const char *rest = text_after(path, folder);
+    return rest != NULL && (*rest == '/' || *rest == '\0' || text_is(folder, "/"));
 }
 
 void folder_remove(const char *path)
@@ -98,4 +137,16 @@ json_t *folder_find(const char *folder, const char *pattern)
     globfree(&found);
     buffer_free(&full);
     return paths;
+}
+
+char *path_locate(const char *path)
+{
+    const char *name = strrchr(path, '/') + 1;
+    if (*name == '\0' || text_is(name, ".") || text_is(name, ".."))
+        return realpath(path, NULL);
+    char *folder = xstrndup(path, (size_t)(name - path)), *real = realpath(folder, NULL);
+    char *located = real != NULL ? xasprintf("%s/%s", text_is(real, "/") ? "" : real, name) : NULL;
+    free(folder);
+    free(real);
+    return located;
 }

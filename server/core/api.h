@@ -96,8 +96,9 @@ struct api {
     /* Optional. Whether this API stands in for a host that a client asks the proxy for. */
     bool (*serves_host)(const char *host);
 
-    /* Optional. Text found in the ids that this API makes, and in no real one. */
-    const char *id_mark;
+    /* Optional. Whether the text is, or holds, an id that this API makes and no real service does.
+     */
+    bool (*owns_id)(const char *id);
 
     /* Optional. Adds, with api_add_finding, what it has to say of the client so far; changes
      * nothing.

@@ -8,7 +8,7 @@
 struct suite {
     json_t *verdict;
     struct buffer cases;
-    int tests, failures, skipped;
+    int tests, failures, errors, skipped;
 };
 
 static void open_case(struct suite *suite, const char *group, const char *name)
@@ -90,7 +90,7 @@ static void add_expected_failure(struct suite *suite, json_t *expected)
     char *name = xasprintf("the run fails with \"%s\"", value_text(expected, "text"));
     open_case(suite, "command", name);
     if (!value_is_true(expected, "passed"))
-        add_failure(suite, "the run passed, or failed in another way");
+        add_failure(suite, value_text_or(expected, "reason", ""));
     close_case(suite);
     free(name);
 }
@@ -104,11 +104,21 @@ static void add_note(struct suite *suite, json_t *note)
     close_case(suite);
 }
 
+static void add_error(struct suite *suite, const char *message)
+{
+    suite->errors++;
+    open_case(suite, "command", "the run can be judged");
+    markup_add(&suite->cases, "<error message=\"%s\"/>", message);
+    close_case(suite);
+}
+
 static void add_cases(struct suite *suite)
 {
     json_t *expected = json_object_get(suite->verdict, "expected_failure");
     json_t *command = json_object_get(suite->verdict, "command"), *item;
     size_t index;
+    if (value_text(suite->verdict, "error") != NULL)
+        add_error(suite, value_text(suite->verdict, "error"));
     /* The failures that such a run is after must not show as failed tests. */
     if (expected != NULL) {
         add_expected_failure(suite, expected);
@@ -132,8 +142,9 @@ void junit_write(json_t *verdict, struct buffer *out)
     verdict_write(verdict, &text);
     markup_add(out, JUNIT_START "<testsuites>\n  <testsuite name=\"%s\"",
                value_text_or(verdict, "description", "raceway"));
-    buffer_printf(out, " tests=\"%d\" failures=\"%d\" errors=\"0\" skipped=\"%d\">\n%s    ",
-                  suite.tests, suite.failures, suite.skipped, buffer_text(&suite.cases));
+    buffer_printf(out, " tests=\"%d\" failures=\"%d\" errors=\"%d\" skipped=\"%d\">\n%s    ",
+                  suite.tests, suite.failures, suite.errors, suite.skipped,
+                  buffer_text(&suite.cases));
     add_output(out, buffer_text(&text));
     buffer_add(out, "\n  </testsuite>\n</testsuites>\n");
     buffer_free(&text);

@@ -1,12 +1,17 @@
 """`raceway run`: exit codes, verdicts, repeats and reports."""
 
 import json
+import shlex
+from xml.etree import ElementTree
 
 import pytest
+import yaml
 from support.calls import WHO_AM_I, create_group, curl
-from support.raceway import raceway
+from support.files import lay_out, snapshot
+from support.raceway import ROOT, raceway
 
 THROTTLE = "faults: [{name: slow-down, match: sts.GetCallerIdentity, reply: {error: Throttling}}]"
+TWICE = "expect: [{description: Twice, match: 'sts.*', count: 2}]"
 WHO = curl(WHO_AM_I)
 
 
@@ -43,7 +48,12 @@ def run(tmp_path):
         ("", "echo a b", ["--expect-failure", "a b"], 123, "the run passed"),
         ("", "echo a c; exit 1", ["--expect-failure", "a b"], 123, "failed, but not with"),
         ("", "exit 1", ["--expect-failure", " "], 125, "needs some text"),
-        (THROTTLE, "true", ["--expect-failure", "never fired"], 0, "failed as expected"),
+        (THROTTLE, "true", ["--expect-failure", "never fired"], 123, "slow-down never fired"),
+        (THROTTLE, "echo a b; exit 1", ["--expect-failure", "a b"], 123, "slow-down never fired"),
+        (TWICE, "false", ["--expect-failure", "Twice"], 123, "the client stopped before"),
+        (TWICE, curl(create_group("a")), ["--expect-failure", "Twice"], 123, "stopped before"),
+        (TWICE, WHO, ["--expect-failure", "Twice"], 0, "failed as expected"),
+        ("", "true", ["--allow-host", "https://a.test/"], 125, 'not "https://a.test/"'),
         ("", "sleep 600", ["--timeout=50ms", "--expect-failure", "timed out"], 0, "as expected"),
     ],
 )
@@ -102,3 +112,54 @@ def test_a_call_that_commits_after_the_client_has_ended_leaves_a_leftover(run):
     result = run(f"! {curl(create_group('a'))}", scenario=scenario)
     assert "let 1 call through" in result.stderr
     assert result.returncode == 123
+
+
+def test_a_client_that_makes_no_call_reproduces_no_built_in_scenario():
+    for path in ROOT.glob("scenarios/*.yaml"):
+        if symptom := yaml.safe_load(path.read_text()).get("bug", {}).get("symptom"):
+            result = raceway("run", path.stem, f"--expect-failure={symptom}", "--", "false")
+            assert result.returncode == 123, path.stem
+
+
+@pytest.mark.parametrize(
+    ("scenario", "script", "options"),
+    [
+        ("", "true", []),
+        ("", "false", []),
+        ("", "sleep 600", ["--timeout=50ms"]),
+        (THROTTLE, WHO, []),
+        (TWICE, WHO, []),
+        (TWICE, WHO, ["--expect-failure", "Twice"]),
+        ("", "true", ["--expect-failure", "x"]),
+        ("", "rm damaged.tfstate; true", []),
+    ],
+)
+def test_the_verdict_the_junit_file_and_the_status_agree(run, tmp_path, scenario, script, options):
+    (tmp_path / "damaged.tfstate").write_text("{")
+    result = run(script, *options, "--report", "out", scenario=scenario)
+    passed = json.loads((tmp_path / "out/verdict.json").read_text())["passed"]
+    suite = ElementTree.parse(tmp_path / "out/junit.xml").find("testsuite")
+    assert passed == (suite.get("failures") == suite.get("errors") == "0")
+    assert passed == (result.returncode == 0)
+
+
+def test_a_report_neither_removes_nor_replaces_files_of_the_user(run, tmp_path):
+    names = ["journal.jsonl", "verdict.json", "timeline.html", "junit.xml", "run-1/journal.jsonl"]
+    lay_out(tmp_path / "out", dict.fromkeys(names, "mine"))
+    before = snapshot(tmp_path / "out")
+    for options in [[], [], ["--repeat", 2]]:
+        result = run(WHO, "--report", "out", *options)
+        assert result.returncode == 0
+        assert "keeps that file and writes journal-raceway.jsonl" in result.stderr
+        assert snapshot(tmp_path / "out").items() > before.items()
+    run("true", "--report", "out", scenario="bad: scenario")
+    assert snapshot(tmp_path / "out") == before
+
+
+def test_the_replay_line_repeats_the_options_that_shape_a_run(run, tmp_path):
+    (tmp_path / "a b.yaml").write_text("{apiVersion: v1, kind: Namespace, metadata: {name: a}}")
+    options = ["--scratch", "--allow-host", "127.0.0.1:1", "--unguarded", "--apply", "a b.yaml"]
+    options += ["--expect-failure=--x"]
+    result = run("false", *options, "--report", "out", scenario="seed: random")
+    replay = shlex.split(result.stderr.split("to replay this run: ")[1])
+    assert replay[5:] == [*options, "--", "sh", "-c", "false"]

@@ -1,10 +1,10 @@
-"""Nothing real is touched by mistake: the sealed environment, real state, and scratch copies."""
+"""Nothing real is touched by mistake: the sealed environment and scratch copies."""
 
-import json
 import os
 import subprocess
 
 import pytest
+from support.files import lay_out, snapshot
 from support.raceway import raceway
 
 INHERITED = [
@@ -49,93 +49,6 @@ def test_the_env_file_seals_a_shell_and_its_paths_stay_text(serve, tmp_path, she
     )
     assert check_sealed(listing)["RACEWAY_DIR"] == str(server.dir)
     assert not (tmp_path / "made").exists()
-
-
-def state(kind, mode="managed", **attributes):
-    resource = {"mode": mode, "type": kind, "name": "x", "instances": [{"attributes": attributes}]}
-    return json.dumps({"version": 4, "resources": [resource]})
-
-
-ARN = "arn:aws:elasticloadbalancing:us-east-1:{}:targetgroup/a/0123456789abcdef"
-OWN_ARN = ARN.format("000000000000")
-REAL = state("aws_lb_target_group", arn=ARN.format("123456789012"))
-LOCAL_BACKEND = json.dumps({"backend": {"type": "local", "config": {"path": "states/live"}}})
-
-
-def attachment_beside_own_balancer(balancer):
-    resources = [state("aws_elb", id="web", arn=OWN_ARN), state("aws_elb_attachment", elb=balancer)]
-    return json.dumps({"resources": [json.loads(each)["resources"][0] for each in resources]})
-
-
-def lay_out(root, files):
-    for name, text in files.items():
-        (root / name).parent.mkdir(parents=True, exist_ok=True)
-        (root / name).write_text(text)
-
-
-@pytest.mark.parametrize(
-    ("files", "arguments"),
-    [
-        ({"terraform.tfstate": REAL}, []),
-        ({"terraform.tfstate": state("aws_instance", id="i-1", tags={"a": OWN_ARN})}, []),
-        ({"terraform.tfstate": state("kubernetes_role", metadata=[{"uid": "1-2-3"}])}, []),
-        ({"terraform.tfstate": state("helm_release", id="web")}, []),
-        ({"terraform.tfstate": '{"modules": [{"resources": {"aws_elb.x": {}}}]}'}, []),
-        ({"terraform.tfstate": attachment_beside_own_balancer("live")}, []),
-        ({"terraform.tfstate": REAL[:-9]}, []),
-        ({"terraform.tfstate.d/live/terraform.tfstate": REAL}, []),
-        ({"in [fra]/terraform.tfstate": REAL}, ["-chdir=in [fra]"]),
-        ({"infra/terraform.tfstate": REAL}, ["cd infra && terraform apply"]),
-        ({"states/live": REAL}, ["-state=states/live"]),
-        ({"infra/states/live": REAL}, ["terraform -chdir=infra apply -state states/live"]),
-        ({"envs/a/main.tf": "", "envs/a/terraform.tfstate": REAL}, []),
-        ({"main.tf": 'terraform {\n backend "local" { path = "s/live" }\n}', "s/live": REAL}, []),
-        ({"a.tf": 'backend "local" { workspace_dir = "w" }', "w/x/terraform.tfstate": REAL}, []),
-        ({"states/live": REAL, ".terraform/terraform.tfstate": LOCAL_BACKEND}, []),
-    ],
-)
-def test_real_state_stops_a_run_before_it_starts(tmp_path, files, arguments):
-    lay_out(tmp_path, files)
-    result = raceway("run", "--", "sh", "-c", "touch started", *arguments, cwd=tmp_path)
-    assert "--scratch" in result.stderr
-    assert result.returncode == 125
-    assert not (tmp_path / "started").exists()
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
-        "",
-        '{"version": 4, "resources": []}',
-        state("aws_lb_target_group", arn=OWN_ARN),
-        state("aws_vpc", mode="data", id="vpc-1"),
-        state("random_id", id="x"),
-        attachment_beside_own_balancer("web"),
-    ],
-)
-def test_other_state_does_not(tmp_path, text):
-    lay_out(tmp_path, {"terraform.tfstate": text, "testdata/sample.tfstate": REAL})
-    assert raceway("run", "--", "true", cwd=tmp_path).returncode == 0
-
-
-def test_state_that_terraform_s_variables_name_is_checked_too(tmp_path):
-    lay_out(tmp_path, {"live": REAL})
-    environment = {**os.environ, "TF_CLI_ARGS_apply": "-state=live"}
-    assert raceway("run", "--", "true", cwd=tmp_path, env=environment).returncode == 125
-
-
-def test_a_scratch_copy_leaves_real_state_out(tmp_path):
-    lay_out(tmp_path, {"terraform.tfstate": REAL, "main.tf": ""})
-    result = raceway("run", "--scratch", "--", "ls", cwd=tmp_path)
-    assert (result.returncode, result.stdout) == (0, "main.tf\n")
-    assert "leaves out" in result.stderr
-    result = raceway("run", "--scratch", "--", "echo", f"-chdir={tmp_path}", cwd=tmp_path)
-    assert "does not keep that file out of reach" in result.stderr
-    assert result.returncode == 125
-
-
-def snapshot(root):
-    return {path: path.read_bytes() for path in root.rglob("*") if path.is_file()}
 
 
 def test_a_scratch_copy_resolves_relative_paths_and_lets_no_write_through(tmp_path):

@@ -11,9 +11,13 @@ CLIENTS = Path(os.environ.get("RACEWAY_CLIENTS", CACHE / "raceway" / "clients"))
 PLATFORM = {"x86_64": "linux_amd64", "aarch64": "linux_arm64"}[platform.machine()]
 
 
-def package(name, version):
+def require_offline():
     interfaces = [interface for _, interface in socket.if_nameindex()]
     assert interfaces == ["lo"], "real clients run only under scripts/offline"
+
+
+def package(name, version):
+    require_offline()
     prefix = CLIENTS / f"{name}-{version}"
     assert (prefix / ".complete").exists(), f"{name} {version} is missing: run scripts/test --real"
     return prefix

@@ -2,6 +2,7 @@
 
 #include "apis/aws/compose.h"
 #include "apis/aws/decode.h"
+#include "apis/aws/ec2/entity.h"
 #include "apis/aws/errors.h"
 #include "apis/aws/reply.h"
 #include "apis/aws/traits.h"
@@ -149,6 +150,11 @@ static void describe(void *state, json_t *variables, json_t *files)
     json_object_set_new(files, "aws-credentials", json_string(""));
 }
 
+static bool owns_id(const char *id)
+{
+    return strstr(id, ":" AWS_ACCOUNT ":") != NULL || ec2_id_is_own(id);
+}
+
 const struct api aws_api = {
     .name = "aws",
     .traits = &aws_traits,
@@ -172,5 +178,5 @@ const struct api aws_api = {
         WORDS("AWS_*", "AMAZON_*", "TF_AWS_*", "BOTO_CONFIG", "BOTO_PATH", "EC2_ACCESS_KEY",
               "EC2_SECRET_KEY", "EC2_SECURITY_TOKEN", "EC2_REGION", "EC2_URL"),
     .serves_host = scope_is_aws_host,
-    .id_mark = ":" AWS_ACCOUNT ":",
+    .owns_id = owns_id,
 };

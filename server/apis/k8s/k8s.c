@@ -90,6 +90,11 @@ static void list_kinds(void *state, json_t *kinds)
             json_array_append_new(kinds, json_string(resource->collection->kind));
 }
 
+static bool owns_id(const char *id)
+{
+    return strstr(id, ID_UUID_MARK) != NULL;
+}
+
 const struct api k8s_api = {
     .name = "k8s",
     .traits = &k8s_traits,
@@ -109,5 +114,5 @@ const struct api k8s_api = {
     .describe = kubeconfig_describe,
     .describe_controller = kubeconfig_describe_controller,
     .sealed_variables = kubeconfig_sealed_variables,
-    .id_mark = ID_UUID_MARK,
+    .owns_id = owns_id,
 };

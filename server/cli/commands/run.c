@@ -62,7 +62,7 @@ const struct command run_command = {
         "never fired; 124 on --timeout; 125 for Raceway's own errors; 126 and 127 as a shell does.",
     .options =
         WORDS("--repeat", "--scratch", "--expect-failure", "--report", "--timeout", "--allow-host",
-              "--upstream", "--apply", "--seed", "--lag", "--conflict-on-duplicate"),
+              "--unguarded", "--upstream", "--apply", "--seed", "--lag", "--conflict-on-duplicate"),
     .max_operands = 1,
     .takes_command = true,
     .run = run,

@@ -92,8 +92,10 @@ static void on_load(struct simulator *simulator)
     json_object_clear(instance->variables);
     services_describe(&simulator->engine->scenario.services, instance->variables, files);
     bundles_describe(&instance->bundles, trust, instance->variables, paths);
-    environment_add_proxy(instance->variables, &simulator->setup.endpoint,
-                          instance->options->allowed_hosts);
+    bool guarded = instance->options->command != NULL && !instance->options->unguarded;
+    json_t *direct = allowed_hosts_list(&instance->allowed_hosts, !guarded);
+    environment_add_proxy(instance->variables, &simulator->setup.endpoint, direct);
+    json_decref(direct);
     if (instance->token != NULL)
         json_object_set_new(instance->variables, "RACEWAY_TOKEN",
                             json_string_nocheck(instance->token));
@@ -183,12 +185,23 @@ static void end_turn(void *instance)
     server_end_turn(&((struct instance *)instance)->server);
 }
 
+/* Raceway does not connect for a guarded command to where that command could not. */
+static bool may_connect(void *context, const struct sockaddr *address)
+{
+    struct instance *instance = context;
+    struct tcp_address wanted;
+    return instance->guard == NULL || (tcp_address_from(address, &wanted) &&
+                                       (upstreams_have_port(instance->upstreams, wanted.port) ||
+                                        guard_may_connect(instance->guard, &wanted)));
+}
+
 /* NULL for a server that other machines can reach: they must not get at this one's loopback. */
 static struct outbound *open_client(struct instance *instance)
 {
     if (instance->token != NULL)
         return NULL;
     client_open(&instance->client, instance->server.base);
+    instance->client.may_connect = may_connect;
     instance->client.begin_turn = begin_turn;
     instance->client.end_turn = end_turn;
     instance->client.context = instance;
@@ -214,8 +227,10 @@ bool instance_open(struct instance *instance, const struct runtime *runtime,
         .server = {runtime->base, &instance->simulator, runtime->authority},
         .variables = json_object(),
         .options = options,
+        .upstreams = &runtime->upstreams,
     };
-    if (!start_listening(instance, options->bind, port) ||
+    if (!allowed_hosts_read(&instance->allowed_hosts, options->allowed_hosts) ||
+        !start_listening(instance, options->bind, port) ||
         !check_upstreams(instance, &runtime->upstreams) || !open_dir(instance, options->dir))
         return false;
     bundles_open(&instance->bundles, &instance->server, instance->dir,
@@ -246,6 +261,7 @@ void instance_close(struct instance *instance)
     simulator_free(&instance->simulator);
     client_close(&instance->client);
     bundles_close(&instance->bundles);
+    allowed_hosts_free(&instance->allowed_hosts);
     if (instance->dir != NULL && instance->dir_is_temporary)
         folder_remove(instance->dir);
     json_decref(instance->variables);

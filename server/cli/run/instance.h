@@ -6,6 +6,7 @@
 #include "cli/cli.h"
 #include "cli/run/bundles.h"
 #include "cli/run/upstreams.h"
+#include "cli/supervisor/guard/guard.h"
 #include "net/client.h"
 #include "net/server.h"
 
@@ -15,9 +16,12 @@ struct instance {
     struct server server;
     struct client client;
     struct bundles bundles;
-    json_t *variables; /* of the sealed environment */
+    struct allowed_hosts allowed_hosts;
+    struct guard *guard; /* the owner may lend one, which then also limits the client */
+    json_t *variables;   /* of the sealed environment */
 
     const struct options *options;
+    const struct upstreams *upstreams;
     char *url, *https_url, *dir, *token;
     bool dir_is_temporary, files_written;
 };

@@ -5,6 +5,7 @@
 #include <inttypes.h>
 
 #include "base/text.h"
+#include "base/value.h"
 
 /* A terminal would act on control characters, and then they could not be copied from it. */
 static void add_quoted(struct buffer *out, const char *word)
@@ -39,13 +40,23 @@ static void add_after(struct buffer *out, const char *lead, const char *word)
     add_word(out, word);
 }
 
-void replay_write(const struct options *options, const char *scenario_name, uint64_t seed,
-                  struct buffer *out)
+/* After a space, a value that starts with a dash could be taken for the next option. */
+static void add_option(struct buffer *out, const char *name, const char *value)
 {
-    add_word(out, program_invocation_name);
-    buffer_add(out, " run");
-    add_after(out, " ", scenario_name);
-    buffer_printf(out, " --seed %" PRIu64, seed);
+    if (value == NULL)
+        return;
+    buffer_printf(out, " %s", name);
+    add_after(out, *value == '-' ? "=" : " ", value);
+}
+
+static void add_each(struct buffer *out, const char *name, json_t *values)
+{
+    ITEM_EACH (value, values)
+        add_option(out, name, json_string_value(value));
+}
+
+void replay_add_options(const struct options *options, struct buffer *out)
+{
     if (options->overrides.lag_ms > 0)
         buffer_printf(out, " --lag %" PRId64 "ms", options->overrides.lag_ms);
     if (options->overrides.conflict_on_duplicate)
@@ -54,12 +65,26 @@ void replay_write(const struct options *options, const char *scenario_name, uint
         buffer_printf(out, " --timeout %" PRId64 "ms", options->timeout_ms);
     if (options->scratch || options->repeat > 0)
         buffer_add(out, " --scratch");
-    for (size_t i = 0; i < json_array_size(options->allowed_hosts); i++)
-        add_after(out, " --allow-host ",
-                  json_string_value(json_array_get(options->allowed_hosts, i)));
-    for (size_t i = 0; i < json_array_size(options->manifests); i++)
-        add_after(out, " --apply ", json_string_value(json_array_get(options->manifests, i)));
-    add_after(out, " --expect-failure ", options->expect_failure);
+    add_each(out, "--exclude", options->excluded);
+    add_each(out, "--allow-host", options->allowed_hosts);
+    if (options->unguarded)
+        buffer_add(out, " --unguarded");
+    if (options->fast_forward)
+        buffer_add(out, " --fast-forward");
+    add_each(out, "--upstream", options->upstreams);
+    add_each(out, "--apply", options->manifests);
+    add_option(out, "--controller", options->controller);
+}
+
+void replay_write(const struct options *options, const char *scenario_name, uint64_t seed,
+                  struct buffer *out)
+{
+    add_word(out, program_invocation_name);
+    buffer_add(out, " run");
+    add_after(out, " ", scenario_name);
+    buffer_printf(out, " --seed %" PRIu64, seed);
+    replay_add_options(options, out);
+    add_option(out, "--expect-failure", options->expect_failure);
     buffer_add(out, " --");
     for (char **word = options->command; *word != NULL; word++)
         add_after(out, " ", *word);

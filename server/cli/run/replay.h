@@ -7,3 +7,6 @@
  * only write reports. */
 void replay_write(const struct options *options, const char *scenario_name, uint64_t seed,
                   struct buffer *out);
+
+/* Appends only the options that shape a run, each after a space. The seed is not among them. */
+void replay_add_options(const struct options *options, struct buffer *out);

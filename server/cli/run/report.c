@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <inttypes.h>
 #include <stdio.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/text.h"
@@ -12,22 +13,61 @@
 #include "report/timeline.h"
 #include "report/verdict.h"
 
-#define VERDICT_FILE "verdict.json"
-#define JOURNAL_FILE "journal.jsonl"
-#define JUNIT_FILE "junit.xml"
-#define OTHER_JUNIT_FILE "junit-raceway.xml"
-#define TIMELINE_FILE "timeline.html"
+enum report_part {
+    PART_JOURNAL,
+    PART_JUNIT,
+    PART_TIMELINE,
+    PART_VERDICT, /* last, since the journal is known by the verdict beside it */
+    PARTS,
+};
 
-/* Test runners write files of this name too, and often into the same folder. */
-static bool is_anothers_junit(const char *path)
+/* The second name is used if another program's file has the first. */
+static const struct {
+    const char *names[2], *mark;
+} parts[PARTS] = {
+    [PART_JOURNAL] = {{"journal.jsonl", "journal-raceway.jsonl"}, "{\"seq\":"},
+    [PART_JUNIT] = {{"junit.xml", "junit-raceway.xml"}, JUNIT_START},
+    [PART_TIMELINE] = {{"timeline.html", "timeline-raceway.html"}, "<b>Raceway</b>"},
+    [PART_VERDICT] = {{"verdict.json", "verdict-raceway.json"}, "\n  \"journal_dropped\": "},
+};
+
+static bool has_own_verdict(const char *folder)
 {
-    if (!text_ends_with(path, "/" JUNIT_FILE))
-        return false;
-    struct buffer start = {0};
-    file_read(path, strlen(JUNIT_START), &start);
-    bool anothers = start.length > 0 && text_after(buffer_text(&start), JUNIT_START) == NULL;
-    buffer_free(&start);
-    return anothers;
+    bool found = false;
+    for (size_t i = 0; i < COUNT(parts->names); i++) {
+        char *path = xasprintf("%s/%s", folder, parts[PART_VERDICT].names[i]);
+        found |= file_has_mark(path, parts[PART_VERDICT].mark);
+        free(path);
+    }
+    return found;
+}
+
+/* A journal may be empty, and one that a user has saved from the control API looks the same. */
+static bool is_own(const char *folder, const char *path, enum report_part part)
+{
+    if (part != PART_JOURNAL)
+        return file_has_mark(path, parts[part].mark);
+    struct stat status;
+    return lstat(path, &status) == 0 && has_own_verdict(folder) &&
+           file_has_mark(path, status.st_size > 0 ? parts[part].mark : "");
+}
+
+bool report_remove(const char *folder)
+{
+    bool removed = false;
+    for (enum report_part part = 0; part < PARTS; part++) {
+        for (size_t i = 0; i < COUNT(parts->names); i++) {
+            char *path = xasprintf("%s/%s", folder, parts[part].names[i]);
+            removed |= is_own(folder, path, part) && unlink(path) == 0;
+            free(path);
+        }
+    }
+    return removed;
+}
+
+static char *folder_of_run(const char *folder, int64_t number)
+{
+    return number > 0 ? xasprintf("%s/run-%" PRId64, folder, number) : xstrdup(folder);
 }
 
 bool report_prepare(const char *folder)
@@ -36,56 +76,59 @@ bool report_prepare(const char *folder)
         complain("cannot make %s: %s", folder, strerror(errno));
         return false;
     }
-    json_t *earlier =
-        folder_find(folder, "{,run-[0-9]*/}{" VERDICT_FILE "," JOURNAL_FILE "," JUNIT_FILE
-                            "," OTHER_JUNIT_FILE "," TIMELINE_FILE "}");
-    for (size_t i = 0; i < json_array_size(earlier); i++) {
-        const char *path = json_string_value(json_array_get(earlier, i));
-        if (!is_anothers_junit(path))
-            unlink(path);
+    report_remove(folder);
+    bool exists = true;
+    for (int64_t number = 1; exists; number++) {
+        char *place = folder_of_run(folder, number);
+        exists = access(place, F_OK) == 0;
+        if (report_remove(place))
+            rmdir(place);
+        free(place);
     }
-    json_decref(earlier);
     return true;
 }
 
 /* Leaves `text` empty. */
-static bool save(const char *folder, const char *name, struct buffer *text)
+static bool save(const char *folder, enum report_part part, struct buffer *text)
 {
-    bool written = file_write(folder, name, buffer_text(text), text->length, 0644);
+    const char *name = NULL;
+    for (size_t i = 0; name == NULL && i < COUNT(parts->names); i++) {
+        char *path = xasprintf("%s/%s", folder, parts[part].names[i]);
+        if (lstat(path, &(struct stat){0}) != 0 || is_own(folder, path, part))
+            name = parts[part].names[i];
+        else if (i == 0 && part != PART_JUNIT)
+            inform("Raceway did not write %s, so it keeps that file and writes %s", path,
+                   parts[part].names[1]);
+        free(path);
+    }
+    errno = EEXIST;
+    bool written = name != NULL && file_write(folder, name, buffer_text(text), text->length, 0644);
     buffer_truncate(text, 0);
     return written;
-}
-
-static const char *junit_name_in(const char *folder)
-{
-    char *path = xasprintf("%s/" JUNIT_FILE, folder);
-    bool taken = is_anothers_junit(path);
-    free(path);
-    return taken ? OTHER_JUNIT_FILE : JUNIT_FILE;
 }
 
 static bool save_all(const char *folder, json_t *verdict, const struct journal *journal,
                      struct buffer *text)
 {
+    journal_write(journal, &(struct journal_filter){0}, text);
+    if (!save(folder, PART_JOURNAL, text))
+        return false;
     char *json = allocated(json_dumps(verdict, JSON_INDENT(2)));
     buffer_printf(text, "%s\n", json);
     free(json);
-    if (!save(folder, VERDICT_FILE, text))
-        return false;
-    journal_write(journal, &(struct journal_filter){0}, text);
-    if (!save(folder, JOURNAL_FILE, text))
+    if (!save(folder, PART_VERDICT, text))
         return false;
     junit_write(verdict, text);
-    if (!save(folder, junit_name_in(folder), text))
+    if (!save(folder, PART_JUNIT, text))
         return false;
     timeline_write(verdict, journal, text);
-    return save(folder, TIMELINE_FILE, text);
+    return save(folder, PART_TIMELINE, text);
 }
 
 bool report_write(const char *folder, int64_t number, json_t *verdict,
                   const struct journal *journal)
 {
-    char *place = number > 0 ? xasprintf("%s/run-%" PRId64, folder, number) : xstrdup(folder);
+    char *place = folder_of_run(folder, number);
     struct buffer text = {0};
     bool written = folder_make(place) && save_all(place, verdict, journal, &text);
     if (!written)

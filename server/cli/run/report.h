@@ -7,7 +7,11 @@
  * Like report_write, it complains and returns false on failure. */
 bool report_prepare(const char *folder);
 
-/* `number` counts runs from 1 under --repeat, and is 0 otherwise. */
+/* Removes the files of a report that Raceway wrote into this folder. False if there were none. */
+bool report_remove(const char *folder);
+
+/* Replaces no file that Raceway did not write. `number` counts runs from 1 under --repeat, and is 0
+ * otherwise. */
 bool report_write(const char *folder, int64_t number, json_t *verdict,
                   const struct journal *journal);
 

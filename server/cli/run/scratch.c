@@ -148,12 +148,9 @@ static bool copy_file(struct copier *copier, const FTSENT *entry, const char *co
 {
     if (is_installed_provider(entry))
         return symlink(entry->fts_path, copy) == 0;
-    char *real =
-        text_ends_with(entry->fts_name, ".tfstate") ? tfstate_find_real(entry->fts_path) : NULL;
-    if (real != NULL) {
+    if (strstr(entry->fts_name, ".tfstate") != NULL && tfstate_is_real(entry->fts_path)) {
         if (!copier->quiet)
             inform("the scratch copy leaves out %s, which holds real resources", entry->fts_path);
-        free(real);
         return true;
     }
     copier->bytes += entry->fts_statp->st_size;

@@ -4,7 +4,7 @@
 
 #include "base/host.h"
 #include "base/text.h"
-#include "cli/cli.h"
+#include "base/value.h"
 #include "cli/files.h"
 
 /* Of a `remote` backend. A `cloud` block that names no host gets Raceway's from the environment. */
@@ -51,46 +51,51 @@ static void read_backend(const char *path, const char *unnamed_host, struct host
     buffer_free(&text);
 }
 
-/* As NO_PROXY has it, a name also stands for those below it. */
-static bool entry_covers(const char *allowed, const char *name)
+/* A new object with the backend that `terraform init` was last given there, or NULL. */
+static json_t *load_initialised(const char *folder)
 {
-    const char *rest = allowed + strspn(allowed, "*.");
-    struct host domain;
-    if (!host_parse(rest, &domain))
-        return *rest == '\0';
-    size_t above = strlen(name) - strlen(domain.name);
-    return text_ends_with(name, domain.name) && (above == 0 || name[above - 1] == '.');
+    char *path = xasprintf("%s/.terraform/terraform.tfstate", folder);
+    json_t *initialised = json_load_file(path, 0, NULL);
+    free(path);
+    return initialised;
 }
 
-static bool covers(const char *allowed, const char *name)
+char *remote_guard_check(const char *folder, const struct allowed_hosts *hosts)
 {
-    char *entries = xstrdup(allowed), *rest = entries;
-    bool covered = false;
-    for (const char *entry; (entry = strsep(&rest, ", ")) != NULL;)
-        covered |= *entry != '\0' && entry_covers(entry, name);
-    free(entries);
-    return covered;
-}
-
-bool remote_guard_allows(const char *folder, const char *noted_host, json_t *allowed_hosts)
-{
-    if (json_array_size(allowed_hosts) == 0)
-        return true;
+    json_t *initialised = load_initialised(folder);
+    const char *noted_host = value_text_at(initialised, "backend.config.hostname");
     /* Override files come last, and so have the last word. */
-    json_t *files = folder_find(folder, "{*,override,*_override}.tf"), *item;
+    json_t *files = folder_find(folder, "{*,override,*_override}.tf");
     struct host host = {0};
-    size_t index;
-    json_array_foreach (files, index, item)
-        read_backend(json_string_value(item), noted_host != NULL ? noted_host : DEFAULT_HOST,
+    if (noted_host != NULL && !host_parse(noted_host, &host))
+        host.name[0] = '\0';
+    ITEM_EACH (file, files)
+        read_backend(json_string_value(file), noted_host != NULL ? noted_host : DEFAULT_HOST,
                      &host);
     json_decref(files);
-    json_array_foreach (allowed_hosts, index, item) {
-        if (host.name[0] == '\0' || !covers(json_string_value(item), host.name))
-            continue;
-        complain("the Terraform backend in %s is on %s, which --allow-host lets through.\n"
-                 "Terraform would use a real workspace. Give it another backend in override.tf.",
-                 folder, host.name);
-        return false;
+    json_decref(initialised);
+    if (host.name[0] == '\0' || !allowed_hosts_cover_name(hosts, host.name))
+        return NULL;
+    return xasprintf("the Terraform backend in %s is on %s, which --allow-host lets through, so "
+                     "Terraform would use a real workspace; set another backend in override.tf",
+                     folder, host.name);
+}
+
+char *remote_guard_check_nearby(const struct allowed_hosts *hosts)
+{
+    if (hosts->entries.count == 0)
+        return NULL;
+    json_t *files = folder_find(".", "{,*/,*/*/,*/*/*/}*.tf");
+    char *refusal = NULL, *previous = NULL;
+    ITEM_EACH (file, files) {
+        const char *path = json_string_value(file);
+        char *folder = xstrndup(path, (size_t)(strrchr(path, '/') - path));
+        if (refusal == NULL && !text_is(folder, previous))
+            refusal = remote_guard_check(folder, hosts);
+        free(previous);
+        previous = folder;
     }
-    return true;
+    free(previous);
+    json_decref(files);
+    return refusal;
 }

@@ -1,10 +1,14 @@
-/* Keeps --allow-host from opening the way to a real Terraform Enterprise workspace. Its state would
- * meet Raceway, or its runs the real cloud. */
+/* Keeps --allow-host from opening the way to a real Terraform Enterprise workspace. Terraform could
+ * then change the real state, and its remote runs the real cloud. Such a host is often allowed for
+ * its module registry, and a connection does not show which of the two it is for. */
 #pragma once
 
-#include <jansson.h>
-#include <stdbool.h>
+#include "cli/supervisor/guard/allowed_hosts.h"
 
-/* Complains and returns false if the folder's `cloud` or `remote` backend is on one of the hosts.
- * `noted_host` is the one that `terraform init` was last given there, or NULL. */
-bool remote_guard_allows(const char *folder, const char *noted_host, json_t *allowed_hosts);
+/* NULL unless the folder's `cloud` or `remote` backend is on one of the hosts. Otherwise a sentence
+ * with no full stop, for the caller to free. */
+char *remote_guard_check(const char *folder, const struct allowed_hosts *hosts);
+
+/* The same for the current folder and the modules near below it, so that the usual case is reported
+ * before the command starts. */
+char *remote_guard_check_nearby(const struct allowed_hosts *hosts);

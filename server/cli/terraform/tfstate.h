@@ -1,6 +1,24 @@
-/* Telling Terraform state that holds real resources from state that Raceway's runs have left. */
+/* Recognises Terraform state by its content, and tells real resources from Raceway's own. */
 #pragma once
 
-/* The address of a resource that Raceway did not make, for the caller to free. NULL if there is
- * none, or no such file. State that cannot be read counts as real. */
-char *tfstate_find_real(const char *path);
+#include <stdbool.h>
+
+struct tfstate {
+    char *lineage; /* NULL if it has none */
+    /* The address of the first resource that may be real, or NULL. In state that cannot be read,
+     * anything may be. */
+    char *foreign;
+};
+
+/* False, with a zeroed result, if the file is absent or holds no state. */
+bool tfstate_read(const char *path, struct tfstate *state);
+void tfstate_free(struct tfstate *state);
+
+/* Some resources, such as a Helm release, do not show where they were made. A receipt beside their
+ * state says that exactly this content was written in a run of Raceway's. */
+void tfstate_write_receipt(const char *path);
+void tfstate_remove_receipt(const char *path);
+bool tfstate_has_receipt(const char *path);
+
+/* Whether it is state with a resource that may be real, and has no receipt. */
+bool tfstate_is_real(const char *path);

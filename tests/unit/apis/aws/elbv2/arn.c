@@ -39,7 +39,7 @@ TEST(arns_are_marked_and_follow_the_seed)
     for (size_t seed = 0; seed < COUNT(arns); seed++) {
         struct harness *harness = harness_start(test_text("seed: %zu\n" GIVEN_SITE, seed));
         arns[seed] = elb_arn(elb_ask(harness, "DescribeListeners", "{LoadBalancerArn: nlb}"));
-        CHECK_CONTAINS(arns[seed], aws_api.id_mark);
+        CHECK(aws_api.owns_id(arns[seed]));
     }
     CHECK(strcmp(arns[0], arns[1]) != 0);
 }

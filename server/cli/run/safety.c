@@ -1,0 +1,92 @@
+#include "cli/run/safety.h"
+
+#include "base/value.h"
+#include "cli/cli.h"
+#include "cli/terraform/remote_guard.h"
+#include "core/notes.h"
+
+enum { MAX_REFUSALS = 20 };
+
+/* Takes over the sentence. Returns whether there was none. */
+static bool record(struct safety *safety, char *refusal)
+{
+    if (refusal == NULL)
+        return true;
+    json_t *text = value_from_bytes(refusal);
+    if (json_object_size(safety->refusals) < MAX_REFUSALS)
+        json_object_set_new(safety->refusals, json_string_value(text), json_true());
+    json_decref(text);
+    free(refusal);
+    return false;
+}
+
+static bool check_change(void *context, const struct file_change *change)
+{
+    struct safety *safety = context;
+    return record(safety, state_guard_check(&safety->state, change));
+}
+
+static bool check_allowed_connection(void *context, const char *folder)
+{
+    struct safety *safety = context;
+    safety->reached_out = true;
+    return record(safety, remote_guard_check(folder, safety->allowed_hosts));
+}
+
+bool safety_open(struct safety *safety, struct event_base *base, int own_port,
+                 struct allowed_hosts *allowed_hosts, const char *scratch_root)
+{
+    *safety = (struct safety){.allowed_hosts = allowed_hosts, .refusals = json_object()};
+    char *refusal = remote_guard_check_nearby(allowed_hosts);
+    if (refusal != NULL) {
+        complain("%s", refusal);
+        free(refusal);
+        return false;
+    }
+    state_guard_open(&safety->state, scratch_root);
+    const struct guard_plan plan = {own_port, allowed_hosts, check_change, check_allowed_connection,
+                                    safety};
+    safety->guard = guard_open(&plan, base);
+    return safety->guard != NULL;
+}
+
+bool safety_enter(const struct safety *safety)
+{
+    return safety->guard == NULL || guard_enter(safety->guard);
+}
+
+/* The verdict has room for one error. */
+static void report_refusal(struct world *world, const char *refusal)
+{
+    if (world->error == NULL)
+        world_fail(world, "%s", refusal);
+    else
+        world_note(world, NOTE_RUN, "%s", refusal);
+}
+
+void safety_report(const struct safety *safety, struct engine *engine)
+{
+    if (safety->guard == NULL)
+        return;
+    json_object_update(engine->hosts_refused, guard_refused_addresses(safety->guard));
+    const char *refusal, *program = guard_hindered_program(safety->guard);
+    json_t *unused;
+    json_object_foreach (safety->refusals, refusal, unused)
+        report_refusal(&engine->scenario.world, refusal);
+    if (program == NULL)
+        return;
+    char *text = xasprintf("the guard cannot look into the program %s, and refused its calls; to "
+                           "run that program, pass --unguarded",
+                           program);
+    report_refusal(&engine->scenario.world, text);
+    free(text);
+}
+
+void safety_close(struct safety *safety)
+{
+    if (safety->guard != NULL && !safety->reached_out)
+        state_guard_write_receipts(&safety->state);
+    guard_close(safety->guard);
+    state_guard_close(&safety->state);
+    json_decref(safety->refusals);
+}
