@@ -32,8 +32,13 @@ void call_concerns(struct call *call, struct collection *collection, const char 
 
 struct view call_view_as(struct call *call, const char *observer)
 {
-    return (struct view){
-        .observer = call->from_scenario ? NULL : observer, .cached = true, .reader = call};
+    /* A write and the authorizer must see all that they scan, and answer with little of it. */
+    bool has_budget = memory_gauge != NULL && call->effect == EFFECT_READ && !call->from_scenario &&
+                      !text_is(observer, OBSERVER_AUTHORIZER);
+    return (struct view){.observer = call->from_scenario ? NULL : observer,
+                         .cached = true,
+                         .reader = call,
+                         .budget = has_budget ? &call->budget : NULL};
 }
 
 void call_refuse(struct call *call, const char *code, const char *message)
@@ -164,9 +169,6 @@ void call_handle(struct call *call)
         return;
     call->view = call_view_as(call, call->operation);
     call->view.cached = call->cached;
-    /* A write must see all that it scans. What it adds to the store is asked for on arrival. */
-    if (memory_gauge != NULL && call->effect == EFFECT_READ && !call->from_scenario)
-        call->view.budget = &call->budget;
     call->api->handle(call);
     if (call->budget.exceeded)
         call_refuse(call, API_ERROR_UNAVAILABLE, MEMORY_REFUSAL);

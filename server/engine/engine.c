@@ -1,5 +1,7 @@
 #include "engine/engine.h"
 
+#include <assert.h>
+
 #include "base/value.h"
 #include "scenario/expectation.h"
 
@@ -111,7 +113,7 @@ static void deliver(struct pipeline *pipeline)
     /* The journal is bounded. These are not, and there is no room. */
     if (call->request.turned_away == NULL) {
         write_history_add_outcome(&scenario->history, call, pipeline->delivery != DELIVER_WHOLE);
-        expectations_see_call(&scenario->expectations, call, pipeline->write.repetition);
+        expectations_see_call(&scenario->expectations, call, &pipeline->write);
         if (call->api->observe != NULL)
             call->api->observe(call);
     }
@@ -228,14 +230,24 @@ json_t *engine_held_calls(const struct engine *engine, size_t most)
     json_t *lines = json_array();
     LIST_EACH (struct exchange, exchange, &engine->exchanges) {
         const struct pipeline *pipeline = &exchange->pipeline;
-        if (pipeline->parked && !pipeline->delivered && json_array_size(lines) < most)
-            json_array_append_new(lines, fault_record_preview(pipeline, pipeline_extras(pipeline)));
+        if (json_array_size(lines) == most)
+            break;
+        if (!pipeline->parked || pipeline->delivered)
+            continue;
+        /* A copy, since the call's own records change when its window closes. */
+        json_t *preview = fault_record_preview(pipeline, pipeline_extras(pipeline));
+        json_t *line = json_deep_copy(preview);
+        json_decref(preview);
+        json_object_set_new(line, "waiting", pipeline_describe_wait(pipeline));
+        json_array_append_new(lines, line);
     }
     return lines;
 }
 
 void engine_conclude(struct engine *engine)
 {
+    if (engine->held_at_end == NULL)
+        engine->held_at_end = engine_held_calls(engine, ENGINE_MAX_HELD_REPORTED);
     engine->released_at_end += engine_parked(engine);
     LIST_EACH (struct exchange, exchange, &engine->exchanges) {
         struct peer *peer = exchange->peer;
@@ -248,7 +260,7 @@ void engine_conclude(struct engine *engine)
     while (engine_parked(engine) > 0) {
         LIST_EACH (struct exchange, exchange, &engine->exchanges)
             if (exchange->pipeline.parked)
-                window_close(&exchange->pipeline.parking);
+                pipeline_release(&exchange->pipeline);
         world_run(&engine->scenario.world);
     }
 }
@@ -259,7 +271,10 @@ void engine_free(struct engine *engine)
     do
         world_run(&engine->scenario.world);
     while (faults_close_windows(&engine->scenario.faults));
+    assert(engine->exchanges.count == 0 && engine->under_way == 0);
     scenario_free(&engine->scenario);
+    json_decref(engine->held_at_end);
+    json_decref(engine->earlier);
     json_decref(engine->operations_seen);
     json_decref(engine->hosts_refused);
     free(engine);

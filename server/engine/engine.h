@@ -23,12 +23,16 @@ enum {
     ENGINE_MAX_PARKED_BYTES = 256 << 20,
 };
 
+enum { ENGINE_MAX_HELD_REPORTED = 20 };
+
 struct engine {
     struct scenario scenario;
     struct list exchanges;
     int64_t started_us;                /* on the wall: what tells one run from the next */
     size_t under_way, under_way_bytes; /* calls, which between requests are the parked ones */
     uint64_t calls, released_at_end;
+    json_t *held_at_end; /* as from engine_held_calls; NULL until engine_conclude */
+    json_t *earlier;     /* what verdict_carry_over has kept of the runs before a reset, or NULL */
     json_t *operations_seen; /* to counts */
     json_t *hosts_refused;   /* to counts */
 };
@@ -38,7 +42,7 @@ struct engine *engine_new(const char *scenario, size_t length, const struct setu
                           int64_t wall_us, struct problem *problem);
 
 /* The client is done: peers that still wait are reset, and parked calls take effect unheard, as
- * they would have in time. Freeing does this too. */
+ * they would have in time (see pipeline_release). Freeing does this too. */
 void engine_conclude(struct engine *engine);
 void engine_free(struct engine *engine);
 
@@ -59,5 +63,6 @@ bool engine_admits_host(struct engine *engine, const char *host);
 /* How many calls are held, or have yet to commit. */
 size_t engine_parked(const struct engine *engine);
 
-/* A new array of journal lines, with no `seq`, for the oldest calls that await their answer. */
+/* A new array of journal lines, with no `seq`, for the oldest calls that await their answer. Each
+ * has pipeline_describe_wait's object as "waiting". */
 json_t *engine_held_calls(const struct engine *engine, size_t most);

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "engine/control.h"
+#include "report/verdict.h"
 
 bool simulator_load(struct simulator *simulator, const char *text, size_t length,
                     struct problem *problem)
@@ -15,6 +16,8 @@ bool simulator_load(struct simulator *simulator, const char *text, size_t length
     simulator->restarted |= simulator->engine != NULL &&
                             (simulator->engine->calls > 0 ||
                              !text_is(buffer_text(&kept), buffer_text(&simulator->scenario_text)));
+    if (simulator->engine != NULL)
+        verdict_carry_over(simulator->engine, engine);
     simulator_free(simulator);
     simulator->engine = engine;
     simulator->scenario_text = kept;

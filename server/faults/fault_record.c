@@ -31,6 +31,11 @@ json_t *fault_record_action(const struct match *match)
     const char *stage = pipeline->stage == STAGE_BEFORE ? "before" : "after";
     action = json_pack("{ss ss ss*}", "rule", rule->name, "action", rule->action->name, "at",
                        rule->action->before != NULL ? stage : NULL);
+    if (match->first_object > 0) {
+        const struct object *object = match_object(match);
+        json_object_set_new(action, "object", journal_text(object->name));
+        json_object_set_new(action, "kind", json_string(object->collection->kind));
+    }
     json_array_append_new(actions, action);
     return action;
 }
@@ -89,7 +94,8 @@ void fault_record_journal(struct pipeline *pipeline, json_t *extra)
 
 json_t *fault_record_preview(const struct pipeline *pipeline, json_t *extra)
 {
-    return journal_preview(&pipeline->call, with_fault_record(extra, &pipeline->fault_record));
+    return journal_preview(pipeline->faults->journal, &pipeline->call,
+                           with_fault_record(extra, &pipeline->fault_record));
 }
 
 void fault_record_free(struct fault_record *fault_record)
@@ -105,6 +111,10 @@ struct span span_open(const struct match *match)
                         &match->pipeline->call.world->clock};
     set_number(span.action, "from_ms", clock_elapsed_ms(span.clock));
     set_number(span.action, "from_seq", (int64_t)span.journal->last_seq);
+    if (match->rule->window.type == WINDOW_FOREVER)
+        json_object_set_new(span.action, "forever", json_true());
+    if (window_plan_is_past(&match->rule->window, &match->pipeline->call))
+        json_object_set_new(span.action, "past", json_true());
     return span;
 }
 
@@ -129,8 +139,8 @@ struct hidden_write fault_record_hidden_write(const struct match *match,
                                  .apis = call->world->apis,
                                  .identity = json_incref(fault_record->identity),
                                  .stale = stale,
-                                 .collection = call->objects[0].collection,
-                                 .name = xstrdup(call->objects[0].name)};
+                                 .collection = match_object(match)->collection,
+                                 .name = xstrdup(match_object(match)->name)};
 }
 
 void hidden_write_free(struct hidden_write *write)

@@ -56,7 +56,7 @@ struct hidden_write {
     const char *rule_name;
     json_t *identity;
     const struct stale_window *stale;
-    const struct collection *collection; /* of the call's subject */
+    const struct collection *collection; /* of the object that the rule matched */
     char *name;
     uint64_t last_reader;
     /* The last record made, and of which versions: stale reads come in runs. */

@@ -133,6 +133,7 @@ bool faults_draw(const struct faults *faults)
 
 bool faults_may_park(struct faults *faults, const struct call *call)
 {
+    enum repetition repetition = write_history_repetition(faults->history, call);
     const struct operation_rules *relevant = faults_for_operation(faults, call->operation);
     for (size_t i = 0; i < relevant->rule_count; i++) {
         const struct rule *rule = relevant->rules[i];
@@ -140,8 +141,7 @@ bool faults_may_park(struct faults *faults, const struct call *call)
         if (rule->window.type == WINDOW_NONE || rule->action->committed != NULL)
             continue;
         for (size_t k = 0; k < call->object_count; k++)
-            if (matcher_test(&rule->matcher, call, REPEATS_UNFINISHED, &call->objects[k]) ==
-                MISS_NONE)
+            if (matcher_test(&rule->matcher, call, repetition, &call->objects[k]) == MISS_NONE)
                 return true;
     }
     return false;

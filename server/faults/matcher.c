@@ -63,6 +63,14 @@ bool globs_admit_text(json_t *globs, const char *text)
     return globs_admit(globs, text, 0);
 }
 
+bool globs_admit_kind(json_t *globs, const char *kind)
+{
+    char *unscoped = xstrndup(kind, store_unscoped_length(kind));
+    bool admitted = globs_admit_name(globs, kind) || globs_admit_name(globs, unscoped);
+    free(unscoped);
+    return admitted;
+}
+
 json_t *read_globs(const struct node *node, struct problem *problem)
 {
     json_t *globs = read_texts(node, problem);
@@ -102,7 +110,7 @@ static bool names_api(const struct matcher *matcher, const struct api *api)
     return false;
 }
 
-static bool overlooks(const struct matcher *matcher, const struct api *api)
+bool matcher_overlooks(const struct matcher *matcher, const struct api *api)
 {
     return api->underlying && matcher->operations != NULL && !names_api(matcher, api);
 }
@@ -110,7 +118,7 @@ static bool overlooks(const struct matcher *matcher, const struct api *api)
 bool matcher_reaches(const struct matcher *matcher, const struct rule_reader *reader,
                      size_t service)
 {
-    if (overlooks(matcher, reader->services->all[service].api))
+    if (matcher_overlooks(matcher, reader->services->all[service].api))
         return false;
     json_t *names = json_array_get(reader->service_operations, service), *name;
     size_t index;
@@ -141,13 +149,12 @@ struct prefilter matcher_prefilter(const struct matcher *matcher)
 
 static unsigned read_effects(const struct node *node, struct problem *problem)
 {
-    enum { WRITES = 1 << EFFECT_CREATE | 1 << EFFECT_UPDATE | 1 << EFFECT_DELETE };
     if (node_is_null(node))
         return 0;
     if (node->type != NODE_SEQUENCE) {
         int word =
             read_word(node, WORDS("read", "create", "update", "delete", "write"), 0, problem);
-        return word <= EFFECT_DELETE ? 1U << word : WRITES;
+        return word <= EFFECT_DELETE ? 1U << word : MATCHER_WRITES;
     }
     unsigned effects = 0;
     NODE_EACH (item, node)
@@ -264,6 +271,8 @@ void matcher_read(struct matcher *matcher, const struct node *node, bool relativ
         matcher->objects = read_globs(object, problem);
 
     read_exceptions(matcher, node_get(node, "except"), reader);
+    if (problem->message == NULL)
+        matcher_check(matcher, node, reader);
 }
 
 void matcher_read_keyed(struct matcher *matcher, const struct node *node, const char *const *keys,
@@ -295,6 +304,11 @@ static bool repetition_fits(enum duplicate_test test, enum repetition repetition
     return test == DUPLICATE_IGNORED || (test == DUPLICATE_YES) == (repetition != REPEATS_NOTHING);
 }
 
+const char *matcher_picked_path(const struct matcher *matcher, const struct call *call)
+{
+    return call->path != NULL && !globs_admit_text(matcher->objects, "") ? call->path : "";
+}
+
 bool matcher_tests_outcome(const struct matcher *matcher)
 {
     return matcher->statuses != NULL || matcher->errors != NULL || matcher->tests_loss;
@@ -321,11 +335,12 @@ enum miss matcher_test(const struct matcher *matcher, const struct call *call,
 enum miss matcher_test_rest(const struct matcher *matcher, const struct call *call,
                             enum repetition repetition, const struct object *object)
 {
-    if (overlooks(matcher, call->api))
+    if (matcher_overlooks(matcher, call->api))
         return MISS_OPERATION;
     if (matcher->effects != 0 && (matcher->effects & 1U << call->effect) == 0)
         return MISS_EFFECT;
-    if (!globs_admit_text(matcher->objects, object->name))
+    if (!globs_admit_text(matcher->objects, object->name) &&
+        !globs_admit_text(matcher->objects, call->path))
         return MISS_OBJECT;
     if (!globs_admit_text(matcher->callers, call->caller))
         return MISS_CALLER;

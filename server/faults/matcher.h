@@ -21,6 +21,8 @@ struct rule_reader {
 void rule_reader_list_operations(struct rule_reader *reader);
 void rule_reader_free(struct rule_reader *reader);
 
+enum { MATCHER_WRITES = 1 << EFFECT_CREATE | 1 << EFFECT_UPDATE | 1 << EFFECT_DELETE };
+
 enum duplicate_test {
     DUPLICATE_IGNORED = -1,
     DUPLICATE_NO,
@@ -73,9 +75,37 @@ enum miss matcher_test(const struct matcher *matcher, const struct call *call,
 enum miss matcher_test_rest(const struct matcher *matcher, const struct call *call,
                             enum repetition repetition, const struct object *object);
 
+/* The call's path if that is what the matcher picks it by, and else "". It tells apart calls that
+ * have no object to do so. */
+const char *matcher_picked_path(const struct matcher *matcher, const struct call *call);
+
+/* Whether the matcher takes no notice of this API, which is underlying and not named. */
+bool matcher_overlooks(const struct matcher *matcher, const struct api *api);
+
 /* Whether the matcher can match any operation of the reading's service with this index. */
 bool matcher_reaches(const struct matcher *matcher, const struct rule_reader *reader,
                      size_t service);
+
+/* In matcher_check.c. These refuse a matcher that no call can meet, and `objects` that no object
+ * of these `kinds` can have, as far as the APIs' traits tell. `node` has the key `object`. */
+void matcher_check(const struct matcher *matcher, const struct node *node,
+                   struct rule_reader *reader);
+void matcher_check_kinds(json_t *kinds, const struct node *node, struct rule_reader *reader);
+
+/* In matcher_text.c. These append words for people, and never a value from `where`. */
+
+/* "k8s.secrets.get on demo/a by alice with status 200". `same_object` may be NULL. */
+void matcher_describe(const struct matcher *matcher, const char *same_object, struct buffer *out);
+
+/* Its parts: "k8s.secrets.get", " by alice", " with status 200", and "a or b". */
+void matcher_describe_operations(const struct matcher *matcher, struct buffer *out);
+void matcher_describe_conditions(const struct matcher *matcher, struct buffer *out);
+void matcher_describe_outcome(const struct matcher *matcher, struct buffer *out);
+void globs_describe(json_t *globs, struct buffer *out);
+
+/* What follows the name of a call that has missed a rule: "was sent by bob, but ...". */
+void matcher_explain_miss(const struct matcher *matcher, enum miss miss, const struct call *call,
+                          enum repetition repetition, struct buffer *out);
 
 /* Text that the name of every object that a matcher matches holds. */
 struct prefilter {
@@ -103,3 +133,6 @@ json_t *read_name_globs(const struct node *node, const char *what, json_t *known
  */
 bool globs_admit_name(json_t *globs, const char *name);
 bool globs_admit_text(json_t *globs, const char *text);
+
+/* The same for a kind, which may also be named without its scope. */
+bool globs_admit_kind(json_t *globs, const char *kind);

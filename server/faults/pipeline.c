@@ -1,5 +1,7 @@
 #include "faults/pipeline.h"
 
+#include <assert.h>
+
 #include "base/read.h"
 #include "base/text.h"
 
@@ -18,6 +20,8 @@ static void select_rules(struct pipeline *pipeline)
         struct rule *rule = relevant->rules[i];
         bool answers = rule->action->answer != NULL;
         struct match match;
+        if (pipeline->call.from_scenario && !rule->action->acts_on_interleaved)
+            continue;
         if (!rule_select(rule, pipeline, answers && answering != SIZE_MAX, &match))
             continue;
         if (answers)
@@ -35,7 +39,7 @@ static void select_rules(struct pipeline *pipeline)
 
 /* A call that will never take effect gives up its claims at once, not after a hold: a retry that
  * comes meanwhile is no duplicate, and has to find the rules' counts unspent. */
-static void renounce_effect(struct pipeline *pipeline)
+static void cancel_effect(struct pipeline *pipeline)
 {
     write_history_close_write(pipeline->faults->history, &pipeline->call, &pipeline->write, NULL);
     for (size_t i = 0; i < pipeline->match_count; i++)
@@ -92,6 +96,7 @@ static void answer_by_rule(struct match *match)
 static void deliver(struct pipeline *pipeline)
 {
     struct call *call = &pipeline->call;
+    assert(!pipeline->delivered);
     if (pipeline->answering != NULL)
         answer_by_rule(pipeline->answering);
     size_t index;
@@ -122,6 +127,15 @@ static void journal_late_commit(struct pipeline *pipeline)
                                              json_array_size(names) > 1 ? json_copy(names) : NULL));
 }
 
+static void run_committed_hooks(struct pipeline *pipeline)
+{
+    for (size_t i = 0; i < pipeline->match_count; i++) {
+        struct match *match = &pipeline->matches[i];
+        if (match->rule->action->committed != NULL && !match->rule->removed)
+            act(match, match->rule->action->committed);
+    }
+}
+
 /* False if the handler waits for an outside answer. */
 static bool handle(struct pipeline *pipeline)
 {
@@ -135,11 +149,7 @@ static bool handle(struct pipeline *pipeline)
                               &pipeline->before_handler);
     pipeline->fault_record.changed_store =
         world->store.revision != pipeline->before_handler.revision;
-    for (size_t i = 0; i < pipeline->match_count; i++) {
-        struct match *match = &pipeline->matches[i];
-        if (match->rule->action->committed != NULL && !match->rule->removed)
-            act(match, match->rule->action->committed);
-    }
+    run_committed_hooks(pipeline);
     if (pipeline->delivered)
         journal_late_commit(pipeline);
     if (pipeline->faults->trace != NULL)
@@ -198,13 +208,16 @@ static void on_parking_over(struct window *window)
 {
     struct pipeline *pipeline = CONTAINER(window, struct pipeline, parking);
     span_close(&pipeline->parking_span);
+    pipeline->parked_by = NULL;
     resume(pipeline);
 }
 
 static void wait_out_window(struct match *match)
 {
     struct pipeline *pipeline = match->pipeline;
+    assert(!pipeline->parked);
     pipeline->parked = true;
+    pipeline->parked_by = match;
     window_begin(&pipeline->parking, &match->rule->window, &pipeline->call, on_parking_over);
 }
 
@@ -213,6 +226,39 @@ void pipeline_park(struct match *match)
     fault_record_arrival(match->pipeline);
     match->pipeline->parking_span = span_open(match);
     wait_out_window(match);
+}
+
+void pipeline_release(struct pipeline *pipeline)
+{
+    assert(pipeline->parked_by != NULL);
+    if (pipeline->parking.plan->type == WINDOW_FOREVER && pipeline->stage != STAGE_AFTER &&
+        !pipeline->skips_handler) {
+        pipeline->skips_handler = true;
+        cancel_effect(pipeline);
+    }
+    window_close(&pipeline->parking);
+}
+
+json_t *pipeline_describe_wait(const struct pipeline *pipeline)
+{
+    const struct window *window = &pipeline->parking;
+    struct buffer awaited = {0};
+    window_plan_describe(window->plan, match_object(pipeline->parked_by)->name, &awaited);
+    json_t *wait = json_pack(
+        "{ss so so*}", "rule", pipeline->parked_by->rule->name, "for", journal_text(awaited.data),
+        "already_happened",
+        window->plan->type == WINDOW_UNTIL_CALL ? json_boolean(window->already_happened) : NULL);
+    buffer_free(&awaited);
+    return wait;
+}
+
+void pipeline_run_interleaved(struct pipeline *pipeline)
+{
+    assert(pipeline->call.from_scenario);
+    if (pipeline->call.response.status == 0)
+        select_rules(pipeline);
+    call_handle(&pipeline->call);
+    run_committed_hooks(pipeline);
 }
 
 static void wake(struct call *call)
@@ -233,7 +279,7 @@ void pipeline_start(struct pipeline *pipeline)
         select_rules(pipeline);
     }
     if (pipeline->skips_handler)
-        renounce_effect(pipeline);
+        cancel_effect(pipeline);
     proceed(pipeline);
 }
 
@@ -256,13 +302,16 @@ json_t *pipeline_extras(const struct pipeline *pipeline)
     json_t *names = pipeline->fault_names;
     if (names == NULL && !duplicate && !lost)
         return NULL;
-    return json_pack("{sO* so* sO* sO*}", "fault", json_array_get(names, 0), "faults",
+    json_int_t repeated = (json_int_t)pipeline->write.repeated_call;
+    return json_pack("{sO* so* sO* so* sO*}", "fault", json_array_get(names, 0), "faults",
                      json_array_size(names) > 1 ? json_copy(names) : NULL, "duplicate",
-                     duplicate ? json_true() : NULL, "lost", lost ? json_true() : NULL);
+                     duplicate ? json_true() : NULL, "duplicate_of",
+                     duplicate ? json_integer(repeated) : NULL, "lost", lost ? json_true() : NULL);
 }
 
 void pipeline_free(struct pipeline *pipeline)
 {
+    assert(!pipeline->parked && pipeline->write.write == NULL);
     for (size_t i = 0; i < pipeline->match_count; i++)
         match_free(&pipeline->matches[i]);
     free(pipeline->matches);

@@ -53,6 +53,7 @@ struct pipeline {
     size_t match_count, next_match;
     enum stage stage;
     bool parked, delivered;
+    const struct match *parked_by;
     struct window parking;
     struct span parking_span;
     struct timer pause;
@@ -63,6 +64,18 @@ enum stage read_stage(const struct node *node, struct problem *problem);
 
 /* Must not be called from inside a step: it runs the world. */
 void pipeline_start(struct pipeline *pipeline);
+
+/* For a call that `interleave` makes, inside a step: runs the handler at once, under those rules
+ * that act on such calls. Only `call` and `faults` need be set. It publishes nothing. */
+void pipeline_run_interleaved(struct pipeline *pipeline);
+
+/* The run is over. A parked call goes on as it would have in time, and so not at all if it was to
+ * wait for ever before its effect. */
+void pipeline_release(struct pipeline *pipeline);
+
+/* A new object that says why a parked call waits: the "rule", what it waits "for", and for an
+ * `until` on a call, whether that had "already_happened". */
+json_t *pipeline_describe_wait(const struct pipeline *pipeline);
 
 /* Goes on after `awaits_body`, once the current step is over. */
 void pipeline_resume(struct pipeline *pipeline);

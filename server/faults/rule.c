@@ -1,5 +1,6 @@
 #include "faults/rule.h"
 
+#include <assert.h>
 #include <limits.h>
 
 #include "base/hash.h"
@@ -30,15 +31,12 @@ struct active_window {
     struct match_count *counts; /* NULL once the match that opened it has been waived */
 };
 
-static const char *const miss_reasons[] = {
-    [MISS_EFFECT] = "has another effect",          [MISS_OBJECT] = "does not fit `object`",
-    [MISS_CALLER] = "does not fit `caller`",       [MISS_WHERE] = "does not fit `where`",
-    [MISS_DUPLICATE] = "does not fit `duplicate`", [MISS_EXCEPT] = "is left out by `except`",
-};
-
-static json_t *describe_call(const char *operation, const char *object)
+/* A call with no object goes by its path. */
+static json_t *describe_call(const struct call *call, const char *object)
 {
-    return json_pack("{so so}", "call", journal_text(operation), "object", journal_text(object));
+    return json_pack("{so so so*}", "call", journal_text(call ? call->operation : OBSERVER_WATCH),
+                     "object", journal_text(object), "path",
+                     call != NULL && call->path != NULL ? journal_text(call->path) : NULL);
 }
 
 static void note_miss(struct rule *rule, int closeness, const struct call *call,
@@ -51,7 +49,7 @@ static void note_miss(struct rule *rule, int closeness, const struct call *call,
         rule->misses_compared = 0;
     }
     rule->closeness = closeness;
-    json_t *miss = describe_call(call->operation, object->name);
+    json_t *miss = describe_call(call, object->name);
     json_object_set_new(miss, "reason", journal_text(reason));
     bool known = false;
     for (size_t i = 0; i < json_array_size(rule->closest); i++)
@@ -64,6 +62,18 @@ static void note_miss(struct rule *rule, int closeness, const struct call *call,
     rule->worth_noting = closeness + enough;
 }
 
+static void note_mismatch(struct rule *rule, enum miss miss, const struct pipeline *pipeline,
+                          const struct object *object)
+{
+    if ((int)miss < rule->worth_noting)
+        return;
+    struct buffer reason = {0};
+    matcher_explain_miss(&rule->matcher, miss, &pipeline->call, pipeline->write.repetition,
+                         &reason);
+    note_miss(rule, (int)miss, &pipeline->call, object, buffer_text(&reason));
+    buffer_free(&reason);
+}
+
 /* Counts the match under its key, and returns why the rule passes it over, or NULL. The draw
  * depends on that key and its count alone, so calls on other objects cannot shift it. */
 static const char *count(struct rule *rule, const struct call *call, const struct object *object,
@@ -74,6 +84,7 @@ static const char *count(struct rule *rule, const struct call *call, const struc
         buffer_add(&key, call->operation);
         buffer_add(&key, " ");
         buffer_add(&key, object->key);
+        buffer_add(&key, matcher_picked_path(&rule->matcher, call));
     }
     struct slot *slot = map_slot(&rule->match_counts, buffer_text(&key));
     buffer_free(&key);
@@ -81,17 +92,18 @@ static const char *count(struct rule *rule, const struct call *call, const struc
         slot->value = NEW(struct match_count);
     struct match_count *counts = *counted = slot->value;
     if (++counts->seen <= rule->skip)
-        return "was passed over by `skip`";
-    if (counts->acted >= rule->times || counts->active_window_is_over)
+        return "was let through because of `skip`";
+    if (counts->acted >= rule->times || counts->active_window_is_over ||
+        window_plan_is_past(&rule->active, call))
         return "came after `times` was used up";
     if (rule->in_a_row > 0 && counts->streak >= rule->in_a_row)
-        return "was spared by `in_a_row`";
+        return "was let through because of `in_a_row`";
     if (rule->probability >= 1)
         return NULL;
     uint64_t draw = hash_text(hash_text(call->world->seed, rule->name), slot->key);
     draw = hash_number(draw, (uint64_t)counts->seen);
     return (double)(draw >> 11) * 0x1p-53 < rule->probability ? NULL
-                                                              : "lost the draw of `probability`";
+                                                              : "was not picked by `probability`";
 }
 
 static void end_active_window(struct window *window)
@@ -109,6 +121,7 @@ static void take(struct match *match, const struct object *object, struct match_
     struct rule *rule = match->rule;
     const struct call *call = &match->pipeline->call;
     if (match->object_count == 0) {
+        match->first_object = (size_t)(object - call->objects);
         match->match_counts = xcalloc(call->object_count, sizeof(struct match_count *));
         match->object_histories = xcalloc(call->object_count, sizeof(struct object_history *));
     }
@@ -123,8 +136,9 @@ static void take(struct match *match, const struct object *object, struct match_
     window_begin(&counts->active->window, &rule->active, call, end_active_window);
 }
 
-static void give_back(struct match_count *counts)
+static void uncount(struct match_count *counts)
 {
+    assert(counts->acted > 0);
     counts->streak -= counts->streak > 0;
     if (--counts->acted > 0)
         return;
@@ -136,7 +150,8 @@ static void give_back(struct match_count *counts)
     counts->active_window_is_over = false;
 }
 
-static bool weigh(struct rule *rule, struct pipeline *pipeline, bool outranked, struct match *match)
+static bool test_objects(struct rule *rule, struct pipeline *pipeline, bool outranked,
+                         struct match *match)
 {
     const struct call *call = &pipeline->call;
     *match = (struct match){.rule = rule, .pipeline = pipeline};
@@ -147,7 +162,7 @@ static bool weigh(struct rule *rule, struct pipeline *pipeline, bool outranked, 
         if (miss == MISS_OPERATION)
             break;
         if (miss != MISS_NONE) {
-            note_miss(rule, (int)miss, call, object, miss_reasons[miss]);
+            note_mismatch(rule, miss, pipeline, object);
             continue;
         }
         struct match_count *counts;
@@ -170,13 +185,19 @@ bool rule_select(struct rule *rule, struct pipeline *pipeline, bool outranked, s
 {
     /* Where there are many rules, most are about other objects or values, and cost only this. */
     const struct call *call = &pipeline->call;
-    bool possible = rule->worth_noting <= MISS_OBJECT;
+    bool possible = rule->worth_noting <= MISS_OBJECT || call->path != NULL;
     for (size_t i = 0; !possible && i < call->object_count; i++)
         possible = prefilter_fits(&rule->prefilter, call->objects[i].name);
     if (possible && rule->where_prefilter.path != NULL && rule->worth_noting > MISS_WHERE)
         possible =
             where_prefilter_fits(&rule->where_prefilter, call->params, &pipeline->where_cache);
-    return possible && weigh(rule, pipeline, outranked, match);
+    return possible && test_objects(rule, pipeline, outranked, match);
+}
+
+const struct object *match_object(const struct match *match)
+{
+    assert(match->pipeline != NULL && match->object_count > 0);
+    return &match->pipeline->call.objects[match->first_object];
 }
 
 /* The matched object, unless the affected call is about another, as a list or a request is that the
@@ -206,8 +227,8 @@ void match_fire(const struct match *match, struct pipeline *affected)
     rule->worth_noting = INT_MAX;
     json_t *example = NULL;
     if (json_array_size(rule->examples) < MAX_EXAMPLES) {
-        example = describe_call(affected != NULL ? affected->call.operation : OBSERVER_WATCH,
-                                object_shown(match, affected));
+        example =
+            describe_call(affected != NULL ? &affected->call : NULL, object_shown(match, affected));
         json_array_append_new(rule->examples, example);
     }
     if (affected != NULL)
@@ -216,14 +237,13 @@ void match_fire(const struct match *match, struct pipeline *affected)
 
 static void note_match(const struct match *match, int closeness, const char *reason)
 {
-    const struct call *call = &match->pipeline->call;
-    note_miss(match->rule, closeness, call, &call->objects[0], reason);
+    note_miss(match->rule, closeness, &match->pipeline->call, match_object(match), reason);
 }
 
 void match_waive(const struct match *match, const char *reason)
 {
     for (size_t i = 0; i < match->object_count; i++)
-        give_back(match->match_counts[i]);
+        uncount(match->match_counts[i]);
     note_match(match, CLOSENESS_WAIVED, reason);
 }
 

@@ -14,6 +14,7 @@ struct match {
     struct match_count **match_counts; /* the counts that this match has drawn on */
     struct object_history **object_histories;
     size_t object_count;
+    size_t first_object; /* the index, in its call, of the first object that matched */
 };
 
 /* The hooks are optional, and run in this order. `before` and `after` may park. */
@@ -31,6 +32,9 @@ struct action {
     void (*after)(struct match *match);
     /* Only the first rule with this hook acts on a call. */
     void (*answer)(struct match *match);
+
+    /* Its `committed` hook also runs for the calls that `interleave` makes. */
+    bool acts_on_interleaved;
 };
 
 extern const struct action lag_action, reply_action, hold_action, cut_action, settle_action,
@@ -71,6 +75,9 @@ void rule_free(struct rule *rule);
 /* Counts a call whose operation the rule matches, and fills `match` if the rule is to act on it.
  * `outranked` says that an earlier rule answers the call. */
 bool rule_select(struct rule *rule, struct pipeline *pipeline, bool outranked, struct match *match);
+
+/* The first of its call's objects that the rule matched. */
+const struct object *match_object(const struct match *match);
 
 /* The action has had an effect: on the match's objects, and visibly to the `affected` call. */
 void match_fire(const struct match *match, struct pipeline *affected);

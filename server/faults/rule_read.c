@@ -25,7 +25,7 @@ static int64_t read_times(struct rule *rule, const struct node *node, struct rul
         return read_active_window(&rule->active, node, reader);
     const char *text = read_text(node, problem);
     int64_t times = 1;
-    if (text != NULL && strcasecmp(text, "always") == 0)
+    if (window_is_forever(node) || (text != NULL && strcasecmp(text, "always") == 0))
         return RULE_ALWAYS;
     if (text != NULL && (!text_to_integer(text, &times) || times < 1))
         problem_at(problem, node, "times must be a number from 1 or \"always\", not \"%s\"", text);

@@ -1,5 +1,8 @@
 #include "faults/window.h"
 
+#include <assert.h>
+#include <inttypes.h>
+
 #include "base/read.h"
 #include "base/text.h"
 
@@ -9,6 +12,11 @@ struct window_tie {
     struct window *window;
     struct slot *slot;
     struct window_tie *next;
+};
+
+/* The last two calls that met `until`, by number. One of them may be the window's own opener. */
+struct past_calls {
+    uint64_t last, earlier;
 };
 
 static void read_until(struct window_plan *plan, const struct node *until,
@@ -24,17 +32,25 @@ static void read_until(struct window_plan *plan, const struct node *until,
     }
     plan->type = WINDOW_UNTIL_CALL;
     matcher_read_keyed(&plan->until, until,
-                       WORDS(MATCHER_KEYS, OUTCOME_KEYS, "at", "limit", "signal"), true, reader);
+                       WORDS(MATCHER_KEYS, OUTCOME_KEYS, "at", "past", "limit", "signal"), true,
+                       reader);
     plan->until_answered = read_word(node_get(until, "at"), WORDS("before", "after"), 0, problem);
+    plan->counts_past = read_bool(node_get(until, "past"), false, problem);
     if (plan->until.operations == NULL)
         problem_at(problem, until, "until needs match or signal");
     if (!plan->until_answered && (matcher_tests_outcome(&plan->until)))
         problem_at(problem, until, "a call has no outcome on arrival: add \"at: after\"");
 }
 
+bool window_is_forever(const struct node *node)
+{
+    return node != NULL && node->type == NODE_SCALAR && strcasecmp(node->text, "forever") == 0;
+}
+
 bool window_is_short_form(const struct node *node)
 {
-    return node->type == NODE_SCALAR && strpbrk(node->text, "0123456789") != NULL;
+    return window_is_forever(node) ||
+           (node->type == NODE_SCALAR && strpbrk(node->text, "0123456789") != NULL);
 }
 
 void window_plan_read(struct window_plan *plan, const struct node *node, struct rule_reader *reader)
@@ -47,6 +63,8 @@ void window_plan_read(struct window_plan *plan, const struct node *node, struct 
     } else if (!node_is_null(calls)) {
         plan->type = WINDOW_CALLS;
         plan->calls = read_integer(calls, 1, INT32_MAX, 1, problem);
+    } else if (window_is_forever(duration)) {
+        plan->type = WINDOW_FOREVER;
     } else if (!node_is_null(duration)) {
         plan->type = WINDOW_FOR;
         plan->duration_ms = read_duration(duration, 0, problem);
@@ -60,8 +78,9 @@ void window_plan_read(struct window_plan *plan, const struct node *node, struct 
         problem_at(problem, limit, "limit is given twice");
     if (limit == NULL)
         limit = node_get(node, "limit");
-    plan->limit_ms = read_duration(limit, plan->limit_ms, problem);
-    if (limit != NULL && (plan->type == WINDOW_NONE || plan->type == WINDOW_FOR))
+    plan->limit_ms =
+        window_is_forever(limit) ? WINDOW_NO_LIMIT : read_duration(limit, plan->limit_ms, problem);
+    if (limit != NULL && node_is_null(calls) && node_is_null(until))
         problem_at(problem, limit, "limit goes with until or calls");
     if (limit != NULL && plan->limit_ms == 0)
         problem_at(problem, limit, "limit must be longer than 0");
@@ -75,8 +94,25 @@ void window_plan_require(struct window_plan *plan, const struct node *node,
         problem_at(reader->problem, node, "%s needs one of calls, for and until", node->key);
 }
 
+void window_plan_describe(const struct window_plan *plan, const char *object, struct buffer *out)
+{
+    if (plan->type == WINDOW_UNTIL_CALL) {
+        matcher_describe(&plan->until, object, out);
+        buffer_add(out, plan->until_answered ? " to be answered" : " to arrive");
+    } else if (plan->type == WINDOW_UNTIL_SIGNAL) {
+        buffer_printf(out, "the signal %s", plan->signal);
+    } else if (plan->type == WINDOW_CALLS) {
+        buffer_printf(out, "%" PRId64 " other call%s to read the same object", plan->calls,
+                      plan->calls == 1 ? "" : "s");
+    } else {
+        buffer_add(out, plan->type == WINDOW_FOR ? "its delay to pass" : "the end of the run");
+    }
+}
+
 void window_plan_free(struct window_plan *plan)
 {
+    assert(plan->open.count == 0 && plan->open_by_object.count == 0);
+    map_clear(&plan->happened, free);
     matcher_free(&plan->until);
     free(plan->signal);
 }
@@ -99,6 +135,7 @@ static void untie(struct window *window)
 static void finish(void *context)
 {
     struct window *window = context;
+    assert(window->plan->open.count > 0);
     list_remove(&window->plan->open, &window->link);
     untie(window);
     stale_window_close(&window->counter);
@@ -109,6 +146,7 @@ static void on_limit(void *context)
 {
     struct window *window = context;
     window->plan->limits_expired++;
+    window->plan->expired_in_vain |= window->already_happened;
     finish(window);
 }
 
@@ -119,10 +157,31 @@ void window_close(struct window *window)
     window->closing = true;
 }
 
+static bool has_happened(const struct window_plan *plan, const struct call *opener)
+{
+    for (size_t i = 0; plan->happened.count > 0 && i < opener->object_count; i++) {
+        const struct past_calls *past =
+            map_get(&plan->happened, plan->until.same_object ? opener->objects[i].key : "");
+        if (past != NULL && (past->last != opener->number || past->earlier != 0))
+            return true;
+    }
+    return false;
+}
+
+bool window_plan_is_past(const struct window_plan *plan, const struct call *opener)
+{
+    return plan->counts_past && has_happened(plan, opener);
+}
+
 void window_open(struct window *window, struct window_plan *plan, const struct call *opener,
                  void (*on_close)(struct window *))
 {
-    *window = (struct window){.plan = plan, .world = opener->world, .on_close = on_close};
+    assert(plan->type != WINDOW_NONE);
+    *window = (struct window){.plan = plan,
+                              .world = opener->world,
+                              .on_close = on_close,
+                              .already_happened = has_happened(plan, opener),
+                              .opener = opener->number};
     list_append(&plan->open, &window->link);
     for (size_t i = 0; plan->until.same_object && i < opener->object_count; i++) {
         struct window_tie *tie = NEW(struct window_tie);
@@ -140,8 +199,12 @@ void window_start(struct window *window, const struct call *current)
 {
     const struct window_plan *plan = window->plan;
     struct clock *clock = &window->world->clock;
+    assert(!window->started);
+    window->started = true;
     window->opener = current->number;
     window->calls_left = plan->calls;
+    if (plan->counts_past && window->already_happened)
+        window_close(window);
     if (window->closing)
         return;
     if (plan->type == WINDOW_FOR)
@@ -183,19 +246,33 @@ void window_begin(struct window *window, struct window_plan *plan, const struct 
 
 static void release_by(struct window *window, const struct call *call)
 {
-    if (window->opener != 0 && window->opener != call->number)
+    if (window->opener == call->number)
+        return;
+    if (window->started)
         window_close(window);
+    else
+        window->already_happened = true;
+}
+
+static void remember(struct window_plan *plan, const char *key, const struct call *call)
+{
+    struct slot *slot = map_slot(&plan->happened, key);
+    if (slot->value == NULL)
+        slot->value = NEW(struct past_calls);
+    struct past_calls *past = slot->value;
+    if (past->last != call->number)
+        *past = (struct past_calls){call->number, past->last};
 }
 
 void window_plan_see_call(struct window_plan *plan, const struct call *call,
                           enum repetition repetition, bool answered)
 {
-    if (plan->open.count == 0 || plan->type != WINDOW_UNTIL_CALL ||
-        plan->until_answered != answered)
+    if (plan->type != WINDOW_UNTIL_CALL || plan->until_answered != answered)
         return;
     for (size_t i = 0; i < call->object_count; i++) {
         if (matcher_test(&plan->until, call, repetition, &call->objects[i]) != MISS_NONE)
             continue;
+        remember(plan, plan->until.same_object ? call->objects[i].key : "", call);
         const struct list *tied = map_get(&plan->open_by_object, call->objects[i].key);
         if (tied != NULL) {
             LIST_EACH (struct window_tie, tie, tied)

@@ -1,5 +1,6 @@
 #include "report/cause.h"
 
+#include "base/read.h"
 #include "base/text.h"
 #include "base/value.h"
 #include "core/api.h"
@@ -29,6 +30,8 @@ static void add_call(struct sentence *out, json_t *line)
 {
     const char *operation = value_text(line, "call"), *object = value_text(line, "object");
     add_operation(out, operation);
+    if (value_text(line, "path") != NULL)
+        buffer_printf(&out->text, " on %s", value_text(line, "path"));
     if (*object == '\0')
         return;
     buffer_add(&out->text, " on ");
@@ -54,8 +57,10 @@ static bool has_window(json_t *action)
 static void add_window(struct sentence *out, json_t *action)
 {
     int64_t lasted = value_integer(action, "until_ms") - value_integer(action, "from_ms");
-    if (json_object_get(action, "until_ms") == NULL) {
-        buffer_add(&out->text, " from then on");
+    if (value_is_true(action, "forever")) {
+        buffer_add(&out->text, " for ever");
+    } else if (json_object_get(action, "until_ms") == NULL) {
+        buffer_add(&out->text, " for the rest of the run");
     } else if (lasted > 0) {
         buffer_add(&out->text, " for ");
         words_add_duration(&out->text, lasted);
@@ -108,7 +113,7 @@ static void tell_lag(struct sentence *out, json_t *line, json_t *action)
     buffer_add(&out->text, held_a_watch ? "Watchers were not told of " : "");
     add_call(out, line);
     buffer_add(&out->text, held_a_watch ? "" : " was made to lag");
-    if (json_object_get(action, "until_ms") != NULL)
+    if (json_object_get(action, "until_ms") != NULL || value_is_true(action, "forever"))
         add_window(out, action);
 }
 
@@ -124,7 +129,7 @@ static void tell_reply(struct sentence *out, json_t *line, json_t *action)
         buffer_add(&out->text, refused ? " was made to fail with " : " was answered ");
     add_outcome(out, line);
     if (has_window(action)) {
-        buffer_add(&out->text, ", while its effect was put off");
+        buffer_add(&out->text, ", while its effect was delayed");
         add_window(out, action);
     } else if (!refused && value_text(line, "effect") != NULL &&
                !value_is_true(action, "committed")) {
@@ -141,9 +146,14 @@ static void tell_hold(struct sentence *out, json_t *line, json_t *action)
         buffer_add(&out->text, after ? " is being held" : " is being held before it runs");
         return;
     }
+    if (value_is_true(action, "past")) {
+        buffer_add(&out->text,
+                   " did not have to wait, because the awaited call had already happened");
+        return;
+    }
     buffer_add(&out->text, " was held");
     add_window(out, action);
-    buffer_add(&out->text, after ? "" : " before it ran");
+    buffer_add(&out->text, after || value_is_true(action, "forever") ? "" : " before it ran");
     if (value_is_true(line, "lost"))
         buffer_add(&out->text, ", and the client never got an answer");
 }
@@ -164,11 +174,12 @@ static void tell_cut(struct sentence *out, json_t *line, json_t *action)
 static void tell_settle(struct sentence *out, json_t *line, json_t *action)
 {
     const char *outcome = value_text(action, "outcome");
-    buffer_add(&out->text, "The work begun by ");
+    buffer_add(&out->text, value_is_true(line, "duplicate") ? "The background work of the repeated "
+                                                            : "The background work of ");
     add_call(out, line);
     buffer_add(&out->text, " was ");
     if (has_window(action)) {
-        buffer_add(&out->text, "kept unfinished");
+        buffer_add(&out->text, "kept running");
         add_window(out, action);
         buffer_add(&out->text, outcome != NULL ? ", and " : "");
     }
@@ -215,7 +226,8 @@ static void tell_any(struct sentence *out, json_t *line, json_t *action)
     } else if (action == NULL && text_is(origin, "commit")) {
         buffer_add(&out->text, " ran only now, after its answer");
     } else {
-        buffer_printf(&out->text, " met a %s, and got ", value_text_or(action, "action", "fault"));
+        buffer_printf(&out->text, " was changed by a %s, and got ",
+                      value_text_or(action, "action", "fault"));
         add_outcome(out, line);
     }
 }
@@ -250,11 +262,14 @@ static json_t *tell_rule(const struct api *const *apis, json_t *line, const char
 {
     json_t *read = journal_record_of(json_object_get(line, "stale"), rule_name);
     json_t *action = journal_record_of(json_object_get(line, "actions"), rule_name);
+    /* The action names its object if that is not the call's first. */
+    json_t *about_match = value_copy_members(json_copy(line), action, WORDS("object", "kind"));
     struct sentence sentence = {apis};
     if (read != NULL)
         tell_stale_read(&sentence, line, read);
     else
-        teller_for(action)(&sentence, line, action);
+        teller_for(action)(&sentence, about_match, action);
+    json_decref(about_match);
     buffer_printf(&sentence.text, " (rule %s)", rule_name);
     return new_cause(&sentence.text, rule_name);
 }

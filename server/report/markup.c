@@ -1,40 +1,13 @@
 #include "report/markup.h"
 
+#include "base/escape.h"
 #include "base/text.h"
-
-static const struct {
-    const char *text, *escaped;
-} escapes[] = {
-    {"&", "&amp;"},
-    {"<", "&lt;"},
-    {">", "&gt;"},
-    {"\"", "&quot;"},
-    {"'", "&#39;"},
-    /* XML has no way to carry these two. */
-    {"\xef\xbf\xbe", "\\ufffe"},
-    {"\xef\xbf\xbf", "\\uffff"},
-};
-
-/* Appends what `text` starts with, and returns the rest. */
-static const char *add_next(struct buffer *out, const char *text)
-{
-    for (size_t i = 0; i < COUNT(escapes); i++) {
-        const char *rest = text_after(text, escapes[i].text);
-        if (rest != NULL) {
-            buffer_add(out, escapes[i].escaped);
-            return rest;
-        }
-    }
-    buffer_append(out, text, 1);
-    return text + 1;
-}
 
 static void add_text(struct buffer *out, const char *text, bool lines)
 {
     struct buffer printable = {0};
     text_add_printable(&printable, text != NULL ? text : "", lines);
-    for (const char *rest = buffer_text(&printable); *rest != '\0';)
-        rest = add_next(out, rest);
+    escape_xml(out, buffer_text(&printable));
     buffer_free(&printable);
 }
 

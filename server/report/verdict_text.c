@@ -1,11 +1,13 @@
 #include "base/text.h"
 #include "base/value.h"
+#include "faults/matcher.h"
 #include "report/colour.h"
 #include "report/verdict.h"
 
 enum {
     MAX_FINDINGS_SHOWN = 30,
     MAX_CAUSES_SHOWN = 5,
+    MAX_HELD_SHOWN = 5,
 };
 
 static void line(const struct colour_writer *out, enum colour colour, const char *format, ...)
@@ -28,6 +30,14 @@ static const char *plural(json_int_t count)
     return count == 1 ? "" : "s";
 }
 
+/* " on NAME" as two parts, both empty for a call with neither an object nor a path. */
+#define ON_OBJECT(call) *object_of(call) != '\0' ? " on " : "", object_of(call)
+
+static const char *object_of(json_t *call)
+{
+    return value_text_or(call, "path", value_text(call, "object"));
+}
+
 static void write_call(const struct colour_writer *out, const char *lead, json_t *call)
 {
     struct buffer outcome = {0};
@@ -40,18 +50,58 @@ static void write_call(const struct colour_writer *out, const char *lead, json_t
     if (value_is_true(call, "lost"))
         buffer_printf(&outcome, " (connection %s)",
                       value_is_true(call, "closed") ? "closed" : "reset");
-    const char *object = value_text(call, "object");
-    line(out, COLOUR_NONE, "  %s%s%s%s%s", lead, value_text(call, "call"),
-         *object != '\0' ? " on " : "", object, buffer_text(&outcome));
+    line(out, COLOUR_NONE, "  %s%s%s%s%s", lead, value_text(call, "call"), ON_OBJECT(call),
+         buffer_text(&outcome));
     buffer_free(&outcome);
 }
 
-static void write_fault(const struct colour_writer *out, json_t *fault)
+static void write_past(const struct colour_writer *out, json_t *wait)
+{
+    if (value_is_true(wait, "already_happened"))
+        line(out, COLOUR_NONE,
+             "  that call had already happened before the wait began; add `past: true` to `until` "
+             "to count it");
+    else if (json_object_get(wait, "already_happened") != NULL)
+        line(out, COLOUR_NONE, "  no such call came, before the wait or during it");
+}
+
+static void write_held(const struct colour_writer *out, json_t *verdict)
+{
+    json_t *held = json_object_get(verdict, "held");
+    size_t shown = 0;
+    for (json_t *call; shown < MAX_HELD_SHOWN && (call = json_array_get(held, shown)); shown++) {
+        json_t *wait = json_object_get(call, "waiting");
+        line(out, COLOUR_NONE, "%s%s%s was still held by rule %s, waiting for %s",
+             value_text(call, "call"), ON_OBJECT(call), value_text(wait, "rule"),
+             value_text(wait, "for"));
+        write_past(out, wait);
+    }
+    json_int_t others = value_integer(verdict, "released_at_end") - (json_int_t)shown;
+    if (others > 0)
+        line(out, COLOUR_NONE, "%" JSON_INTEGER_FORMAT " %scall%s still waiting at the end", others,
+             shown > 0 ? "more " : "", others == 1 ? " was" : "s were");
+}
+
+static void write_unfired(const struct colour_writer *out, json_t *fault, json_int_t calls)
+{
+    json_t *closest = json_object_get(fault, "closest");
+    struct buffer operations = {0};
+    globs_describe(json_object_get(fault, "match"), &operations);
+    if (calls == 0)
+        line(out, COLOUR_NONE, "  no call reached Raceway");
+    else if (json_array_size(closest) == 0)
+        line(out, COLOUR_NONE, "  the client never called %s", buffer_text(&operations));
+    ITEM_EACH (call, closest)
+        write_call(out, "closest: ", call);
+    buffer_free(&operations);
+}
+
+static void write_fault(const struct colour_writer *out, json_t *fault, json_int_t all_calls)
 {
     const char *name = value_text(fault, "name"), *action = value_text(fault, "action");
     json_int_t fired = value_integer(fault, "fired"),
                expired = value_integer(fault, "limits_expired");
-    json_t *calls = json_object_get(fault, "calls"), *closest = json_object_get(fault, "closest");
+    json_t *calls = json_object_get(fault, "calls"), *waited = json_object_get(fault, "waited");
     if (fired > 0) {
         line(out, COLOUR_FAULT, "fault %s (%s) fired %" JSON_INTEGER_FORMAT " time%s", name, action,
              fired, plural(fired));
@@ -63,14 +113,13 @@ static void write_fault(const struct colour_writer *out, json_t *fault)
         line(out, COLOUR_NONE, "fault %s (%s) did not fire, and is optional", name, action);
     } else {
         line(out, COLOUR_BAD, "FAILED: fault %s (%s) never fired", name, action);
-        for (size_t i = 0; i < json_array_size(closest); i++)
-            write_call(out, "closest: ", json_array_get(closest, i));
-        if (json_array_size(closest) == 0)
-            line(out, COLOUR_NONE, "  no call reached Raceway");
+        write_unfired(out, fault, all_calls);
     }
     if (expired > 0)
-        line(out, COLOUR_NONE, "  its limit ran out %" JSON_INTEGER_FORMAT " time%s", expired,
-             plural(expired));
+        line(out, COLOUR_NONE,
+             "  its limit ran out %" JSON_INTEGER_FORMAT " time%s, waiting for %s", expired,
+             plural(expired), value_text(waited, "for"));
+    write_past(out, waited);
 }
 
 static void write_expectations(const struct colour_writer *out, json_t *expectations)
@@ -82,8 +131,10 @@ static void write_expectations(const struct colour_writer *out, json_t *expectat
         if (value_is_true(expectation, "passed"))
             held++;
         else
-            line(out, COLOUR_BAD, "FAILED: expectation at line %" JSON_INTEGER_FORMAT ": %s",
-                 value_integer(expectation, "line"), value_text(expectation, "description"));
+            line(out, COLOUR_BAD, "FAILED: expectation at line %" JSON_INTEGER_FORMAT "%s: %s",
+                 value_integer(expectation, "line"),
+                 value_is_true(expectation, "before_reset") ? ", before a reset" : "",
+                 value_text(expectation, "description"));
         for (size_t i = 0; i < json_array_size(failures); i++)
             line(out, COLOUR_NONE, "  %s", json_string_value(json_array_get(failures, i)));
     }
@@ -135,13 +186,26 @@ static void write_command(const struct colour_writer *out, json_t *command)
              value_integer(command, "status"));
 }
 
+static void write_totals(const struct colour_writer *out, json_t *verdict)
+{
+    bool any_fired = false;
+    ITEM_EACH (fault, json_object_get(verdict, "faults"))
+        any_fired |= value_integer(fault, "fired") > 0;
+    json_int_t calls = value_integer(verdict, "calls");
+    line(out, COLOUR_NONE, "%" JSON_INTEGER_FORMAT " call%s, seed %" JSON_INTEGER_FORMAT ", %s%s",
+         calls, plural(calls), value_integer(verdict, "seed"),
+         any_fired ? "fingerprint " : "no fault fired",
+         any_fired ? value_text(verdict, "fingerprint") : "");
+}
+
 static void write_verdict(const struct colour_writer *out, json_t *verdict)
 {
     size_t index;
     json_t *item;
     write_story(out, json_object_get(verdict, "story"));
     json_array_foreach (json_object_get(verdict, "faults"), index, item)
-        write_fault(out, item);
+        write_fault(out, item, value_integer(verdict, "calls"));
+    write_held(out, verdict);
     write_findings(out, json_object_get(verdict, "findings"));
     write_expectations(out, json_object_get(verdict, "expectations"));
     write_notes(out, json_object_get(verdict, "notes"));
@@ -149,18 +213,10 @@ static void write_verdict(const struct colour_writer *out, json_t *verdict)
         line(out, COLOUR_NONE,
              "refused a connection to %s; to let it through, pass --allow-host %s",
              json_string_value(item), json_string_value(item));
-    json_int_t calls = value_integer(verdict, "calls");
-    json_int_t released = value_integer(verdict, "released_at_end");
-    if (released > 0)
-        line(out, COLOUR_NONE,
-             "let %" JSON_INTEGER_FORMAT " call%s through that rules still held at the end",
-             released, plural(released));
     if (value_integer(verdict, "journal_dropped") > 0)
         line(out, COLOUR_NONE, "the journal has dropped its first %" JSON_INTEGER_FORMAT " lines",
              value_integer(verdict, "journal_dropped"));
-    line(out, COLOUR_NONE,
-         "%" JSON_INTEGER_FORMAT " call%s, seed %" JSON_INTEGER_FORMAT ", fingerprint %s", calls,
-         plural(calls), value_integer(verdict, "seed"), value_text(verdict, "fingerprint"));
+    write_totals(out, verdict);
     write_command(out, json_object_get(verdict, "command"));
     if (value_text(verdict, "error") != NULL)
         line(out, COLOUR_BAD, "ERROR: %s", value_text(verdict, "error"));

@@ -1,33 +1,10 @@
-#include "scenario/expectation.h"
-
-#include <inttypes.h>
+#include "scenario/expectation_private.h"
 
 #include "base/read.h"
+#include "base/text.h"
 #include "base/value.h"
-#include "core/records/journal.h"
 #include "faults/where.h"
 #include "scenario/stored.h"
-
-enum { MAX_FAILURES = 5 };
-
-struct bounds {
-    bool given;
-    int64_t min, max;
-};
-
-/* "after X": each call must follow an X. "before X": none may. */
-struct order {
-    bool given, wants_earlier;
-    struct matcher other;
-    json_t *seen; /* keys of the objects that X has been seen on, and "" once it has on any */
-};
-
-enum subject {
-    SUBJECT_CALLS,
-    SUBJECT_LEFTOVERS,
-    SUBJECT_FINDINGS,
-    SUBJECT_STATE,
-};
 
 #define LISTED_KEYS "description", "object", "count", "total"
 
@@ -36,23 +13,6 @@ static const char *const *const listed_keys[] = {
     [SUBJECT_LEFTOVERS] = WORDS("leftover", LISTED_KEYS),
     [SUBJECT_FINDINGS] = WORDS("finding", "level", LISTED_KEYS),
     [SUBJECT_STATE] = WORDS("state", "where", "checksums", LISTED_KEYS),
-};
-
-struct expectation {
-    struct link link;
-    int line;
-    char *description;
-    enum subject subject;
-    struct matcher matcher;
-    json_t *names; /* globs on the kinds of objects or the ids of findings */
-    json_t *levels, *checksums;
-    const struct services *services;
-    struct bounds count, total;
-    struct order orders[2];
-
-    json_t *counts; /* by object key; 0 if the object's calls had other outcomes */
-    int64_t matched;
-    json_t *disorders;
 };
 
 static struct bounds read_bounds(const struct node *node, struct problem *problem)
@@ -89,15 +49,30 @@ static void read_calls(struct expectation *expectation, const struct node *node,
         const struct node *other = node_get(node, i == 0 ? "after" : "before");
         if (node_is_null(other))
             continue;
-        struct order *order = &expectation->orders[i];
-        *order = (struct order){.given = true, .wants_earlier = i == 0, .seen = json_object()};
+        struct call_order *order = &expectation->orders[i];
+        *order = (struct call_order){.given = true, .wants_earlier = i == 0, .seen = json_object()};
         matcher_read_keyed(&order->other, other, WORDS(MATCHER_KEYS, OUTCOME_KEYS), true, reader);
     }
 }
 
-static json_t *without_scope(const char *kind)
+static void refuse_unknown_state(const struct node *kinds, struct rule_reader *reader)
 {
-    return json_stringn(kind, store_unscoped_length(kind));
+    json_t *globs = read_globs(kinds, reader->problem);
+    for (size_t i = 0; globs != NULL && i < reader->services->count; i++) {
+        const struct api *api = reader->services->all[i].api;
+        if (!api->state_is_unknown)
+            continue;
+        bool is_meant = matcher_reaches(&(struct matcher){.operations = globs}, reader, i);
+        ITEM_EACH (glob, globs)
+            is_meant |=
+                traits_of(reader->services->world->apis, json_string_value(glob)) == api->traits;
+        if (is_meant)
+            problem_at(
+                reader->problem, kinds,
+                "%s cannot work with --upstream %s, because only the upstream knows what exists",
+                kinds->key, api->name);
+    }
+    json_decref(globs);
 }
 
 /* Leftovers, findings and the state are all lists of named things, complete only at the end. */
@@ -115,16 +90,20 @@ static void read_listed(struct expectation *expectation, const struct node *node
             reader->services->all[i].api->list_findings(known);
     for (size_t i = 0, count = json_array_size(known); i < count; i++) {
         const char *name = json_string_value(json_array_get(known, i));
-        if (name[store_unscoped_length(name)] != '\0')
-            json_array_append_new(known, without_scope(name));
+        size_t length = store_unscoped_length(name);
+        if (name[length] != '\0')
+            json_array_append_new(known, json_stringn(name, length));
     }
     const struct node *names = read_required(node, keys[0], problem);
+    if (!findings)
+        refuse_unknown_state(names, reader);
     expectation->names = read_name_globs(names, findings ? "finding" : "kind", known, problem);
     expectation->levels = read_name_globs(node_get(node, "level"), "level", levels, problem);
     expectation->matcher.objects = read_globs(node_get(node, "object"), problem);
     expectation->matcher.where = where_read(node_get(node, "where"), problem);
     expectation->checksums = stored_read_checksums(node_get(node, "checksums"), problem);
-    expectation->services = reader->services;
+    if (!findings)
+        matcher_check_kinds(expectation->names, node, reader);
     json_decref(known);
     json_decref(levels);
 }
@@ -153,9 +132,7 @@ static struct expectation *read_one(const struct node *node, struct rule_reader 
     struct problem *problem = reader->problem;
     struct expectation *expectation = NEW(struct expectation);
     expectation->line = node->line;
-    expectation->counts = json_object();
-    expectation->disorders = json_array();
-    for (enum subject subject = SUBJECT_LEFTOVERS; subject <= SUBJECT_STATE; subject++)
+    for (enum expectation_subject subject = SUBJECT_LEFTOVERS; subject <= SUBJECT_STATE; subject++)
         if (node_get(node, listed_keys[subject][0]) != NULL)
             expectation->subject = subject;
     (expectation->subject == SUBJECT_CALLS ? read_calls : read_listed)(expectation, node, reader);
@@ -184,149 +161,110 @@ void expectations_read(struct list *expectations, const struct node *node,
             list_append(expectations, &read_one(item, reader)->link);
 }
 
-static void add_failure(json_t *failures, const char *format, ...) PRINTF_LIKE(2, 3);
-
-static void add_failure(json_t *failures, const char *format, ...)
+struct match_tally *match_tally_of(struct map *tallies, const char *key)
 {
-    if (json_array_size(failures) >= MAX_FAILURES)
-        return;
-    va_list arguments;
-    va_start(arguments, format);
-    char *text = xvasprintf(format, arguments);
-    va_end(arguments);
-    json_array_append_new(failures, journal_text(text));
-    free(text);
+    struct slot *slot = map_slot(tallies, key);
+    if (slot->value == NULL)
+        slot->value = NEW(struct match_tally);
+    return slot->value;
 }
 
-static void check_order(struct expectation *expectation, const struct order *order,
+void match_tally_add_call(struct match_tally *tally, uint64_t call)
+{
+    if (tally->call_count < TALLY_MAX_CALLS)
+        tally->calls[tally->call_count] = call;
+    tally->call_count++;
+}
+
+static void free_tally(void *tally)
+{
+    free(((struct match_tally *)tally)->operation);
+    free(tally);
+}
+
+void match_tallies_free(struct map *tallies)
+{
+    map_clear(tallies, free_tally);
+}
+
+/* `repeated` is the call that this one repeats, if that is why it matched; or else 0. */
+static void count_call(struct match_tally *tally, const struct call *call, uint64_t repeated)
+{
+    if (tally->count++ == 0) {
+        tally->operation = xstrdup(call->operation);
+    } else if (!text_is(tally->operation, call->operation)) {
+        free(tally->operation);
+        tally->operation = NULL;
+    }
+    if (repeated != 0 && repeated != tally->last_repeated)
+        match_tally_add_call(tally, tally->last_repeated = repeated);
+    match_tally_add_call(tally, call->number);
+}
+
+static void check_order(struct expectation *expectation, const struct call_order *order,
                         const struct call *call, const struct object *object)
 {
-    bool earlier = json_object_get(order->seen, order->other.same_object ? object->key : "");
-    if (order->given && earlier != order->wants_earlier)
-        add_failure(expectation->disorders, "%s on %s came too %s", call->operation, object->name,
-                    earlier ? "late" : "early");
+    json_int_t earlier = value_integer(order->seen, order->other.same_object ? object->key : "");
+    if (order->given && (earlier != 0) != order->wants_earlier &&
+        expectation->violation_count < COUNT(expectation->violations))
+        expectation->violations[expectation->violation_count++] = (struct order_violation){
+            order, xstrdup(call->operation), xstrdup(object->key), call->number, (uint64_t)earlier};
+}
+
+static void remember_order(struct call_order *order, const struct call *call,
+                           enum repetition repetition)
+{
+    for (size_t i = 0; order->given && i < call->object_count; i++) {
+        const char *key = order->other.same_object ? call->objects[i].key : "";
+        if (json_object_get(order->seen, key) == NULL &&
+            matcher_test(&order->other, call, repetition, &call->objects[i]) == MISS_NONE)
+            value_count(order->seen, key, (json_int_t)call->number);
+    }
+}
+
+static struct match_tally *tally_for(struct expectation *expectation, const struct call *call,
+                                     const struct object *object)
+{
+    const char *path = matcher_picked_path(&expectation->matcher, call);
+    char *key = *path != '\0' ? xasprintf("%s%s", object->key, path) : NULL;
+    struct match_tally *tally = match_tally_of(&expectation->tallies, key ? key : object->key);
+    free(key);
+    return tally;
 }
 
 static void see_call(struct expectation *expectation, const struct call *call,
-                     enum repetition repetition)
+                     const struct pending_write *write)
 {
+    const struct matcher *matcher = &expectation->matcher;
+    bool forbids = expectation->count.max == 0 || expectation->total.max == 0;
+    uint64_t repeated = forbids && matcher->duplicate >= DUPLICATE_YES ? write->repeated_call : 0;
     bool matched = false;
     for (size_t i = 0; i < call->object_count; i++) {
         const struct object *object = &call->objects[i];
-        enum miss miss = matcher_test(&expectation->matcher, call, repetition, object);
-        if (miss >= MISS_OUTCOME)
-            value_count(expectation->counts, object->key, miss == MISS_NONE);
-        for (size_t j = 0; miss == MISS_NONE && j < COUNT(expectation->orders); j++)
+        enum miss miss = matcher_test(matcher, call, write->repetition, object);
+        expectation->reached |= miss > MISS_OPERATION;
+        if (miss == MISS_OUTCOME)
+            expectation->in_all.other_outcome =
+                tally_for(expectation, call, object)->other_outcome = call->number;
+        if (miss != MISS_NONE)
+            continue;
+        matched = true;
+        count_call(tally_for(expectation, call, object), call, repeated);
+        for (size_t j = 0; j < COUNT(expectation->orders); j++)
             check_order(expectation, &expectation->orders[j], call, object);
-        matched |= miss == MISS_NONE;
     }
-    expectation->matched += matched;
-
-    for (size_t j = 0; j < COUNT(expectation->orders); j++) {
-        struct order *order = &expectation->orders[j];
-        for (size_t i = 0; order->given && i < call->object_count; i++)
-            if (matcher_test(&order->other, call, repetition, &call->objects[i]) == MISS_NONE)
-                value_count(order->seen, order->other.same_object ? call->objects[i].key : "", 1);
-    }
+    if (matched)
+        count_call(&expectation->in_all, call, repeated);
+    for (size_t j = 0; j < COUNT(expectation->orders); j++)
+        remember_order(&expectation->orders[j], call, write->repetition);
 }
 
 void expectations_see_call(struct list *expectations, const struct call *call,
-                           enum repetition repetition)
+                           const struct pending_write *write)
 {
     LIST_EACH (struct expectation, expectation, expectations)
         if (expectation->subject == SUBJECT_CALLS)
-            see_call(expectation, call, repetition);
-}
-
-static void check_bounds(const struct bounds *bounds, int64_t seen, const char *what,
-                         json_t *failures)
-{
-    if (seen >= bounds->min && seen <= bounds->max)
-        return;
-    const char *relation = seen < bounds->min ? "at least " : "at most ";
-    add_failure(failures, "%s: saw %" PRId64 ", wanted %s%" PRId64, what, seen,
-                bounds->min == bounds->max ? "" : relation,
-                seen < bounds->min ? bounds->min : bounds->max);
-}
-
-/* Fills `counts` from a list of objects or findings, and returns their total. */
-static int64_t count_listed(const struct expectation *expectation, json_t *items, json_t *counts)
-{
-    int64_t total = 0;
-    size_t index;
-    json_t *item;
-    json_array_foreach (items, index, item) {
-        const char *name = value_text_or(item, "id", value_text(item, "kind"));
-        json_t *bare = without_scope(name);
-        bool named = globs_admit_name(expectation->names, name) ||
-                     globs_admit_name(expectation->names, json_string_value(bare));
-        json_decref(bare);
-        if (!named || !globs_admit_name(expectation->levels, value_text(item, "level")) ||
-            !globs_admit_text(expectation->matcher.objects, value_text(item, "object")))
-            continue;
-        char *key = xasprintf("%s %s", name, value_text(item, "object"));
-        value_count(counts, key, 1);
-        free(key);
-        total++;
-    }
-    return total;
-}
-
-/* An object that is named in full is bound by `count` even if nothing has concerned it. */
-static void check_named_objects(const struct expectation *expectation, json_t *counts,
-                                json_t *failures)
-{
-    for (size_t i = 0; i < json_array_size(expectation->matcher.objects); i++) {
-        const char *name = json_string_value(json_array_get(expectation->matcher.objects, i)), *key;
-        bool counted = strpbrk(name, "*?[\\") != NULL;
-        json_t *count;
-        json_object_foreach (counts, key, count)
-            counted |= strcmp(strchr(key, ' ') + 1, name) == 0;
-        if (!counted)
-            check_bounds(&expectation->count, 0, name, failures);
-    }
-}
-
-static json_t *find_failures(const struct expectation *expectation, json_t *counts, int64_t total)
-{
-    json_t *failures = json_copy(expectation->disorders), *count;
-    const char *key;
-    json_object_foreach (counts, key, count)
-        check_bounds(&expectation->count, json_integer_value(count), key, failures);
-    check_named_objects(expectation, counts, failures);
-    if (json_object_size(counts) == 0 && json_array_size(failures) == 0)
-        check_bounds(&expectation->count, 0, "on any object", failures);
-    check_bounds(&expectation->total, total, "in all", failures);
-    json_object_foreach (counts, key, count)
-        if (total > expectation->total.max && json_integer_value(count) > 0)
-            add_failure(failures, "%s: %" JSON_INTEGER_FORMAT, key, json_integer_value(count));
-    return failures;
-}
-
-json_t *expectations_judge(const struct list *expectations, json_t *leftovers, json_t *findings)
-{
-    json_t *results = json_array();
-    LIST_EACH (struct expectation, expectation, expectations) {
-        json_t *counts = json_copy(expectation->counts);
-        int64_t total = expectation->matched;
-        if (expectation->subject == SUBJECT_STATE) {
-            json_t *stored = stored_list(expectation->services, expectation->matcher.where,
-                                         expectation->checksums);
-            total = count_listed(expectation, stored, counts);
-            json_decref(stored);
-        } else if (expectation->subject != SUBJECT_CALLS) {
-            total = count_listed(expectation,
-                                 expectation->subject == SUBJECT_FINDINGS ? findings : leftovers,
-                                 counts);
-        }
-        json_t *failures = find_failures(expectation, counts, total);
-        json_array_append_new(results,
-                              json_pack("{si ss sb so}", "line", expectation->line, "description",
-                                        expectation->description, "passed",
-                                        json_array_size(failures) == 0, "failures", failures));
-        json_decref(counts);
-    }
-    return results;
+            see_call(expectation, call, write);
 }
 
 void expectations_free(struct list *expectations)
@@ -340,8 +278,12 @@ void expectations_free(struct list *expectations)
         json_decref(expectation->names);
         json_decref(expectation->levels);
         json_decref(expectation->checksums);
-        json_decref(expectation->counts);
-        json_decref(expectation->disorders);
+        match_tallies_free(&expectation->tallies);
+        free(expectation->in_all.operation);
+        for (size_t i = 0; i < expectation->violation_count; i++) {
+            free(expectation->violations[i].operation);
+            free(expectation->violations[i].key);
+        }
         free(expectation->description);
         free(expectation);
     }

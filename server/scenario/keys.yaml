@@ -1,4 +1,4 @@
-# The JSON Schema of scenario files, as `raceway schema` prints it. schema.c adds the APIs' own
+# The JSON Schema of scenario files, as `raceway schema` prints it. editor_schema.c adds the APIs' own
 # names to the definitions operation, error, kind and finding, so those are not listed here.
 #
 # tests/real/test_schema.py holds each key, word and bound here against the parser, and names any
@@ -53,8 +53,8 @@ definitions:
       object:
         <<: *texts
         description: >-
-          Globs on the object's name, NAME or NAMESPACE/NAME. In until, after and before, "same"
-          means the object of the other call.
+          Globs on the object's name, NAME or NAMESPACE/NAME, or on the path of a call that has no
+          object. In until, after and before, "same" means the object of the other call.
       caller: {<<: *texts, description: "Globs on the access key, Kubernetes user or broker user."}
       effect:
         description: What the call does to its object.
@@ -96,8 +96,10 @@ definitions:
 
   # Windows
 
+  forever: &forever {enum: [forever], enumDescriptions: [It never ends.]}
+  length: &length {anyOf: [*duration, *forever]}
   limit: &limit
-    <<: *duration
+    <<: *length
     description: Ends an until or calls window after this much wall time. For until, default 5m.
   until:
     anyOf:
@@ -110,6 +112,7 @@ definitions:
             description: When the matching call ends the window.
             enum: [before, after]
             enumDescriptions: [On its arrival. The default., Once it is answered.]
+          past: {<<: *flag, description: true counts a matching call that has already happened.}
           limit: *limit
         examples: [{match: elbv2.AddTags, at: after}]
       - type: object
@@ -125,7 +128,7 @@ definitions:
     examples: [calls: 1]
     properties: &window-keys
       calls: {<<: *count, minimum: 1, description: For this many calls that consult the object.}
-      for: &for {<<: *duration, description: For this long on the scenario's clock.}
+      for: &for {<<: *length, description: For this long on the scenario's clock.}
       until: &until
         description: Until a matching call, or a signal.
         allOf: [$ref: "#/definitions/until"]
@@ -201,6 +204,7 @@ definitions:
         anyOf:
           - {type: integer, minimum: 1}
           - {enum: [always], enumDescriptions: [On every match.]}
+          - *forever
           - <<: *window
             examples: [for: 2s, until: {signal: go}]
             properties: {for: *for, until: *until, limit: *limit}
@@ -219,7 +223,7 @@ definitions:
       lag:
         description: The write commits, but some observers go on seeing the earlier state.
         anyOf:
-          - *duration
+          - *length
           - <<: *window
             properties:
               <<: *window-keys
@@ -245,7 +249,7 @@ definitions:
             anyOf:
               - $ref: "#/definitions/error"
               - {enum: [duplicate], enumDescriptions: [Each API's own conflict error.]}
-          message: {<<: *text, description: Replaces the error's usual message.}
+          message: {<<: *text, description: "Replaces the error's usual message. May hold ${object.name}."}
           status: {type: integer, minimum: 200, maximum: 599, description: In place of error.}
           body: {description: Goes with status. A mapping or list is sent as JSON.}
           headers:
@@ -255,11 +259,11 @@ definitions:
             examples: [Retry-After: 1]
           commit:
             description: true lets the request take effect first; a window, when that closes.
-            anyOf: [*flag, *duration, *window]
+            anyOf: [*flag, *length, *window]
       hold:
         description: Park the request for a window. A duration alone is plain latency.
         anyOf:
-          - *duration
+          - *length
           - <<: *window
             properties:
               <<: *window-keys
@@ -286,7 +290,7 @@ definitions:
       settle:
         description: Decide when and how the background work that the call starts ends.
         anyOf:
-          - *duration
+          - *length
           - &ending {enum: [succeeded, failed], enumDescriptions: [It succeeds., It fails.]}
           - <<: *window
             examples: [outcome: failed, calls: 1]

@@ -17,7 +17,7 @@ def test_the_naive_client_fails_and_the_verdict_names_the_binding():
     assert result.returncode == 1
     assert f"Error 409: {SYMPTOM}" in result.stderr
     assert TWICE in result.stderr
-    assert "kube-system/demo-operator-kube-system: saw 1, wanted 0" in result.stderr
+    assert "for role binding kube-system/demo-operator-kube-system (call 5)" in result.stderr
 
 
 def test_the_naive_client_fails_every_time_even_without_the_scenario(tmp_path):

@@ -86,7 +86,7 @@ def test_junit_fails_when_the_run_does(tmp_path):
     run_tag_race(tmp_path, "naive")
     status, rule, expectation = failures_in(tmp_path).values()
     assert (status, rule) == ("the command exited with status 1", None)
-    assert "demo-aint: saw 0, wanted at least 1" in expectation
+    assert "demo-aint: its last answer was 400 TargetGroupNotFound" in expectation
 
     assert run_tag_race(tmp_path, "fixed").returncode == 0
     assert list(failures_in(tmp_path).values()) == [None] * 3

@@ -1,5 +1,7 @@
 #include "apis/aws/traits.h"
 
+#include <fnmatch.h>
+
 #include "apis/aws/service.h"
 #include "base/read.h"
 
@@ -58,11 +60,40 @@ static bool is_idempotent(const char *operation UNUSED)
     return true;
 }
 
+/* Other operations concern whatever their parameters name, which may be of several kinds. */
+static const char *object_form(UNUSED void *state, const char *name)
+{
+    static const char *const forms[][2] = {
+        {"elbv2.@(CreateListener|listeners?(@*))", "BALANCER/PORT"},
+        {"elbv2.@(CreateRule|rules?(@*))", "BALANCER/PORT/PRIORITY"},
+        {"elbv2.@(Create@(LoadBalancer|TargetGroup)|@(loadbalancers|targetgroups)?(@*))", "NAME"},
+        {"elb.*", "NAME"},
+    };
+    for (size_t i = 0; i < COUNT(forms); i++)
+        if (fnmatch(forms[i][0], name, FNM_EXTMATCH) == 0)
+            return forms[i][1];
+    return NULL;
+}
+
+static unsigned effects(UNUSED void *state, const char *name)
+{
+    for (const struct aws_service *const *service = aws_services; *service != NULL; service++) {
+        const char *action = text_after(text_after(name, (*service)->prefix), ".");
+        const struct aws_operation *operation =
+            action ? aws_find_operation(*service, action) : NULL;
+        if (operation != NULL)
+            return 1U << operation->effect;
+    }
+    return 0;
+}
+
 /* AWS has no version checks: the later of two writes wins, and no client can tell. */
 const struct api_traits aws_traits = {
     .owns = owns,
     .kinds = kinds,
     .transient_error = API_ERROR_UNAVAILABLE,
     .is_idempotent = is_idempotent,
+    .object_form = object_form,
+    .effects = effects,
     .has_short_operations = true,
 };

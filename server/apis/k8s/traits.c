@@ -1,5 +1,6 @@
 #include "apis/k8s/traits.h"
 
+#include "apis/k8s/verbs/verbs.h"
 #include "base/read.h"
 #include "base/text.h"
 
@@ -55,10 +56,47 @@ static json_t *competing_write(const char *operation)
                      "annotations", OTHER_WRITER_MARK, "was here");
 }
 
+/* NULL if that depends on the group, or on a CRD that is yet to come. */
+static const char *form_for_plural(const struct cluster *cluster, const char *plural)
+{
+    const struct resource *first = map_get(&cluster->plurals, plural);
+    for (const struct resource *other = first; other != NULL; other = other->next_namesake)
+        if (!other->served || other->kind->answer != NULL ||
+            other->kind->namespaced != first->kind->namespaced)
+            return NULL;
+    return first == NULL ? NULL : first->kind->namespaced ? "NAMESPACE/NAME" : "NAME";
+}
+
+/* A call on a whole collection concerns its namespace, or the one object that it selects. */
+static const char *object_form(void *state, const char *name)
+{
+    const char *rest = text_after(name, "k8s.");
+    if (rest == NULL)
+        return NULL;
+    if (text_is_among(rest, WORDS("discovery", "openapi", "version", "health")))
+        return OBJECT_FORM_PATH;
+    const struct verb *verb = verb_named(strrchr(name, '.') + 1);
+    if (verb != NULL && !verb->names_object && verb->effect != EFFECT_CREATE)
+        return NULL;
+    char *plural = xstrndup(rest, strcspn(rest, "./"));
+    const char *form = form_for_plural(state, plural);
+    free(plural);
+    return form;
+}
+
+/* A dry run and a review count as reads. */
+static unsigned effects(UNUSED void *state, const char *operation)
+{
+    const struct verb *verb = verb_named(strrchr(operation, '.') + 1);
+    return 1U << EFFECT_READ | (verb != NULL ? 1U << verb->effect : 0);
+}
+
 const struct api_traits k8s_traits = {
     .kinds = kinds,
     .ignored_fields = ignored_fields,
     .transient_error = API_ERROR_UNAVAILABLE,
     .competing_write = competing_write,
+    .object_form = object_form,
+    .effects = effects,
     .operations_name_kinds = true,
 };

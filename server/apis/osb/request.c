@@ -314,14 +314,19 @@ static void note_plan(struct call *call)
                                 osb_request_of(call)->accepts_incomplete);
 }
 
-static void read_input(struct call *call, const struct path_target *place)
+enum effect osb_route_effect(const struct osb_route *route)
 {
     static const enum effect effects[ACTION_POLL + 1] = {[ACTION_CREATE] = EFFECT_CREATE,
                                                          [ACTION_UPDATE] = EFFECT_UPDATE,
                                                          [ACTION_DELETE] = EFFECT_DELETE};
+    return effects[route->action];
+}
+
+static void read_input(struct call *call, const struct path_target *place)
+{
     const struct osb_route *route = osb_request_of(call)->route;
     call_name(call, "osb", route->operation, NULL);
-    call->effect = effects[route->action];
+    call->effect = osb_route_effect(route);
     call->cached = call->effect == EFFECT_READ;
     read_params(call);
     if (call->effect != EFFECT_READ)

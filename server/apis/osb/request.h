@@ -37,6 +37,8 @@ struct osb_route {
 /* Ends in a zeroed route. */
 extern const struct osb_route osb_routes[];
 
+enum effect osb_route_effect(const struct osb_route *route);
+
 enum osb_login {
     LOGIN_GOOD,
     LOGIN_MISSING,

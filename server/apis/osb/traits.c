@@ -1,5 +1,6 @@
 #include "apis/osb/traits.h"
 
+#include "apis/osb/request.h"
 #include "base/read.h"
 #include "base/text.h"
 
@@ -23,10 +24,39 @@ static json_t *competing_write(const char *operation)
     return json_pack("{s{ss}}", "reply", "error", "ConcurrencyError");
 }
 
+static const struct osb_route *find_route(const char *operation)
+{
+    for (const struct osb_route *route = osb_routes; route->operation != NULL; route++)
+        if (text_is(text_after(operation, "osb."), route->operation))
+            return route;
+    return NULL;
+}
+
+static const char *object_form(UNUSED void *state, const char *name)
+{
+    static const char *const forms[] = {[TARGET_INSTANCE] = "INSTANCE",
+                                        [TARGET_BINDING] = "INSTANCE/BINDING",
+                                        [TARGET_CATALOG] = OBJECT_FORM_PATH};
+    const struct osb_route *route = find_route(name);
+    if (route != NULL)
+        return forms[route->target];
+    return text_is(name, "osb.instances")  ? forms[TARGET_INSTANCE]
+           : text_is(name, "osb.bindings") ? forms[TARGET_BINDING]
+                                           : NULL;
+}
+
+static unsigned effects(UNUSED void *state, const char *operation)
+{
+    const struct osb_route *route = find_route(operation);
+    return route != NULL ? 1U << osb_route_effect(route) : 0;
+}
+
 const struct api_traits osb_traits = {
     .kinds = kinds,
     .ignored_fields = ignored_fields,
     .transient_error = API_ERROR_UNAVAILABLE,
     .competing_write = competing_write,
+    .object_form = object_form,
+    .effects = effects,
     .harmful_warnings = WORDS("osb.orphan"),
 };

@@ -12,6 +12,7 @@ enum { FIXED_FIELDS_LENGTH = 160 };
 
 /* One allocation a call; JSON is only made for lines that someone reads. */
 struct journal_line {
+    uint64_t number;
     int64_t at_ms;
     size_t bytes;
     int status;
@@ -72,6 +73,7 @@ static struct journal_line *new_line(const struct call *call, json_t *extra)
     for (size_t i = 0; i < COUNT(texts); i++)
         length += lengths[i] = text_length_within(texts[i], JOURNAL_MAX_TEXT);
     struct journal_line *line = xmalloc(sizeof(*line) + length + COUNT(texts));
+    line->number = call->number;
     line->at_ms = clock_elapsed_ms(&call->world->clock);
     line->status = call->response.status;
     line->effect = call->effect;
@@ -90,8 +92,31 @@ static struct journal_line *new_line(const struct call *call, json_t *extra)
     return line;
 }
 
+static const struct journal_line *line_at(const struct journal *journal, uint64_t seq)
+{
+    bool kept = seq > journal_dropped(journal) && seq <= journal->last_seq;
+    return kept ? journal->ring[(seq - 1) % JOURNAL_MAX_LINES] : NULL;
+}
+
+uint64_t journal_seq_of(const struct journal *journal, uint64_t number)
+{
+    uint64_t seq = journal->ring != NULL ? journal->seq_by_number[number % JOURNAL_MAX_LINES] : 0;
+    const struct journal_line *line = line_at(journal, seq);
+    return line != NULL && line->number == number ? seq : 0;
+}
+
+static void link_duplicate(const struct journal *journal, json_t *fields)
+{
+    uint64_t seq = journal_seq_of(journal, (uint64_t)value_integer(fields, "duplicate_of"));
+    if (seq != 0)
+        json_object_set_new(fields, "duplicate_of", json_integer((json_int_t)seq));
+    else
+        json_object_del(fields, "duplicate_of");
+}
+
 /* A `seq` of 0 is left out. */
-static json_t *fields_of(const struct journal_line *line, uint64_t seq)
+static json_t *fields_of(const struct journal *journal, const struct journal_line *line,
+                         uint64_t seq)
 {
     static const char *const effects[] = {
         [EFFECT_CREATE] = "create", [EFFECT_UPDATE] = "update", [EFFECT_DELETE] = "delete"};
@@ -102,21 +127,17 @@ static json_t *fields_of(const struct journal_line *line, uint64_t seq)
         line->status, "error", line->error, "kind", line->kind, "effect", effects[line->effect]);
     if (*line->path != '\0')
         json_object_set_new(fields, "path", value_from_bytes(line->path));
-    if (line->extra != NULL)
+    if (line->extra != NULL) {
         json_object_update(fields, line->extra);
+        link_duplicate(journal, fields);
+    }
     return fields;
-}
-
-static const struct journal_line *line_at(const struct journal *journal, uint64_t seq)
-{
-    bool kept = seq > journal_dropped(journal) && seq <= journal->last_seq;
-    return kept ? journal->ring[(seq - 1) % JOURNAL_MAX_LINES] : NULL;
 }
 
 json_t *journal_get(const struct journal *journal, uint64_t seq)
 {
     const struct journal_line *line = line_at(journal, seq);
-    return line != NULL ? fields_of(line, seq) : NULL;
+    return line != NULL ? fields_of(journal, line, seq) : NULL;
 }
 
 int journal_status(const struct journal *journal, uint64_t seq)
@@ -139,10 +160,10 @@ json_t *journal_record_of(json_t *records, const char *rule_name)
     return NULL;
 }
 
-json_t *journal_preview(const struct call *call, json_t *extra)
+json_t *journal_preview(const struct journal *journal, const struct call *call, json_t *extra)
 {
     struct journal_line *line = new_line(call, extra);
-    json_t *fields = fields_of(line, 0);
+    json_t *fields = fields_of(journal, line, 0);
     free_line(line);
     return fields;
 }
@@ -158,7 +179,7 @@ void journal_feature(struct journal *journal, const char *rule_name, uint64_t se
 
 static void feature_last(struct journal *journal, const struct journal_line *line)
 {
-    /* Its rule's story is that of the client's call, which follows. */
+    /* Its rule's sentence of cause is that of the client's call, which follows. */
     if (text_is(value_text(line->extra, "origin"), "interleave"))
         return;
     json_t *names = json_object_get(line->extra, "faults");
@@ -176,14 +197,19 @@ static void drop_oldest(struct journal *journal)
 
 uint64_t journal_add(struct journal *journal, const struct call *call, json_t *extra)
 {
-    if (journal->ring == NULL)
+    if (journal->ring == NULL) {
         journal->ring = xcalloc(JOURNAL_MAX_LINES, sizeof(struct journal_line *));
+        journal->seq_by_number = xcalloc(JOURNAL_MAX_LINES, sizeof(uint64_t));
+    }
     while (journal->last_seq - journal->dropped == JOURNAL_MAX_LINES ||
            journal->bytes > JOURNAL_MAX_BYTES)
         drop_oldest(journal);
     struct journal_line *line = new_line(call, extra);
     journal->ring[journal->last_seq++ % JOURNAL_MAX_LINES] = line;
     journal->bytes += line->bytes;
+    /* A late commit gives a call a second line. */
+    if (journal_seq_of(journal, call->number) == 0)
+        journal->seq_by_number[call->number % JOURNAL_MAX_LINES] = journal->last_seq;
     if (extra != NULL)
         feature_last(journal, line);
     return journal->last_seq;
@@ -238,7 +264,7 @@ void journal_write(const struct journal *journal, const struct journal_filter *f
         const struct journal_line *line = journal->ring[seq % JOURNAL_MAX_LINES];
         if (!passes(line, filter))
             continue;
-        json_t *fields = fields_of(line, seq + 1);
+        json_t *fields = fields_of(journal, line, seq + 1);
         buffer_add_json(out, fields);
         buffer_add(out, "\n");
         json_decref(fields);
@@ -250,5 +276,6 @@ void journal_free(struct journal *journal)
     while (journal->dropped < journal->last_seq)
         drop_oldest(journal);
     free(journal->ring);
+    free(journal->seq_by_number);
     json_decref(journal->first_by_rule);
 }

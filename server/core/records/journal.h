@@ -13,6 +13,7 @@ enum {
 struct journal {
     const struct api *const *apis; /* whose calls it holds; borrowed */
     struct journal_line **ring;
+    uint64_t *seq_by_number; /* a ring too */
     uint64_t last_seq, dropped;
     size_t bytes;
     /* By rule, the line of the first call that it changed. These are never dropped. */
@@ -25,8 +26,12 @@ struct journal_filter {
     uint64_t after_seq;
 };
 
-/* Takes over `extra`, an object of further fields, or NULL. Returns the line's `seq`. */
+/* Takes over `extra`, an object of further fields, or NULL. Returns the line's `seq`. A
+ * "duplicate_of" in it is a call's number, and readers get that call's `seq` in its place. */
 uint64_t journal_add(struct journal *journal, const struct call *call, json_t *extra);
+
+/* The `seq` of the call with this number; 0 if it has no line yet, or no longer. */
+uint64_t journal_seq_of(const struct journal *journal, uint64_t number);
 
 /* Makes a line a rule's first, unless it has one. journal_add does so for the rules it names. */
 void journal_feature(struct journal *journal, const char *rule_name, uint64_t seq);
@@ -42,7 +47,7 @@ json_t *journal_extra(const struct journal *journal, uint64_t seq);
 json_t *journal_record_of(json_t *records, const char *rule_name);
 
 /* A new object of the fields that journal_add would give the call now, with no `seq`. */
-json_t *journal_preview(const struct call *call, json_t *extra);
+json_t *journal_preview(const struct journal *journal, const struct call *call, json_t *extra);
 
 uint64_t journal_dropped(const struct journal *journal);
 

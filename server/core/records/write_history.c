@@ -3,6 +3,7 @@
 #include <assert.h>
 
 #include "base/hash.h"
+#include "core/api.h"
 #include "core/records/journal.h"
 
 struct hash_set {
@@ -13,6 +14,7 @@ struct hash_set {
 struct remembered_write {
     struct link link;
     uint64_t hash;
+    uint64_t call; /* the number of the last one that was no duplicate */
     unsigned in_flight;
     uint64_t born; /* of the object that it took effect on, or 0 */
     struct work_range work;
@@ -23,7 +25,7 @@ struct object_history {
     const char *name;
     struct hash_set outcomes, faults;
     struct list writes; /* least recent first */
-    uint64_t born_by_client;
+    uint64_t born_by_client, creator;
 };
 
 /* An object has few distinct outcomes, so a scan beats anything cleverer. */
@@ -95,6 +97,24 @@ static struct remembered_write *remember(struct object_history *object_history, 
     return found;
 }
 
+static uint64_t hash_write(const struct call *call)
+{
+    return hash_json(hash_text(0, call->operation), call->params);
+}
+
+enum repetition write_history_repetition(const struct write_history *history,
+                                         const struct call *call)
+{
+    const struct object_history *object_history = map_get(&history->objects, call->objects[0].key);
+    if (call->effect == EFFECT_READ || object_history == NULL)
+        return REPEATS_NOTHING;
+    uint64_t hash = hash_write(call);
+    LIST_EACH (struct remembered_write, write, &object_history->writes)
+        if (write->hash == hash)
+            return repetition_of(write, call, born_now(object_history));
+    return REPEATS_NOTHING;
+}
+
 struct pending_write write_history_open_write(struct write_history *history,
                                               const struct call *call)
 {
@@ -102,9 +122,12 @@ struct pending_write write_history_open_write(struct write_history *history,
         return (struct pending_write){0};
     struct object_history *object_history = write_history_object(history, &call->objects[0]);
     uint64_t born = born_now(object_history);
-    struct remembered_write *write =
-        remember(object_history, hash_json(hash_text(0, call->operation), call->params), born);
+    struct remembered_write *write = remember(object_history, hash_write(call), born);
     struct pending_write pending = {write, repetition_of(write, call, born)};
+    if (pending.repetition == REPEATS_NOTHING)
+        write->call = call->number;
+    else
+        pending.repeated_call = write->call;
     write->in_flight++;
     return pending;
 }
@@ -124,8 +147,10 @@ void write_history_close_write(struct write_history *history, const struct call 
         return;
     struct object_history *object_history = write_history_object(history, &call->objects[0]);
     write->born = born_now(object_history);
-    if (write->born > before->revision)
+    if (write->born > before->revision && !call->api->state_is_unknown) {
         object_history->born_by_client = write->born;
+        object_history->creator = call->number;
+    }
     if (call->world->last_work > before->last_work)
         write->work = (struct work_range){before->last_work, call->world->last_work};
 }
@@ -142,11 +167,6 @@ void write_history_add_outcome(struct write_history *history, const struct call 
 const char *object_history_name(const struct object_history *object_history)
 {
     return object_history->name;
-}
-
-const char *object_history_kind(const struct object_history *object_history)
-{
-    return object_history->collection->kind;
 }
 
 void object_history_add_fault(struct object_history *object_history, const char *rule_name)
@@ -166,6 +186,12 @@ uint64_t write_history_fingerprint(const struct write_history *history)
                 &object_history->outcomes);
     }
     return sum;
+}
+
+uint64_t write_history_creator(const struct write_history *history, const char *key)
+{
+    const struct object_history *object_history = map_get(&history->objects, key);
+    return object_history != NULL ? object_history->creator : 0;
 }
 
 json_t *write_history_leftovers(const struct write_history *history)

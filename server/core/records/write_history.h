@@ -23,6 +23,7 @@ struct write_history {
 struct pending_write {
     struct remembered_write *write; /* NULL for a read */
     enum repetition repetition;
+    uint64_t repeated_call;          /* the number of the call that it repeats, or 0 */
     struct work_range repeated_work; /* once closed: that of the unfinished write that it repeats */
 };
 
@@ -30,6 +31,10 @@ struct pending_write {
 struct checkpoint {
     uint64_t revision, last_work;
 };
+
+/* What write_history_open_write would find. */
+enum repetition write_history_repetition(const struct write_history *history,
+                                         const struct call *call);
 
 struct pending_write write_history_open_write(struct write_history *history,
                                               const struct call *call);
@@ -44,11 +49,13 @@ void write_history_add_outcome(struct write_history *history, const struct call 
 struct object_history *write_history_object(struct write_history *history,
                                             const struct object *object);
 const char *object_history_name(const struct object_history *object_history);
-const char *object_history_kind(const struct object_history *object_history);
 void object_history_add_fault(struct object_history *object_history, const char *rule_name);
 
 /* For each object that a fault fired on: its kind, those faults and the set of its outcomes. */
 uint64_t write_history_fingerprint(const struct write_history *history);
+
+/* The number of the client's call that last created the object with this key, or 0. */
+uint64_t write_history_creator(const struct write_history *history, const char *key);
 
 /* A new array of {"kind", "object"}: what clients created and did not delete. */
 json_t *write_history_leftovers(const struct write_history *history);

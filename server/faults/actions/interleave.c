@@ -27,10 +27,9 @@ static void make_call(struct match *match)
     struct pipeline *pipeline = match->pipeline;
     if (pipeline->stage != settings->stage)
         return;
-    struct scenario_call_failure failure =
-        scenario_call_run(&settings->scenario_call, pipeline->faults, &pipeline->call,
-                          object_history_name(match->object_histories[0]),
-                          json_pack("{ss ss}", "origin", "interleave", "fault", match->rule->name));
+    struct scenario_call_failure failure = scenario_call_run(
+        &settings->scenario_call, pipeline->faults, &pipeline->call, match_object(match)->name,
+        json_pack("{ss ss}", "origin", "interleave", "fault", match->rule->name));
     if (failure.summary == NULL) {
         match_fire(match, pipeline);
         fault_record_note(match, "call", settings->scenario_call.operation);

@@ -121,7 +121,7 @@ static void hide_writes(struct match *match)
     lag->stale.on_hidden = on_hidden;
     lag->stale.counts_readers = plan->type == WINDOW_CALLS || settings->fresh_calls > 0;
     if (!stale_window_hide_fresh(&lag->stale, &call->world->store)) {
-        match_waive(match, "changed nothing");
+        match_waive(match, "changed nothing, so there was nothing to hide");
         free(lag);
         return;
     }
@@ -132,7 +132,7 @@ static void hide_writes(struct match *match)
     window_open(&lag->window, plan, call, on_close);
     if (settings->fresh_calls == 0)
         window_start(&lag->window, call);
-    match_explain(match, "was made to lag, but no observer looked while it did");
+    match_explain(match, "was hidden by the lag, but no call read it during that time");
 }
 
 const struct action lag_action = {
@@ -141,4 +141,5 @@ const struct action lag_action = {
     .read = read_lag,
     .release = release_lag,
     .committed = hide_writes,
+    .acts_on_interleaved = true,
 };

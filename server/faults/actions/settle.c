@@ -11,7 +11,7 @@ struct settle_settings {
 struct pinned_work {
     struct window window;
     struct span span;
-    uint64_t work_after, work_last;
+    struct work_range work;
 };
 
 static void check_work_is_known(const struct rule *rule, const struct node *node,
@@ -57,11 +57,11 @@ static void release_settle(void *settings)
 
 static void on_close(struct window *window)
 {
-    struct pinned_work *settlement = CONTAINER(window, struct pinned_work, window);
-    for (uint64_t id = settlement->work_after + 1; id <= settlement->work_last; id++)
+    struct pinned_work *pinned = CONTAINER(window, struct pinned_work, window);
+    for (uint64_t id = pinned->work.after + 1; id <= pinned->work.last; id++)
         work_unpin(window->world, id);
-    span_close(&settlement->span);
-    free(settlement);
+    span_close(&pinned->span);
+    free(pinned);
 }
 
 static void take_over_work(struct match *match)
@@ -69,8 +69,11 @@ static void take_over_work(struct match *match)
     const struct settle_settings *settings = match->rule->settings;
     struct pipeline *pipeline = match->pipeline;
     struct world *world = pipeline->call.world;
-    uint64_t work_after = pipeline->before_handler.last_work;
-    if (world->last_work == work_after) {
+    struct work_range work = {pipeline->before_handler.last_work, world->last_work};
+    /* A duplicate starts no work of its own, so it stands for that of the call that it repeats. */
+    if (!work_range_is_pending(world, work))
+        work = pipeline->write.repeated_work;
+    if (!work_range_is_pending(world, work)) {
         match_waive(match, "started no background work");
         return;
     }
@@ -78,7 +81,7 @@ static void take_over_work(struct match *match)
     if (settings->decides_outcome)
         fault_record_note(match, "outcome", settings->fails ? "failed" : "succeeded");
     bool timed = match->rule->window.type != WINDOW_NONE;
-    for (uint64_t id = work_after + 1; id <= world->last_work; id++) {
+    for (uint64_t id = work.after + 1; id <= work.last; id++) {
         if (settings->decides_outcome)
             work_set_outcome(world, id, (struct work_outcome){settings->fails, settings->message});
         if (timed)
@@ -86,11 +89,10 @@ static void take_over_work(struct match *match)
     }
     if (!timed)
         return;
-    struct pinned_work *settlement = NEW(struct pinned_work);
-    settlement->span = span_open(match);
-    settlement->work_after = work_after;
-    settlement->work_last = world->last_work;
-    window_begin(&settlement->window, &match->rule->window, &pipeline->call, on_close);
+    struct pinned_work *pinned = NEW(struct pinned_work);
+    pinned->span = span_open(match);
+    pinned->work = work;
+    window_begin(&pinned->window, &match->rule->window, &pipeline->call, on_close);
 }
 
 const struct action settle_action = {

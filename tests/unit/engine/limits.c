@@ -1,4 +1,5 @@
 #include "support/k8s.h"
+#include "support/toy.h"
 
 #define WHO_AM_I "/?Action=GetCallerIdentity&Version=2011-06-15"
 
@@ -69,4 +70,48 @@ TEST(long_journal_lines_are_dropped_sooner)
     CHECK(test_keep(journal_get(&journal, 35)) == NULL);
     CHECK_FITS(test_keep(journal_get(&journal, 36)), "{seq: 36}");
     journal_free(&journal);
+}
+
+TEST(the_limit_on_parked_calls_holds_whatever_a_rule_says_of_duplicates)
+{
+    static const char *const cases[][3] = {
+        /* What the rule has, and what a new write and then its duplicate get. */
+        {"duplicate: false", "503", "503"},
+        {"except: {duplicate: true}", "503", "503"},
+        {"duplicate: true", "201", "503"},
+    };
+    for (size_t i = 0; i < COUNT(cases); i++) {
+        struct harness *harness =
+            toy_start(test_text("faults: [{match: toy.create, %s, hold: 1h}]", cases[i][0]));
+        harness->simulator.engine->under_way += ENGINE_MAX_PARKED;
+        toy_play(harness, WORDS(test_text("POST /a -> %s", cases[i][1]),
+                                test_text("POST /a -> %s", cases[i][2])));
+        harness->simulator.engine->under_way -= ENGINE_MAX_PARKED;
+    }
+}
+
+static bool has_one_megabyte(size_t size)
+{
+    return size <= 1 << 20;
+}
+
+TEST(an_answer_that_does_not_fit_in_memory_is_refused)
+{
+    struct harness *harness = harness_start("");
+    for (int i = 0; i < 30; i++)
+        k8s_must(harness, "POST " K8S_MAPS,
+                 test_text("{metadata: {name: m%d}, data: {a: x%010000d}}", i, 0));
+    for (int i = 0; i < 2000; i++)
+        harness_send(harness, "GET", "/version", NULL, NULL);
+    memory_gauge = has_one_megabyte;
+    K8S_STEPS(harness, {"GET " K8S_MAPS, NULL, 503, "{kind: Status, reason: ServiceUnavailable}"},
+              {"GET " K8S_MAPS "?watch=1", NULL, 503, "{kind: Status}"},
+              {"GET " K8S_MAPS "/m1", NULL, 200}, {"GET " K8S_CORE "/secrets", NULL, 200},
+              {"GET /_raceway/state", NULL, 503}, {"GET /_raceway/journal", NULL, 503},
+              {"GET /_raceway/timeline", NULL, 503},
+              {"GET /_raceway/journal?status=201", NULL, 200},
+              {"GET " K8S_MAPS "?limit=5", NULL, 200},
+              /* A write never works from half of a scan. */
+              {"DELETE " K8S_MAPS, NULL, 200}, {"GET " K8S_MAPS "/m9", NULL, 404});
+    memory_gauge = NULL;
 }

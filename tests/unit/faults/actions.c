@@ -1,11 +1,12 @@
+#include "apis/osb/support/platform.h"
 #include "support/toy.h"
 
-struct story {
+struct toy_story {
     const char *faults;
     const char *steps[16];
 };
 
-static void play_all(const struct story *stories, size_t count)
+static void play_all(const struct toy_story *stories, size_t count)
 {
     for (size_t i = 0; i < count; i++) {
         struct harness *harness = toy_start(test_text("faults: [%s]", stories[i].faults));
@@ -16,7 +17,7 @@ static void play_all(const struct story *stories, size_t count)
 
 TEST(lag)
 {
-    static const struct story stories[] = {
+    static const struct toy_story stories[] = {
         {"{match: toy.create, lag: {calls: 2}}",
          {"POST /a -> 201", "GET /b -> 404", "GET /a?peek -> 200", "GET /a -> 404",
           "GET / -> 200 []", "GET /a -> 200 {state: ready}"}},
@@ -60,7 +61,7 @@ TEST(lag)
 
 TEST(reply)
 {
-    static const struct story stories[] = {
+    static const struct toy_story stories[] = {
         {"{match: toy.create, reply: {error: busy, message: later}}",
          {"POST /a -> 503 {error: Busy, message: later}", "GET /a -> 404", "POST /a -> 201"}},
         {"{match: toy.create, reply: {error: duplicate, commit: true}}",
@@ -101,7 +102,7 @@ TEST(reply_sends_exact_headers_and_bytes)
 
 TEST(hold)
 {
-    static const struct story stories[] = {
+    static const struct toy_story stories[] = {
         {"{match: toy.create, hold: {for: 1s}}",
          {"POST /a -> held", "GET /a -> 404", "wait 1000", "#1 -> 201", "GET /a -> 200"}},
         {"{match: toy.create, hold: {at: after, calls: 2}}",
@@ -148,7 +149,7 @@ TEST(a_limit_runs_in_wall_time_and_is_reported)
 
 TEST(cut)
 {
-    static const struct story stories[] = {
+    static const struct toy_story stories[] = {
         {"{match: toy.create, cut: before}", {"POST /a -> reset", "GET /a -> 404"}},
         {"{match: toy.create, cut: after}", {"POST /a -> reset", "GET /a -> 200"}},
         {"{match: toy.watch, cut: after}", {"GET /?watch -> 200 .", "POST /a", "#1 -> 200 ."}},
@@ -160,7 +161,7 @@ TEST(cut)
 
 TEST(settle)
 {
-    static const struct story stories[] = {
+    static const struct toy_story stories[] = {
         {"{match: toy.create, settle: {calls: 2}}",
          {"POST /a", "GET /a -> 200 {state: starting}", "GET /b", "GET /a -> 200 {state: starting}",
           "GET /a -> 200 {state: ready}"}},
@@ -175,7 +176,7 @@ TEST(settle)
 
 TEST(interleave)
 {
-    static const struct story stories[] = {
+    static const struct toy_story stories[] = {
         {"{match: toy.create, interleave: {call: toy.create, with: {name: '${object.name}'}}}",
          {"POST /a -> 409"}},
         {"{match: toy.get, interleave: {at: after, call: toy.create, with: {name: b,"
@@ -214,4 +215,22 @@ TEST(parked_calls_take_effect_before_the_final_verdict)
     engine_conclude(harness->simulator.engine);
     CHECK_FITS(harness_verdict(harness),
                "{passed: false, parked: 0, released_at_end: 2, leftovers: [{}, {}]}");
+}
+
+TEST(settle_on_a_duplicate_decides_the_work_that_it_repeats)
+{
+    const char *scenario = "faults: [{match: osb.provision, duplicate: in-progress,"
+                           " settle: {outcome: failed, message: The name is taken.}}]";
+    platform_play(scenario,
+                  WORDS("put db @async incomplete -> 202", "put db @async incomplete -> 202",
+                        "poll db",
+                        "poll db -> 200 {state: failed, description: The name is taken.}"));
+    platform_play(scenario, WORDS("put db @async incomplete -> 202", "poll db",
+                                  "poll db -> 200 {state: succeeded}"));
+    /* Even if the API refuses the duplicate. */
+    toy_play(
+        toy_start("faults: [{match: toy.create, duplicate: false, settle: 1s},"
+                  " {match: toy.create, duplicate: true, settle: {for: 2s, outcome: failed}}]"),
+        WORDS("POST /a", "POST /a -> 409", "wait 1999", "GET /a -> 200 {state: starting}", "wait 1",
+              "GET /a -> 200 {state: broken}"));
 }
