@@ -7,7 +7,7 @@
 #include "apis/k8s/manifests.h"
 #include "apis/k8s/operations.h"
 #include "apis/k8s/paths.h"
-#include "apis/k8s/rbac/rbac.h"
+#include "apis/k8s/rbac/aggregation.h"
 #include "apis/k8s/traits.h"
 #include "apis/k8s/verbs/verbs.h"
 #include "base/read.h"
@@ -104,6 +104,7 @@ const struct api k8s_api = {
     .decode = request_decode,
     .handle = handle,
     .refuse = refuse,
+    .arrive = aggregation_catch_up,
     .release = release,
     .list_operations = operations_list,
     .list_errors = status_list_reasons,

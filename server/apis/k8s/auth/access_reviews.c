@@ -77,19 +77,19 @@ static void validate_local(json_t *causes, const json_t *spec, const char *names
         blame_path_attributes(causes, of_path, "disallowed on this kind of request");
 }
 
-static struct question question_in(const json_t *spec)
+static struct access question_in(const json_t *spec)
 {
     const json_t *asked = json_object_get(spec, "nonResourceAttributes");
     if (asked != NULL)
-        return (struct question){.verb = value_text_or(asked, "verb", ""),
-                                 .path = value_text_or(asked, "path", "")};
+        return (struct access){.verb = value_text_or(asked, "verb", ""),
+                               .path = value_text_or(asked, "path", "")};
     asked = json_object_get(spec, "resourceAttributes");
-    return (struct question){.verb = value_text_or(asked, "verb", ""),
-                             .namespace = value_text_or(asked, "namespace", ""),
-                             .group = value_text_or(asked, "group", ""),
-                             .resource = value_text_or(asked, "resource", ""),
-                             .subresource = value_text_or(asked, "subresource", ""),
-                             .name = value_text_or(asked, "name", "")};
+    return (struct access){.verb = value_text_or(asked, "verb", ""),
+                           .namespace = value_text_or(asked, "namespace", ""),
+                           .group = value_text_or(asked, "group", ""),
+                           .resource = value_text_or(asked, "resource", ""),
+                           .subresource = value_text_or(asked, "subresource", ""),
+                           .name = value_text_or(asked, "name", "")};
 }
 
 static json_t *answer_access_review(struct call *call, json_t *review)
@@ -110,9 +110,9 @@ static json_t *answer_access_review(struct call *call, json_t *review)
     json_t *user = names_user ? json_pack("{sO*sO*}", "username", json_object_get(spec, "user"),
                                           "groups", json_object_get(spec, "groups"))
                               : json_incref(request->user.info);
-    struct question question = question_in(spec);
+    struct access access = question_in(spec);
     struct buffer reason = {0};
-    bool allowed = authorizer_explain(call, user, &question, &reason);
+    bool allowed = authorizer_explain(call, user, &access, &reason);
     json_object_set_new(review, "status",
                         json_pack("{sbss*}", "allowed", allowed, "reason", reason.data));
     buffer_free(&reason);

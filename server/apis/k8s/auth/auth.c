@@ -81,14 +81,14 @@ json_t *auth_authorize(struct call *call)
     json_t *status = request->user.impersonator != NULL ? impersonation_check(call) : NULL;
     if (status != NULL)
         return status;
-    struct question question = {.verb = request->verb,
-                                .path = request->is_resource ? NULL : request->path,
-                                .namespace = request->namespace,
-                                .group = request->group,
-                                .resource = request->plural,
-                                .subresource = request->subresource,
-                                .name = request->name};
-    return authorizer_check(call, request->user.info, &question);
+    struct access access = {.verb = request->verb,
+                            .path = request->is_resource ? NULL : request->path,
+                            .namespace = request->namespace,
+                            .group = request->group,
+                            .resource = request->plural,
+                            .subresource = request->subresource,
+                            .name = request->name};
+    return authorizer_check(call, request->user.info, &access);
 }
 
 void auth_release(struct user *user)

@@ -135,20 +135,20 @@ void impersonation_begin(struct call *call)
     guise_free(&impersonation);
 }
 
-static json_t *check_one(struct call *call, struct question question)
+static json_t *check_one(struct call *call, struct access access)
 {
-    question.verb = "impersonate";
-    question.namespace = question.namespace != NULL ? question.namespace : "";
-    question.subresource = question.subresource != NULL ? question.subresource : "";
-    return authorizer_check(call, request_of(call)->user.impersonator, &question);
+    access.verb = "impersonate";
+    access.namespace = access.namespace != NULL ? access.namespace : "";
+    access.subresource = access.subresource != NULL ? access.subresource : "";
+    return authorizer_check(call, request_of(call)->user.impersonator, &access);
 }
 
-static json_t *check_each(struct call *call, struct question question, const json_t *names)
+static json_t *check_each(struct call *call, struct access access, const json_t *names)
 {
     json_t *status = NULL;
     for (size_t i = 0; i < json_array_size(names) && status == NULL; i++) {
-        question.name = json_string_value(json_array_get(names, i));
-        status = check_one(call, question);
+        access.name = json_string_value(json_array_get(names, i));
+        status = check_one(call, access);
     }
     return status;
 }
@@ -156,23 +156,23 @@ static json_t *check_each(struct call *call, struct question question, const jso
 static json_t *check_guise(struct call *call, const struct impersonation *impersonation)
 {
     const json_t *user = request_of(call)->user.info;
-    struct question question = {.group = "", .name = value_text(user, "username")};
-    char *namespace = account_namespace(question.name, &question.name);
-    question.resource = namespace != NULL ? "serviceaccounts" : "users";
-    question.namespace = namespace;
-    json_t *status = check_one(call, question), *values;
+    struct access access = {.group = "", .name = value_text(user, "username")};
+    char *namespace = account_namespace(access.name, &access.name);
+    access.resource = namespace != NULL ? "serviceaccounts" : "users";
+    access.namespace = namespace;
+    json_t *status = check_one(call, access), *values;
     free(namespace);
     if (status == NULL)
-        status = check_each(call, (struct question){.group = "", .resource = "groups"},
+        status = check_each(call, (struct access){.group = "", .resource = "groups"},
                             impersonation->groups);
-    question = (struct question){.group = AUTHENTICATION_GROUP, .resource = "userextras"};
-    json_object_foreach (impersonation->extra, question.subresource, values)
+    access = (struct access){.group = AUTHENTICATION_GROUP, .resource = "userextras"};
+    json_object_foreach (impersonation->extra, access.subresource, values)
         if (status == NULL)
-            status = check_each(call, question, values);
+            status = check_each(call, access, values);
     if (status == NULL && impersonation->uid != NULL)
-        status = check_one(call, (struct question){.group = AUTHENTICATION_GROUP,
-                                                   .resource = "uids",
-                                                   .name = value_text(user, "uid")});
+        status = check_one(call, (struct access){.group = AUTHENTICATION_GROUP,
+                                                 .resource = "uids",
+                                                 .name = value_text(user, "uid")});
     return status;
 }
 

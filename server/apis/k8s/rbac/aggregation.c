@@ -2,11 +2,20 @@
 
 #include "apis/k8s/object.h"
 #include "apis/k8s/patch/patch.h"
+#include "apis/k8s/rbac/authorizer.h"
+#include "apis/k8s/request.h"
 #include "apis/k8s/selector.h"
 #include "apis/k8s/storage.h"
 #include "base/hash.h"
 #include "base/text.h"
 #include "core/work.h"
+
+/* Refilling takes time in step with an aggregate's size. So a large one is refilled once for a
+ * whole series of new ClusterRoles: before the next call of any other kind, or after a pause. */
+enum {
+    MAX_RULES_REFILLED_AT_ONCE = 200,
+    PAUSE_MS = 50,
+};
 
 static json_t *selectors_of(const json_t *role)
 {
@@ -84,13 +93,13 @@ static void refill(struct cluster *cluster, const char *name)
 
 /* Aggregates that draw on the refilled ones follow in further rounds. No chain is longer than there
  * are aggregates, and the limit stops a ring of them from passing rules around for ever. */
-static void refill_all(void *state, json_t *names, const struct work_outcome *outcome)
+static void refill_due(void *context)
 {
-    struct cluster *cluster = state;
+    struct cluster *cluster = context;
     struct rbac *rbac = cluster->rbac;
-    if (outcome->failed)
-        return;
-    rbac->unfilled = json_incref(names);
+    timer_stop(&rbac->refill);
+    rbac->unfilled = rbac->due;
+    rbac->due = json_object();
     for (size_t round = 0; round <= json_object_size(rbac->aggregates); round++) {
         json_t *due = rbac->unfilled, *unused;
         const char *name;
@@ -101,6 +110,40 @@ static void refill_all(void *state, json_t *names, const struct work_outcome *ou
     }
     json_decref(rbac->unfilled);
     rbac->unfilled = NULL;
+}
+
+static bool can_wait(const struct rbac *rbac)
+{
+    const char *name;
+    json_t *unused;
+    json_object_foreach (rbac->due, name, unused)
+        if (json_array_size(json_object_get(cluster_role(rbac, name), "rules")) <=
+            MAX_RULES_REFILLED_AT_ONCE)
+            return false;
+    return rbac->cluster_roles->collection->feeds.count == 0;
+}
+
+static void finish_work(void *state, json_t *names, const struct work_outcome *outcome)
+{
+    struct cluster *cluster = state;
+    struct rbac *rbac = cluster->rbac;
+    if (outcome->failed)
+        return;
+    json_object_update(rbac->due, names);
+    if (can_wait(rbac))
+        timer_start_wall(&cluster->world->clock, &rbac->refill, PAUSE_MS, refill_due, cluster);
+    else
+        refill_due(cluster);
+}
+
+void aggregation_catch_up(const struct call *call)
+{
+    const struct request *request = request_of(call);
+    struct rbac *rbac = cluster_of(call)->rbac;
+    if (json_object_size(rbac->due) > 0 &&
+        (request->resource != rbac->cluster_roles || !text_is(request->verb, "create") ||
+         !user_is_master(request->user.info)))
+        timer_start(&call->world->clock, &rbac->refill, 0, refill_due, cluster_of(call));
 }
 
 static bool selects(const json_t *aggregate, const json_t *role)
@@ -132,6 +175,6 @@ void aggregation_notice(struct cluster *cluster, UNUSED const struct resource *r
             json_object_set(affected, name, json_null());
     }
     if (!by_controller && cluster->runs_controllers && json_object_size(affected) > 0)
-        work_start(cluster->world, refill_all, cluster, json_incref(affected), 0);
+        work_start(cluster->world, finish_work, cluster, json_incref(affected), 0);
     json_decref(affected);
 }

@@ -8,3 +8,6 @@
  * refills those, and no others, so that one write's work cannot stand in for another's. */
 void aggregation_notice(struct cluster *cluster, const struct resource *resource, json_t *before,
                         json_t *after);
+
+/* The API's `arrive`: refills that have been put off happen before a call that could see them. */
+void aggregation_catch_up(const struct call *call);

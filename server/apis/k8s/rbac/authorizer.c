@@ -6,7 +6,7 @@
 #include "base/value.h"
 
 struct decision {
-    const struct question *question;
+    const struct access *access;
     struct grant grant; /* the one that allows it */
     json_t *dangling;   /* made when there is one */
 };
@@ -25,15 +25,15 @@ static bool try_grant(void *context, const struct grant *grant)
         json_array_append(decision->dangling, grant->role_ref);
     }
     decision->grant = *grant;
-    return rules_allow(json_object_get(grant->role, "rules"), decision->question);
+    return rules_allow(json_object_get(grant->role, "rules"), decision->access);
 }
 
 static bool decide(struct call *call, const json_t *user, struct decision *decision)
 {
-    const struct question *question = decision->question;
+    const struct access *access = decision->access;
     struct view view = call_view_as(call, OBSERVER_AUTHORIZER);
     return grants_visit(cluster_of(call)->rbac, &view, user,
-                        question->path != NULL ? "" : question->namespace, try_grant, decision);
+                        access->path != NULL ? "" : access->namespace, try_grant, decision);
 }
 
 void describe_dangling(struct buffer *out, const json_t *role_refs, const char *kind)
@@ -94,12 +94,12 @@ static void describe_grant(struct buffer *out, const struct rbac *rbac, const st
 }
 
 /* `reason` may be NULL. It is only worded for what is allowed if `always`. */
-static bool authorize(struct call *call, const json_t *user, const struct question *question,
+static bool authorize(struct call *call, const json_t *user, const struct access *access,
                       struct buffer *reason, bool always)
 {
     if (user_is_master(user))
         return true;
-    struct decision decision = {.question = question};
+    struct decision decision = {.access = access};
     bool allowed = decide(call, user, &decision);
     if (allowed && always)
         describe_grant(reason, cluster_of(call)->rbac, &decision.grant, user);
@@ -111,29 +111,29 @@ static bool authorize(struct call *call, const json_t *user, const struct questi
     return allowed;
 }
 
-bool authorizer_allows(struct call *call, const json_t *user, const struct question *question)
+bool authorizer_allows(struct call *call, const json_t *user, const struct access *access)
 {
-    return authorize(call, user, question, NULL, false);
+    return authorize(call, user, access, NULL, false);
 }
 
-bool authorizer_explain(struct call *call, const json_t *user, const struct question *question,
+bool authorizer_explain(struct call *call, const json_t *user, const struct access *access,
                         struct buffer *reason)
 {
-    return authorize(call, user, question, reason, true);
+    return authorize(call, user, access, reason, true);
 }
 
-static void describe_denial(struct buffer *out, const json_t *user, const struct question *question)
+static void describe_denial(struct buffer *out, const json_t *user, const struct access *access)
 {
     add_named(out, "User", value_text_or(user, "username", ""), "");
-    buffer_printf(out, " cannot %s", question->verb);
-    if (question->path != NULL) {
-        add_named(out, " path", question->path, "");
+    buffer_printf(out, " cannot %s", access->verb);
+    if (access->path != NULL) {
+        add_named(out, " path", access->path, "");
         return;
     }
-    add_named(out, " resource", question->resource, question->subresource);
-    add_named(out, " in API group", question->group, "");
-    if (question->namespace[0] != '\0')
-        add_named(out, " in the namespace", question->namespace, "");
+    add_named(out, " resource", access->resource, access->subresource);
+    add_named(out, " in API group", access->group, "");
+    if (access->namespace[0] != '\0')
+        add_named(out, " in the namespace", access->namespace, "");
     else
         buffer_add(out, " at the cluster scope");
 }
@@ -148,18 +148,18 @@ static void add_html_escaped(struct buffer *out, const char *text)
     }
 }
 
-json_t *authorizer_check(struct call *call, const json_t *user, const struct question *question)
+json_t *authorizer_check(struct call *call, const json_t *user, const struct access *access)
 {
     struct buffer reason = {0}, denial = {0}, message = {0};
-    if (authorize(call, user, question, &reason, false))
+    if (authorize(call, user, access, &reason, false))
         return NULL;
-    describe_denial(&denial, user, question);
+    describe_denial(&denial, user, access);
     add_html_escaped(&message, denial.data);
     if (reason.length > 0)
         buffer_printf(&message, ": %s", reason.data);
     struct subject subject = {0};
-    if (question->path == NULL)
-        subject = (struct subject){question->group, question->resource, question->name};
+    if (access->path == NULL)
+        subject = (struct subject){access->group, access->resource, access->name};
     json_t *status = status_forbidden(subject, "%s", message.data);
     buffer_free(&reason);
     buffer_free(&denial);

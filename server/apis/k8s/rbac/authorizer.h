@@ -6,14 +6,14 @@
 
 bool user_is_master(const json_t *user);
 
-bool authorizer_allows(struct call *call, const json_t *user, const struct question *question);
+bool authorizer_allows(struct call *call, const json_t *user, const struct access *access);
 
 /* The same, and appends the reason that an access review gives, if there is one. */
-bool authorizer_explain(struct call *call, const json_t *user, const struct question *question,
+bool authorizer_explain(struct call *call, const json_t *user, const struct access *access,
                         struct buffer *reason);
 
 /* The 403 for what the user may not do, or NULL. */
-json_t *authorizer_check(struct call *call, const json_t *user, const struct question *question);
+json_t *authorizer_check(struct call *call, const json_t *user, const struct access *access);
 
 /* All that a user holds in one namespace, with what is cluster-wide. */
 struct user_rules {

@@ -44,15 +44,15 @@ static void add_field(struct buffer *out, const char *label, const char *text)
     buffer_add(out, "], ");
 }
 
-/* Adds to `missing`, under a description of the question's target, the verbs that are not held. */
+/* Adds to `missing`, under a description of what the access is to, the verbs that are not held. */
 static void try_verbs(json_t *missing, const json_t *held, const json_t *rule,
-                      struct question *question, const char *target)
+                      struct access *access, const char *target)
 {
     json_t *verb;
     size_t index;
     json_array_foreach (json_object_get(rule, "verbs"), index, verb) {
-        question->verb = json_string_value(verb);
-        if (!rules_allow(held, question))
+        access->verb = json_string_value(verb);
+        if (!rules_allow(held, access))
             json_array_append(value_ensure(missing, target, json_array), verb);
     }
 }
@@ -63,18 +63,18 @@ static void try_resource(json_t *missing, const json_t *held, const json_t *rule
     size_t length = strcspn(resource, "/");
     bool has_subresource = resource[length] != '\0' && resource[length + 1] != '\0';
     char *parent = has_subresource ? xstrndup(resource, length) : xstrdup(resource);
-    struct question question = {.group = group,
-                                .resource = parent,
-                                .subresource = has_subresource ? resource + length + 1 : ""};
+    struct access access = {.group = group,
+                            .resource = parent,
+                            .subresource = has_subresource ? resource + length + 1 : ""};
     const json_t *names = json_object_get(rule, "resourceNames");
     for (size_t i = 0; i == 0 || i < json_array_size(names); i++) {
         struct buffer target = {0};
-        question.name = json_string_value(json_array_get(names, i));
+        access.name = json_string_value(json_array_get(names, i));
         add_field(&target, "APIGroups", group);
         add_field(&target, "Resources", resource);
-        if (question.name != NULL)
-            add_field(&target, "ResourceNames", question.name);
-        try_verbs(missing, held, rule, &question, target.data);
+        if (access.name != NULL)
+            add_field(&target, "ResourceNames", access.name);
+        try_verbs(missing, held, rule, &access, target.data);
         buffer_free(&target);
     }
     free(parent);
@@ -90,9 +90,9 @@ static void try_rule(json_t *missing, const json_t *held, const json_t *rule)
                          json_string_value(resource));
     json_array_foreach (json_object_get(rule, "nonResourceURLs"), i, path) {
         struct buffer target = {0};
-        struct question question = {.path = json_string_value(path)};
-        add_field(&target, "NonResourceURLs", question.path);
-        try_verbs(missing, held, rule, &question, target.data);
+        struct access access = {.path = json_string_value(path)};
+        add_field(&target, "NonResourceURLs", access.path);
+        try_verbs(missing, held, rule, &access, target.data);
         buffer_free(&target);
     }
 }
@@ -204,9 +204,9 @@ static bool aggregates(const json_t *role)
 static bool holds_everything(const struct write *write)
 {
     struct user_rules held = holdings_of(write->cluster->rbac, NULL, writer_of(write), "");
-    struct question resources = {.verb = "*", .group = "*", .resource = "*", .subresource = ""};
+    struct access resources = {.verb = "*", .group = "*", .resource = "*", .subresource = ""};
     bool holds = rules_allow(held.rules, &resources) &&
-                 rules_allow(held.rules, &(struct question){.verb = "*", .path = "*"});
+                 rules_allow(held.rules, &(struct access){.verb = "*", .path = "*"});
     holdings_free(&held);
     return holds;
 }
@@ -215,12 +215,12 @@ json_t *escalation_check_role(const struct write *write)
 {
     if (is_exempt(write))
         return NULL;
-    struct question escalate = {.verb = "escalate",
-                                .namespace = write->namespace,
-                                .group = RBAC_GROUP,
-                                .resource = write->resource->kind->plural,
-                                .subresource = "",
-                                .name = request_of(write->call)->name};
+    struct access escalate = {.verb = "escalate",
+                              .namespace = write->namespace,
+                              .group = RBAC_GROUP,
+                              .resource = write->resource->kind->plural,
+                              .subresource = "",
+                              .name = request_of(write->call)->name};
     if (authorizer_allows(write->call, writer_of(write), &escalate))
         return NULL;
     json_t *status = check_held(write, json_object_get(write->object, "rules"));
@@ -260,12 +260,12 @@ json_t *escalation_check_binding(const struct write *write)
         return NULL;
     const json_t *role_ref = json_object_get(write->object, "roleRef");
     const char *kind = value_text_or(role_ref, "kind", "");
-    struct question bind = {.verb = "bind",
-                            .namespace = write->namespace,
-                            .group = value_text(role_ref, "apiGroup"),
-                            .resource = text_is(kind, "Role") ? "roles" : "clusterroles",
-                            .subresource = "",
-                            .name = value_text_or(role_ref, "name", "")};
+    struct access bind = {.verb = "bind",
+                          .namespace = write->namespace,
+                          .group = value_text(role_ref, "apiGroup"),
+                          .resource = text_is(kind, "Role") ? "roles" : "clusterroles",
+                          .subresource = "",
+                          .name = value_text_or(role_ref, "name", "")};
     if (authorizer_allows(write->call, writer_of(write), &bind))
         return NULL;
     json_t *status = refuse_broken_reference(write, kind, bind.name);

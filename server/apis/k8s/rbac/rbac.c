@@ -17,12 +17,15 @@ void rbac_start(struct cluster *cluster)
         .cluster_bindings = resource_of(cluster, &cluster_role_binding_kind),
         .grants = store_collection(&cluster->world->store, "k8s.grants-by-subject"),
         .aggregates = json_object(),
+        .due = json_object(),
     };
     rbac_store_defaults(cluster);
 }
 
 void rbac_stop(struct rbac *rbac)
 {
+    timer_stop(&rbac->refill);
     json_decref(rbac->aggregates);
+    json_decref(rbac->due);
     free(rbac);
 }

@@ -16,7 +16,9 @@ struct rbac {
     const struct resource *roles, *cluster_roles, *bindings, *cluster_bindings;
     struct collection *grants; /* see grants.h */
     json_t *aggregates;        /* the names of the ClusterRoles that have an aggregationRule */
-    json_t *unfilled;          /* while aggregating, those of them still to be refilled; or NULL */
+    json_t *due;               /* those of them that are to be refilled when `refill` fires */
+    struct timer refill;
+    json_t *unfilled; /* while aggregating, those of them still to be refilled; or NULL */
 };
 
 extern const struct kind role_kind, cluster_role_kind, role_binding_kind, cluster_role_binding_kind;

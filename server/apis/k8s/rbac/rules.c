@@ -14,54 +14,53 @@ static bool lists(const json_t *rule, const char *key, const char *wanted)
     return false;
 }
 
-static bool path_fits(const char *pattern, const struct question *question)
+static bool path_fits(const char *pattern, const struct access *access)
 {
     size_t length = strlen(pattern);
     if (length == 0 || pattern[length - 1] != '*')
-        return text_is(pattern, question->path);
+        return text_is(pattern, access->path);
     while (length > 0 && pattern[length - 1] == '*')
         length--;
-    return strncmp(pattern, question->path, length) == 0;
+    return strncmp(pattern, access->path, length) == 0;
 }
 
-static bool resource_fits(const char *pattern, const struct question *question)
+static bool resource_fits(const char *pattern, const struct access *access)
 {
     if (text_is(pattern, "*"))
         return true;
-    if (question->subresource[0] == '\0')
-        return text_is(pattern, question->resource);
-    return text_is(text_after(text_after(pattern, question->resource), "/"),
-                   question->subresource) ||
-           text_is(text_after(pattern, "*/"), question->subresource);
+    if (access->subresource[0] == '\0')
+        return text_is(pattern, access->resource);
+    return text_is(text_after(text_after(pattern, access->resource), "/"), access->subresource) ||
+           text_is(text_after(pattern, "*/"), access->subresource);
 }
 
-static bool any_fits(const json_t *patterns, bool (*fits)(const char *, const struct question *),
-                     const struct question *question)
+static bool any_fits(const json_t *patterns, bool (*fits)(const char *, const struct access *),
+                     const struct access *access)
 {
     for (size_t i = 0; i < json_array_size(patterns); i++)
-        if (fits(json_string_value(json_array_get(patterns, i)), question))
+        if (fits(json_string_value(json_array_get(patterns, i)), access))
             return true;
     return false;
 }
 
-static bool rule_allows(const json_t *rule, const struct question *question)
+static bool rule_allows(const json_t *rule, const struct access *access)
 {
-    if (!lists(rule, "verbs", question->verb))
+    if (!lists(rule, "verbs", access->verb))
         return false;
-    if (question->path != NULL)
-        return any_fits(json_object_get(rule, "nonResourceURLs"), path_fits, question);
-    if (!lists(rule, "apiGroups", question->group) ||
-        !any_fits(json_object_get(rule, "resources"), resource_fits, question))
+    if (access->path != NULL)
+        return any_fits(json_object_get(rule, "nonResourceURLs"), path_fits, access);
+    if (!lists(rule, "apiGroups", access->group) ||
+        !any_fits(json_object_get(rule, "resources"), resource_fits, access))
         return false;
     const json_t *names = json_object_get(rule, "resourceNames");
     return json_array_size(names) == 0 ||
-           (question->name != NULL && value_has_text(names, question->name));
+           (access->name != NULL && value_has_text(names, access->name));
 }
 
-bool rules_allow(const json_t *rules, const struct question *question)
+bool rules_allow(const json_t *rules, const struct access *access)
 {
     for (size_t i = 0; i < json_array_size(rules); i++)
-        if (rule_allows(json_array_get(rules, i), question))
+        if (rule_allows(json_array_get(rules, i), access))
             return true;
     return false;
 }

@@ -5,7 +5,7 @@
 #include <stdbool.h>
 
 /* Something that a user wants to do: to a resource, or else to a `path`. */
-struct question {
+struct access {
     const char *verb;
     const char *path; /* NULL for a resource; otherwise the members below are ignored */
     const char *namespace, *group, *resource, *subresource; /* "" if there is none */
@@ -13,4 +13,4 @@ struct question {
 };
 
 /* Whether any of an array of rules, which may be NULL, allows it. The namespace plays no part. */
-bool rules_allow(const json_t *rules, const struct question *question);
+bool rules_allow(const json_t *rules, const struct access *access);

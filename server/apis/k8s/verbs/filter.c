@@ -1,6 +1,7 @@
 #include "apis/k8s/verbs/filter.h"
 
 #include <inttypes.h>
+#include <sys/param.h>
 
 #include "apis/k8s/object.h"
 #include "apis/k8s/selector.h"
@@ -149,6 +150,7 @@ void filter_select(const struct filter *filter, struct view *view,
                    struct selection *selection)
 {
     selection->count = 0;
+    selection->is_cut = false;
     if (filter->only != NULL) {
         offer(filter, view_get(view, collection, filter->only), selection);
         return;
@@ -158,15 +160,14 @@ void filter_select(const struct filter *filter, struct view *view,
         offer(filter, scan.record, selection);
 }
 
-uint64_t filter_select_cached(const struct filter *filter, struct view *view,
-                              const struct collection *collection, struct selection *selection)
+uint64_t filter_select_consistent(const struct filter *filter, struct view *view,
+                                  const struct collection *collection, struct selection *selection)
 {
     filter_select(filter, view, collection, "", selection);
     if (view->oldest_hidden == 0)
         return collection->store->revision;
-    struct view past = {.as_of = view->oldest_hidden - 1};
-    if (past.as_of >= collection->forgotten)
-        filter_select(filter, &past, collection, "", selection);
+    struct view past = {.as_of = MAX(view->oldest_hidden - 1, collection->forgotten)};
+    filter_select(filter, &past, collection, "", selection);
     return past.as_of;
 }
 

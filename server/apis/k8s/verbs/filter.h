@@ -28,10 +28,10 @@ void filter_select(const struct filter *filter, struct view *view,
                    const struct collection *collection, const char *after,
                    struct selection *selection);
 
-/* The same from the start, as a cache sees it: if a change is hidden, so are all later ones.
- * Returns the revision that the selection stands for. */
-uint64_t filter_select_cached(const struct filter *filter, struct view *view,
-                              const struct collection *collection, struct selection *selection);
+/* The same from the start, and of one moment: if a change is hidden, so are all later ones, as far
+ * back as the collection keeps them. Returns the revision that the selection stands for. */
+uint64_t filter_select_consistent(const struct filter *filter, struct view *view,
+                                  const struct collection *collection, struct selection *selection);
 
 /* Reads the resourceVersion parameter, and refuses one that is malformed or yet to come. */
 json_t *read_version_option(const struct call *call, uint64_t *revision);

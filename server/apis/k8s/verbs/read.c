@@ -96,16 +96,13 @@ static void select_page(struct call *call, const struct filter *filter, struct l
 {
     const struct collection *collection = request_of(call)->resource->collection;
     struct view *view = &call->view;
-    if (call->cached && page->revision == 0) {
-        selection->limit = 0;
-        page->revision = filter_select_cached(filter, view, collection, selection);
-        return;
-    }
     view->as_of = page->revision;
-    filter_select(filter, view, collection, buffer_text(&page->after), selection);
+    if (call->cached && page->revision == 0)
+        selection->limit = 0;
     if (page->revision == 0)
-        page->revision =
-            view->oldest_hidden ? view->oldest_hidden - 1 : collection->store->revision;
+        page->revision = filter_select_consistent(filter, view, collection, selection);
+    else
+        filter_select(filter, view, collection, buffer_text(&page->after), selection);
     if (!selection->is_cut || filter->labels != NULL || filter->fields != NULL)
         return;
     /* Counted for the first page, and carried along from there. */

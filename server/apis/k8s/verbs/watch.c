@@ -82,14 +82,16 @@ static void on_timeout(void *context)
     call_end_stream(watch->call);
 }
 
-/* Returns the revision that they stand for. */
+/* Returns the revision that they stand for. Only the version "0" lets them come from a cache. */
 static uint64_t add_initial_events(struct watch *watch)
 {
     struct call *call = watch->call;
     struct view view = call_view_as(call, OBSERVER_WATCH);
+    if (!text_is(request_option(request_of(call), "resourceVersion"), "0"))
+        view = (struct view){.budget = view.budget};
     struct selection selection = {0};
-    uint64_t revision = filter_select_cached(&watch->filter, &view,
-                                             request_of(call)->resource->collection, &selection);
+    uint64_t revision = filter_select_consistent(
+        &watch->filter, &view, request_of(call)->resource->collection, &selection);
     for (size_t i = 0; i < selection.count; i++)
         reply_add_event(call, "ADDED", selection.records[i]->value, selection.records[i]);
     free(selection.records);

@@ -97,3 +97,41 @@ TEST(a_ring_of_aggregates_comes_to_rest)
     CHECK_INT(
         json_array_size(json_object_get(k8s_must(harness, "GET " ROLES "/r0", NULL), "rules")), 1);
 }
+
+/* Returns how many writes the store has had for them. */
+static uint64_t add_view_parts(struct harness *harness, int from, int to)
+{
+    const struct store *store = &harness->simulator.engine->scenario.world.store;
+    uint64_t before = store->revision;
+    for (int i = from; i < to; i++)
+        k8s_must(harness, "POST " ROLES,
+                 test_text("{metadata: {name: r%d, labels: {rbac.authorization.k8s.io/"
+                           "aggregate-to-view: 'true'}}, rules: [{apiGroups: [g%d.io], "
+                           "resources: [a], verbs: [get]}]}",
+                           i, i));
+    return store->revision - before;
+}
+
+TEST(a_large_aggregate_is_refilled_once_for_a_series_and_nobody_sees_it_late)
+{
+    struct harness *harness = harness_start(TWO_USERS);
+    give_to_ann(harness, "admin");
+    add_view_parts(harness, 0, 210);
+    CHECK_INT(add_view_parts(harness, 210, 300), 90);
+    CHECK_INT(send_as(harness, ANN, "GET", "/apis/g299.io/v1/a/x", NULL)->status, 404);
+    CHECK_INT(send_as(harness, ANN, "GET", "/apis/g300.io/v1/a/x", NULL)->status, 403);
+
+    add_view_parts(harness, 300, 301);
+    harness_wait(harness, 50);
+    json_t *admin = value_member(value_member(harness_state(harness), "k8s.clusterroles"), "admin");
+    struct buffer text = {0};
+    buffer_add_json(&text, admin);
+    CHECK(strstr(buffer_text(&text), "g300.io") != NULL);
+    buffer_free(&text);
+
+    struct answer *watch = k8s_send(
+        harness, test_text("GET " ROLES "?watch=1&resourceVersion=%d", (int)k8s_revision(harness)),
+        NULL);
+    add_view_parts(harness, 301, 302);
+    CHECK_TEXT(k8s_events(watch), "ADDED r301, MODIFIED view, MODIFIED edit, MODIFIED admin");
+}

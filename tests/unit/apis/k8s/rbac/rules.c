@@ -22,14 +22,14 @@ TEST(rules_for_resources)
         json_t *rules = test_json(
             test_text("[{verbs: [get], apiGroups: [''], resources: [%s], resourceNames: [%s]}]",
                       rows[i].resources, rows[i].names));
-        struct question question = {.verb = "get",
-                                    .group = "",
-                                    .resource = rows[i].resource,
-                                    .subresource = rows[i].subresource,
-                                    .name = rows[i].name};
-        CHECK_INT(rules_allow(rules, &question), rows[i].allowed);
-        question.group = "apps";
-        CHECK(!rules_allow(rules, &question));
+        struct access access = {.verb = "get",
+                                .group = "",
+                                .resource = rows[i].resource,
+                                .subresource = rows[i].subresource,
+                                .name = rows[i].name};
+        CHECK_INT(rules_allow(rules, &access), rows[i].allowed);
+        access.group = "apps";
+        CHECK(!rules_allow(rules, &access));
     }
 }
 
@@ -47,8 +47,8 @@ TEST(rules_for_paths)
         test_context("%s on %s", rows[i].pattern, rows[i].path);
         json_t *rules =
             test_json(test_text("[{verbs: [get], nonResourceURLs: ['%s']}]", rows[i].pattern));
-        CHECK_INT(rules_allow(rules, &(struct question){.verb = "get", .path = rows[i].path}),
+        CHECK_INT(rules_allow(rules, &(struct access){.verb = "get", .path = rows[i].path}),
                   rows[i].allowed);
-        CHECK(!rules_allow(rules, &(struct question){.verb = "post", .path = rows[i].path}));
+        CHECK(!rules_allow(rules, &(struct access){.verb = "post", .path = rows[i].path}));
     }
 }

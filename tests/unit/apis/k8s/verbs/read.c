@@ -124,8 +124,33 @@ TEST(a_list_that_is_made_to_lag_lets_a_watch_catch_up)
     k8s_must(harness, "POST " K8S_MAPS, "{metadata: {name: a}}");
     k8s_must(harness, "POST " K8S_MAPS, "{metadata: {name: b}}");
     json_t *list = k8s_must(harness, "GET " K8S_MAPS, NULL);
-    CHECK_TEXT(k8s_names(list), "b");
+    CHECK_TEXT(k8s_names(list), "");
     const char *line = test_text("GET " K8S_MAPS "?watch=true&resourceVersion=%s",
                                  value_text_at(list, "metadata.resourceVersion"));
-    CHECK_CONTAINS(k8s_events(k8s_send(harness, line, NULL)), "ADDED a");
+    CHECK_TEXT(k8s_events(k8s_send(harness, line, NULL)), "ADDED a, ADDED b");
+}
+
+TEST(a_lagged_list_holds_no_object_newer_than_its_version)
+{
+    static const int later_writes[] = {3, 1100};
+    for (size_t i = 0; i < COUNT(later_writes); i++) {
+        struct harness *harness =
+            harness_start("faults: [{match: k8s.configmaps.create, object: '*/b', lag: "
+                          "{from: k8s.configmaps.list, for: 1h}}]");
+        k8s_must(harness, "POST " K8S_MAPS, "{metadata: {name: a}}");
+        k8s_must(harness, "POST " K8S_MAPS, "{metadata: {name: b}}");
+        for (int write = 0; write < later_writes[i]; write++)
+            k8s_must(harness, "PATCH " K8S_MAPS "/a", test_text("{data: {n: '%d'}}", write));
+        for (const char *const *query = WORDS("", "?limit=1", "?resourceVersion=0"); *query;
+             query++) {
+            test_context("%d writes, %s", later_writes[i], *query);
+            json_t *list = k8s_must(harness, test_text("GET " K8S_MAPS "%s", *query), NULL);
+            CHECK_TEXT(
+                value_text_at(json_array_get(value_member(list, "items"), 0), "metadata.name"),
+                "a");
+            ITEM_EACH (item, value_member(list, "items"))
+                CHECK(strtol(value_text_at(item, "metadata.resourceVersion"), NULL, 10) <=
+                      strtol(value_text_at(list, "metadata.resourceVersion"), NULL, 10));
+        }
+    }
 }

@@ -101,3 +101,23 @@ TEST(a_client_that_outlives_a_reset_is_told_to_list_again)
                         "{type: ERROR, object: {code: 504, details: {causes: [{reason: "
                         "ResourceVersionTooLarge}]}}}"});
 }
+
+#define STREAMING "&sendInitialEvents=true&resourceVersionMatch=NotOlderThan&allowWatchBookmarks=1"
+
+TEST(only_a_watch_from_version_0_may_start_stale)
+{
+    struct harness *harness =
+        harness_start("faults: [{match: k8s.configmaps.create, lag: {for: 3s}}]");
+    create(harness, "a");
+    struct answer *cached = k8s_send(harness, WATCH "&resourceVersion=0", NULL);
+    struct answer *plain = k8s_send(harness, WATCH, NULL);
+    CHECK_TEXT(k8s_events(cached), "");
+    CHECK_TEXT(k8s_events(plain), "ADDED a");
+    CHECK_TEXT(k8s_events(k8s_send(harness, WATCH STREAMING, NULL)), "ADDED a, BOOKMARK");
+    const char *newest =
+        test_text(WATCH STREAMING "&resourceVersion=%d", (int)k8s_revision(harness));
+    CHECK_TEXT(k8s_events(k8s_send(harness, newest, NULL)), "ADDED a, BOOKMARK");
+    harness_wait(harness, 3000);
+    CHECK_TEXT(k8s_events(cached), "ADDED a");
+    CHECK_TEXT(k8s_events(plain), "ADDED a");
+}
