@@ -1,5 +1,6 @@
 #include "apis/k8s/k8s.h"
 
+#include "apis/k8s/admission/webhook.h"
 #include "apis/k8s/auth/kubeconfig.h"
 #include "apis/k8s/controllers/task.h"
 #include "apis/k8s/kinds/definition.h"
@@ -56,7 +57,7 @@ static void handle(struct call *call)
     if (status_send(call, auth_authorize(call)))
         return;
     if (request_of(call)->is_resource)
-        verbs_handle(call);
+        webhooks_run(call, verbs_handle);
     else
         paths_handle(call);
 }
@@ -79,6 +80,7 @@ static void refuse(struct call *call, const char *code, const char *message)
 static void release(struct call *call)
 {
     watch_free(request_of(call)->watch);
+    webhook_calls_free(request_of(call)->webhook_calls);
     request_free(request_of(call));
 }
 

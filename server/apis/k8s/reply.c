@@ -2,6 +2,7 @@
 
 #include <arpa/inet.h>
 
+#include "apis/k8s/admission/conversion.h"
 #include "apis/k8s/kinds/definition.h"
 #include "apis/k8s/protobuf/protobuf.h"
 #include "apis/k8s/protobuf/wire.h"
@@ -122,7 +123,7 @@ static void add_object(struct call *call, json_t *object, const struct record *r
         buffer_append(out, rendering->data, rendering->length);
     } else {
         bool as_it_is = request->presentation.form == PRESENT_OBJECT;
-        json_t *converted = resource_convert(resource, object);
+        json_t *converted = conversion_result(call, resource, object);
         json_t *presented = as_it_is ? NULL : present_object(presentation_of(call), converted);
         add_value(out, as_it_is ? converted : presented, wants_protobuf(call));
         json_decref(presented);
@@ -193,8 +194,8 @@ static void reply_presented_list(struct call *call, json_t *metadata,
 {
     json_t *items = json_array();
     for (size_t i = 0; i < count; i++)
-        json_array_append_new(items,
-                              resource_convert(request_of(call)->resource, records[i]->value));
+        json_array_append_new(
+            items, conversion_result(call, request_of(call)->resource, records[i]->value));
     json_t *presented = present_list(presentation_of(call), metadata, items);
     reply_value(call, 200, presented);
     json_decref(presented);

@@ -236,6 +236,8 @@ void request_free(struct request *request)
     decoding_free(&request->decoding);
     json_decref(request->query);
     json_decref(request->agent);
+    json_decref(request->mutating_webhooks);
+    json_decref(request->validating_webhooks);
     free(request->generated_name);
     free(request->selected_name);
     free(request->body_version);

@@ -29,6 +29,11 @@ struct request {
     json_t *agent; /* the User-Agent's first part, once a write has asked */
     struct watch *watch;
 
+    /* Kept while the handler waits for webhooks; see admission/webhook.h. */
+    struct webhook_calls *webhook_calls;
+    json_t *mutating_webhooks, *validating_webhooks;
+    uint64_t listed_revision;
+
     struct presentation presentation; /* set before a resource's handler runs */
 
     char *text, *selected_name, *body_version; /* hold the strings above */

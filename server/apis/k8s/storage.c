@@ -59,7 +59,11 @@ static json_t *arrange(const struct resource *resource, json_t *object, uint64_t
     value_copy_members(metadata, given, first_keys);
     json_object_update_missing(metadata, given);
     json_object_set_new_nocheck(arranged, "kind", json_string_nocheck(resource->kind->name));
-    json_object_set_new_nocheck(arranged, "apiVersion", json_string_nocheck(resource->api_version));
+    /* A custom resource stays in the version that it has been converted to. */
+    json_t *own = resource->definition != NULL ? json_object_get(object, "apiVersion") : NULL;
+    json_object_set_new_nocheck(arranged, "apiVersion",
+                                own != NULL ? json_incref(own)
+                                            : json_string_nocheck(resource->api_version));
     json_object_set_new_nocheck(arranged, "metadata", metadata);
     json_object_update_missing(arranged, object);
     return arranged;

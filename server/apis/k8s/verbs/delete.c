@@ -1,6 +1,8 @@
 /* delete and deletecollection. */
 #include "apis/k8s/verbs/verbs.h"
 
+#include "apis/k8s/admission/admission.h"
+#include "apis/k8s/admission/conversion.h"
 #include "apis/k8s/body.h"
 #include "apis/k8s/deletion.h"
 #include "apis/k8s/object.h"
@@ -48,8 +50,9 @@ static enum propagation propagation_of(const struct kind *kind, json_t *object, 
                                                                                   : named;
 }
 
-static json_t *check_deletion(const struct kind *kind, json_t *object, json_t *options)
+static json_t *check_deletion(struct call *call, json_t *object, json_t *options)
 {
+    const struct kind *kind = request_of(call)->resource->kind;
     struct subject subject = {kind->group, kind->name, object_text(object, "name")};
     const char *uid = value_text_at(options, "preconditions.uid");
     const char *version = value_text_at(options, "preconditions.resourceVersion");
@@ -64,7 +67,8 @@ static json_t *check_deletion(const struct kind *kind, json_t *object, json_t *o
             "the ResourceVersion in the precondition (%s) does not match the "
             "ResourceVersion in record (%s). The object might have been modified",
             version, object_text(object, "resourceVersion"));
-    return kind->admit_deletion != NULL ? kind->admit_deletion(object) : NULL;
+    json_t *refusal = kind->admit_deletion != NULL ? kind->admit_deletion(object) : NULL;
+    return refusal != NULL ? refusal : admission_review_deletion(call, object, options);
 }
 
 /* Returns a new reference to the object as it stays, or NULL if it goes. */
@@ -118,7 +122,7 @@ json_t *verb_delete(struct call *call)
     json_t *options, *refusal = read_options(call, &options), *object = request_target(call);
     if (refusal == NULL && object == NULL)
         refusal = status_not_found(resource_subject(request->resource, request->name));
-    if (refusal == NULL && (refusal = check_deletion(kind, object, options)) == NULL) {
+    if (refusal == NULL && (refusal = check_deletion(call, object, options)) == NULL) {
         json_t *staying = delete_object(call, object, options);
         bool is_accepted = json_is_false(json_object_get(options, "orphanDependents"));
         if (staying != NULL)
@@ -137,11 +141,11 @@ static json_t *delete_selection(struct call *call, const struct selection *selec
                                 json_t *options)
 {
     const struct resource *resource = request_of(call)->resource;
-    for (size_t i = 0; i < selection->count; i++) {
-        json_t *refusal = check_deletion(resource->kind, selection->records[i]->value, options);
-        if (refusal != NULL)
-            return refusal;
-    }
+    json_t *refusal = conversion_fetch_records(call, selection->records, selection->count);
+    for (size_t i = 0; i < selection->count && refusal == NULL; i++)
+        refusal = check_deletion(call, selection->records[i]->value, options);
+    if (refusal != NULL)
+        return refusal;
     json_t *metadata =
         json_pack("{so}", "resourceVersion", version_new(call->world->store.revision));
     if (resource->definition != NULL)

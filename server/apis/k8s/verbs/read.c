@@ -3,6 +3,7 @@
 
 #include <inttypes.h>
 
+#include "apis/k8s/admission/conversion.h"
 #include "apis/k8s/object.h"
 #include "apis/k8s/reply.h"
 #include "apis/k8s/verbs/filter.h"
@@ -96,9 +97,12 @@ static void select_page(struct call *call, const struct filter *filter, struct l
 {
     const struct collection *collection = request_of(call)->resource->collection;
     struct view *view = &call->view;
-    view->as_of = page->revision;
     if (call->cached && page->revision == 0)
         selection->limit = 0;
+    /* A list that has waited for a conversion webhook must find the same objects again. */
+    if (page->revision == 0 && request_of(call)->listed_revision >= collection->forgotten)
+        page->revision = request_of(call)->listed_revision;
+    view->as_of = page->revision;
     if (page->revision == 0)
         page->revision = filter_select_consistent(filter, view, collection, selection);
     else
@@ -143,8 +147,11 @@ json_t *verb_list(struct call *call)
         refusal = locate_page(call, &selection, &page);
     if (refusal == NULL) {
         select_page(call, &filter, &page, &selection);
-        reply_page(call, &page, &selection);
+        request_of(call)->listed_revision = page.revision;
+        refusal = conversion_fetch_records(call, selection.records, selection.count);
     }
+    if (refusal == NULL)
+        reply_page(call, &page, &selection);
     free(selection.records);
     buffer_free(&page.after);
     filter_free(&filter);

@@ -1,6 +1,8 @@
 /* The scale subresource: a Scale that stands for a few fields of its parent. */
 #include "apis/k8s/verbs/verbs.h"
 
+#include "apis/k8s/admission/admission.h"
+#include "apis/k8s/admission/conversion.h"
 #include "apis/k8s/body.h"
 #include "apis/k8s/kinds/definition.h"
 #include "apis/k8s/object.h"
@@ -51,15 +53,15 @@ static json_t *scale_of(const struct resource *resource, json_t *parent)
 
 static json_t *read_scale(const struct write *write, json_t **scale)
 {
-    if (text_is(request_of(write->call)->verb, "update")) {
-        json_t *refusal = write_check_options(write->call, "UpdateOptions", json_array());
-        if (refusal == NULL)
-            refusal = body_object(write->call, &scale_kind, scale);
-        return refusal != NULL ? refusal : write_check_address(write, *scale);
-    }
+    json_t *live = scale_of(write->resource, write->old), *refusal;
     bool applied;
-    json_t *live = scale_of(write->resource, write->old);
-    json_t *refusal = write_patch(write, &scale_kind, live, scale, &applied);
+    if (!text_is(request_of(write->call)->verb, "update"))
+        refusal = write_patch(write, &scale_kind, live, scale, &applied);
+    else if ((refusal = write_check_options(write->call, "UpdateOptions", json_array())) == NULL &&
+             (refusal = body_object(write->call, &scale_kind, scale)) == NULL)
+        refusal = write_check_address(write, *scale);
+    if (refusal == NULL)
+        refusal = admission_review_part(write->call, scale, live);
     json_decref(live);
     return refusal;
 }
@@ -97,7 +99,9 @@ void scale_handle(struct call *call)
         refusal = status_not_found(resource_subject(write.resource, write.name));
     json_decref(scale);
     if (!status_send(call, refusal)) {
-        scale = scale_of(write.resource, write.object);
+        json_t *parent = conversion_result(call, write.resource, write.object);
+        scale = scale_of(write.resource, parent);
+        json_decref(parent);
         reply_value(call, 200, scale);
         json_decref(scale);
     }

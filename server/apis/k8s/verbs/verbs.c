@@ -1,5 +1,6 @@
 #include "apis/k8s/verbs/verbs.h"
 
+#include "apis/k8s/admission/conversion.h"
 #include "apis/k8s/paths.h"
 #include "apis/k8s/reply.h"
 #include "base/read.h"
@@ -99,7 +100,8 @@ void verbs_handle(struct call *call)
                                      request->resource->definition != NULL))
         status_send(call, status_general(406));
     else if (status_send(call, check_name(request)) ||
-             status_send(call, reply_check_presentation(call)))
+             status_send(call, reply_check_presentation(call)) ||
+             status_send(call, conversion_fetch_target(call)))
         return;
     else if (subresource != NULL && subresource->handle != NULL)
         subresource->handle(call);

@@ -2,6 +2,8 @@
 
 #include <inttypes.h>
 
+#include "apis/k8s/admission/conversion.h"
+#include "apis/k8s/admission/webhook.h"
 #include "apis/k8s/object.h"
 #include "apis/k8s/reply.h"
 #include "apis/k8s/verbs/filter.h"
@@ -15,7 +17,81 @@ struct watch {
     struct call *call;
     struct filter filter;
     struct timer bookmark, timeout;
+
+    /* Events that may need a conversion webhook: pairs of a type and an object. The first
+     * `converting` of them are with the webhook now. */
+    json_t *backlog;
+    size_t converting;
+    struct timer conversion;
 };
+
+static void end_with_error(struct call *call, json_t *status)
+{
+    buffer_add(&call->response.body, "{\"type\":\"ERROR\",\"object\":");
+    buffer_add_json(&call->response.body, status);
+    buffer_add(&call->response.body, "}\n");
+    json_decref(status);
+    call_end_stream(call);
+}
+
+static void start_converting(void *context);
+
+/* Sends the events that are being converted, or first asks the webhook for them. */
+static void convert_events(struct call *call)
+{
+    struct watch *watch = request_of(call)->watch;
+    if (!call->streaming)
+        return;
+    json_t *objects = json_array();
+    ITEM_EACH (event, watch->backlog)
+        if (event_index < watch->converting)
+            json_array_append(objects, json_array_get(event, 1));
+    json_t *refusal = conversion_fetch(call, request_of(call)->resource, objects);
+    if (webhook_ask_for_stream(call, convert_events)) {
+        json_decref(refusal);
+        return;
+    }
+    if (refusal != NULL) {
+        end_with_error(call, refusal);
+        return;
+    }
+    json_t *rest = json_array();
+    ITEM_EACH (event, watch->backlog) {
+        if (event_index < watch->converting)
+            reply_add_event(call, json_string_value(json_array_get(event, 0)),
+                            json_array_get(event, 1), NULL);
+        else
+            json_array_append(rest, event);
+    }
+    json_decref(watch->backlog);
+    watch->backlog = rest;
+    watch->converting = 0;
+    call_flush(call);
+    if (json_array_size(rest) > 0)
+        timer_start(&call->world->clock, &watch->conversion, 0, start_converting, watch);
+}
+
+static void start_converting(void *context)
+{
+    struct watch *watch = context;
+    watch->converting = json_array_size(watch->backlog);
+    convert_events(watch->call);
+}
+
+static void add_event(struct watch *watch, const char *type, json_t *object,
+                      const struct record *record)
+{
+    if (json_array_size(watch->backlog) == 0 &&
+        !conversion_needs_webhook(request_of(watch->call)->resource, object)) {
+        reply_add_event(watch->call, type, object, record);
+        return;
+    }
+    if (watch->backlog == NULL)
+        watch->backlog = json_array();
+    json_array_append_new(watch->backlog, json_pack("[sO]", type, object));
+    if (watch->converting == 0)
+        timer_start(&watch->call->world->clock, &watch->conversion, 0, start_converting, watch);
+}
 
 void watch_refuse(struct call *call, json_t *status)
 {
@@ -35,11 +111,11 @@ static void deliver(struct feed *feed, const struct feed_event *event)
         return;
     bool matched = before != NULL && filter_admits(&watch->filter, before);
     if (after != NULL && filter_admits(&watch->filter, after)) {
-        reply_add_event(watch->call, matched ? "MODIFIED" : "ADDED", after, event->after);
+        add_event(watch, matched ? "MODIFIED" : "ADDED", after, event->after);
     } else if (matched) {
         json_t *last = object_edit(before);
         json_object_set_new(object_metadata(last), "resourceVersion", version_new(event->revision));
-        reply_add_event(watch->call, "DELETED", last, NULL);
+        add_event(watch, "DELETED", last, NULL);
         json_decref(last);
     } else {
         return;
@@ -58,7 +134,7 @@ static void add_bookmark(struct watch *watch, uint64_t revision, bool ends_initi
         json_pack("{ss ss s{so so*}}", "kind", request->resource->kind->name, "apiVersion",
                   request->resource->api_version, "metadata", "resourceVersion",
                   version_new(revision), "annotations", annotations);
-    reply_add_event(watch->call, "BOOKMARK", object, NULL);
+    add_event(watch, "BOOKMARK", object, NULL);
     json_decref(object);
 }
 
@@ -93,7 +169,7 @@ static uint64_t add_initial_events(struct watch *watch)
     uint64_t revision = filter_select_consistent(
         &watch->filter, &view, request_of(call)->resource->collection, &selection);
     for (size_t i = 0; i < selection.count; i++)
-        reply_add_event(call, "ADDED", selection.records[i]->value, selection.records[i]);
+        add_event(watch, "ADDED", selection.records[i]->value, selection.records[i]);
     free(selection.records);
     return revision;
 }
@@ -172,6 +248,8 @@ void watch_free(struct watch *watch)
     feed_close(&watch->feed);
     timer_stop(&watch->bookmark);
     timer_stop(&watch->timeout);
+    timer_stop(&watch->conversion);
+    json_decref(watch->backlog);
     filter_free(&watch->filter);
     free(watch);
 }

@@ -1,5 +1,7 @@
 #include "apis/k8s/verbs/write.h"
 
+#include "apis/k8s/admission/admission.h"
+#include "apis/k8s/admission/conversion.h"
 #include "apis/k8s/body.h"
 #include "apis/k8s/deletion.h"
 #include "apis/k8s/kinds/kinds.h"
@@ -34,7 +36,7 @@ void write_free(struct write *write)
 
 bool write_find_old(struct write *write)
 {
-    write->old = resource_convert(write->resource, request_target(write->call));
+    write->old = conversion_result(write->call, write->resource, request_target(write->call));
     return write->old != NULL;
 }
 
@@ -124,11 +126,13 @@ void write_track_fields(const struct write *write)
     managed_fields_update(&request_of(write->call)->decoding, &manager, write->old, write->object);
 }
 
-static json_t *admit(const struct write *write)
+static json_t *admit(struct write *write)
 {
     const struct kind *kind = write->resource->kind;
     json_t *refusal = write->old == NULL ? namespaces_admit_content(write) : NULL;
-    return refusal == NULL && kind->admit != NULL ? kind->admit(write) : refusal;
+    if (refusal == NULL && kind->admit != NULL)
+        refusal = kind->admit(write);
+    return refusal != NULL ? refusal : admission_mutate(write);
 }
 
 static json_t *validate(const struct write *write)
@@ -138,7 +142,9 @@ static json_t *validate(const struct write *write)
     metadata_validate(write, causes);
     if (kind->validate != NULL)
         kind->validate(write, causes);
-    return status_invalid((struct subject){kind->group, kind->name, write->name}, causes);
+    json_t *refusal =
+        status_invalid((struct subject){kind->group, kind->name, write->name}, causes);
+    return refusal != NULL ? refusal : admission_validate(write);
 }
 
 static void set_result(struct write *write, json_t *result)
@@ -148,12 +154,14 @@ static void set_result(struct write *write, json_t *result)
     write->object = result;
 }
 
-static void store(struct write *write)
+static json_t *store(struct write *write)
 {
-    if (!write->dry_run)
+    json_t *refusal = conversion_to_storage(write);
+    if (refusal == NULL && !write->dry_run)
         write->stored = deletion_put(write->cluster, write->resource, json_incref(write->object));
     if (write->stored != NULL)
         set_result(write, write->stored->value);
+    return refusal;
 }
 
 static json_t *check_is_new(const struct write *write)
@@ -191,9 +199,10 @@ void write_drop_system_fields(const struct write *write)
 json_t *write_create(struct write *write)
 {
     const struct kind *kind = write->resource->kind;
-    json_t *metadata = object_metadata(write->object), *refusal = admit(write);
+    json_t *refusal = admit(write);
     if (refusal != NULL)
         return refusal;
+    json_t *metadata = object_metadata(write->object);
     if (kind->counts_generations)
         json_object_del(metadata, "generation");
     if (resource_subresource(write->resource, "status") != NULL)
@@ -207,8 +216,7 @@ json_t *write_create(struct write *write)
         kind->prepare(write);
     if ((refusal = validate(write)) != NULL || (refusal = check_is_new(write)) != NULL)
         return refusal;
-    store(write);
-    return NULL;
+    return store(write);
 }
 
 static json_t *check_version(const struct write *write)
@@ -290,9 +298,8 @@ json_t *write_update(struct write *write)
     count_generation(write);
     if ((refusal = validate(write)) != NULL)
         return refusal;
-    if (managed_fields_is_noop(write->old, write->object))
-        set_result(write, write->old);
-    else
-        store(write);
+    if (!managed_fields_is_noop(write->old, write->object))
+        return store(write);
+    set_result(write, write->old);
     return NULL;
 }
