@@ -23,6 +23,8 @@ struct options {
     json_t *operands;   /* strings before "--" */
     char **command;     /* after "--"; ends in NULL */
     int command_output; /* a descriptor for all that it prints, or 0 for Raceway's own streams */
+    /* Optional: the scratch copies that several runs share. Without, a run makes its own. */
+    const struct scratch *shared_scratch;
 };
 
 struct command {

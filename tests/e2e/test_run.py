@@ -29,12 +29,12 @@ def run(tmp_path):
 @pytest.mark.parametrize(
     ("scenario", "script", "options", "status", "says"),
     [
-        ("", WHO, [], 0, "1 call, seed 0, fingerprint"),
+        ("", WHO, [], 0, "1 call, seed 0, no fault fired"),
         ("seed: 3", "true", ["--seed=7"], 0, "seed 7"),
         ("", "exit 7", [], 7, "exited with status 7"),
         ("", "kill -KILL $$", [], 137, "exited with status 137"),
         (THROTTLE, f"{WHO} || {WHO}", [], 0, "sts.GetCallerIdentity -> 400 Throttling"),
-        (THROTTLE, curl(create_group("a")), [], 123, "closest: elbv2.CreateTargetGroup"),
+        (THROTTLE, curl(create_group("a")), [], 123, "never called sts.GetCallerIdentity"),
         (THROTTLE, "exit 7", [], 7, "slow-down (reply) never fired"),
         ("expect: [{match: 'sts.*'}]", "true", [], 123, "FAILED: expectation at line 1"),
         ("", "sleep 600", ["--timeout", "50 ms"], 124, "timed out"),
@@ -110,7 +110,7 @@ def test_a_call_that_commits_after_the_client_has_ended_leaves_a_leftover(run):
         expect: [{leftover: elbv2.targetgroups}]
     """
     result = run(f"! {curl(create_group('a'))}", scenario=scenario)
-    assert "let 1 call through" in result.stderr
+    assert "did not delete it" in result.stderr
     assert result.returncode == 123
 
 
@@ -158,7 +158,16 @@ def test_a_report_neither_removes_nor_replaces_files_of_the_user(run, tmp_path):
 
 def test_the_replay_line_repeats_the_options_that_shape_a_run(run, tmp_path):
     (tmp_path / "a b.yaml").write_text("{apiVersion: v1, kind: Namespace, metadata: {name: a}}")
-    options = ["--scratch", "--allow-host", "127.0.0.1:1", "--unguarded", "--apply", "a b.yaml"]
+    options = [
+        "--scratch",
+        "--exclude",
+        "*.log",
+        "--allow-host",
+        "127.0.0.1:1",
+        "--unguarded",
+        "--apply",
+        "a b.yaml",
+    ]
     options += ["--expect-failure=--x"]
     result = run("false", *options, "--report", "out", scenario="seed: random")
     replay = shlex.split(result.stderr.split("to replay this run: ")[1])

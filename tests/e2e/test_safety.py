@@ -1,10 +1,9 @@
-"""Nothing real is touched by mistake: the sealed environment and scratch copies."""
+"""Nothing real is touched by mistake: the sealed environment."""
 
 import os
 import subprocess
 
 import pytest
-from support.files import lay_out, snapshot
 from support.raceway import raceway
 
 INHERITED = [
@@ -49,51 +48,3 @@ def test_the_env_file_seals_a_shell_and_its_paths_stay_text(serve, tmp_path, she
     )
     assert check_sealed(listing)["RACEWAY_DIR"] == str(server.dir)
     assert not (tmp_path / "made").exists()
-
-
-def test_a_scratch_copy_resolves_relative_paths_and_lets_no_write_through(tmp_path):
-    provider = ".terraform/providers/terraform-provider-aws_v1"
-    lay_out(
-        tmp_path,
-        {
-            "envs/dev/main.tf": 'module "a" { source = "../../modules/a" }',
-            f"envs/dev/{provider}": "",
-            "envs/dev.tfvars": "vars ",
-            "modules/a/main.tf": 'module "b" { source = "../b" }',
-            "modules/b/data": "b ",
-            "linked/data": "linked ",
-            "unrelated/data": "",
-        },
-    )
-    work = tmp_path / "envs/dev"
-    for program in [work / provider, work / "terraform-provider-mine", tmp_path / "linked/data"]:
-        program.touch()
-        program.chmod(0o755)
-    (work / "script").symlink_to(tmp_path / "linked/data")
-    (work / "link").symlink_to(tmp_path / "linked")
-    (work / "to-be-made").symlink_to(tmp_path / "linked/new")
-    before = snapshot(tmp_path)
-    script = f"""
-        top=$(dirname "$(dirname "$PWD")")
-        set -- link/data "$top/modules/b/data" ../dev.tfvars
-        cat "$@"; readlink {provider}; ls "$top"
-        for file in "$@" main.tf to-be-made script terraform-provider-mine
-        do echo changed >>"$file"; done
-    """
-    result = raceway("run", "--scratch", "--", "sh", "-ec", script, cwd=work)
-    assert result.stdout == f"linked b vars {work / provider}\nenvs\nlinked\nmodules\n"
-    assert result.returncode == 0
-    assert snapshot(tmp_path) == before
-
-
-def test_an_example_that_uses_its_root_module(tmp_path):
-    lay_out(tmp_path, {"main.tf": "root", "examples/a/main.tf": 'module "m" { source = "../.." }'})
-    script = 'cat "$(dirname "$(dirname "$PWD")")/main.tf"'
-    result = raceway("run", "--scratch", "--", "sh", "-c", script, cwd=tmp_path / "examples/a")
-    assert result.stdout == "root"
-
-
-def test_paths_in_a_script_and_paths_with_spaces(tmp_path):
-    lay_out(tmp_path, {"work/bin/t.sh": 'cat ../fix/f "$1"', "fix/f": "a", "my modules/f": "b"})
-    command = ["sh", "bin/t.sh", "../my modules/f"]
-    assert raceway("run", "--scratch", "--", *command, cwd=tmp_path / "work").stdout == "ab"

@@ -4,6 +4,7 @@
 #include "base/value.h"
 #include "cli/run/report.h"
 #include "cli/run/run.h"
+#include "cli/scratch/scratch.h"
 
 static int run_repeatedly(const struct runtime *runtime, const struct options *options,
                           struct interrupts *interrupts)
@@ -33,6 +34,17 @@ static int run_repeatedly(const struct runtime *runtime, const struct options *o
     return status;
 }
 
+static int run_in_shared_scratch(const struct runtime *runtime, struct options options,
+                                 struct interrupts *interrupts)
+{
+    struct scratch scratch;
+    options.shared_scratch = &scratch;
+    int status = scratch_open(&scratch, &options) ? run_repeatedly(runtime, &options, interrupts)
+                                                  : EXIT_OWN_ERROR;
+    scratch_close(&scratch);
+    return status;
+}
+
 static int run(const struct options *options)
 {
     if (options->report != NULL && !report_prepare(options->report))
@@ -42,7 +54,7 @@ static int run(const struct options *options)
     if (runtime_open(&runtime, json_string_value(json_array_get(options->operands, 0)), options)) {
         struct interrupts interrupts;
         interrupts_catch(&interrupts, runtime.base);
-        status = options->repeat > 0 ? run_repeatedly(&runtime, options, &interrupts)
+        status = options->repeat > 0 ? run_in_shared_scratch(&runtime, *options, &interrupts)
                                      : run_once(&runtime, options, &interrupts, 0).status;
         interrupts_release(&interrupts);
         interrupts_pass_on(&interrupts);
@@ -60,9 +72,9 @@ const struct command run_command = {
         "Exits with COMMAND's status if that is not 0; else 123 if an expectation failed or a "
         "rule\n"
         "never fired; 124 on --timeout; 125 for Raceway's own errors; 126 and 127 as a shell does.",
-    .options =
-        WORDS("--repeat", "--scratch", "--expect-failure", "--report", "--timeout", "--allow-host",
-              "--unguarded", "--upstream", "--apply", "--seed", "--lag", "--conflict-on-duplicate"),
+    .options = WORDS("--repeat", "--scratch", "--exclude", "--expect-failure", "--report",
+                     "--timeout", "--allow-host", "--unguarded", "--upstream", "--apply", "--seed",
+                     "--lag", "--conflict-on-duplicate"),
     .max_operands = 1,
     .takes_command = true,
     .run = run,

@@ -11,7 +11,7 @@
 #include "cli/run/replay.h"
 #include "cli/run/report.h"
 #include "cli/run/safety.h"
-#include "cli/run/scratch.h"
+#include "cli/scratch/scratch.h"
 #include "cli/supervisor/child.h"
 #include "explore/evidence.h"
 #include "report/verdict.h"
@@ -21,7 +21,8 @@ struct run {
     const struct options *options;
     int64_t number;
     struct instance instance;
-    struct scratch scratch;
+    struct scratch own_scratch;
+    struct scratch_copy copy;
     struct safety safety;
     struct expected_failure expected;
 };
@@ -29,7 +30,7 @@ struct run {
 static bool prepare_child(void *context)
 {
     const struct run *run = context;
-    const char *folder = run->scratch.folder;
+    const char *folder = run->copy.folder;
     if (folder != NULL && (chdir(folder) != 0 || setenv("PWD", folder, 1) != 0)) {
         complain("cannot enter %s: %s", folder, strerror(errno));
         return false;
@@ -54,8 +55,7 @@ static void offer_replay(const struct run *run, const struct scenario *scenario)
     buffer_free(&line);
 }
 
-/* In a report, "passed" takes the command into account too, as the JUnit file and exit status do.
- */
+/* In a report, "passed" counts the command too, as the JUnit file and the exit status do. */
 static bool write_report(const struct run *run, json_t *verdict, int status)
 {
     json_t *whole = json_copy(verdict);
@@ -73,6 +73,7 @@ static struct run_result judge(struct run *run, const struct child_result *child
     engine_conclude(engine);
     safety_report(&run->safety, engine);
     json_t *verdict = verdict_of(engine);
+    verdict_add_command(verdict, child->status, child->timed_out);
     struct run_result result = {.status = child->status, .judged = true};
     if (child->timed_out)
         result.status = EXIT_TIMED_OUT;
@@ -81,9 +82,6 @@ static struct run_result judge(struct run *run, const struct child_result *child
     result.failed = result.status != 0;
     snprintf(result.fingerprint, sizeof(result.fingerprint), "%s",
              value_text(verdict, "fingerprint"));
-    json_object_set_new(
-        verdict, "command",
-        json_pack("{si sb}", "status", child->status, "timed_out", child->timed_out));
 
     report_print(verdict);
     if (engine->scenario.world.error != NULL)
@@ -104,7 +102,17 @@ static struct run_result judge(struct run *run, const struct child_result *child
     return result;
 }
 
-static bool prepare(struct run *run)
+static bool prepare_scratch(struct run *run, struct interrupts *interrupts)
+{
+    const struct scratch *scratch = run->options->shared_scratch;
+    if (scratch == NULL && !run->options->scratch)
+        return true;
+    if (scratch == NULL && !scratch_open(&run->own_scratch, run->options))
+        return false;
+    return scratch_borrow(scratch != NULL ? scratch : &run->own_scratch, &run->copy, interrupts);
+}
+
+static bool prepare(struct run *run, struct interrupts *interrupts)
 {
     const struct options *options = run->options;
     if (!instance_open(&run->instance, run->runtime, options, 0))
@@ -112,12 +120,11 @@ static bool prepare(struct run *run)
     if (options->expect_failure != NULL &&
         !expected_failure_open(&run->expected, options->expect_failure))
         return false;
-    if ((options->scratch || run->number > 0) &&
-        !scratch_make(&run->scratch, options, run->number > 1))
+    if (!prepare_scratch(run, interrupts))
         return false;
     if (!options->unguarded &&
         !safety_open(&run->safety, run->runtime->base, run->instance.server.port,
-                     &run->instance.allowed_hosts, run->scratch.root))
+                     &run->instance.allowed_hosts, &run->copy))
         return false;
     run->instance.guard = run->safety.guard;
     return true;
@@ -128,7 +135,7 @@ struct run_result run_once(const struct runtime *runtime, const struct options *
 {
     struct run run = {.runtime = runtime, .options = options, .number = number};
     struct run_result result = {.status = EXIT_OWN_ERROR};
-    bool prepared = prepare(&run);
+    bool prepared = prepare(&run, interrupts);
     /* Takes in a signal that came while the folder was being copied. */
     event_base_loop(runtime->base, EVLOOP_NONBLOCK);
     if (prepared && interrupts->received == 0) {
@@ -145,6 +152,7 @@ struct run_result run_once(const struct runtime *runtime, const struct options *
     expected_failure_close(&run.expected);
     instance_close(&run.instance);
     safety_close(&run.safety);
-    scratch_remove(&run.scratch);
+    scratch_give_back(&run.copy);
+    scratch_close(&run.own_scratch);
     return result;
 }

@@ -8,42 +8,55 @@
 enum { MAX_REFUSALS = 20 };
 
 /* Takes over the sentence. Returns whether there was none. */
-static bool record(struct safety *safety, char *refusal)
+static bool record(struct safety *safety, char *refusal, bool is_error)
 {
     if (refusal == NULL)
         return true;
     json_t *text = value_from_bytes(refusal);
-    if (json_object_size(safety->refusals) < MAX_REFUSALS)
-        json_object_set_new(safety->refusals, json_string_value(text), json_true());
+    if (json_object_size(safety->refusals) < (is_error ? MAX_REFUSALS : MAX_REFUSALS / 2))
+        json_object_set_new(safety->refusals, json_string_value(text), json_boolean(is_error));
     json_decref(text);
     free(refusal);
     return false;
 }
 
+/* Replacing or removing the link is harmless, and is not reported as a change to the original. */
+static char *check_shared(const struct safety *safety, const struct file_change *change)
+{
+    if (safety->copy->plan == NULL || (change->kind != FILE_EDIT && change->kind != FILE_WRITE) ||
+        !scratch_plan_shares(safety->copy->plan, change->path))
+        return NULL;
+    return xasprintf("refused to open %s for writing, because the scratch copy only links to that "
+                     "file; to let the command make its own, pass --exclude",
+                     change->path);
+}
+
 static bool check_change(void *context, const struct file_change *change)
 {
     struct safety *safety = context;
-    return record(safety, state_guard_check(&safety->state, change));
+    return record(safety, check_shared(safety, change), false) &&
+           record(safety, state_guard_check(&safety->state, change), true);
 }
 
 static bool check_allowed_connection(void *context, const char *folder)
 {
     struct safety *safety = context;
     safety->reached_out = true;
-    return record(safety, remote_guard_check(folder, safety->allowed_hosts));
+    return record(safety, remote_guard_check(folder, safety->allowed_hosts), true);
 }
 
 bool safety_open(struct safety *safety, struct event_base *base, int own_port,
-                 struct allowed_hosts *allowed_hosts, const char *scratch_root)
+                 struct allowed_hosts *allowed_hosts, const struct scratch_copy *copy)
 {
-    *safety = (struct safety){.allowed_hosts = allowed_hosts, .refusals = json_object()};
+    *safety =
+        (struct safety){.allowed_hosts = allowed_hosts, .copy = copy, .refusals = json_object()};
     char *refusal = remote_guard_check_nearby(allowed_hosts);
     if (refusal != NULL) {
         complain("%s", refusal);
         free(refusal);
         return false;
     }
-    state_guard_open(&safety->state, scratch_root);
+    state_guard_open(&safety->state, copy->root);
     const struct guard_plan plan = {own_port, allowed_hosts, check_change, check_allowed_connection,
                                     safety};
     safety->guard = guard_open(&plan, base);
@@ -56,9 +69,9 @@ bool safety_enter(const struct safety *safety)
 }
 
 /* The verdict has room for one error. */
-static void report_refusal(struct world *world, const char *refusal)
+static void report_refusal(struct world *world, const char *refusal, bool is_error)
 {
-    if (world->error == NULL)
+    if (is_error && world->error == NULL)
         world_fail(world, "%s", refusal);
     else
         world_note(world, NOTE_RUN, "%s", refusal);
@@ -70,15 +83,15 @@ void safety_report(const struct safety *safety, struct engine *engine)
         return;
     json_object_update(engine->hosts_refused, guard_refused_addresses(safety->guard));
     const char *refusal, *program = guard_hindered_program(safety->guard);
-    json_t *unused;
-    json_object_foreach (safety->refusals, refusal, unused)
-        report_refusal(&engine->scenario.world, refusal);
+    json_t *is_error;
+    json_object_foreach (safety->refusals, refusal, is_error)
+        report_refusal(&engine->scenario.world, refusal, json_is_true(is_error));
     if (program == NULL)
         return;
     char *text = xasprintf("the guard cannot look into the program %s, and refused its calls; to "
                            "run that program, pass --unguarded",
                            program);
-    report_refusal(&engine->scenario.world, text);
+    report_refusal(&engine->scenario.world, text, true);
     free(text);
 }
 

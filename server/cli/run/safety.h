@@ -2,6 +2,7 @@
  * have refused. */
 #pragma once
 
+#include "cli/scratch/scratch.h"
 #include "cli/supervisor/guard/guard.h"
 #include "cli/terraform/state_guard.h"
 #include "engine/engine.h"
@@ -11,14 +12,15 @@ struct safety {
     struct guard *guard;
     struct state_guard state;
     struct allowed_hosts *allowed_hosts;
-    json_t *refusals; /* sentences, as keys */
+    const struct scratch_copy *copy;
+    json_t *refusals; /* by sentence, whether it makes the run an error */
     bool reached_out; /* to a host of --allow-host, where it may have made real resources */
 };
 
-/* Borrows all. `scratch_root` may be NULL. Complains and returns false if the command must not
+/* Borrows all. `copy` may be zeroed. Complains and returns false if the command must not
  * start. Close it in any case. */
 bool safety_open(struct safety *safety, struct event_base *base, int own_port,
-                 struct allowed_hosts *allowed_hosts, const char *scratch_root);
+                 struct allowed_hosts *allowed_hosts, const struct scratch_copy *copy);
 
 /* In a child, just before exec. Complains and returns false on failure. */
 bool safety_enter(const struct safety *safety);
