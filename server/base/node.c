@@ -60,19 +60,19 @@ void node_append(struct node *parent, struct node *child)
 
 static struct node *copy(struct parser *parser, const struct node *node, int depth)
 {
-    struct node *twin = NEW(struct node);
-    *twin = (struct node){.type = node->type, .line = node->line, .plain = node->plain};
-    twin->key = node->key != NULL ? xstrdup(node->key) : NULL;
-    twin->text = node->text != NULL ? xstrdup(node->text) : NULL;
-    parser->aliased_bytes += sizeof(*twin) + (twin->key != NULL ? strlen(twin->key) : 0) +
-                             (twin->text != NULL ? strlen(twin->text) : 0);
+    struct node *result = NEW(struct node);
+    *result = (struct node){.type = node->type, .line = node->line, .plain = node->plain};
+    result->key = node->key != NULL ? xstrdup(node->key) : NULL;
+    result->text = node->text != NULL ? xstrdup(node->text) : NULL;
+    parser->aliased_bytes += sizeof(*result) + (result->key != NULL ? strlen(result->key) : 0) +
+                             (result->text != NULL ? strlen(result->text) : 0);
     if (parser->aliased_bytes > MAX_ALIASED_BYTES || depth > VALUE_MAX_DEPTH)
         problem_at(parser->problem, node, "aliases expand to more than %d MiB or %d levels",
                    MAX_ALIASED_BYTES >> 20, VALUE_MAX_DEPTH);
     for (const struct node *child = node->first; child && !parser->problem->message;
          child = child->next)
-        node_append(twin, copy(parser, child, depth + 1));
-    return twin;
+        node_append(result, copy(parser, child, depth + 1));
+    return result;
 }
 
 static bool has_no_break_space(const struct parser *parser, int line)
@@ -190,12 +190,12 @@ static struct node *parse_alias(struct parser *parser, struct node *unresolved, 
         return unresolved;
     }
     /* The anchor was fine where it stood, so what is wrong now is to be blamed on the alias. */
-    struct node *twin = copy(parser, target, depth);
-    twin->line = unresolved->line;
+    struct node *result = copy(parser, target, depth);
+    result->line = unresolved->line;
     if (parser->problem->message != NULL)
-        parser->problem->line = twin->line;
+        parser->problem->line = result->line;
     node_free(unresolved);
-    return twin;
+    return result;
 }
 
 /* Builds the value that starts at the current event. After a problem the value is incomplete. */

@@ -87,7 +87,7 @@ void call_decode(struct call *call, const struct service *service, struct http_r
         call->api->arrive(call);
 }
 
-struct question {
+struct outside_wait {
     bool is_open;
     void *handle; /* NULL if nothing was sent */
     call_continuation *next;
@@ -116,8 +116,8 @@ static bool open_question(struct call *call, bool is_possible, call_continuation
         return false;
     }
     assert(call->question == NULL);
-    call->question = NEW(struct question);
-    *call->question = (struct question){.is_open = true, .next = next};
+    call->question = NEW(struct outside_wait);
+    *call->question = (struct outside_wait){.is_open = true, .next = next};
     return true;
 }
 
@@ -152,7 +152,7 @@ void call_stop_asking(struct call *call)
 
 static void continue_handler(struct call *call)
 {
-    struct question *question = call->question;
+    struct outside_wait *question = call->question;
     call->question = NULL;
     question->next(call, &question->answer);
     http_response_free(&question->answer.response);

@@ -70,7 +70,7 @@ struct call {
     struct pipeline *pipeline; /* that takes it through the rules, or NULL; not for APIs */
     /* Set by an owner that can let the call wait: call_handle is due again. */
     void (*wake)(struct call *call);
-    struct question *question; /* while it waits for an outside answer */
+    struct outside_wait *question; /* while it waits for an outside answer */
 };
 
 /* Joins the parts with dots, as in "k8s", "secrets", "get". `last` may be NULL. */

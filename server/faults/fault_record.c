@@ -88,7 +88,7 @@ void fault_record_journal(struct pipeline *pipeline, json_t *extra)
     json_t *action;
     json_array_foreach (json_object_get(fault_record->fields, "actions"), index, action)
         if (json_object_get(action, "watchers") != NULL)
-            journal_feature(journal, value_text(action, "rule"), seq);
+            journal_mark_first(journal, value_text(action, "rule"), seq);
     fault_record_free(fault_record);
 }
 
@@ -207,6 +207,6 @@ void fault_record_held_watch(const struct hidden_write *write, const struct span
     json_object_set_new(span->action, "watchers",
                         found ? describe(write, OBSERVER_WATCH, hidden) : json_object());
     /* If the write has no line yet, fault_record_journal does this. */
-    journal_feature(span->journal, write->rule_name,
-                    (uint64_t)value_integer(write->identity, "seq"));
+    journal_mark_first(span->journal, write->rule_name,
+                       (uint64_t)value_integer(write->identity, "seq"));
 }

@@ -44,7 +44,8 @@ static void cancel_effect(struct pipeline *pipeline)
     write_history_close_write(pipeline->faults->history, &pipeline->call, &pipeline->write, NULL);
     for (size_t i = 0; i < pipeline->match_count; i++)
         if (pipeline->matches[i].rule->action->committed != NULL)
-            match_waive(&pipeline->matches[i], "was refused by a rule before it could take effect");
+            match_cancel(&pipeline->matches[i],
+                         "was refused by a rule before it could take effect");
 }
 
 static void resume(void *context);

@@ -15,7 +15,7 @@ enum {
     MAX_MISSES_COMPARED = 50,
     /* How close a call came, continuing enum miss. */
     CLOSENESS_COUNTED = MISS_NONE,
-    CLOSENESS_WAIVED,
+    CLOSENESS_CANCELLED,
     CLOSENESS_ACTED,
 };
 
@@ -28,7 +28,7 @@ struct match_count {
 
 struct active_window {
     struct window window;
-    struct match_count *counts; /* NULL once the match that opened it has been waived */
+    struct match_count *counts; /* NULL once the match that opened it has been cancelled */
 };
 
 /* A call with no object goes by its path. */
@@ -240,11 +240,11 @@ static void note_match(const struct match *match, int closeness, const char *rea
     note_miss(match->rule, closeness, &match->pipeline->call, match_object(match), reason);
 }
 
-void match_waive(const struct match *match, const char *reason)
+void match_cancel(const struct match *match, const char *reason)
 {
     for (size_t i = 0; i < match->object_count; i++)
         uncount(match->match_counts[i]);
-    note_match(match, CLOSENESS_WAIVED, reason);
+    note_match(match, CLOSENESS_CANCELLED, reason);
 }
 
 void match_explain(const struct match *match, const char *reason)

@@ -84,7 +84,7 @@ void match_fire(const struct match *match, struct pipeline *affected);
 
 /* The action found nothing to act on, so this match does not count towards `times` or `in_a_row`.
  */
-void match_waive(const struct match *match, const char *reason);
+void match_cancel(const struct match *match, const char *reason);
 
 /* Notes why the rule has not fired yet although it has acted. */
 void match_explain(const struct match *match, const char *reason);

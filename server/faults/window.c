@@ -7,11 +7,11 @@
 #include "base/text.h"
 
 /* Lists a window under one of its opener's objects. */
-struct window_tie {
+struct window_entry {
     struct link link;
     struct window *window;
     struct slot *slot;
-    struct window_tie *next;
+    struct window_entry *next;
 };
 
 /* The last two calls that met `until`, by number. One of them may be the window's own opener. */
@@ -117,18 +117,18 @@ void window_plan_free(struct window_plan *plan)
     free(plan->signal);
 }
 
-static void untie(struct window *window)
+static void remove_entries(struct window *window)
 {
-    while (window->ties != NULL) {
-        struct window_tie *tie = window->ties;
-        struct list *tied = tie->slot->value;
-        window->ties = tie->next;
-        list_remove(tied, &tie->link);
-        if (tied->count == 0) {
-            map_remove(&window->plan->open_by_object, tie->slot->key);
-            free(tied);
+    while (window->entries != NULL) {
+        struct window_entry *entry = window->entries;
+        struct list *listed = entry->slot->value;
+        window->entries = entry->next;
+        list_remove(listed, &entry->link);
+        if (listed->count == 0) {
+            map_remove(&window->plan->open_by_object, entry->slot->key);
+            free(listed);
         }
-        free(tie);
+        free(entry);
     }
 }
 
@@ -137,7 +137,7 @@ static void finish(void *context)
     struct window *window = context;
     assert(window->plan->open.count > 0);
     list_remove(&window->plan->open, &window->link);
-    untie(window);
+    remove_entries(window);
     stale_window_close(&window->counter);
     window->on_close(window);
 }
@@ -184,14 +184,14 @@ void window_open(struct window *window, struct window_plan *plan, const struct c
                               .opener = opener->number};
     list_append(&plan->open, &window->link);
     for (size_t i = 0; plan->until.same_object && i < opener->object_count; i++) {
-        struct window_tie *tie = NEW(struct window_tie);
-        tie->window = window;
-        tie->next = window->ties;
-        tie->slot = map_slot(&plan->open_by_object, opener->objects[i].key);
-        if (tie->slot->value == NULL)
-            tie->slot->value = NEW(struct list);
-        list_append(tie->slot->value, &tie->link);
-        window->ties = tie;
+        struct window_entry *entry = NEW(struct window_entry);
+        entry->window = window;
+        entry->next = window->entries;
+        entry->slot = map_slot(&plan->open_by_object, opener->objects[i].key);
+        if (entry->slot->value == NULL)
+            entry->slot->value = NEW(struct list);
+        list_append(entry->slot->value, &entry->link);
+        window->entries = entry;
     }
 }
 
@@ -273,10 +273,10 @@ void window_plan_see_call(struct window_plan *plan, const struct call *call,
         if (matcher_test(&plan->until, call, repetition, &call->objects[i]) != MISS_NONE)
             continue;
         remember(plan, plan->until.same_object ? call->objects[i].key : "", call);
-        const struct list *tied = map_get(&plan->open_by_object, call->objects[i].key);
-        if (tied != NULL) {
-            LIST_EACH (struct window_tie, tie, tied)
-                release_by(tie->window, call);
+        const struct list *listed = map_get(&plan->open_by_object, call->objects[i].key);
+        if (listed != NULL) {
+            LIST_EACH (struct window_entry, entry, listed)
+                release_by(entry->window, call);
         } else if (!plan->until.same_object) {
             LIST_EACH (struct window, window, &plan->open)
                 release_by(window, call);

@@ -33,7 +33,7 @@ struct window_plan {
     char *signal;
 
     struct list open;
-    struct map open_by_object; /* to lists of struct window_tie, for `object: same` */
+    struct map open_by_object; /* to lists of struct window_entry, for `object: same` */
     struct map happened;       /* calls that met `until`: by object key for `object: same`, or "" */
     uint64_t limits_expired;
     bool expired_in_vain; /* a limit ran out on a window whose event had already happened */
@@ -53,7 +53,7 @@ struct window {
     uint64_t last_counted;
     struct timer timer;
     struct stale_window counter;
-    struct window_tie *ties;
+    struct window_entry *entries;
 };
 
 /* Whether the node is the word `forever`. */

@@ -2,8 +2,8 @@
  * does not name that call, the engine hears only of handshakes that fail. */
 #pragma once
 
+#include "control/simulator.h"
 #include "core/handshake.h"
-#include "engine/simulator.h"
 #include "net/transport.h"
 
 enum handshake_step {

@@ -4,7 +4,7 @@
 
 #include <event2/event.h>
 
-#include "engine/simulator.h"
+#include "control/simulator.h"
 #include "net/authority.h"
 #include "net/limits.h"
 

@@ -232,21 +232,21 @@ static void tell_any(struct sentence *out, json_t *line, json_t *action)
     }
 }
 
-typedef void teller(struct sentence *out, json_t *line, json_t *action);
+typedef void cause_writer(struct sentence *out, json_t *line, json_t *action);
 
-static teller *teller_for(json_t *action)
+static cause_writer *writer_for(json_t *action)
 {
     static const struct {
         const char *action;
-        teller *tell;
-    } tellers[] = {
+        cause_writer *tell;
+    } writers[] = {
         {"lag", tell_lag},   {"reply", tell_reply},   {"hold", tell_hold},
         {"cut", tell_cut},   {"settle", tell_settle}, {"interleave", tell_interleave},
         {"cert", tell_cert},
     };
-    for (size_t i = 0; i < COUNT(tellers); i++)
-        if (text_is(value_text(action, "action"), tellers[i].action))
-            return tellers[i].tell;
+    for (size_t i = 0; i < COUNT(writers); i++)
+        if (text_is(value_text(action, "action"), writers[i].action))
+            return writers[i].tell;
     return tell_any;
 }
 
@@ -268,7 +268,7 @@ static json_t *tell_rule(const struct api *const *apis, json_t *line, const char
     if (read != NULL)
         tell_stale_read(&sentence, line, read);
     else
-        teller_for(action)(&sentence, about_match, action);
+        writer_for(action)(&sentence, about_match, action);
     json_decref(about_match);
     buffer_printf(&sentence.text, " (rule %s)", rule_name);
     return new_cause(&sentence.text, rule_name);
@@ -316,7 +316,7 @@ static json_t *tell_duplicate(const struct api *const *apis, json_t *line)
     return new_cause(&sentence.text, NULL);
 }
 
-json_t *story_of_line(const struct api *const *apis, json_t *line)
+json_t *causes_of_line(const struct api *const *apis, json_t *line)
 {
     json_t *names = json_object_get(line, "faults"), *causes = json_array(), *item;
     size_t index;
@@ -333,17 +333,17 @@ json_t *story_of_line(const struct api *const *apis, json_t *line)
     return causes;
 }
 
-static void insert_in_order(json_t *story, json_t *cause, json_t *line)
+static void insert_in_order(json_t *causes, json_t *cause, json_t *line)
 {
     json_int_t seq = value_integer(line, "seq");
-    size_t place = json_array_size(story);
-    while (place > 0 && value_integer(json_array_get(story, place - 1), "seq") > seq)
+    size_t place = json_array_size(causes);
+    while (place > 0 && value_integer(json_array_get(causes, place - 1), "seq") > seq)
         place--;
     json_object_set_new(cause, "seq", json_integer(seq));
-    json_array_insert_new(story, place, cause);
+    json_array_insert_new(causes, place, cause);
 }
 
-static void insert_first(json_t *story, const struct journal *journal,
+static void insert_first(json_t *causes, const struct journal *journal,
                          bool (*fits)(const struct api *const *apis, int status, json_t *fields),
                          json_t *(*tell)(const struct api *const *apis, json_t *line))
 {
@@ -353,18 +353,18 @@ static void insert_first(json_t *story, const struct journal *journal,
         seq++;
     json_t *line = journal_get(journal, seq);
     if (line != NULL)
-        insert_in_order(story, tell(journal->apis, line), line);
+        insert_in_order(causes, tell(journal->apis, line), line);
     json_decref(line);
 }
 
-json_t *story_of_journal(const struct journal *journal)
+json_t *causes_of_journal(const struct journal *journal)
 {
-    json_t *story = json_array(), *line;
+    json_t *causes = json_array(), *line;
     const char *rule_name;
     json_object_foreach (journal->first_by_rule, rule_name, line)
-        insert_in_order(story, tell_rule(journal->apis, line, rule_name), line);
-    insert_first(story, journal, is_setup_failure, tell_setup_failure);
-    if (json_array_size(story) == 0)
-        insert_first(story, journal, is_refused_duplicate, tell_duplicate);
-    return story;
+        insert_in_order(causes, tell_rule(journal->apis, line, rule_name), line);
+    insert_first(causes, journal, is_setup_failure, tell_setup_failure);
+    if (json_array_size(causes) == 0)
+        insert_first(causes, journal, is_refused_duplicate, tell_duplicate);
+    return causes;
 }

@@ -25,7 +25,7 @@ static void write_line(const struct colour_writer *out, const struct api *const 
     add_word(out, COLOUR_NONE, value_text(line, "call"));
     add_word(out, COLOUR_STRONG, value_text(line, "object"));
     add_word(out, outcome, value_text(line, "error"));
-    json_t *causes = story_of_line(apis, line);
+    json_t *causes = causes_of_line(apis, line);
     for (size_t i = 0; i < json_array_size(causes); i++) {
         add_word(out, COLOUR_FAINT, "<-");
         add_word(out, COLOUR_FAULT, value_text(json_array_get(causes, i), "text"));

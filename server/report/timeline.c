@@ -34,7 +34,7 @@ static void write_page(const char *title, const char *body, bool live, struct bu
 
 static void add_causes(const struct journal *journal, json_t *line)
 {
-    json_t *causes = story_of_line(journal->apis, line);
+    json_t *causes = causes_of_line(journal->apis, line);
     if (json_array_size(causes) > 0)
         json_object_set(line, "causes", causes);
     json_decref(causes);

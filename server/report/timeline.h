@@ -1,5 +1,5 @@
 /* The timeline: one page, whose markup, style and scripts are the files of page/. Its data is a
- * verdict and journal lines, each with the `causes` of story_of_line if a rule touched it. */
+ * verdict and journal lines, each with the `causes` of causes_of_line if a rule touched it. */
 #pragma once
 
 #include "engine/engine.h"

@@ -204,7 +204,7 @@ json_t *verdict_of(const struct engine *engine)
     if (concluded)
         merge_lasting_part(lasting, engine->earlier);
     json_t *expectations = json_object_get(lasting, "expectations");
-    json_t *story = story_of_journal(&scenario->journal);
+    json_t *story = causes_of_journal(&scenario->journal);
 
     json_t *verdict = json_pack(
         "{sb sO? so ss? sI so sI so}", "passed",

@@ -151,3 +151,78 @@ def test_clients_that_never_read(small_server):
     for wire in wires:
         wire.close()
     assert len(json.loads(small_server.request("GET", MAPS)[1])["items"]) >= 24
+
+
+def refusal_of(server, path):
+    status, text = server.request("GET", path)
+    assert status == 503
+    return json.loads(text)
+
+
+def test_a_list_or_the_state_that_does_not_fit_is_refused(under):
+    server = under(f"-v {128 << 10}")
+    for i in range(300):
+        assert server.request("POST", MAPS, config_map(f"m{i}", 100_000))[0] == 201
+    for query in ("", "?watch=1"):
+        assert refusal_of(server, MAPS + query)["reason"] == "ServiceUnavailable"
+    assert "memory limit" in refusal_of(server, "/_raceway/state")["error"]
+    assert len(json.loads(server.request("GET", MAPS + "?limit=10")[1])["items"]) == 10
+
+
+def test_small_patches_of_a_large_object_do_not_end_the_server(under):
+    server = under(f"-v {64 << 10}")
+    secrets = MAPS.replace("configmaps", "secrets")
+    secret = {"metadata": {"name": "s"}, "data": {f"k{i}": "dg==" for i in range(5000)}}
+    assert server.request("POST", secrets, json.dumps(secret))[0] == 201
+    headers = {"Content-Type": "application/merge-patch+json"}
+    statuses = {
+        server.request("PATCH", secrets + "/s", json.dumps({"data": {f"n{i}": ""}}), headers)[0]
+        for i in range(60)
+    }
+    assert 200 in statuses
+    assert statuses <= {200, 503}
+
+
+# For each version: its line in /proc/self/cgroup, its folder, the file with the limit, what that
+# says for none, and the lines of memory.stat for memory in use and for the page cache.
+CGROUPS = {
+    "v1": ("4:memory:", "memory", "memory.limit_in_bytes", 2**63 - 4096, "total_rss", "cache"),
+    "v2": ("0::", ".", "memory.max", "max", "anon", "file"),
+}
+
+
+@pytest.mark.parametrize("version", CGROUPS)
+def test_the_limit_of_a_cgroup_counts(version, serve, tmp_path, monkeypatch):
+    """Stand-in files play the cgroup, in a mount namespace of the server's own."""
+    line, folder, limit_file, unlimited, used, cache = CGROUPS[version]
+    pod = tmp_path / "cgroup" / folder / "pod"
+    (pod / "job").mkdir(parents=True)
+    (pod / "job" / limit_file).write_text(f"{unlimited}\n")
+    (pod / limit_file).write_text(f"{256 * MIB}\n")
+    (tmp_path / "membership").write_text(f"{line}/pod/job\n")
+
+    def use(mebibytes):
+        (pod / "memory.stat").write_text(f"{cache} {200 * MIB}\n{used} {mebibytes * MIB}\n")
+
+    use(10)
+    launcher = tmp_path / "in-cgroup"
+    launcher.write_text(
+        "#!/bin/sh\nexec unshare --map-root-user --mount sh -ec '"
+        f"mount --bind {tmp_path}/cgroup /sys/fs/cgroup;"
+        f"mount --bind {tmp_path}/membership /proc/$$/cgroup;"
+        f'exec "$@"\' sh "{RACEWAY}" "$@"\n'
+    )
+    launcher.chmod(0o755)
+    monkeypatch.setattr(support.raceway, "RACEWAY", launcher)
+    server = serve()
+    for i in range(16):
+        assert server.request("POST", MAPS, config_map(f"m{i}", MIB // 2))[0] == 201
+    assert server.request("GET", MAPS)[0] == 200
+
+    use(210)
+    assert refusal_of(server, MAPS)["reason"] == "ServiceUnavailable"
+    assert server.request("GET", MAPS + "/m0")[0] == 200
+    use(240)
+    assert server.request("POST", MAPS, config_map("late", MIB // 2))[0] == 503
+    use(10)
+    assert server.request("POST", MAPS, config_map("late", MIB // 2))[0] == 201

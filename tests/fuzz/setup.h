@@ -2,7 +2,7 @@
 #pragma once
 
 #include "apis/apis.h"
-#include "engine/simulator.h"
+#include "control/simulator.h"
 
 static inline struct simulator fuzz_simulator(void)
 {

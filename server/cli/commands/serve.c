@@ -6,7 +6,7 @@
 #include "cli/run/instance.h"
 #include "cli/run/report.h"
 #include "cli/supervisor/interrupts.h"
-#include "engine/control.h"
+#include "control/control.h"
 #include "report/log.h"
 
 /* RACE on a telephone's keypad. */

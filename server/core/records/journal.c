@@ -168,7 +168,7 @@ json_t *journal_preview(const struct journal *journal, const struct call *call, 
     return fields;
 }
 
-void journal_feature(struct journal *journal, const char *rule_name, uint64_t seq)
+void journal_mark_first(struct journal *journal, const char *rule_name, uint64_t seq)
 {
     if (rule_name == NULL || json_object_get(journal->first_by_rule, rule_name) != NULL)
         return;
@@ -177,15 +177,15 @@ void journal_feature(struct journal *journal, const char *rule_name, uint64_t se
     json_object_set_new(journal->first_by_rule, rule_name, journal_get(journal, seq));
 }
 
-static void feature_last(struct journal *journal, const struct journal_line *line)
+static void mark_first_of_rules(struct journal *journal, const struct journal_line *line)
 {
     /* Its rule's sentence of cause is that of the client's call, which follows. */
     if (text_is(value_text(line->extra, "origin"), "interleave"))
         return;
     json_t *names = json_object_get(line->extra, "faults");
-    journal_feature(journal, value_text(line->extra, "fault"), journal->last_seq);
+    journal_mark_first(journal, value_text(line->extra, "fault"), journal->last_seq);
     for (size_t i = 0; i < json_array_size(names); i++)
-        journal_feature(journal, json_string_value(json_array_get(names, i)), journal->last_seq);
+        journal_mark_first(journal, json_string_value(json_array_get(names, i)), journal->last_seq);
 }
 
 static void drop_oldest(struct journal *journal)
@@ -211,7 +211,7 @@ uint64_t journal_add(struct journal *journal, const struct call *call, json_t *e
     if (journal_seq_of(journal, call->number) == 0)
         journal->seq_by_number[call->number % JOURNAL_MAX_LINES] = journal->last_seq;
     if (extra != NULL)
-        feature_last(journal, line);
+        mark_first_of_rules(journal, line);
     return journal->last_seq;
 }
 

@@ -34,7 +34,7 @@ uint64_t journal_add(struct journal *journal, const struct call *call, json_t *e
 uint64_t journal_seq_of(const struct journal *journal, uint64_t number);
 
 /* Makes a line a rule's first, unless it has one. journal_add does so for the rules it names. */
-void journal_feature(struct journal *journal, const char *rule_name, uint64_t seq);
+void journal_mark_first(struct journal *journal, const char *rule_name, uint64_t seq);
 
 /* A new object of a line's fields, or NULL if there is no such line, or no longer. */
 json_t *journal_get(const struct journal *journal, uint64_t seq);

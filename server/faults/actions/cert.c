@@ -28,7 +28,7 @@ static void change_certificates(struct match *match)
     if (pipeline->stage != settings->stage)
         return;
     if (!trust_change_apply(&settings->change, pipeline->call.world)) {
-        match_waive(match, "matched, but a bundle could not be written");
+        match_cancel(match, "matched, but a bundle could not be written");
         return;
     }
     match_fire(match, pipeline);

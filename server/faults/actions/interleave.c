@@ -36,7 +36,7 @@ static void make_call(struct match *match)
         return;
     }
     char *reason = xasprintf("matched, but the interleaved %s", failure.summary);
-    match_waive(match, reason);
+    match_cancel(match, reason);
     free(reason);
     scenario_call_failure_free(&failure);
 }

@@ -121,7 +121,7 @@ static void hide_writes(struct match *match)
     lag->stale.on_hidden = on_hidden;
     lag->stale.counts_readers = plan->type == WINDOW_CALLS || settings->fresh_calls > 0;
     if (!stale_window_hide_fresh(&lag->stale, &call->world->store)) {
-        match_waive(match, "changed nothing, so there was nothing to hide");
+        match_cancel(match, "changed nothing, so there was nothing to hide");
         free(lag);
         return;
     }

@@ -74,7 +74,7 @@ static void take_over_work(struct match *match)
     if (!work_range_is_pending(world, work))
         work = pipeline->write.repeated_work;
     if (!work_range_is_pending(world, work)) {
-        match_waive(match, "started no background work");
+        match_cancel(match, "started no background work");
         return;
     }
     match_fire(match, pipeline);

@@ -113,7 +113,7 @@ TEST(lines_that_no_toy_makes_have_sentences_too)
     };
     for (size_t i = 0; i < COUNT(cases); i++) {
         json_t *causes =
-            test_keep(story_of_line(all_apis, test_json(test_text("{%s}", cases[i][0]))));
+            test_keep(causes_of_line(all_apis, test_json(test_text("{%s}", cases[i][0]))));
         CHECK_INT(json_array_size(causes), 1);
         CHECK_TEXT(value_text(json_array_get(causes, 0), "text"), cases[i][1]);
     }

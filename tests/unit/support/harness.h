@@ -3,7 +3,7 @@
 
 #include "base/read.h"
 #include "base/value.h"
-#include "engine/simulator.h"
+#include "control/simulator.h"
 #include "support/test.h"
 
 struct harness {
@@ -37,7 +37,7 @@ void harness_stop(struct harness *harness);
 struct answer *harness_send(struct harness *harness, const char *method, const char *target,
                             const char *const *headers, const char *body);
 
-/* For what bench_send cannot say, such as TLS or a binary body. Takes over the request. */
+/* For what harness_send cannot say, such as TLS or a binary body. Takes over the request. */
 struct answer *harness_submit(struct harness *harness, struct http_request *request);
 
 /* The client hangs up. */

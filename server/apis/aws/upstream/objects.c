@@ -21,7 +21,7 @@ enum rank {
     RANK_NONE,
 };
 
-struct subject {
+struct aws_subject {
     enum rank rank;
     struct collection *collection;
     char *name;
@@ -29,7 +29,7 @@ struct subject {
 };
 
 struct subjects {
-    struct subject all[MAX_OBJECTS];
+    struct aws_subject all[MAX_OBJECTS];
     size_t count;
 };
 
@@ -88,7 +88,7 @@ static void consider(struct call *call, const struct member_text *text, void *co
         rank = alias->is_id ? RANK_RELATED : rank;
         alias = alias->is_id ? alias : NULL;
     }
-    struct subject subject = {rank, .start = text->start};
+    struct aws_subject subject = {rank, .start = text->start};
     subject.collection =
         alias ? alias->collection : collection_of(call, is_own ? noun : text->stem);
     subject.name = alias                        ? xstrdup(alias->name)
@@ -112,7 +112,7 @@ static void concern_numbered(struct call *call)
 static void choose_objects(struct call *call, const struct subjects *subjects)
 {
     struct proxy_call *detail = proxy_detail(call);
-    const struct subject *first = subjects->all;
+    const struct aws_subject *first = subjects->all;
     enum rank best = subjects->count > 0 ? first->rank : RANK_NONE;
     detail->names_own_object =
         best <= RANK_NOUN_END && first->collection == collection_of(call, detail->noun);
@@ -126,7 +126,7 @@ static void choose_objects(struct call *call, const struct subjects *subjects)
     } else if (call->effect == EFFECT_CREATE && best > RANK_RELATED) {
         concern_numbered(call);
     }
-    for (const struct subject *each = first; each < first + subjects->count; each++)
+    for (const struct aws_subject *each = first; each < first + subjects->count; each++)
         if (each->rank <= RANK_RELATED || call->object_count == 0)
             call_concerns(call, each->collection, each->name);
     if (call->object_count == 0)
@@ -134,7 +134,7 @@ static void choose_objects(struct call *call, const struct subjects *subjects)
 }
 
 /* An operation that is built in keeps its effect, so that a scenario means the same either way. */
-static enum effect effect_of(const struct proxy_call *detail, const struct verb *verb)
+static enum effect effect_of(const struct proxy_call *detail, const struct aws_verb *verb)
 {
     if (verb->effect == EFFECT_READ)
         return EFFECT_READ;
@@ -147,7 +147,7 @@ static enum effect effect_of(const struct proxy_call *detail, const struct verb 
 void objects_decode(struct call *call)
 {
     struct proxy_call *detail = proxy_detail(call);
-    const struct verb *verb = words_split_action(detail->request.action, detail->noun);
+    const struct aws_verb *verb = words_split_action(detail->request.action, detail->noun);
     detail->verb = verb->word;
     call->effect = effect_of(detail, verb);
     struct subjects subjects;

@@ -5,7 +5,7 @@
 #include "base/read.h"
 #include "base/text.h"
 
-static const struct verb verbs[] = {
+static const struct aws_verb verbs[] = {
     {"Get", EFFECT_READ},        {"Describe", EFFECT_READ},     {"List", EFFECT_READ},
     {"Head", EFFECT_READ},       {"Search", EFFECT_READ},       {"Query", EFFECT_READ},
     {"Scan", EFFECT_READ},       {"Lookup", EFFECT_READ},       {"Filter", EFFECT_READ},
@@ -47,14 +47,14 @@ static const char *after_word(const char *text)
     return text;
 }
 
-const struct verb *words_split_action(const char *action, char noun[MODEL_NAME_SIZE])
+const struct aws_verb *words_split_action(const char *action, char noun[MODEL_NAME_SIZE])
 {
     for (const char *const *word = WORDS("Admin", "Batch", "Transact"); *word != NULL; word++)
         if (text_after(action, *word) == after_word(action))
             action = after_word(action);
     const char *rest = after_word(action);
     copy_singular(rest, strlen(rest), noun);
-    const struct verb *verb = verbs;
+    const struct aws_verb *verb = verbs;
     while (*verb->word != '\0' && text_after(action, verb->word) != rest)
         verb++;
     return verb;

@@ -4,14 +4,14 @@
 #include "apis/aws/models/models.h"
 #include "core/call.h"
 
-struct verb {
+struct aws_verb {
     const char *word;
     enum effect effect;
 };
 
 /* Splits "DescribeLogGroups" into its verb and the noun "loggroup". An unusual verb has an empty
  * word and counts as an update, since only what is surely a read may be sent twice. */
-const struct verb *words_split_action(const char *action, char noun[MODEL_NAME_SIZE]);
+const struct aws_verb *words_split_action(const char *action, char noun[MODEL_NAME_SIZE]);
 
 enum member_form {
     MEMBER_PLAIN, /* "cluster" may name a cluster, but "Password" must never be shown */

@@ -75,7 +75,7 @@ static bool locate(struct editor *editor, const char *pointer, struct spot *spot
         json_t *inner = value_in(spot);
         if (!json_is_object(inner) && !json_is_array(inner))
             return false;
-        if (inner->refcount > 1) {
+        if (value_is_shared(inner)) {
             inner = json_copy(inner);
             editor->effort += json_object_size(inner) + json_array_size(inner);
             replace_in(spot, inner);

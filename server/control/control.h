@@ -1,7 +1,7 @@
 /* The control API. Faults never apply to it; it reads no file and runs no command. */
 #pragma once
 
-#include "engine/simulator.h"
+#include "control/simulator.h"
 
 #define CONTROL_PREFIX "/_raceway/"
 

@@ -1,4 +1,4 @@
-#include "engine/control.h"
+#include "control/control.h"
 
 #include <openssl/crypto.h>
 
@@ -232,7 +232,7 @@ static void post_cert(const struct control_request *control)
     trust_change_free(&change);
 }
 
-static const struct route {
+static const struct control_route {
     const char *method, *resource;
     bool takes_name;
     void (*handle)(const struct control_request *control);
@@ -245,9 +245,9 @@ static const struct route {
     {"GET", "timeline", false, get_timeline}, {"POST", "cert", false, post_cert},
 };
 
-static const struct route page_route = {"GET", "", false, get_page};
+static const struct control_route page_route = {"GET", "", false, get_page};
 
-static const struct route *find_route(json_t *segments)
+static const struct control_route *find_route(json_t *segments)
 {
     if (json_array_size(segments) == 1)
         return &page_route;
@@ -287,7 +287,7 @@ void control_handle(struct simulator *simulator, const struct http_request *requ
                     struct http_response *response)
 {
     json_t *segments = http_segments(request);
-    const struct route *route = find_route(segments);
+    const struct control_route *route = find_route(segments);
     const struct control_request control = {simulator, &simulator->engine->scenario, request,
                                             response,
                                             json_string_value(json_array_get(segments, 2))};

@@ -1,7 +1,7 @@
-#include "engine/simulator.h"
+#include "control/simulator.h"
 
 #include "base/text.h"
-#include "engine/control.h"
+#include "control/control.h"
 #include "report/verdict.h"
 
 bool simulator_load(struct simulator *simulator, const char *text, size_t length,
