@@ -29,6 +29,7 @@ struct timer {
 struct clock {
     bool manual;
     int64_t wall_us, start_us;
+    int64_t skipped_us; /* the part of the wall time since the start that was fast-forwarded */
     int64_t manual_us, manual_goal_us;
     struct timer_queue wall_timers, manual_timers;
     uint64_t started;

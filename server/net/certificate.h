@@ -5,7 +5,8 @@
 
 #include "base/buffer.h"
 
-/* In days from now, on the system's clock, since that is the one that clients check against. */
+/* In days from now, on the system's clock, since that is the one that clients check against.
+ * Fast-forwarding puts a client's clock ahead by less than any of the periods that are used. */
 struct validity {
     int from, to;
 };

@@ -1,5 +1,7 @@
 #include "net/client.h"
 
+#include <sys/param.h>
+
 #include "base/read.h"
 #include "base/text.h"
 #include "net/client_socket.h"
@@ -190,7 +192,8 @@ static struct client_connection *connect_to(struct client *client,
              !client->may_connect(client->context, &origin.address.any))
         connection->failure = (struct outbound_answer){
             OUTBOUND_NOT_SENT, "the command did not start it, and --allow-host does not name it"};
-    else if (!client_socket_open(socket, &origin, request->ca_pem))
+    else if (!client_socket_open(socket, &origin, request->ca_pem,
+                                 time(NULL) + howmany(client->skipped_us, 1000000)))
         connection->failure = (struct outbound_answer){OUTBOUND_UNREACHABLE, socket->failure};
     connection->readable = allocated(
         event_new(client->base, socket->descriptor, EV_READ | EV_PERSIST, on_readable, connection));

@@ -17,6 +17,8 @@ struct client {
     /* Called before and after each `done`. */
     void (*begin_turn)(void *context), (*end_turn)(void *context);
     void *context;
+    /* How far fast-forwarding has put the peers' clocks, and so their certificates, ahead. */
+    int64_t skipped_us;
 
     struct list under_way; /* its count is that of the requests that await their answer */
     struct list idle;

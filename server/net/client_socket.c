@@ -45,7 +45,7 @@ static void trust_roots(SSL_CTX *context, const char *ca_pem)
     ERR_clear_error();
 }
 
-static SSL *start_tls(int descriptor, const char *host, const char *ca_pem)
+static SSL *start_tls(int descriptor, const char *host, const char *ca_pem, time_t now)
 {
     SSL_CTX *context = allocated(SSL_CTX_new(TLS_client_method()));
     trust_roots(context, ca_pem);
@@ -56,6 +56,7 @@ static SSL *start_tls(int descriptor, const char *host, const char *ca_pem)
     SSL_set_verify(ssl, SSL_VERIFY_PEER, NULL);
     /* As Go does: any certificate of the bundle is trusted, not only a root. */
     X509_VERIFY_PARAM_set_flags(SSL_get0_param(ssl), X509_V_FLAG_PARTIAL_CHAIN);
+    X509_VERIFY_PARAM_set_time(SSL_get0_param(ssl), now);
     SSL_set1_host(ssl, host);
     if (text_is(host, "localhost"))
         SSL_set_tlsext_host_name(ssl, host);
@@ -72,7 +73,8 @@ static ssize_t fail_by_errno(struct client_socket *self)
     return CLIENT_SOCKET_FAILED;
 }
 
-bool client_socket_open(struct client_socket *self, const struct origin *origin, const char *ca_pem)
+bool client_socket_open(struct client_socket *self, const struct origin *origin, const char *ca_pem,
+                        time_t now)
 {
     const union socket_address *address = &origin->address;
     *self = (struct client_socket){
@@ -84,7 +86,7 @@ bool client_socket_open(struct client_socket *self, const struct origin *origin,
     }
     setsockopt(self->descriptor, IPPROTO_TCP, TCP_NODELAY, &(int){1}, sizeof(int));
     if (origin->tls)
-        self->ssl = start_tls(self->descriptor, origin->host.name, ca_pem);
+        self->ssl = start_tls(self->descriptor, origin->host.name, ca_pem, now);
     return true;
 }
 

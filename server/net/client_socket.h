@@ -35,9 +35,10 @@ enum {
     CLIENT_SOCKET_FAILED = -2,
 };
 
-/* Starts to connect; a refusal shows at the first write. Close it even if this returns false. */
-bool client_socket_open(struct client_socket *self, const struct origin *origin,
-                        const char *ca_pem);
+/* Starts to connect; a refusal shows at the first write. Close it even if this returns false.
+ * Certificates must be valid at `now`. */
+bool client_socket_open(struct client_socket *self, const struct origin *origin, const char *ca_pem,
+                        time_t now);
 
 /* Both return a count of bytes, or one of the two values above. A read of 0 is the end. */
 ssize_t client_socket_write(struct client_socket *self, const char *data, size_t length);

@@ -17,4 +17,7 @@ void connections_drop_tls(struct server *server);
 /* Ends those whose clients have taken too long. */
 void connections_expire(struct server *server);
 
+/* The wall time at which the next will have, or -1. */
+int64_t connections_next_expiry_us(const struct server *server);
+
 void connections_close(struct server *server);

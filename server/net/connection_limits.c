@@ -121,3 +121,12 @@ void connections_expire(struct server *server)
         connection_queue(connection);
     }
 }
+
+int64_t connections_next_expiry_us(const struct server *server)
+{
+    int64_t next_us = -1;
+    LIST_EACH (struct connection, connection, &server->connections)
+        if (connection->deadline_us != 0 && (next_us < 0 || connection->deadline_us < next_us))
+            next_us = connection->deadline_us;
+    return next_us;
+}

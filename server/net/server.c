@@ -4,6 +4,7 @@
 #include <event2/listener.h>
 #include <netdb.h>
 #include <stdio.h>
+#include <sys/param.h>
 #include <time.h>
 
 #include "net/connection.h"
@@ -55,6 +56,24 @@ static void on_timeout_sweep(evutil_socket_t socket UNUSED, short events UNUSED,
     server_begin_turn(server);
     connections_expire(server);
     server_end_turn(server);
+}
+
+int64_t server_idle_us(const struct server *server)
+{
+    int64_t due_us = clock_next_wall_us(&server->simulator->engine->scenario.world.clock);
+    int64_t expiry_us = connections_next_expiry_us(server);
+    if (due_us < 0 || (expiry_us >= 0 && expiry_us < due_us))
+        due_us = expiry_us;
+    int64_t idle_us = due_us - wall_us(server);
+    return due_us < 0 ? -1 : MAX(idle_us, 0);
+}
+
+void server_skip(struct server *server, int64_t skipped_us)
+{
+    server->epoch_offset_us += skipped_us;
+    server->simulator->engine->scenario.world.clock.skipped_us += skipped_us;
+    server->timer_due_us = -1;
+    on_timeout_sweep(-1, 0, server);
 }
 
 static void on_accept(struct evconnlistener *listener, evutil_socket_t socket,

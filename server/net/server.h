@@ -30,6 +30,12 @@ char *server_listen(struct server *server, const char *address, int port);
 /* Accepts connections again, unless too many beyond the limit are open. */
 void server_resume_accepting(struct server *server);
 
+/* How long the server has nothing to do unless a client calls, or -1 if that is for ever. */
+int64_t server_idle_us(const struct server *server);
+
+/* Moves the server's clock on at once, and does what has then fallen due. */
+void server_skip(struct server *server, int64_t skipped_us);
+
 /* Closes every connection. Safe if listening failed. */
 void server_close(struct server *server);
 

@@ -3,6 +3,7 @@
 #include "faults/matcher.h"
 #include "report/colour.h"
 #include "report/verdict.h"
+#include "report/words.h"
 
 enum {
     MAX_FINDINGS_SHOWN = 30,
@@ -186,6 +187,23 @@ static void write_command(const struct colour_writer *out, json_t *command)
              value_integer(command, "status"));
 }
 
+static void write_fast_forward(const struct colour_writer *out, json_t *times)
+{
+    if (times == NULL)
+        return;
+    struct buffer text = {0};
+    words_add_duration(&text, value_integer(times, "client_ms"));
+    buffer_add(&text, " of the client's time took ");
+    words_add_duration(&text, value_integer(times, "wall_ms"));
+    if (value_text(times, "reason") != NULL) {
+        buffer_add(&text, "; ");
+        words_add_duration(&text, value_integer(times, "not_skipped_ms"));
+        buffer_printf(&text, " could not be skipped, because %s", value_text(times, "reason"));
+    }
+    line(out, COLOUR_NONE, "fast-forward: %s", buffer_text(&text));
+    buffer_free(&text);
+}
+
 static void write_totals(const struct colour_writer *out, json_t *verdict)
 {
     bool any_fired = false;
@@ -216,6 +234,7 @@ static void write_verdict(const struct colour_writer *out, json_t *verdict)
     if (value_integer(verdict, "journal_dropped") > 0)
         line(out, COLOUR_NONE, "the journal has dropped its first %" JSON_INTEGER_FORMAT " lines",
              value_integer(verdict, "journal_dropped"));
+    write_fast_forward(out, json_object_get(verdict, "fast_forward"));
     write_totals(out, verdict);
     write_command(out, json_object_get(verdict, "command"));
     if (value_text(verdict, "error") != NULL)

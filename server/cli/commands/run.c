@@ -73,8 +73,8 @@ const struct command run_command = {
         "rule\n"
         "never fired; 124 on --timeout; 125 for Raceway's own errors; 126 and 127 as a shell does.",
     .options = WORDS("--repeat", "--scratch", "--exclude", "--expect-failure", "--report",
-                     "--timeout", "--allow-host", "--unguarded", "--upstream", "--apply", "--seed",
-                     "--lag", "--conflict-on-duplicate"),
+                     "--timeout", "--allow-host", "--unguarded", "--fast-forward", "--upstream",
+                     "--apply", "--seed", "--lag", "--conflict-on-duplicate"),
     .max_operands = 1,
     .takes_command = true,
     .run = run,

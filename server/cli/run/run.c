@@ -25,6 +25,8 @@ struct run {
     struct scratch_copy copy;
     struct safety safety;
     struct expected_failure expected;
+    struct fast_forward *fast_forward;
+    bool needs_real_time;
 };
 
 static bool prepare_child(void *context)
@@ -82,6 +84,8 @@ static struct run_result judge(struct run *run, const struct child_result *child
     result.failed = result.status != 0;
     snprintf(result.fingerprint, sizeof(result.fingerprint), "%s",
              value_text(verdict, "fingerprint"));
+    if (run->fast_forward != NULL)
+        json_object_set_new(verdict, "fast_forward", fast_forward_describe(run->fast_forward));
 
     report_print(verdict);
     if (engine->scenario.world.error != NULL)
@@ -102,6 +106,15 @@ static struct run_result judge(struct run *run, const struct child_result *child
     return result;
 }
 
+/* Returns whether there is no obstacle. */
+static bool may_fast_forward(struct run *run, const char *obstacle)
+{
+    run->needs_real_time = obstacle != NULL;
+    if (obstacle != NULL)
+        complain("cannot fast-forward: %s. Run the command without --fast-forward.", obstacle);
+    return obstacle == NULL;
+}
+
 static bool prepare_scratch(struct run *run, struct interrupts *interrupts)
 {
     const struct scratch *scratch = run->options->shared_scratch;
@@ -115,6 +128,8 @@ static bool prepare_scratch(struct run *run, struct interrupts *interrupts)
 static bool prepare(struct run *run, struct interrupts *interrupts)
 {
     const struct options *options = run->options;
+    if (options->fast_forward && !may_fast_forward(run, fast_forward_obstacle()))
+        return false;
     if (!instance_open(&run->instance, run->runtime, options, 0))
         return false;
     if (options->expect_failure != NULL &&
@@ -127,6 +142,8 @@ static bool prepare(struct run *run, struct interrupts *interrupts)
                      &run->instance.allowed_hosts, &run->copy))
         return false;
     run->instance.guard = run->safety.guard;
+    if (options->fast_forward)
+        run->fast_forward = fast_forward_open(&run->instance.server, &run->instance.client);
     return true;
 }
 
@@ -139,16 +156,23 @@ struct run_result run_once(const struct runtime *runtime, const struct options *
     /* Takes in a signal that came while the folder was being copied. */
     event_base_loop(runtime->base, EVLOOP_NONBLOCK);
     if (prepared && interrupts->received == 0) {
-        const struct child_plan plan = {options->command, options->timeout_ms, prepare_child, &run,
+        const struct child_plan plan = {options->command,
+                                        options->timeout_ms,
+                                        prepare_child,
+                                        &run,
                                         options->expect_failure != NULL ? run.expected.searches
-                                                                        : NULL};
+                                                                        : NULL,
+                                        .fast_forward = run.fast_forward};
         struct child_result child = child_run(&plan, runtime->base, interrupts);
-        result.status = child.status;
-        if (child.started)
+        if (!child.started)
+            result.status = child.status;
+        else if (may_fast_forward(&run, fast_forward_failure(run.fast_forward)))
             result = judge(&run, &child);
     }
+    result.needs_real_time = run.needs_real_time;
     if (interrupts->received != 0)
         result = (struct run_result){.status = EXIT_SIGNAL_BASE + interrupts->received};
+    fast_forward_close(run.fast_forward);
     expected_failure_close(&run.expected);
     instance_close(&run.instance);
     safety_close(&run.safety);

@@ -9,6 +9,7 @@ struct run_result {
     int status;  /* what `run` would exit with */
     bool judged; /* false if Raceway or the start of the command failed, or it was interrupted */
     bool failed; /* by the command's status, the verdict or the timeout */
+    bool needs_real_time; /* it was not judged, since it cannot be fast-forwarded */
     char fingerprint[ID_HEX_SIZE];
     json_t *evidence; /* of a judged run that was traced; the caller's */
 };

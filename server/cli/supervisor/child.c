@@ -84,7 +84,7 @@ static bool start(struct child *child)
 {
     const struct child_plan *plan = child->plan;
     *child->tree = (struct process_tree){
-        .plan = {plan->command, prepare, child},
+        .plan = {plan->command, prepare, child, plan->fast_forward},
         .on_fork = on_fork,
         .on_stop = on_stop,
         .on_interrupt = child->terminal.descriptor >= 0 ? on_group_interrupted : NULL,

@@ -21,6 +21,7 @@ struct child_plan {
     struct output_search *searches;
     /* Optional: where to keep the command's tree, so that the caller can end it early. */
     struct process_tree *tree;
+    struct fast_forward *fast_forward; /* NULL for real time */
 };
 
 struct child_result {

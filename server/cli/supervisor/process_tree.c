@@ -21,6 +21,8 @@ void process_tree_kill(struct process_tree *tree)
     if (tree->reaper == 0)
         return;
     order_kill(tree);
+    if (tree->plan.fast_forward != NULL)
+        fast_forward_detach(tree->plan.fast_forward, &tree->traced, tree->reaper);
     while (waitpid(tree->reaper, NULL, 0) < 0 && errno == EINTR)
         continue;
     tree->reaper = 0;
@@ -38,6 +40,7 @@ void process_tree_end(struct process_tree *tree, int signal_number)
 {
     if (tree->reaper == 0)
         return;
+    tree->traced.ending = true;
     if (signal_number == SIGKILL)
         order_kill(tree);
     kill(-tree->leader, signal_number);
@@ -90,11 +93,11 @@ static void on_report(evutil_socket_t socket, short events UNUSED, void *context
     }
 }
 
-static bool fail_to_start(struct process_tree *tree, int error)
+static bool fail_to_start(struct process_tree *tree, const char *verb, int error)
 {
     process_tree_kill(tree);
     tree->started = false;
-    tree->status = complain("cannot start %s: %s", tree->plan.command[0], strerror(error));
+    tree->status = complain("cannot %s %s: %s", verb, tree->plan.command[0], strerror(error));
     return false;
 }
 
@@ -102,7 +105,7 @@ bool process_tree_start(struct process_tree *tree, struct event_base *base)
 {
     int ends[2];
     if (socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends) != 0)
-        return fail_to_start(tree, errno);
+        return fail_to_start(tree, "start", errno);
     pid_t reaper = child_fork();
     if (reaper == 0) {
         close(ends[0]);
@@ -111,7 +114,7 @@ bool process_tree_start(struct process_tree *tree, struct event_base *base)
     close(ends[1]);
     if (reaper < 0) {
         close(ends[0]);
-        return fail_to_start(tree, errno);
+        return fail_to_start(tree, "start", errno);
     }
     tree->reaper = reaper;
     tree->socket = ends[0];
@@ -121,8 +124,11 @@ bool process_tree_start(struct process_tree *tree, struct event_base *base)
 
     struct reaper_report forked;
     if (read(tree->socket, &forked, sizeof(forked)) != sizeof(forked))
-        return fail_to_start(tree, EAGAIN);
+        return fail_to_start(tree, "start", EAGAIN);
     tree->leader = forked.value;
+    if (tree->plan.fast_forward != NULL &&
+        !fast_forward_attach(tree->plan.fast_forward, &tree->traced, tree->leader))
+        return fail_to_start(tree, "trace", errno);
     tree->exited = false;
     tree->started = true;
     if (tree->on_fork != NULL)

@@ -7,6 +7,8 @@
 #include <stdbool.h>
 #include <sys/types.h>
 
+#include "cli/supervisor/fast_forward/fast_forward.h"
+
 /* How long processes may take to end by themselves once they have been asked to. */
 enum { PROCESS_TREE_GRACE_SECONDS = 3 };
 
@@ -16,6 +18,7 @@ struct process_plan {
      * on. False ends that process with Raceway's own error code. */
     bool (*prepare)(void *context);
     void *context;
+    struct fast_forward *fast_forward; /* NULL for real time */
 };
 
 /* The owner zeroes it, and sets the plan and any hooks. It cannot be moved while it runs. */
@@ -43,6 +46,7 @@ struct process_tree {
 
     int socket;
     struct event *reported, *grace;
+    struct fast_forward_member traced;
 };
 
 /* Complains and returns false if no process can be made. A command that is not found is reported

@@ -31,7 +31,8 @@ static _Noreturn void become_command(const struct process_plan *plan, int socket
         _exit(EXIT_OWN_ERROR);
     sigprocmask(SIG_SETMASK, mask, NULL);
     int status = EXIT_OWN_ERROR;
-    if (plan->prepare == NULL || plan->prepare(plan->context)) {
+    if ((plan->prepare == NULL || plan->prepare(plan->context)) &&
+        (plan->fast_forward == NULL || fast_forward_enter())) {
         execvp(plan->command[0], plan->command);
         status = errno == ENOENT ? EXIT_NOT_FOUND : EXIT_CANNOT_RUN;
         complain("%s: %s", plan->command[0],

@@ -1,0 +1,54 @@
+#include "cli/supervisor/fast_forward/activity.h"
+
+#include "base/alloc.h"
+
+static enum activity blame(const struct traced_thread *thread, const char *verb, const char *object,
+                           char **reason)
+{
+    char *name = tracee_name(thread);
+    free(*reason);
+    *reason = xasprintf("%s %s %s", name, verb, object);
+    free(name);
+    return ACTIVITY_OUTSIDE;
+}
+
+static enum activity observe_thread(struct traced_thread *thread, char **reason)
+{
+    enum thread_state state = tracee_peek_call(thread, &thread->blocked_in);
+    thread->watched = WATCHES_NOTHING;
+    if (state == THREAD_DEAD)
+        return ACTIVITY_IDLE;
+    if (state == THREAD_RUNNING)
+        return ACTIVITY_WORKING;
+    if (thread->stopped)
+        return blame(thread, "was", "stopped", reason);
+    if (state == THREAD_HIDDEN || thread->process->vdso == 0)
+        return blame(thread, "is", "a 32-bit program or forbids inspection", reason);
+    return waits_observe(thread, &thread->blocked_in) ? ACTIVITY_IDLE : ACTIVITY_WORKING;
+}
+
+enum activity activity_observe(struct tracer *tracer, struct descriptors *descriptors,
+                               char **reason)
+{
+    /* Idle threads go to the end of the list, so that a busy one is found first the next time. */
+    for (size_t left = tracer->threads.count; left > 0; left--) {
+        struct traced_thread *thread = LIST_ITEM(tracer->threads.first, struct traced_thread);
+        enum activity activity = observe_thread(thread, reason);
+        if (activity != ACTIVITY_IDLE)
+            return activity;
+        list_remove(&tracer->threads, &thread->link);
+        list_append(&tracer->threads, &thread->link);
+    }
+    LIST_EACH (struct traced_thread, thread, &tracer->threads) {
+        if (thread->process->cpu_ns == thread->process->inspected_cpu_ns)
+            continue;
+        enum activity activity = descriptors_inspect(descriptors, thread);
+        if (activity == ACTIVITY_OUTSIDE)
+            return blame(thread, "waited for", descriptors->awaited, reason);
+        if (activity == ACTIVITY_WORKING)
+            return activity;
+    }
+    LIST_EACH (struct traced_process, process, &tracer->processes)
+        process->inspected_cpu_ns = process->cpu_ns;
+    return ACTIVITY_IDLE;
+}
