@@ -32,7 +32,7 @@ DUPLICATE_CODES = ("AlreadyOwned", "AlreadyExist", "Duplicate", "Exists", "InUse
 
 def botocore_folder() -> Path:
     pins = Path(__file__).parent.parent / "tests/real/clients.txt"
-    version = dict(line.split()[:2] for line in pins.read_text().splitlines())["botocore"]
+    (version,) = re.findall(r"^botocore (\S+)", pins.read_text(), re.MULTILINE)
     cache = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache"))
     clients = Path(os.environ.get("RACEWAY_CLIENTS", cache / "raceway/clients"))
     return next((clients / f"botocore-{version}").glob("**/botocore/data"))

@@ -36,7 +36,8 @@ need_build_packages() {
     pkg-config --exists libllhttp || need_packages node-llhttp
 }
 
-# Installs one conda-forge package, without its dependencies, in $RACEWAY_CLIENTS/NAME-VERSION.
+# Usage: need_conda_package NAME VERSION [OTHER]. Installs a conda-forge package in
+# $RACEWAY_CLIENTS/NAME-VERSION: alone, or else with its dependencies and the OTHER package.
 need_conda_package() {
     local prefix=$RACEWAY_CLIENTS/$1-$2
     [ ! -e "$prefix/.complete" ] || return 0
@@ -44,15 +45,15 @@ need_conda_package() {
     echo "Installing $1 $2" >&2
     rm -rf "$prefix"
     micromamba create --quiet --yes --prefix "$prefix" --override-channels --channel conda-forge \
-        --no-deps "$1==$2" </dev/null >/dev/null ||
+        "$1==$2" "${3:---no-deps}" </dev/null >/dev/null ||
         die "cannot install $1 $2; \"micromamba search -c conda-forge $1\" may say why"
     touch "$prefix/.complete"
 }
 
 need_real_clients() {
-    local name version
-    while read -r name version; do
-        need_conda_package "$name" "$version"
+    local name version other
+    while read -r name version other; do
+        need_conda_package "$name" "$version" "$other"
     done < <(grep '^[a-z]' tests/real/clients.txt)
 }
 

@@ -3,7 +3,7 @@
 import re
 
 import pytest
-from support.raceway import ROOT, raceway
+from support.raceway import ROOT, raceway, upstream_options
 
 BUILTINS = sorted((ROOT / "scenarios").glob("*.yaml"))
 
@@ -46,7 +46,8 @@ def test_builtin_scenarios_are_the_files():
 
 def test_check_reports_every_file(tmp_path):
     (tmp_path / "bad.yaml").write_text("faults:\n  - match: elbv2.AddTag\n    cut: after\n")
-    assert raceway("check", *BUILTINS).returncode == 0
+    alone = [path for path in BUILTINS if not upstream_options(path.read_text())]
+    assert raceway("check", *alone).returncode == 0
     result = raceway("check", "bad.yaml", BUILTINS[0], cwd=tmp_path)
     assert (
         'bad.yaml:2: unknown operation "elbv2.AddTag"; did you mean "elbv2.AddTags"?'

@@ -4,7 +4,7 @@ import re
 
 import pytest
 from support.docs import PAGES, blocks, shell
-from support.raceway import BUILD, ROOT, raceway
+from support.raceway import BUILD, ROOT, raceway, upstream_options
 
 
 def examples(language):
@@ -13,7 +13,7 @@ def examples(language):
 
 @pytest.mark.parametrize("scenario", examples("yaml"))
 def test_scenario(scenario):
-    result = raceway("check", "/dev/stdin", input=scenario)
+    result = raceway("check", *upstream_options(scenario), "/dev/stdin", input=scenario)
     assert result.returncode == 0, result.stderr
 
 

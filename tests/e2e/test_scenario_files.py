@@ -3,7 +3,7 @@
 import json
 
 import pytest
-from support.raceway import ROOT, raceway
+from support.raceway import ROOT, raceway, upstream_options
 
 SAVED_AS = {
     "bom": lambda text: text.encode("utf-8-sig"),
@@ -38,10 +38,11 @@ def test_builtin_scenarios_load_alike_however_they_are_saved(tmp_path, form):
     originals = sorted((ROOT / "scenarios").glob("*.yaml"))
     for path in originals:
         (tmp_path / path.name).write_bytes(SAVED_AS[form](path.read_text()))
-    names = [path.name for path in originals]
-    result = raceway("check", *names, cwd=tmp_path)
-    assert result.returncode == 0, result.stderr
-    assert result.stdout == raceway("check", *names, cwd=ROOT / "scenarios").stdout
+    for options in {tuple(upstream_options(path.read_text())) for path in originals}:
+        names = [p.name for p in originals if tuple(upstream_options(p.read_text())) == options]
+        result = raceway("check", *options, *names, cwd=tmp_path)
+        assert result.returncode == 0, result.stderr
+        assert result.stdout == raceway("check", *options, *names, cwd=ROOT / "scenarios").stdout
 
 
 @pytest.mark.parametrize("form", SAVED_AS)

@@ -10,7 +10,7 @@ import pytest
 import yaml
 from support import real
 from support.k8s import at_home
-from support.raceway import ROOT, raceway
+from support.raceway import ROOT, raceway, upstream_options
 
 LIBRARY = Path(__file__).parent / "library"
 CASES = yaml.safe_load((LIBRARY / "cases.yaml").read_text())
@@ -45,6 +45,8 @@ def test_case(tmp_path, name, case):
     folder = shutil.copytree(LIBRARY, tmp_path / "library") / name
     client = case.get("client", case.get("tool"))
     programs = install(client, folder) if client else []
+    upstream = upstream_options((ROOT / "scenarios" / f"{name}.yaml").read_text())
+    programs += [real.moto_folder(tmp_path)] if upstream else []
     environment = at_home(os.environ, tmp_path / "home") | {
         "PATH": os.pathsep.join(map(str, [*programs, "/usr/bin", "/bin"])),
         "PYTHONPATH": str(LIBRARY),
@@ -54,7 +56,18 @@ def test_case(tmp_path, name, case):
 
     def run(*options):
         command = case.get("fails") or case["passes"]
-        arguments = ("run", *options, "--scratch", "--timeout", "4m", "--", "sh", "-ec", command)
+        arguments = (
+            "run",
+            *options,
+            *upstream,
+            "--scratch",
+            "--timeout",
+            "4m",
+            "--",
+            "sh",
+            "-ec",
+            command,
+        )
         done = raceway(*arguments, cwd=folder, env=environment)
         assert done.returncode == 0, done.stdout + done.stderr
         return " ".join((done.stdout + done.stderr).split())

@@ -30,6 +30,11 @@ def raceway(*arguments, timeout=300, **options):
     )
 
 
+def upstream_options(scenario):
+    """What a scenario's text says that it needs."""
+    return ["--upstream", "aws=moto"] if "--upstream aws=moto" in scenario else []
+
+
 def repeats(default):
     """How often a test repeats a run; RACEWAY_REPEAT overrides the number that suits CI."""
     return int(os.environ.get("RACEWAY_REPEAT", default))

@@ -31,6 +31,15 @@ def terraform():
     return program("terraform", "1.15.5", "terraform")
 
 
+def moto_folder(tmp_path):
+    """A folder for PATH that holds moto_server, and not the Python that came with it."""
+    folder = tmp_path / "moto-bin"
+    folder.mkdir(exist_ok=True)
+    if not (folder / "moto_server").exists():
+        (folder / "moto_server").symlink_to(program("moto", "5.1.22", "moto_server"))
+    return folder
+
+
 def terraform_init(folder, **providers):
     """Initialises `folder` from a local mirror that holds these providers, as in aws="3.28.0"."""
     mirror = folder.parent / f"{folder.name}-mirror"

@@ -8,20 +8,17 @@
 
 #define QUERY_CREDENTIAL "X-Amz-Credential"
 
-enum { ACCOUNT_LENGTH = 12 };
-
+/* For some calls, SDKs put a word or the account before the endpoint's host, even if that is an
+ * address. Such a name reaches Raceway through its proxy. */
 static const char *const domains[] = {".amazonaws.com", ".amazonaws.com.cn", ".api.aws",
-                                      ".api.amazonwebservices.com.cn"};
+                                      ".api.amazonwebservices.com.cn", ".127.0.0.1"};
 
 bool scope_is_aws_host(const char *host)
 {
     for (size_t i = 0; i < COUNT(domains); i++)
         if (text_ends_with(host, domains[i]))
             return true;
-    /* For S3 Control, SDKs put the account before the endpoint's host, even if that is an address.
-     */
-    size_t digits = strspn(host, "0123456789");
-    return digits == ACCOUNT_LENGTH && host[digits] == '.' && host_is_loopback(host + digits + 1);
+    return false;
 }
 
 static bool read_aws_host(const struct http_request *request, struct host *host)

@@ -66,6 +66,18 @@ elb-second-page:
   - {fails: python3 create.py; python3 play.py, shows: no load balancer named web}
   - {client: ansible 7.7, passes: python3 create.py; ansible-playbook site.yml}
 
+iam-attachment-lag:
+  - {client: terraform-provider-aws 3.31.0, fails: terraform apply -auto-approve}
+  - {client: terraform-provider-aws 3.35.0, passes: terraform apply -auto-approve}
+
+iam-new-role-absent:
+  - {client: terraform-provider-aws 3.31.0, fails: terraform apply -auto-approve}
+  - {client: terraform-provider-aws 3.35.0, passes: terraform apply -auto-approve}
+
+s3-new-object-absent:
+  - {client: terraform-provider-aws 3.31.0, fails: terraform apply -auto-approve}
+  - {client: terraform-provider-aws 3.35.0, passes: terraform apply -auto-approve}
+
 k8s-emptied-role:
   - client: kubernetes-client 1.34.3
     fails: kubectl apply -f rbac.yaml; kubectl apply -f rbac.yaml; kubectl --as controller get pods

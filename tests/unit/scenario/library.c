@@ -70,7 +70,7 @@ TEST(a_client_that_makes_no_call_does_not_pass)
 {
     for (const struct builtin_scenario *builtin = builtin_scenarios; builtin->name; builtin++) {
         test_context("%s", builtin->name);
-        CHECK_INT(value_is_true(harness_verdict(harness_start(builtin->text)), "passed"),
+        CHECK_INT(value_is_true(harness_verdict(harness_try_builtin(builtin->text)), "passed"),
                   text_is(builtin->name, "tfe-stale-bundle"));
     }
 }

@@ -118,7 +118,7 @@ TEST(every_builtin_scenario_loads_and_describes_itself)
 {
     for (const struct builtin_scenario *builtin = builtin_scenarios; builtin->name; builtin++) {
         test_context("%s", builtin->name);
-        struct harness *harness = harness_try(builtin->text, NULL, (struct overrides){0});
+        struct harness *harness = harness_try_builtin(builtin->text);
         if (CHECK_TEXT(harness->problem, NULL))
             CHECK(value_text(harness_verdict(harness), "description") != NULL);
     }

@@ -4,6 +4,7 @@
 #include <strings.h>
 
 #include "apis/apis.h"
+#include "cli/run/upstreams.h"
 
 /* 2027-01-01T00:00:00Z */
 #define FIRST_WALL_US 1798761600000000
@@ -43,6 +44,27 @@ struct harness *harness_try(const char *scenario, const struct api *const *apis,
         harness->problem = test_text("%d: %s", problem.line, problem.message);
     free(problem.message);
     return harness;
+}
+
+static void free_upstreams(void *upstreams)
+{
+    upstreams_close(upstreams);
+    free(upstreams);
+}
+
+const struct api *const *harness_apis_with(const char *upstream)
+{
+    struct upstreams *upstreams = NEW(struct upstreams);
+    test_defer(free_upstreams, upstreams);
+    CHECK(upstreams_read(upstreams, test_keep(json_pack("[s]", upstream))));
+    return upstreams->apis;
+}
+
+struct harness *harness_try_builtin(const char *scenario)
+{
+    bool forwards = strstr(scenario, "--upstream aws=moto") != NULL;
+    return harness_try(scenario, forwards ? harness_apis_with("aws=moto") : NULL,
+                       (struct overrides){0});
 }
 
 struct harness *harness_start(const char *scenario)

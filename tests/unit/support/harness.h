@@ -30,6 +30,12 @@ struct harness *harness_start(const char *scenario);
 struct harness *harness_try(const char *scenario, const struct api *const *apis,
                             struct overrides overrides);
 
+/* The product's APIs as under this value of --upstream, kept until the test ends. */
+const struct api *const *harness_apis_with(const char *upstream);
+
+/* With the upstream that the text of a built-in scenario asks for, if any. */
+struct harness *harness_try_builtin(const char *scenario);
+
 /* Frees a harness early, for tests that make thousands. */
 void harness_stop(struct harness *harness);
 

@@ -143,9 +143,7 @@ static void identify_rest(struct aws_request *identified, const struct http_requ
     char *path = path_with_bucket(request);
     struct route_request route = {request, path, http_query(request)};
     identified->model = signed_as.first != signed_as.end ? signed_as.first : NULL;
-    /* Of the REST services, only S3 takes requests that are not signed. */
-    const char *line = identified->route = route_find(
-        identified->model ? signed_as : models_signed_as("s3"), &route, &identified->model);
+    const char *line = route_find(signed_as, &route, &identified->model);
     snprintf(identified->action, sizeof(identified->action), "%.*s",
              line != NULL ? (int)model_word_length(line) : MODEL_NAME_SIZE - 1,
              line != NULL ? line : "unknown");
@@ -188,7 +186,8 @@ void aws_request_identify(struct aws_request *identified, const struct http_requ
     } else if (is_form(request, signed_as)) {
         identify_form(identified, request, signed_as);
     } else {
-        identify_rest(identified, request, signed_as);
+        /* Of the REST services, only S3 takes requests with no scope. */
+        identify_rest(identified, request, *scope->access_key ? signed_as : models_signed_as("s3"));
     }
     stpcpy(identified->service, identified->model != NULL ? identified->model->prefix
                                                           : aws_word_or_unknown(scope->service));

@@ -7,7 +7,6 @@ struct aws_request {
     const struct aws_model *model; /* NULL for a service that the table lacks */
     enum aws_protocol protocol;
     char service[MODEL_NAME_SIZE], action[MODEL_NAME_SIZE]; /* each may be "unknown" */
-    const char *route;                                      /* the line of a REST operation */
     /* Members of the form or the body and, for REST, of the path, the query and the headers. A body
      * that is plain data, or cannot be read, is a checksum under "Body". Owned. */
     json_t *params;

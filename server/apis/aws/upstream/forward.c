@@ -167,7 +167,7 @@ static void note_if_lag_is_missed(struct call *call)
     for (size_t i = 0; i < call->object_count; i++) {
         const struct object *object = &call->objects[i];
         if (view_may_be_stale(&call->view, object->collection, object->name) &&
-            proxy_detail(call)->mention_count == 0 && !replay_knows(call)) {
+            !proxy_detail(call)->had_twin && !replay_knows(call)) {
             world_note(call->world, NOTE_FAULT_NOT_MADE,
                        "A lag did not fire on %s, which got the true answer: Raceway could not "
                        "tell what the upstream would have answered before the write",

@@ -47,6 +47,7 @@ void members_each(struct call *call, member_visitor *visit, void *context)
             visit_s3_object(&walk, bucket, json_string_value(member));
         else
             walk_value(&walk, member,
-                       (struct member_text){stem, NULL, is_label ? MEMBER_NAME : form});
+                       (struct member_text){stem, NULL, is_label ? MEMBER_NAME : form,
+                                            .is_in_path = is_label});
     }
 }

@@ -8,7 +8,7 @@
 struct member_text {
     const char *stem, *value;
     enum member_form form;
-    bool is_nested;
+    bool is_nested, is_in_path;
     size_t start; /* of the part that the request has in one piece: the key of "BUCKET/KEY" */
 };
 

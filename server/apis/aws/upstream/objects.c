@@ -65,7 +65,7 @@ static enum rank rank_of(const struct member_text *text, const char *noun, bool 
         return RANK_NONE;
     if (text_ends_with(noun, text->stem))
         return text_is(noun, text->stem) ? RANK_NOUN : RANK_NOUN_END;
-    if (is_known)
+    if (is_known || text->is_in_path)
         return RANK_RELATED;
     if (text->form == MEMBER_URL)
         return RANK_NONE;

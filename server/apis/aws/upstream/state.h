@@ -75,6 +75,7 @@ struct proxy_call {
     const struct alias *mentions[PROXY_MAX_MENTIONS];
     size_t mention_count, next_mention;
     char *twin;
+    bool had_twin; /* it was possible to hide one of them */
 
     /* Set by replay.h. */
     struct probe *probes;

@@ -225,6 +225,7 @@ bool twin_next_request(struct call *call, struct http_request *request)
             continue;
         build_request(call, alias->text, request);
         if (means_the_same(call, request)) {
+            detail->had_twin = true;
             struct view view = view_of(call, alias);
             char *name = entry_name(alias);
             bool may_be_hidden = view_may_be_stale(&view, proxy_of(call)->new_objects, name);
