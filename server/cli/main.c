@@ -5,13 +5,14 @@
 #include "base/read.h"
 #include "base/text.h"
 #include "cli/complete.h"
+#include "cli/envtest/programs.h"
 #include "cli/manifest_files.h"
 #include "cli/manual.h"
 #include "cli/options.h"
 
-static const struct command *const commands[] = {&run_command,     &serve_command,
-                                                 &explore_command, &scenarios_command,
-                                                 &check_command,   &schema_command};
+static const struct command *const commands[] = {
+    &run_command,       &serve_command, &explore_command, &envtest_command,
+    &scenarios_command, &check_command, &schema_command};
 
 static void print_help(FILE *out)
 {
@@ -74,6 +75,10 @@ int main(int count, char **arguments)
     }
     if (text_is(name, "--manual"))
         return manual_print(commands, COUNT(commands));
+    if (text_is(name, ENVTEST_ETCD_WORD))
+        return envtest_run_etcd(arguments + 2);
+    if (text_is(name, ENVTEST_APISERVER_WORD))
+        return envtest_run_apiserver(arguments + 2);
     if (text_is(name, "--complete"))
         return complete_print(commands, COUNT(commands), arguments + 2);
     for (size_t i = 0; i < COUNT(commands); i++)

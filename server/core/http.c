@@ -133,6 +133,7 @@ void http_reply_text(struct http_response *response, int status, const char *for
 void http_request_free(struct http_request *request)
 {
     free(request->path);
+    json_decref(request->client_chain);
     buffer_free(&request->headers);
     buffer_free(&request->body);
     *request = (struct http_request){0};

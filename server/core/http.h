@@ -20,6 +20,9 @@ struct http_request {
     struct buffer headers; /* name, NUL, value, NUL, and so on */
     struct buffer body;
     bool tls;
+    /* The client's certificates in PEM, or NULL. It has the first one's key; nothing else has been
+     * checked. */
+    json_t *client_chain;
     bool oversized; /* the body was past HTTP_MAX_BODY, and has been dropped */
     /* Why the server has no room for it, or NULL; static. If it had a body, it is `oversized`. */
     const char *turned_away;

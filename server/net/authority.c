@@ -1,14 +1,23 @@
 #include "net/authority.h"
 
+#include <openssl/err.h>
+
+#include "base/certificate.h"
 #include "base/map.h"
-#include "net/certificate.h"
 
 #define WRONG_NAME "wrong-name.invalid"
 
 enum {
     MAX_LEAVES = 256,
+    DAY_SECONDS = 24 * 3600,
     /* The CA behind LEAF_UNKNOWN_ISSUER, which no bundle can hold. */
     STRANGER = ISSUER_COUNT,
+};
+
+/* In days from now, on the system's clock, since that is the one that clients check against.
+ * Fast-forwarding puts a client's clock ahead by less than any of the periods that are used. */
+struct validity {
+    int from, to;
 };
 
 /* The day back is room for clients whose clocks are behind. Each kind expired on a day of its own,
@@ -31,6 +40,11 @@ struct authority {
     EVP_PKEY *leaf_key;
     struct map leaves; /* by chain and host name */
     SSL_CTX *context;
+
+    /* The user's own certificate, if there is one, with its key and the rest of its chain. */
+    X509 *adopted;
+    EVP_PKEY *adopted_key;
+    STACK_OF(X509) * adopted_rest;
 };
 
 struct authority *authority_new(void)
@@ -45,15 +59,22 @@ static EVP_PKEY *key_at(EVP_PKEY **key)
     return *key;
 }
 
+static X509 *issue(struct validity validity, struct certificate_order order)
+{
+    order.not_before = time(NULL) + (time_t)validity.from * DAY_SECONDS;
+    order.not_after = time(NULL) + (time_t)validity.to * DAY_SECONDS;
+    return certificate_issue(&order);
+}
+
 static X509 *root_of(struct authority *authority, int issuer, bool expired)
 {
     struct ca *ca = &authority->cas[issuer];
     if (ca->roots[expired] == NULL)
-        ca->roots[expired] = certificate_issue(&(struct certificate_order){
-            .common_name = root_names[issuer],
-            .validity = expired ? expired_root : current,
-            .key = key_at(&ca->key),
-        });
+        ca->roots[expired] =
+            issue(expired ? expired_root : current, (struct certificate_order){
+                                                        .common_name = root_names[issuer],
+                                                        .key = key_at(&ca->key),
+                                                    });
     return ca->roots[expired];
 }
 
@@ -70,13 +91,14 @@ static X509 *intermediate_of(struct authority *authority, struct chain chain)
     struct ca *ca = &authority->cas[issuer_of(chain)];
     bool expired = chain.intermediate == INTERMEDIATE_EXPIRED;
     if (ca->intermediates[expired] == NULL)
-        ca->intermediates[expired] = certificate_issue(&(struct certificate_order){
-            .common_name = "Raceway intermediate CA",
-            .validity = expired ? expired_intermediate : current,
-            .key = key_at(&ca->intermediate_key),
-            .issuer = root_of(authority, issuer_of(chain), false),
-            .issuer_key = key_at(&ca->key),
-        });
+        ca->intermediates[expired] =
+            issue(expired ? expired_intermediate : current,
+                  (struct certificate_order){
+                      .common_name = "Raceway intermediate CA",
+                      .key = key_at(&ca->intermediate_key),
+                      .issuer = root_of(authority, issuer_of(chain), false),
+                      .issuer_key = key_at(&ca->key),
+                  });
     return ca->intermediates[expired];
 }
 
@@ -86,9 +108,6 @@ static X509 *issue_leaf(struct authority *authority, struct chain chain, const c
     struct certificate_order order = {
         .common_name = "Raceway",
         .host = chain.leaf == LEAF_WRONG_NAME ? WRONG_NAME : host,
-        .validity = chain.leaf == LEAF_EXPIRED         ? expired_leaf
-                    : chain.leaf == LEAF_NOT_YET_VALID ? future
-                                                       : current,
         .key = key_at(&authority->leaf_key),
         .issuer = intermediate_of(authority, chain),
     };
@@ -98,7 +117,10 @@ static X509 *issue_leaf(struct authority *authority, struct chain chain, const c
         order.issuer = root_of(authority, issuer_of(chain), false);
         order.issuer_key = ca->key;
     }
-    return certificate_issue(&order);
+    return issue(chain.leaf == LEAF_EXPIRED         ? expired_leaf
+                 : chain.leaf == LEAF_NOT_YET_VALID ? future
+                                                    : current,
+                 order);
 }
 
 static void free_leaf(void *leaf)
@@ -144,6 +166,25 @@ const char *authority_print_roots(struct authority *authority, unsigned roots)
     return authority->printed[roots] = buffer_take(&text);
 }
 
+bool authority_adopt(struct authority *authority, const char *chain, const char *key)
+{
+    BIO *text = allocated(BIO_new_mem_buf(key, -1));
+    authority->adopted_key = PEM_read_bio_PrivateKey(text, NULL, NULL, "");
+    BIO_free(text);
+    authority->adopted_rest = certificates_parse(chain);
+    authority->adopted = sk_X509_shift(authority->adopted_rest);
+    bool is_usable = authority->adopted != NULL && authority->adopted_key != NULL &&
+                     X509_check_private_key(authority->adopted, authority->adopted_key) == 1;
+    ERR_clear_error();
+    return is_usable;
+}
+
+/* The handshake shows that the client has the key. Whether to trust it is for an API to say. */
+static int take_any_client(UNUSED X509_STORE_CTX *chain, UNUSED void *context)
+{
+    return 1;
+}
+
 /* To OpenSSL, 1 means go on, 0 fail, and -1 wait. */
 static int await_certificate(SSL *ssl, UNUSED void *context)
 {
@@ -158,6 +199,8 @@ SSL *authority_accept(struct authority *authority)
     if (authority->context == NULL) {
         SSL_CTX *context = authority->context = allocated(SSL_CTX_new(TLS_server_method()));
         SSL_CTX_set_cert_cb(context, await_certificate, NULL);
+        SSL_CTX_set_verify(context, SSL_VERIFY_PEER, NULL);
+        SSL_CTX_set_cert_verify_callback(context, take_any_client, NULL);
         SSL_CTX_set_mode(context, SSL_MODE_NO_AUTO_CHAIN);
         /* A resumed session would never see a changed certificate. */
         SSL_CTX_set_options(context, SSL_OP_NO_TICKET);
@@ -172,6 +215,13 @@ SSL *authority_accept(struct authority *authority)
 
 void authority_present(struct authority *authority, SSL *ssl, struct chain chain, const char *host)
 {
+    if (authority->adopted != NULL && chain.issuer == ISSUER_FIRST && chain.leaf == LEAF_VALID &&
+        chain.intermediate == INTERMEDIATE_NONE) {
+        if (SSL_use_cert_and_key(ssl, authority->adopted, authority->adopted_key,
+                                 authority->adopted_rest, 1) != 1)
+            authority_withhold(ssl);
+        return;
+    }
     X509 *leaf = leaf_of(authority, chain, host);
     STACK_OF(X509) *rest = rest_of(authority, chain);
     if (SSL_use_cert_and_key(ssl, leaf, authority->leaf_key, rest, 1) != 1)
@@ -207,6 +257,9 @@ void authority_free(struct authority *authority)
         free(authority->printed[i]);
     map_clear(&authority->leaves, free_leaf);
     EVP_PKEY_free(authority->leaf_key);
+    X509_free(authority->adopted);
+    EVP_PKEY_free(authority->adopted_key);
+    certificates_free(authority->adopted_rest);
     SSL_CTX_free(authority->context);
     free(authority);
 }

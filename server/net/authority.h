@@ -15,6 +15,10 @@ void authority_free(struct authority *authority);
 /* A set of roots in PEM, the expired ones first; borrowed. */
 const char *authority_print_roots(struct authority *authority, unsigned roots);
 
+/* Presents the user's own chain and key, both in PEM, in place of the first issuer's sound chain.
+ * False if they cannot be read or do not belong together. */
+bool authority_adopt(struct authority *authority, const char *chain, const char *key);
+
 /* A new server-side TLS state over memory BIOs. Once it has the client's hello, it stops with
  * SSL_ERROR_WANT_X509_LOOKUP until one of the next two is called. */
 SSL *authority_accept(struct authority *authority);

@@ -95,6 +95,7 @@ static void submit(struct connection *connection)
     http_set_target(request, rooted != NULL ? rooted : target);
     free(rooted);
     request->tls = connection->transport.ssl != NULL;
+    request->client_chain = json_incref(connection->transport.client_chain);
     if (request->body.length > HTTP_MAX_BODY && !is_forwarded(connection->server, request)) {
         reader_give_up_on_body(&connection->reader);
         connection->framing.keep_alive = false;

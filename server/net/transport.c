@@ -8,6 +8,7 @@
 #include <sys/param.h>
 #include <unistd.h>
 
+#include "base/certificate.h"
 #include "base/text.h"
 
 enum {
@@ -65,10 +66,25 @@ static void note_failure(struct transport *transport)
     transport->tls_state = TLS_STATE_FAILED;
 }
 
+static void note_client_chain(struct transport *transport)
+{
+    X509 *leaf = SSL_get0_peer_certificate(transport->ssl);
+    if (leaf == NULL)
+        return;
+    struct buffer text = {0};
+    certificate_print(&text, leaf);
+    STACK_OF(X509) *rest = SSL_get_peer_cert_chain(transport->ssl);
+    for (int i = 0; i < sk_X509_num(rest); i++)
+        certificate_print(&text, sk_X509_value(rest, i));
+    transport->client_chain = json_string_nocheck(text.data);
+    buffer_free(&text);
+}
+
 static void shake_hands(struct transport *transport)
 {
     int waits_for = SSL_get_error(transport->ssl, SSL_do_handshake(transport->ssl));
     if (waits_for == SSL_ERROR_NONE) {
+        note_client_chain(transport);
         transport->tls_state = TLS_STATE_DONE;
     } else if (waits_for == SSL_ERROR_WANT_X509_LOOKUP) {
         note_indicated_name(transport);
@@ -234,6 +250,7 @@ void transport_close(struct transport *transport, bool reset)
                    sizeof(struct linger));
     close(transport->socket);
     SSL_free(transport->ssl);
+    json_decref(transport->client_chain);
     buffer_free(&transport->input);
     buffer_free(&transport->output);
     buffer_free(&transport->wire);

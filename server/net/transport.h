@@ -24,6 +24,7 @@ struct transport {
     int alert;            /* with which the client ended the handshake, or 0 */
     const char *failure;  /* OpenSSL's reason for a failed one; static */
     struct host tls_name; /* what the client indicates, or else has dialled */
+    json_t *client_chain; /* see struct http_request */
     struct buffer input;  /* plain text that has arrived */
     struct buffer output; /* plain text to send */
     struct buffer wire;   /* what the socket has yet to take */

@@ -555,6 +555,9 @@ properties:
     additionalProperties: false
     properties:
       controllers: {<<: *flag, description: false turns off the background work.}
+      workload_controllers: {<<: *flag, description: false leaves Deployments and Jobs to a real controller.}
+      client_ca: {<<: *text, description: The CAs of client certificates in PEM format.}
+      notes_as_warnings: {<<: *flag, description: true also sends the verdict's notes to clients.}
       legacy_metadata: {<<: *flag, description: true gives a selfLink and no managedFields.}
       event_ttl: {<<: *duration, description: How long an Event lasts. Default 1h.}
       users:

@@ -147,7 +147,8 @@ json_t *body_delete_options(struct call *call, json_t **options)
     if (json_object_get(request->query, "orphanDependents") != NULL)
         json_object_set_new(*options, "orphanDependents",
                             json_boolean(request_flag(request, "orphanDependents")));
-    if (text_is(request_option(request, "gracePeriodSeconds"), "0"))
-        json_object_set_new(*options, "gracePeriodSeconds", json_integer(0));
+    int64_t grace;
+    if (text_to_integer(request_option(request, "gracePeriodSeconds"), &grace))
+        json_object_set_new(*options, "gracePeriodSeconds", json_integer(grace));
     return NULL;
 }

@@ -113,6 +113,7 @@ void cluster_free(struct cluster *cluster)
     map_clear(&cluster->plurals, NULL);
     map_clear(&cluster->dependents, NULL);
     json_decref(cluster->generated_names);
+    json_decref(cluster->warned_notes);
     json_decref(cluster->allocations);
     json_decref(cluster->last_created);
     free(cluster);

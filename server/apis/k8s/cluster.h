@@ -33,7 +33,11 @@ struct cluster {
     struct map dependents;   /* see controllers/collector.c */
     struct map tasks;        /* see controllers/task.c */
     struct map expiries;     /* see kinds/event.c */
-    bool runs_controllers;
+    /* Told of each change in the store, after the kind's `changed`. */
+    void (*on_change)(struct cluster *cluster, const struct resource *resource, json_t *before,
+                      json_t *after);
+    bool runs_controllers, runs_workload_controllers;
+    json_t *warned_notes;     /* with `notes_as_warnings`, those that have been sent; else NULL */
     bool has_legacy_metadata; /* objects have a selfLink, and no managedFields */
     int64_t event_ttl_ms;
 };
@@ -78,6 +82,12 @@ json_t *resource_convert(const struct resource *resource, json_t *object);
 
 /* The subresource of this name, or NULL. */
 const struct subresource *resource_subresource(const struct resource *resource, const char *name);
+
+static inline bool resource_is(const struct resource *resource, const char *group,
+                               const char *plural)
+{
+    return strcmp(resource->kind->plural, plural) == 0 && strcmp(resource->kind->group, group) == 0;
+}
 
 static inline struct subject resource_subject(const struct resource *resource, const char *name)
 {

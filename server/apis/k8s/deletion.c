@@ -29,7 +29,7 @@ static void set_terminating(const struct cluster *cluster, json_t *object, int64
 }
 
 json_t *deletion_mark(const struct cluster *cluster, const struct resource *resource,
-                      json_t *object, enum propagation propagation)
+                      json_t *object, enum propagation propagation, int64_t grace_seconds)
 {
     json_t *marked = object_edit(object);
     if (propagation != PROPAGATE_AS_MARKED) {
@@ -37,11 +37,12 @@ json_t *deletion_mark(const struct cluster *cluster, const struct resource *reso
         object_set_finalizer(marked, FINALIZER_FOREGROUND, propagation == PROPAGATE_FOREGROUND);
     }
     if (!object_is_terminating(object)) {
-        set_terminating(cluster, marked, 0);
+        set_terminating(cluster, marked, grace_seconds);
         if (resource->kind->begin_termination != NULL)
             resource->kind->begin_termination(marked);
     }
-    if (is_held(cluster, resource, marked))
+    object_set_new_at(marked, "metadata.deletionGracePeriodSeconds", json_integer(grace_seconds));
+    if (grace_seconds > 0 || is_held(cluster, resource, marked))
         return marked;
     json_decref(marked);
     return NULL;
@@ -52,7 +53,7 @@ void deletion_start(struct cluster *cluster, const struct resource *resource, js
 {
     if (deletion_is_graceful(object))
         return;
-    json_t *marked = deletion_mark(cluster, resource, object, propagation);
+    json_t *marked = deletion_mark(cluster, resource, object, propagation, 0);
     if (marked != NULL)
         storage_put(cluster, resource, marked);
     else
@@ -74,6 +75,23 @@ const struct record *deletion_put(struct cluster *cluster, const struct resource
     storage_remove(cluster, resource, object);
     json_decref(object);
     return NULL;
+}
+
+static void end_grace_period(const struct task_run *run)
+{
+    json_t *stopped = object_edit(run->object);
+    object_set_new_at(stopped, "metadata.deletionGracePeriodSeconds", json_integer(0));
+    deletion_put(run->cluster, run->resource, stopped);
+}
+
+json_t *deletion_put_marked(struct cluster *cluster, const struct resource *resource,
+                            json_t *marked)
+{
+    static const struct task stopping = {"stopping", end_grace_period};
+    json_t *stored = storage_put(cluster, resource, marked)->value;
+    if (deletion_is_graceful(stored) && cluster->runs_controllers)
+        task_start(cluster, &stopping, resource, stored);
+    return stored;
 }
 
 static void linger(const struct task_run *run)

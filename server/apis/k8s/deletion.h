@@ -14,9 +14,15 @@ enum propagation {
     PROPAGATE_ORPHAN,
 };
 
-/* A new version of the object, marked as terminating; NULL if it can go at once. */
+/* A new version of the object, marked as terminating; NULL if it can go at once. An earlier grace
+ * period ends. */
 json_t *deletion_mark(const struct cluster *cluster, const struct resource *resource,
-                      json_t *object, enum propagation propagation);
+                      json_t *object, enum propagation propagation, int64_t grace_seconds);
+
+/* Stores that version, which it takes over, and returns what is stored. If there is a grace period
+ * and the controllers run, it ends as background work, as if a node had stopped the Pod. */
+json_t *deletion_put_marked(struct cluster *cluster, const struct resource *resource,
+                            json_t *marked);
 
 /* Deletes a stored object on the server's behalf. */
 void deletion_start(struct cluster *cluster, const struct resource *resource, json_t *object,

@@ -3,6 +3,7 @@
 #include <ctype.h>
 #include <openssl/sha.h>
 
+#include "apis/k8s/controllers/api_services.h"
 #include "apis/k8s/kinds/definition.h"
 #include "apis/k8s/object.h"
 #include "apis/k8s/verbs/verbs.h"
@@ -23,10 +24,11 @@ static uint64_t version_rank(const char *version)
     return stability << 48 | major << 24 | (minor ? strtoull(minor, NULL, 10) & 0xffffff : 0);
 }
 
-static void add_version(json_t *group, const struct resource *resource)
+static void add_version(json_t *groups, const char *name, const char *version)
 {
+    json_t *group = value_ensure(groups, name, json_object);
+    json_object_set_new(group, "name", json_string(name));
     json_t *versions = value_ensure(group, "versions", json_array), *other;
-    const char *version = resource->kind->version;
     size_t index, place = 0;
     json_array_foreach (versions, index, other) {
         if (text_is(value_text(other, "version"), version))
@@ -35,7 +37,7 @@ static void add_version(json_t *group, const struct resource *resource)
     }
     json_array_insert_new(
         versions, place,
-        json_pack("{ss ss}", "groupVersion", resource->api_version, "version", version));
+        json_pack("{ss++ ss}", "groupVersion", name, "/", version, "version", version));
     json_object_set(group, "preferredVersion", json_array_get(versions, 0));
 }
 
@@ -43,13 +45,13 @@ static void add_version(json_t *group, const struct resource *resource)
 static json_t *collect_groups(const struct cluster *cluster)
 {
     json_t *groups = json_object();
-    LIST_EACH (struct resource, resource, &cluster->resources) {
-        const char *name = resource->kind->group;
-        if (!resource->served || *name == '\0')
-            continue;
-        json_t *group = value_ensure(groups, name, json_object);
-        json_object_set_new(group, "name", json_string(name));
-        add_version(group, resource);
+    LIST_EACH (struct resource, resource, &cluster->resources)
+        if (resource->served && *resource->kind->group != '\0')
+            add_version(groups, resource->kind->group, resource->kind->version);
+    for (struct scan scan = api_services_scan(cluster); scan_next(&scan);) {
+        json_t *spec = value_member(scan.record->value, "spec");
+        if (*value_text_or(spec, "group", "") != '\0')
+            add_version(groups, value_text(spec, "group"), value_text_or(spec, "version", ""));
     }
     return groups;
 }

@@ -2,6 +2,7 @@
 
 #include "apis/k8s/admission/webhook.h"
 #include "apis/k8s/auth/kubeconfig.h"
+#include "apis/k8s/controllers/controllers.h"
 #include "apis/k8s/controllers/task.h"
 #include "apis/k8s/kinds/definition.h"
 #include "apis/k8s/kinds/kinds.h"
@@ -9,17 +10,23 @@
 #include "apis/k8s/operations.h"
 #include "apis/k8s/paths.h"
 #include "apis/k8s/rbac/aggregation.h"
+#include "apis/k8s/reply.h"
 #include "apis/k8s/traits.h"
+#include "apis/k8s/verbs/scheduling.h"
 #include "apis/k8s/verbs/verbs.h"
 #include "base/read.h"
 #include "base/text.h"
+#include "base/value.h"
 #include "core/ids.h"
+#include "core/notes.h"
 
 enum { HOUR_MS = 60 * 60 * 1000 };
 
 static void *start(struct world *world, const struct node *settings, struct problem *problem)
 {
-    read_keys(settings, WORDS("users", "resources", "controllers", "event_ttl", "legacy_metadata"),
+    read_keys(settings,
+              WORDS("users", "resources", "controllers", "workload_controllers", "event_ttl",
+                    "legacy_metadata", "client_ca", "notes_as_warnings"),
               problem);
     struct cluster *cluster = NEW(struct cluster);
     cluster->world = world;
@@ -27,17 +34,23 @@ static void *start(struct world *world, const struct node *settings, struct prob
     cluster->allocations = json_object();
     cluster->last_created = json_object();
     cluster->runs_controllers = read_bool(node_get(settings, "controllers"), true, problem);
+    cluster->runs_workload_controllers =
+        read_bool(node_get(settings, "workload_controllers"), true, problem);
+    cluster->on_change = controllers_notice;
+    if (read_bool(node_get(settings, "notes_as_warnings"), false, problem))
+        cluster->warned_notes = json_object();
     cluster->has_legacy_metadata = read_bool(node_get(settings, "legacy_metadata"), false, problem);
     cluster->event_ttl_ms = read_duration(node_get(settings, "event_ttl"), HOUR_MS, problem);
 
     kinds_add(cluster);
+    cluster_add(cluster, &binding_kind);
     for (const struct kind *const *kind = auth_kinds; *kind != NULL; kind++)
         cluster_add(cluster, *kind);
     definitions_read(cluster, node_get(settings, "resources"), problem);
     namespaces_add_first(cluster);
     kubernetes_service_add(cluster);
     rbac_start(cluster);
-    cluster->auth = auth_start(node_get(settings, "users"), problem);
+    cluster->auth = auth_start(settings, problem);
     return cluster;
 }
 
@@ -52,12 +65,34 @@ static void stop(void *state)
     cluster_free(cluster);
 }
 
+/* Nobody sees the output of a server that envtest has started, but Go clients log warnings. */
+static void warn_of_notes(struct call *call)
+{
+    json_t *notes = json_array();
+    world_list_notes(call->world, notes);
+    ITEM_EACH (note, notes) {
+        char *text = xasprintf("raceway: %s", value_text(note, "message"));
+        if (value_count(cluster_of(call)->warned_notes, text, 1) == 1)
+            reply_warn(call, text);
+        free(text);
+    }
+    json_decref(notes);
+}
+
+static void handle_resource(struct call *call)
+{
+    verbs_handle(call);
+    if (cluster_of(call)->warned_notes != NULL && !call->from_scenario &&
+        call->effect != EFFECT_READ && call->error == NULL)
+        warn_of_notes(call);
+}
+
 static void handle(struct call *call)
 {
     if (status_send(call, auth_authorize(call)))
         return;
     if (request_of(call)->is_resource)
-        webhooks_run(call, verbs_handle);
+        webhooks_run(call, handle_resource);
     else
         paths_handle(call);
 }

@@ -232,3 +232,14 @@ void label_selector_check(json_t *causes, json_t *selector, const char *field)
         free(path);
     }
 }
+
+char *name_generate(const char *prefix, uint64_t bits)
+{
+    static const char letters[] = "bcdfghjklmnpqrstvwxz2456789";
+    enum { SUFFIX_LENGTH = 5 };
+    int length = (int)text_length_within(prefix, MAX_NAME_PREFIX_LENGTH);
+    char *name = xasprintf("%.*s%*s", length, prefix, SUFFIX_LENGTH, "");
+    for (int i = 0; i < SUFFIX_LENGTH; i++, bits /= sizeof(letters) - 1)
+        name[length + i] = letters[bits % (sizeof(letters) - 1)];
+    return name;
+}

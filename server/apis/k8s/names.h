@@ -3,6 +3,10 @@
 
 #include <jansson.h>
 #include <stdbool.h>
+#include <stdint.h>
+
+/* A longer generateName is cut. */
+enum { MAX_NAME_PREFIX_LENGTH = 58 };
 
 enum name_rule {
     NAME_DNS_SUBDOMAIN,
@@ -18,6 +22,9 @@ enum name_rule {
 json_t *name_problems(enum name_rule rule, const char *name);
 
 bool name_is_valid(enum name_rule rule, const char *name);
+
+/* What a generateName stands for, with five letters that `bits` choose. For the caller to free. */
+char *name_generate(const char *prefix, uint64_t bits);
 
 /* Appends a cause for each problem. */
 void name_validate(json_t *causes, enum name_rule rule, const char *name, const char *field);

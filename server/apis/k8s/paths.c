@@ -1,10 +1,14 @@
 #include "apis/k8s/paths.h"
 
+#include "apis/k8s/controllers/api_services.h"
 #include "apis/k8s/discovery.h"
 #include "apis/k8s/kinds/definition.h"
 #include "apis/k8s/openapi/openapi.h"
 #include "apis/k8s/reply.h"
 #include "base/text.h"
+#include "base/value.h"
+#include "core/api.h"
+#include "core/notes.h"
 
 /* Each is false if there is nothing at `rest`, which follows the prefix and its slash. */
 static bool serve_discovery(struct call *call, UNUSED const char *rest)
@@ -118,8 +122,30 @@ static bool is_in_built_in_group(const struct cluster *cluster, const char *path
     return text_after(path, "/api/") != NULL;
 }
 
+/* The name of the APIService without a backend that the path leads to, or NULL. */
+static const char *broken_api_service(const struct cluster *cluster, const char *path)
+{
+    for (struct scan scan = api_services_scan(cluster); scan_next(&scan);) {
+        json_t *spec = value_member(scan.record->value, "spec");
+        const char *rest = text_after(text_after(path, "/apis/"), value_text_or(spec, "group", ""));
+        rest = text_after(text_after(rest, "/"), value_text_or(spec, "version", ""));
+        if (rest != NULL && (*rest == '\0' || *rest == '/') &&
+            api_service_lacks_backend(cluster, scan.record->value))
+            return scan.name;
+    }
+    return NULL;
+}
+
 void paths_reply_unknown(struct call *call)
 {
+    const char *broken = broken_api_service(cluster_of(call), request_of(call)->path);
+    if (broken != NULL) {
+        world_note(call->world, NOTE_RUN,
+                   "the APIService %s answered 503, since nothing runs behind its Service", broken);
+        http_reply_text(&call->response, 503, "service unavailable\n");
+        call->error = API_ERROR_UNAVAILABLE;
+        return;
+    }
     if (is_in_built_in_group(cluster_of(call), request_of(call)->path)) {
         status_send(call, status_general(404));
         return;

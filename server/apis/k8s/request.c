@@ -6,15 +6,12 @@
 #include "apis/k8s/object.h"
 #include "apis/k8s/paths.h"
 #include "apis/k8s/selector.h"
+#include "apis/k8s/verbs/scheduling.h"
 #include "apis/k8s/verbs/verbs.h"
 #include "base/hash.h"
 #include "base/text.h"
 
-enum {
-    MAX_SEGMENTS = 10,
-    MAX_NAME_PREFIX_LENGTH = 58,
-    NAME_SUFFIX_LENGTH = 5,
-};
+enum { MAX_SEGMENTS = 10 };
 
 const char *request_option(const struct request *request, const char *name)
 {
@@ -117,16 +114,15 @@ static void read_selected_name(struct request *request)
 /* Names depend on the seed and on how many came from this prefix, not on other requests. */
 static char *generate_name(struct call *call, const char *prefix)
 {
-    static const char letters[] = "bcdfghjklmnpqrstvwxz2456789";
     const struct request *request = request_of(call);
     int length = (int)text_length_within(prefix, MAX_NAME_PREFIX_LENGTH);
     char *key = xasprintf("%s %s/%.*s", request->plural, request->namespace, length, prefix);
-    char *name = xasprintf("%.*s%*s", length, prefix, NAME_SUFFIX_LENGTH, "");
+    char *name = NULL;
     do {
         json_int_t count = value_count(cluster_of(call)->generated_names, key, 1);
-        uint64_t bits = hash_number(hash_text(call->world->seed, key), (uint64_t)count);
-        for (int i = 0; i < NAME_SUFFIX_LENGTH; i++, bits /= sizeof(letters) - 1)
-            name[length + i] = letters[bits % (sizeof(letters) - 1)];
+        free(name);
+        name =
+            name_generate(prefix, hash_number(hash_text(call->world->seed, key), (uint64_t)count));
     } while (resource_get(request->resource, NULL, request->namespace, name) != NULL);
     free(key);
     return name;
@@ -176,7 +172,7 @@ static void name_object(struct call *call)
 /* Reviews and token requests are created, and leave nothing behind. */
 static bool stores(const struct request *request)
 {
-    return request->resource == NULL ||
+    return request->resource == NULL || request->body_kind == &binding_kind ||
            (request->resource->kind->answer == NULL && request->body_kind != &token_request_kind);
 }
 

@@ -1,6 +1,5 @@
 #include "apis/k8s/storage.h"
 
-#include "apis/k8s/controllers/controllers.h"
 #include "apis/k8s/object.h"
 #include "base/text.h"
 #include "core/ids.h"
@@ -124,7 +123,7 @@ static void announce(struct cluster *cluster, const struct resource *resource, j
 {
     if (resource->kind->changed != NULL)
         resource->kind->changed(cluster, resource, before, after);
-    controllers_notice(cluster, resource, before, after);
+    cluster->on_change(cluster, resource, before, after);
 }
 
 const struct record *storage_put(struct cluster *cluster, const struct resource *resource,

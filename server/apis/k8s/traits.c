@@ -41,6 +41,7 @@ static const struct ignored_field ignored_fields[] = {
     {"k8s.*", "metadata.@(resourceVersion|generation|managedFields.*)"},
     {"k8s.*", "metadata.annotations." OTHER_WRITER_MARK},
     {"k8s.*", "status.?(*.)@(*Generation|message)"},
+    {"k8s.certificatesigningrequests", "@(spec.request|status.certificate)"},
     {"k8s.services", "spec.@(clusterIP?(s)|ports.nodePort|healthCheckNodePort)"},
     {0},
 };

@@ -3,7 +3,6 @@
 #include <fnmatch.h>
 
 #include "apis/k8s/object.h"
-#include "base/read.h"
 #include "base/text.h"
 #include "core/notes.h"
 
@@ -110,6 +109,6 @@ void unenforced_note(const struct admission *admission)
         return;
     note_limits(admission, "resourcequotas", quota_applies);
     note_limits(admission, "limitranges", limit_range_applies);
-    if (*kind->group == '\0' && text_is(kind->plural, "pods"))
+    if (resource_is(admission->resource, "", "pods"))
         note_pod_security(admission);
 }

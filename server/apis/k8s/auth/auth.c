@@ -2,10 +2,12 @@
 
 #include <strings.h>
 
+#include "apis/k8s/auth/certificates.h"
 #include "apis/k8s/auth/impersonation.h"
 #include "apis/k8s/auth/reviews.h"
 #include "apis/k8s/auth/tokens.h"
 #include "apis/k8s/rbac/authorizer.h"
+#include "base/read.h"
 #include "base/value.h"
 
 const struct kind *const auth_kinds[] = {
@@ -22,18 +24,20 @@ const struct kind *const auth_kinds[] = {
     NULL,
 };
 
-struct auth *auth_start(const struct node *users, struct problem *problem)
+struct auth *auth_start(const struct node *settings, struct problem *problem)
 {
     struct auth *auth = NEW(struct auth);
     auth->anonymous = user_new(USER_ANONYMOUS, NULL, NULL);
     auth->issued = json_object();
     auth->issued_counts = json_object();
-    users_read(auth, users, problem);
+    auth->client_cas = client_cas_new(node_get(settings, "client_ca"), problem);
+    users_read(auth, node_get(settings, "users"), problem);
     return auth;
 }
 
 void auth_stop(struct auth *auth)
 {
+    client_cas_free(auth->client_cas);
     json_decref(auth->admin);
     json_decref(auth->anonymous);
     json_decref(auth->users);
@@ -42,16 +46,24 @@ void auth_stop(struct auth *auth)
     free(auth);
 }
 
-/* Borrowed; NULL for a token that is not valid here. Clients send no token over plain HTTP. */
+/* Borrowed; NULL for credentials that are not valid here. Clients send none over plain HTTP. */
 static json_t *identify(const struct call *call)
 {
     static const char scheme[] = "Bearer ";
     const struct cluster *cluster = cluster_of(call);
+    const char *chain = json_string_value(call->request.client_chain);
+    json_t *certified = chain != NULL ? client_cas_identify(cluster->auth->client_cas, chain,
+                                                            clock_now_ms(&call->world->clock))
+                                      : NULL;
+    if (certified != NULL)
+        return certified;
     const char *header = http_header(&call->request, "Authorization");
     const char *rest = header != NULL && strncasecmp(header, scheme, strlen(scheme)) == 0
                            ? header + strlen(scheme)
                            : "";
     size_t length = strcspn(rest, " ");
+    if (length == 0 && chain != NULL)
+        return NULL;
     if (length == 0)
         return call->request.tls ? cluster->auth->anonymous : cluster->auth->admin;
     char *token = xstrndup(rest, length);

@@ -5,7 +5,7 @@
 #include "base/node.h"
 
 struct user {
-    json_t *info;         /* a UserInfo: username, uid, groups, extra; NULL for a bad token */
+    json_t *info;         /* a UserInfo: username, uid, groups, extra; NULL for bad credentials */
     json_t *impersonator; /* who really sent the request, if it has impersonation headers */
 };
 
@@ -20,8 +20,9 @@ void auth_request_token(struct call *call);
 void auth_notice_secret(struct cluster *cluster, const struct resource *resource, json_t *before,
                         json_t *after);
 
-/* Reads `k8s.users`, which may be NULL. The result becomes the cluster's `auth`. */
-struct auth *auth_start(const struct node *users, struct problem *problem);
+/* Reads `users` and `client_ca` from the settings, which may be NULL. The result becomes the
+ * cluster's `auth`. */
+struct auth *auth_start(const struct node *settings, struct problem *problem);
 void auth_stop(struct auth *auth);
 
 /* The last step of decoding: sets the request's user and the call's caller. A scenario's own call

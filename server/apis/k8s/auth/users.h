@@ -13,8 +13,9 @@
 struct auth {
     json_t *admin, *anonymous; /* UserInfos */
     json_t *users;             /* each user's token, to a UserInfo */
-    json_t *issued;            /* each ServiceAccount token, to what it stands for */
-    json_t *issued_counts;     /* by the account's uid */
+    struct client_cas *client_cas;
+    json_t *issued;        /* each ServiceAccount token, to what it stands for */
+    json_t *issued_counts; /* by the account's uid */
 };
 
 /* Sets `admin` and `users` from `k8s.users`, which may be NULL. */

@@ -1,8 +1,9 @@
-/* The garbage collector. The cluster's `dependents` maps "OWNER-UID MARK KIND ADDRESS" to the
+/* The cluster's `dependents` maps "OWNER-UID MARK KIND ADDRESS" to the
  * resource of the dependent at that address, so that no deletion has to look at unrelated objects.
  * The mark puts those first that block their owner's deletion. */
-#include "apis/k8s/controllers/controllers.h"
+#include "apis/k8s/controllers/collector.h"
 
+#include "apis/k8s/controllers/task.h"
 #include "apis/k8s/deletion.h"
 #include "apis/k8s/object.h"
 #include "apis/k8s/storage.h"
@@ -24,12 +25,14 @@ static bool refers_to(json_t *reference, json_t *owner)
     return json_equal(json_object_get(reference, "uid"), object_meta(owner, "uid"));
 }
 
-struct owner {
-    const struct resource *resource; /* NULL if there is no telling whether the owner exists */
-    json_t *object;
-};
+json_t *controller_reference(const struct resource *resource, json_t *object)
+{
+    return json_pack("{ss ss sO sO sb sb}", "apiVersion", resource->api_version, "kind",
+                     resource->kind->name, "name", object_meta(object, "name"), "uid",
+                     object_meta(object, "uid"), "controller", true, "blockOwnerDeletion", true);
+}
 
-static struct owner find_owner(const struct cluster *cluster, json_t *dependent, json_t *reference)
+struct owner owner_find(const struct cluster *cluster, json_t *dependent, json_t *reference)
 {
     const char *namespace = object_text(dependent, "namespace");
     const struct resource *resource = cluster_find_kind(
@@ -44,7 +47,7 @@ static struct owner find_owner(const struct cluster *cluster, json_t *dependent,
 static bool blocks(const struct cluster *cluster, json_t *dependent, json_t *reference)
 {
     return value_is_true(reference, "blockOwnerDeletion") &&
-           find_owner(cluster, dependent, reference).object != NULL;
+           owner_find(cluster, dependent, reference).object != NULL;
 }
 
 /* Taking out tries both marks, since the owner may have gone meanwhile. */
@@ -142,7 +145,7 @@ static void judge(struct cluster *cluster, const struct resource *resource, json
     bool awaited = false;
     size_t index;
     json_array_foreach (references, index, reference) {
-        struct owner owner = find_owner(cluster, dependent, reference);
+        struct owner owner = owner_find(cluster, dependent, reference);
         if (awaits_dependents(owner.object))
             awaited = true;
         else if (owner.object != NULL || (owner.resource == NULL && !refers_to(reference, gone)))
@@ -220,7 +223,7 @@ static void notice_owners(struct cluster *cluster, const struct resource *resour
     size_t index;
     json_t *reference;
     json_array_foreach (object_meta(before, "ownerReferences"), index, reference) {
-        struct owner owner = find_owner(cluster, before, reference);
+        struct owner owner = owner_find(cluster, before, reference);
         if (awaits_dependents(owner.object))
             task_start(cluster, &release, owner.resource, owner.object);
     }

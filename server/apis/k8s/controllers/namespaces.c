@@ -1,7 +1,7 @@
-/* Gives each namespace its default ServiceAccount, and empties the ones that are terminating. */
-#include "apis/k8s/controllers/controllers.h"
+#include "apis/k8s/controllers/namespaces.h"
 
 #include "apis/k8s/conditions.h"
+#include "apis/k8s/controllers/task.h"
 #include "apis/k8s/deletion.h"
 #include "apis/k8s/object.h"
 #include "apis/k8s/storage.h"

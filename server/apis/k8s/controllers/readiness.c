@@ -1,6 +1,6 @@
-/* Stands in for the workload controllers and the nodes: what a spec asks for is so at once. */
-#include "apis/k8s/controllers/controllers.h"
+#include "apis/k8s/controllers/readiness.h"
 
+#include "apis/k8s/controllers/pods.h"
 #include "apis/k8s/object.h"
 #include "apis/k8s/storage.h"
 
@@ -11,6 +11,7 @@ static void settle(const struct task_run *run)
     json_t *status = run->resource->kind->settled_status(run);
     if (status == NULL)
         return;
+    pods_follow_spec(run);
     json_t *edited = object_edit(resource_refresh(run->resource, run->object));
     json_object_set_new(edited, "status", status);
     storage_put(run->cluster, run->resource, edited);
@@ -21,6 +22,8 @@ void readiness_notice(struct cluster *cluster, const struct resource *resource, 
 {
     static const struct task readiness = {"readiness", settle, .can_fail = true};
     if (resource->kind->settled_status == NULL || after == NULL || object_is_terminating(after))
+        return;
+    if (!cluster->runs_workload_controllers && value_at(after, "spec.template") != NULL)
         return;
     /* A spec that comes with its status is a controller's own work. */
     json_t *observed = value_at(after, "status.observedGeneration");

@@ -1,24 +1,14 @@
 #include "apis/k8s/controllers/rollout.h"
 
 #include "apis/k8s/conditions.h"
-#include "apis/k8s/controllers/controllers.h"
+#include "apis/k8s/controllers/collector.h"
+#include "apis/k8s/controllers/pods.h"
 #include "apis/k8s/deletion.h"
 #include "apis/k8s/object.h"
 #include "apis/k8s/storage.h"
-#include "base/hash.h"
 #include "base/text.h"
-#include "core/ids.h"
 
 #define REVISION "deployment.kubernetes.io/revision"
-
-enum { HASH_LENGTH = 10 };
-
-json_t *rollout_revision_name(json_t *workload)
-{
-    char hash[ID_HEX_SIZE];
-    id_hex(hash_json(0, value_at(workload, "spec.template")), hash);
-    return json_sprintf("%s-%.*s", object_text(workload, "name"), HASH_LENGTH, hash);
-}
 
 static int64_t revision_of(json_t *set)
 {
@@ -27,14 +17,13 @@ static int64_t revision_of(json_t *set)
     return revision < INT32_MAX ? revision : 0;
 }
 
-static json_t *new_set(json_t *deployment, const char *name)
+static json_t *new_set(const struct task_run *run, const char *name)
 {
-    const char *hash = name + strlen(name) - HASH_LENGTH;
-    json_t *set = json_pack("{s{ss sO s[{ss ss sO sO sb sb}]} s{sO sO}}", "metadata", "name", name,
-                            "namespace", object_meta(deployment, "namespace"), "ownerReferences",
-                            "apiVersion", "apps/v1", "kind", "Deployment", "name",
-                            object_meta(deployment, "name"), "uid", object_meta(deployment, "uid"),
-                            "controller", true, "blockOwnerDeletion", true, "spec", "selector",
+    json_t *deployment = run->object;
+    const char *hash = name + strlen(name) - TEMPLATE_HASH_LENGTH;
+    json_t *set = json_pack("{s{ss sO s[o]} s{sO sO}}", "metadata", "name", name, "namespace",
+                            object_meta(deployment, "namespace"), "ownerReferences",
+                            controller_reference(run->resource, deployment), "spec", "selector",
                             value_at(deployment, "spec.selector"), "template",
                             value_at(deployment, "spec.template"));
     object_add_at(set, "spec.selector.matchLabels", "pod-template-hash", json_string(hash));
@@ -54,7 +43,8 @@ static void put_scaled(const struct task_run *run, const struct resource *sets, 
     }
     struct task_run of_set = {run->cluster, sets, set, run->outcome, run->now};
     json_object_set_new(set, "status", sets->kind->settled_status(&of_set));
-    storage_put(run->cluster, sets, set);
+    of_set.object = storage_put(run->cluster, sets, set)->value;
+    pods_follow_spec(&of_set);
 }
 
 static void forget_history(const struct task_run *run, const struct resource *sets,
@@ -79,7 +69,7 @@ static void roll_out(const struct task_run *run, const char *name)
         put_scaled(run, sets, object_edit(each.object), 0);
     }
     json_t *existing = resource_get(sets, NULL, object_text(run->object, "namespace"), name);
-    json_t *fresh = new_set(run->object, name);
+    json_t *fresh = new_set(run, name);
     json_t *set = object_edit(existing != NULL ? existing : fresh),
            *edited = object_edit(run->object);
     object_set_at(set, "metadata.ownerReferences", object_meta(fresh, "ownerReferences"));
@@ -94,7 +84,7 @@ static void roll_out(const struct task_run *run, const char *name)
 
 json_t *rollout_run(const struct task_run *run)
 {
-    json_t *name = rollout_revision_name(run->object),
+    json_t *name = workload_revision_name(run->object),
            *old = json_object_get(run->object, "status");
     roll_out(run, json_string_value(name));
     bool works = !run->outcome->failed;

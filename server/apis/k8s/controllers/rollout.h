@@ -7,6 +7,3 @@
 /* Scales the ReplicaSet of the current template up and the others down. Returns the Deployment's
  * new list of conditions. */
 json_t *rollout_run(const struct task_run *run);
-
-/* A new string: the workload's name and a hash of its template. */
-json_t *rollout_revision_name(json_t *workload);

@@ -1,6 +1,7 @@
-/* Deployments, ReplicaSets, StatefulSets and DaemonSets. They become ready without any Pods. */
+/* Deployments, ReplicaSets, StatefulSets and DaemonSets. */
 #include "apis/k8s/kinds/kinds.h"
 
+#include "apis/k8s/controllers/pods.h"
 #include "apis/k8s/controllers/rollout.h"
 #include "apis/k8s/object.h"
 #include "apis/k8s/selector.h"
@@ -164,7 +165,7 @@ static json_t *stateful_set_status(const struct task_run *run)
     json_t *status = counted_status(run, replicas_of(run->object),
                                     WORDS("replicas", "currentReplicas", "updatedReplicas"),
                                     WORDS("readyReplicas", "availableReplicas"));
-    json_t *revision = rollout_revision_name(run->object);
+    json_t *revision = workload_revision_name(run->object);
     json_object_set(status, "currentRevision", revision);
     json_object_set_new(status, "updateRevision", revision);
     return status;

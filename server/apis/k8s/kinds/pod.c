@@ -5,6 +5,7 @@
 #include "apis/k8s/controllers/task.h"
 #include "apis/k8s/object.h"
 #include "apis/k8s/request.h"
+#include "apis/k8s/verbs/scheduling.h"
 #include "base/text.h"
 
 static const struct default_value spec_defaults[] = {
@@ -183,7 +184,8 @@ const struct kind pod_kind = {
     .short_names = WORDS("po"),
     .categories = WORDS("all"),
     .namespaced = true,
-    .subresources = SUBRESOURCES({.name = "log", .verbs = WORDS("get"), .handle = reply_log},
+    .subresources = SUBRESOURCES(SUBRESOURCE_BINDING, SUBRESOURCE_EVICTION,
+                                 {.name = "log", .verbs = WORDS("get"), .handle = reply_log},
                                  SUBRESOURCE_STATUS),
     .selectable_fields = WORDS("spec.nodeName", "spec.restartPolicy", "spec.schedulerName",
                                "spec.serviceAccountName", "status.phase", "status.podIP"),

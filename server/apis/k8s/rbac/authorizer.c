@@ -5,7 +5,7 @@
 #include "base/text.h"
 #include "base/value.h"
 
-struct decision {
+struct authorization {
     const struct access *access;
     struct grant grant; /* the one that allows it */
     json_t *dangling;   /* made when there is one */
@@ -18,7 +18,7 @@ bool user_is_master(const json_t *user)
 
 static bool try_grant(void *context, const struct grant *grant)
 {
-    struct decision *decision = context;
+    struct authorization *decision = context;
     if (grant->role == NULL) {
         if (decision->dangling == NULL)
             decision->dangling = json_array();
@@ -28,7 +28,7 @@ static bool try_grant(void *context, const struct grant *grant)
     return rules_allow(json_object_get(grant->role, "rules"), decision->access);
 }
 
-static bool decide(struct call *call, const json_t *user, struct decision *decision)
+static bool decide(struct call *call, const json_t *user, struct authorization *decision)
 {
     const struct access *access = decision->access;
     struct view view = call_view_as(call, OBSERVER_AUTHORIZER);
@@ -99,7 +99,7 @@ static bool authorize(struct call *call, const json_t *user, const struct access
 {
     if (user_is_master(user))
         return true;
-    struct decision decision = {.access = access};
+    struct authorization decision = {.access = access};
     bool allowed = decide(call, user, &decision);
     if (allowed && always)
         describe_grant(reason, cluster_of(call)->rbac, &decision.grant, user);

@@ -1,5 +1,7 @@
 /* delete and deletecollection. */
-#include "apis/k8s/verbs/verbs.h"
+#include "apis/k8s/verbs/delete.h"
+
+#include <sys/param.h>
 
 #include "apis/k8s/admission/admission.h"
 #include "apis/k8s/admission/conversion.h"
@@ -9,6 +11,7 @@
 #include "apis/k8s/reply.h"
 #include "apis/k8s/storage.h"
 #include "apis/k8s/verbs/filter.h"
+#include "apis/k8s/verbs/verbs.h"
 #include "apis/k8s/verbs/write.h"
 #include "base/read.h"
 #include "base/text.h"
@@ -50,9 +53,8 @@ static enum propagation propagation_of(const struct kind *kind, json_t *object, 
                                                                                   : named;
 }
 
-static json_t *check_deletion(struct call *call, json_t *object, json_t *options)
+json_t *delete_check_preconditions(const struct kind *kind, json_t *object, json_t *options)
 {
-    const struct kind *kind = request_of(call)->resource->kind;
     struct subject subject = {kind->group, kind->name, object_text(object, "name")};
     const char *uid = value_text_at(options, "preconditions.uid");
     const char *version = value_text_at(options, "preconditions.resourceVersion");
@@ -67,12 +69,31 @@ static json_t *check_deletion(struct call *call, json_t *object, json_t *options
             "the ResourceVersion in the precondition (%s) does not match the "
             "ResourceVersion in record (%s). The object might have been modified",
             version, object_text(object, "resourceVersion"));
-    json_t *refusal = kind->admit_deletion != NULL ? kind->admit_deletion(object) : NULL;
+    return NULL;
+}
+
+static json_t *check_deletion(struct call *call, json_t *object, json_t *options)
+{
+    const struct kind *kind = request_of(call)->resource->kind;
+    json_t *refusal = delete_check_preconditions(kind, object, options);
+    if (refusal == NULL && kind->admit_deletion != NULL)
+        refusal = kind->admit_deletion(object);
     return refusal != NULL ? refusal : admission_review_deletion(call, object, options);
 }
 
-/* Returns a new reference to the object as it stays, or NULL if it goes. */
-static json_t *delete_object(struct call *call, json_t *object, json_t *options)
+/* Only a Pod that may be running on a node needs time to stop. */
+static int64_t grace_seconds_of(const struct resource *resource, json_t *object, json_t *asked)
+{
+    const char *phase = value_text_at(object, "status.phase");
+    if (!resource_is(resource, "", "pods") || value_at(object, "spec.nodeName") == NULL ||
+        text_is(phase, "Succeeded") || text_is(phase, "Failed"))
+        return 0;
+    json_int_t seconds = json_integer_value(
+        asked != NULL ? asked : value_at(object, "spec.terminationGracePeriodSeconds"));
+    return seconds < 0 ? 1 : MIN(seconds, INT32_MAX);
+}
+
+json_t *delete_object(struct call *call, json_t *object, json_t *options)
 {
     const struct request *request = request_of(call);
     const struct resource *resource = request->resource;
@@ -81,12 +102,13 @@ static json_t *delete_object(struct call *call, json_t *object, json_t *options)
     bool is_forced = deletion_is_graceful(object) && grace && json_integer_value(grace) == 0;
     if (deletion_is_graceful(object) && !is_forced)
         return json_incref(object);
-    json_t *marked =
-        deletion_mark(cluster, resource, object, propagation_of(resource->kind, object, options));
+    json_t *marked = deletion_mark(
+        cluster, resource, object, propagation_of(resource->kind, object, options),
+        object_is_terminating(object) ? 0 : grace_seconds_of(resource, object, grace));
     if (request->dry_run)
         return marked;
     if (marked != NULL)
-        return json_incref(storage_put(cluster, resource, marked)->value);
+        return json_incref(deletion_put_marked(cluster, resource, marked));
     if (call->from_scenario || is_forced)
         storage_remove(cluster, resource, object);
     else

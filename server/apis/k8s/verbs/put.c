@@ -35,8 +35,12 @@ json_t *verb_create(struct call *call)
         return finish(&write, refusal);
     write_drop_system_fields(&write);
     write_track_fields(&write);
-    if (write.resource->kind->answer != NULL)
-        return finish(&write, write.resource->kind->answer(call, write.object));
+    if (write.resource->kind->answer != NULL) {
+        if ((refusal = write.resource->kind->answer(call, write.object)) == NULL)
+            reply_value(call, 201, write.object);
+        write_free(&write);
+        return refusal;
+    }
     write.name = object_text(write.object, "name");
     return finish(&write, write_create(&write));
 }

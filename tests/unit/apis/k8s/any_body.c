@@ -124,7 +124,7 @@ static void live_a_life(struct trial *trial, json_t *sound)
     const char *name = value_text_at(sound, "metadata.name");
     attempt(trial, "POST", "", json, test_keep(spoilt(trial, sound, true)));
     int status = attempt(trial, "POST", "", json, sound)->status;
-    CHECK(status == 201 || status == 409);
+    CHECK(status == 201 || status == 409 || text_is(value_text(sound, "kind"), "Binding"));
     if (name == NULL)
         return;
     for (int i = 0; i < 4; i++)

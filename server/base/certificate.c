@@ -1,4 +1,4 @@
-#include "net/certificate.h"
+#include "base/certificate.h"
 
 #include <arpa/inet.h>
 #include <openssl/err.h>
@@ -29,16 +29,19 @@ static void extend(X509V3_CTX *context, X509 *certificate, int nid, const char *
     X509_EXTENSION_free(extension);
 }
 
-static void add_extensions(X509 *certificate, X509 *issuer, const char *host)
+static void add_extensions(X509 *certificate, X509 *issuer, const struct certificate_order *order)
 {
     X509V3_CTX context;
     X509V3_set_ctx(&context, issuer, certificate, NULL, NULL, 0);
-    if (host == NULL) {
+    if (order->client != NULL) {
+        extend(&context, certificate, NID_key_usage, "critical,digitalSignature");
+        extend(&context, certificate, NID_ext_key_usage, "clientAuth");
+    } else if (order->host == NULL) {
         extend(&context, certificate, NID_basic_constraints, "critical,CA:TRUE");
         extend(&context, certificate, NID_key_usage, "critical,keyCertSign,cRLSign");
         extend(&context, certificate, NID_subject_key_identifier, "hash");
     } else {
-        char *name = alternative_names(host);
+        char *name = alternative_names(order->host);
         extend(&context, certificate, NID_subject_alt_name, name);
         extend(&context, certificate, NID_key_usage, "critical,digitalSignature");
         extend(&context, certificate, NID_ext_key_usage, "serverAuth");
@@ -58,13 +61,16 @@ X509 *certificate_issue(const struct certificate_order *order)
     RAND_bytes((unsigned char *)&serial, sizeof(serial));
     X509_set_version(certificate, X509_VERSION_3);
     ASN1_INTEGER_set_uint64(X509_get_serialNumber(certificate), serial | 1);
-    X509_time_adj_ex(X509_getm_notBefore(certificate), order->validity.from, 0, NULL);
-    X509_time_adj_ex(X509_getm_notAfter(certificate), order->validity.to, 0, NULL);
-    X509_NAME_add_entry_by_txt(X509_get_subject_name(certificate), "CN", MBSTRING_ASC,
-                               (const unsigned char *)order->common_name, -1, -1, 0);
+    ASN1_TIME_set(X509_getm_notBefore(certificate), order->not_before);
+    ASN1_TIME_set(X509_getm_notAfter(certificate), order->not_after);
+    if (order->client != NULL)
+        X509_set_subject_name(certificate, order->client);
+    else
+        X509_NAME_add_entry_by_txt(X509_get_subject_name(certificate), "CN", MBSTRING_ASC,
+                                   (const unsigned char *)order->common_name, -1, -1, 0);
     X509_set_issuer_name(certificate, X509_get_subject_name(issuer));
     X509_set_pubkey(certificate, order->key);
-    add_extensions(certificate, issuer, order->host);
+    add_extensions(certificate, issuer, order);
     X509_sign(certificate, order->issuer != NULL ? order->issuer_key : order->key, EVP_sha256());
     return certificate;
 }
@@ -77,6 +83,22 @@ void certificate_print(struct buffer *out, X509 *certificate)
     long length = BIO_get_mem_data(text, &data);
     buffer_append(out, data, (size_t)length);
     BIO_free(text);
+}
+
+STACK_OF(X509) * certificates_parse(const char *text)
+{
+    STACK_OF(X509) *certificates = allocated(sk_X509_new_null());
+    BIO *source = allocated(BIO_new_mem_buf(text, -1));
+    for (X509 *next; (next = PEM_read_bio_X509(source, NULL, NULL, "")) != NULL;)
+        sk_X509_push(certificates, next);
+    BIO_free(source);
+    ERR_clear_error();
+    return certificates;
+}
+
+void certificates_free(STACK_OF(X509) * certificates)
+{
+    sk_X509_pop_free(certificates, X509_free);
 }
 
 /* Reads it as OpenSSL reads a CA file: one bad block spoils all. Returns NULL, or why not. */
