@@ -9,12 +9,12 @@ static void offer(json_t *schema, const char *definition, const char *what, cons
                   json_t *names)
 {
     json_t *target = json_object_get(json_object_get(schema, "definitions"), definition);
-    json_t *distinct = json_array(), *name;
+    json_t *distinct = json_array(), *seen = json_object(), *name;
     size_t index;
     json_array_foreach (names, index, name) {
         char *plain =
             xstrndup(json_string_value(name), store_unscoped_length(json_string_value(name)));
-        if (!value_has_text(distinct, plain))
+        if (value_count(seen, plain, 1) == 1)
             json_array_append_new(distinct, json_string(plain));
         free(plain);
     }
@@ -24,6 +24,7 @@ static void offer(json_t *schema, const char *definition, const char *what, cons
                                         json_sprintf("%s of the %s API.", what, api->name), "enum",
                                         distinct));
     json_decref(distinct);
+    json_decref(seen);
     json_decref(names);
 }
 

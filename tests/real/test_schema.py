@@ -12,7 +12,7 @@ import jsonschema
 import pytest
 import yaml
 from support.docs import blocks
-from support.raceway import ROOT, raceway
+from support.raceway import ROOT, raceway, upstream_options
 
 SCHEMA = json.loads(raceway("schema").stdout)
 VALIDATOR = jsonschema.Draft7Validator(SCHEMA)
@@ -208,10 +208,13 @@ def test_every_scenario_of_the_project_is_valid():
     files = [*(ROOT / "scenarios").rglob("*.yaml"), *(ROOT / "tests").rglob("scenario.yaml")]
     texts = {str(path.relative_to(ROOT)): path.read_text() for path in files}
     texts |= blocks("yaml")
+    with_upstream = json.loads(raceway("schema", "--upstream", "aws=moto").stdout)
+    validators = {False: VALIDATOR, True: jsonschema.Draft7Validator(with_upstream)}
     errors = {
         where: f"{error.json_path}: {error.message[:200]}"
         for where, text in texts.items()
-        if (error := jsonschema.exceptions.best_match(VALIDATOR.iter_errors(yaml.safe_load(text))))
+        for validator in [validators[bool(upstream_options(text))]]
+        if (error := jsonschema.exceptions.best_match(validator.iter_errors(yaml.safe_load(text))))
     }
     assert len(texts) > len(files) > 0
     assert errors == {}

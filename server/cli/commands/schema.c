@@ -1,12 +1,21 @@
 #include <stdio.h>
 
+#include "base/read.h"
 #include "cli/cli.h"
+#include "cli/run/upstreams.h"
 #include "cli/scenario_source.h"
 #include "scenario/editor_schema.h"
 
-static int schema(UNUSED const struct options *options)
+static int schema(const struct options *options)
 {
-    json_t *document = editor_schema(&unreachable_setup);
+    struct upstreams upstreams;
+    struct setup setup = unreachable_setup;
+    setup.apis = upstreams.apis;
+    json_t *document =
+        upstreams_read(&upstreams, options->upstreams) ? editor_schema(&setup) : NULL;
+    upstreams_close(&upstreams);
+    if (document == NULL)
+        return EXIT_OWN_ERROR;
     json_dumpf(document, stdout, JSON_INDENT(2));
     putchar('\n');
     json_decref(document);
@@ -15,8 +24,8 @@ static int schema(UNUSED const struct options *options)
 
 const struct command schema_command = {
     .name = "schema",
-    .usage = "",
+    .usage = "[OPTION...]",
     .summary = "Print the JSON Schema of scenario files, with which editors complete them.",
-    .options = (const char *const[]){NULL},
+    .options = WORDS("--upstream"),
     .run = schema,
 };

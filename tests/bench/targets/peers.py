@@ -15,7 +15,7 @@ from real.differential.apiserver import free_ports, real_apiserver
 from real.differential.client import ADMIN
 from support.real import package, program
 
-CONSTANT = "x" * 900
+CONSTANT = f"<a>{'x' * 893}</a>"
 PATIENCE_SECONDS = 180
 
 NGINX = """
@@ -25,7 +25,7 @@ http {
     access_log off; keepalive_requests 100000000;
     client_body_temp_path .; proxy_temp_path .; fastcgi_temp_path .;
     uwsgi_temp_path .; scgi_temp_path .;
-    server { listen 127.0.0.1:%d; return 200 '%s'; }
+    %s
 }
 """
 
@@ -53,8 +53,9 @@ def running(command, port):
         process.wait()
 
 
-def nginx_command(folder, port):
-    (folder / "nginx.conf").write_text(NGINX % (port, CONSTANT))
+def nginx_command(folder, port, servers=None):
+    constant = f"server {{ listen 127.0.0.1:{port}; return 200 '{CONSTANT}'; }}"
+    (folder / "nginx.conf").write_text(NGINX % (servers or constant))
     return ["nginx", "-e", "stderr", "-p", folder, "-c", "nginx.conf"]
 
 

@@ -6,7 +6,7 @@ import statistics
 from typing import NamedTuple
 
 from bench.common import progress
-from bench.targets import ours, peers, start, table, wrk
+from bench.targets import ours, peers, start, table, upstream, wrk
 
 
 class Effort(NamedTuple):
@@ -47,6 +47,11 @@ def measure(quick):
     effort = QUICK if quick else FULL
     figures = start.measure(effort.starts)
     figures |= rates(effort, peers.nginx(), peers.wiremock(), ours.raceway(effort.shrink))
-    for stage in (ours.pages(effort.shrink), peers.moto(), peers.apiserver()):
+    for stage in (
+        ours.pages(effort.shrink),
+        upstream.with_moto(),
+        upstream.before_a_constant(),
+        peers.apiserver(),
+    ):
         figures |= rates(effort, stage)
     return table.render(figures)

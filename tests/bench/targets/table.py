@@ -31,6 +31,8 @@ TARGETS = [
         for peer, figure, least in READ_PEERS
     ),
     Target("ELB create : moto", "ELB create", "moto create", 60),
+    Target("Read through `--upstream` : moto itself", "forwarded moto read", "moto read", 0.95),
+    Target("Forwarding a constant : nginx as a proxy", "forwarded constant", "nginx proxy", 0.5),
     Target("RBAC read : kube-apiserver", "RBAC read", "kube-apiserver read", 25),
     Target("RBAC create : kube-apiserver", "RBAC create", "kube-apiserver create", 20),
     Target("RBAC patch : kube-apiserver", "RBAC patch", "kube-apiserver patch"),

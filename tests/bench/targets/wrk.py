@@ -41,13 +41,14 @@ class Load(NamedTuple):
 
 
 @contextlib.contextmanager
-def on_server_core():
+def on_server_core(core=SERVER_CORE):
     """Whatever is started inside stays on that core."""
-    os.sched_setaffinity(0, {SERVER_CORE})
+    before = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, {core})
     try:
         yield
     finally:
-        os.sched_setaffinity(0, CORES)
+        os.sched_setaffinity(0, before)
 
 
 def rate(load, seconds):

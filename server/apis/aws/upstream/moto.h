@@ -7,6 +7,6 @@ enum { MOTO_RESET_STEPS = 2 };
 
 extern const struct upstream_program moto_program;
 
-/* Where to post, for each step, so that moto starts empty and draws the same ids as last time. The
+/* Where to post, for each step, so that moto starts empty and draws its ids from the seed. The
  * caller frees it. */
 char *moto_reset_target(size_t step, uint64_t seed);
