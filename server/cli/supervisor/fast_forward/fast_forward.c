@@ -101,13 +101,13 @@ static void observe(struct fast_forward *self)
         if (idle_us >= 0)
             observation.deadline_us = MIN(observation.deadline_us, observation.now_us + idle_us);
     }
-    struct decision decision = pacer_decide(&self->pacer, &observation);
-    self->observe_us = observation.now_us + decision.jump_us + decision.pause_us;
-    if (decision.jump_us == 0)
+    struct pace pace = pacer_decide(&self->pacer, &observation);
+    self->observe_us = observation.now_us + pace.jump_us + pace.pause_us;
+    if (pace.jump_us == 0)
         return;
-    tracer_skip(&self->tracer, decision.jump_us);
-    self->client->skipped_us += decision.jump_us;
-    server_skip(self->server, decision.jump_us);
+    tracer_skip(&self->tracer, pace.jump_us);
+    self->client->skipped_us += pace.jump_us;
+    server_skip(self->server, pace.jump_us);
 }
 
 static void wake_and_wait(struct fast_forward *self)

@@ -15,13 +15,13 @@ struct pacer pacer_make(int64_t now_us)
     return (struct pacer){.observed_us = now_us, .busy_since_us = now_us};
 }
 
-static struct decision pause_for_work(const struct pacer *pacer, int64_t now_us)
+static struct pace pause_for_work(const struct pacer *pacer, int64_t now_us)
 {
     int64_t pause_us = (now_us - pacer->busy_since_us) / PAUSE_DIVISOR;
-    return (struct decision){0, MIN(MAX(pause_us, MIN_PAUSE_US), MAX_PAUSE_US)};
+    return (struct pace){0, MIN(MAX(pause_us, MIN_PAUSE_US), MAX_PAUSE_US)};
 }
 
-struct decision pacer_decide(struct pacer *pacer, const struct observation *observation)
+struct pace pacer_decide(struct pacer *pacer, const struct observation *observation)
 {
     int64_t now_us = observation->now_us;
     bool was_idle = pacer->confirming, progressed = observation->progress != pacer->progress;
@@ -31,7 +31,7 @@ struct decision pacer_decide(struct pacer *pacer, const struct observation *obse
     pacer->progress = observation->progress;
     pacer->confirming = !was_idle && observation->activity == ACTIVITY_IDLE;
     if (pacer->confirming)
-        return (struct decision){0, 0};
+        return (struct pace){0, 0};
 
     if (observation->activity != ACTIVITY_IDLE || progressed || observation->deadline_us <= now_us)
         return pause_for_work(pacer, now_us);
@@ -40,5 +40,5 @@ struct decision pacer_decide(struct pacer *pacer, const struct observation *obse
         return pause_for_work(pacer, now_us);
     pacer->skipped_us += jump_us;
     pacer->observed_us = pacer->busy_since_us = observation->deadline_us;
-    return (struct decision){jump_us, MIN_PAUSE_US};
+    return (struct pace){jump_us, MIN_PAUSE_US};
 }

@@ -1,5 +1,5 @@
 /* Decides when the clock jumps, and how far. It does no I/O: the caller observes the processes, and
- * acts on the decision. Times are microseconds on the client's monotonic clock. */
+ * acts on the pace. Times are microseconds on the client's monotonic clock. */
 #pragma once
 
 #include <stdbool.h>
@@ -24,7 +24,7 @@ struct observation {
     int64_t deadline_us; /* the earliest, or DEADLINE_NEVER */
 };
 
-struct decision {
+struct pace {
     int64_t jump_us;  /* 0 for no jump */
     int64_t pause_us; /* until the next observation */
 };
@@ -43,4 +43,4 @@ struct pacer pacer_make(int64_t now_us);
 
 /* Threads are observed one by one, and one may wake another meanwhile. So a jump takes two idle
  * observations with no progress between them, which prove that all were idle at the same time. */
-struct decision pacer_decide(struct pacer *pacer, const struct observation *observation);
+struct pace pacer_decide(struct pacer *pacer, const struct observation *observation);
