@@ -1,6 +1,11 @@
 #include "cli/supervisor/fast_forward/activity.h"
 
 #include "base/alloc.h"
+#include "cli/supervisor/fast_forward/tracer.h"
+
+/* Asking the kernel about every connection costs more than the rest of a jump. So short jumps go
+ * without it, and data that TCP holds back anyway may arrive this much later. */
+enum { TRANSIT_SLACK_US = 100000 };
 
 static enum activity blame(const struct traced_thread *thread, const char *verb, const char *object,
                            char **reason)
@@ -16,8 +21,10 @@ static enum activity observe_thread(struct traced_thread *thread, char **reason)
 {
     enum thread_state state = tracee_peek_call(thread, &thread->blocked_in);
     thread->watched = WATCHES_NOTHING;
-    if (state == THREAD_DEAD)
+    if (state == THREAD_DEAD) {
+        thread->wait.type = NULL;
         return ACTIVITY_IDLE;
+    }
     if (state == THREAD_RUNNING)
         return ACTIVITY_WORKING;
     if (thread->stopped)
@@ -39,16 +46,23 @@ enum activity activity_observe(struct tracer *tracer, struct descriptors *descri
         list_remove(&tracer->threads, &thread->link);
         list_append(&tracer->threads, &thread->link);
     }
+    descriptors->checks_transit =
+        tracer_jump_limit_us(tracer) - tracer->inspected_us > TRANSIT_SLACK_US;
     LIST_EACH (struct traced_thread, thread, &tracer->threads) {
         if (thread->process->cpu_ns == thread->process->inspected_cpu_ns)
             continue;
+        if (tracee_is_busy_in_kernel(thread))
+            return ACTIVITY_WORKING;
         enum activity activity = descriptors_inspect(descriptors, thread);
         if (activity == ACTIVITY_OUTSIDE)
             return blame(thread, "waited for", descriptors->awaited, reason);
         if (activity == ACTIVITY_WORKING)
             return activity;
     }
-    LIST_EACH (struct traced_process, process, &tracer->processes)
-        process->inspected_cpu_ns = process->cpu_ns;
+    if (descriptors->checks_transit) {
+        tracer->inspected_us = tracer_now_us(tracer);
+        LIST_EACH (struct traced_process, process, &tracer->processes)
+            process->inspected_cpu_ns = process->cpu_ns;
+    }
     return ACTIVITY_IDLE;
 }

@@ -141,7 +141,8 @@ static void judge(struct inspection *inspection, struct known_descriptor *known)
     if (known->outside != NULL) {
         inspection->activity = ACTIVITY_OUTSIDE;
         inspection->descriptors->awaited = known->outside;
-    } else if (known->tcp.inode != 0 && is_in_transit(inspection->descriptors->diag, &known->tcp)) {
+    } else if (known->tcp.inode != 0 && inspection->descriptors->checks_transit &&
+               is_in_transit(inspection->descriptors->diag, &known->tcp)) {
         inspection->activity = ACTIVITY_WORKING;
     }
 }

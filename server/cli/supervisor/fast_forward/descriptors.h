@@ -8,7 +8,8 @@
 struct descriptors {
     const struct tracer *tracer;
     int diag;
-    struct map known; /* pipes and sockets, by inode */
+    struct map known;    /* pipes and sockets, by inode */
+    bool checks_transit; /* whether data that is on its way through TCP counts as work */
     /* After ACTIVITY_OUTSIDE: what the thread waits for, as in "waited for the terminal". */
     const char *awaited;
 };
@@ -16,6 +17,6 @@ struct descriptors {
 void descriptors_open(struct descriptors *descriptors, const struct tracer *tracer);
 void descriptors_close(struct descriptors *descriptors);
 
-/* Judges all that a blocked thread waits for. Data that is on its way counts as work. */
+/* Judges all that a blocked thread waits for. */
 enum activity descriptors_inspect(struct descriptors *descriptors,
                                   const struct traced_thread *thread);

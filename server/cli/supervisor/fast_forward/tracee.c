@@ -16,6 +16,9 @@
 /* The processor's rules let a function use this much below the stack pointer. */
 enum { RED_ZONE = 128 };
 
+/* Among the flags in /proc/ID/stat. */
+enum { PF_EXITING = 4 };
+
 int64_t tracer_clock_us(const struct tracer *tracer, clockid_t clock)
 {
     struct timespec now = {0};
@@ -127,6 +130,18 @@ enum thread_state tracee_peek_call(const struct traced_thread *thread, struct sy
     for (size_t i = 0; i < COUNT(call->args); i++)
         call->args[i] = strtoull(rest, &rest, 16);
     return call->number == -1 && call->args[0] == 0 ? THREAD_DEAD : THREAD_BLOCKED;
+}
+
+bool tracee_is_busy_in_kernel(const struct traced_thread *thread)
+{
+    char text[128] = "", state;
+    unsigned flags;
+    const char *end_of_name =
+        pread(thread->stat_file, text, sizeof(text) - 1, 0) > 0 ? strrchr(text, ')') : NULL;
+    if (end_of_name == NULL ||
+        sscanf(end_of_name, ") %c %*d %*d %*d %*d %*d %u", &state, &flags) != 2)
+        return true;
+    return state != 'Z' && (state != 'S' || (flags & PF_EXITING) != 0);
 }
 
 bool tracee_read(const struct traced_process *process, uint64_t address, void *data, size_t size)

@@ -49,8 +49,8 @@ struct traced_thread {
     struct link link;
     pid_t id;
     struct traced_process *process;
-    int syscall_file; /* /proc/ID/syscall */
-    bool stopped;     /* by job control */
+    int syscall_file, stat_file; /* in /proc */
+    bool stopped;                /* by job control */
     struct timed_wait wait;
     struct system_call blocked_in; /* at the last observation */
     enum watched_set watched;      /* by that call */
@@ -76,6 +76,7 @@ struct tracer {
     struct list timers;         /* see timers.h */
     struct map socket_timeouts; /* see waits.h */
     int64_t skipped_us;
+    int64_t inspected_us; /* when no connection had data on its way */
     char *obstacle; /* the first thing that the command did which cannot work under a tracer */
 };
 
@@ -116,6 +117,10 @@ uint64_t tracee_spare_stack(const struct traced_thread *thread, size_t size);
 /* For any thread: the call in which it is blocked. */
 enum thread_state { THREAD_RUNNING, THREAD_BLOCKED, THREAD_DEAD, THREAD_HIDDEN };
 enum thread_state tracee_peek_call(const struct traced_thread *thread, struct system_call *call);
+
+/* Whether the kernel works for a blocked thread, as when it pages memory in or takes down a killed
+ * process. Such a thread still shows the call that it last made. */
+bool tracee_is_busy_in_kernel(const struct traced_thread *thread);
 
 bool tracee_read(const struct traced_process *process, uint64_t address, void *data, size_t size);
 bool tracee_write(const struct traced_process *process, uint64_t address, const void *data,

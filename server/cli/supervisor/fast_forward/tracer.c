@@ -54,8 +54,10 @@ static struct traced_process *add_process(struct tracer *tracer, pid_t pid)
 static struct traced_thread *add_thread(struct traced_process *process, pid_t pid)
 {
     struct traced_thread *thread = NEW(struct traced_thread);
-    *thread = (struct traced_thread){
-        .id = pid, .process = process, .syscall_file = open_proc_file(pid, "syscall", O_RDONLY)};
+    *thread = (struct traced_thread){.id = pid,
+                                     .process = process,
+                                     .syscall_file = open_proc_file(pid, "syscall", O_RDONLY),
+                                     .stat_file = open_proc_file(pid, "stat", O_RDONLY)};
     process->threads++;
     list_append(&process->tracer->threads, &thread->link);
     return thread;
@@ -78,6 +80,7 @@ static void remove_thread(struct tracer *tracer, struct traced_thread *thread)
     struct traced_process *process = thread->process;
     list_remove(&tracer->threads, &thread->link);
     close(thread->syscall_file);
+    close(thread->stat_file);
     free(thread);
     if (--process->threads > 0)
         return;
