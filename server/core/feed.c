@@ -5,11 +5,37 @@
 #include "base/text.h"
 #include "core/store_private.h"
 
+static struct change *first_undelivered(const struct feed *feed)
+{
+    if (feed->waiting_at != NULL)
+        return feed->waiting_at;
+    struct change *first = NULL;
+    for (struct link *link = feed->collection->history.last; link != NULL; link = link->previous) {
+        struct change *change = LIST_ITEM(link, struct change);
+        if (change->revision <= feed->revision)
+            break;
+        first = change;
+    }
+    return first;
+}
+
+static bool backlog_fits(const struct feed *feed)
+{
+    for (const struct change *change = first_undelivered(feed); change != NULL;
+         change = LIST_ITEM(change->link.next, struct change))
+        if (text_after(change->entry->name, feed->prefix) != NULL &&
+            !scan_budget_spend(feed->budget, change->after ? change->after : change->before))
+            return false;
+    return true;
+}
+
 void feed_open(struct feed *feed, struct collection *collection)
 {
     assert(feed->collection == NULL && feed->revision >= collection->forgotten);
     feed->collection = collection;
     feed->waiting_at = NULL;
+    if (feed->budget != NULL && !backlog_fits(feed))
+        feed->revision = collection->revision;
     list_append(&collection->feeds, &feed->link);
     collection_touch(collection);
 }
@@ -43,20 +69,6 @@ static bool is_hidden(const struct feed *feed, const struct change *change)
             return true;
     }
     return false;
-}
-
-static struct change *first_undelivered(const struct feed *feed)
-{
-    if (feed->waiting_at != NULL)
-        return feed->waiting_at;
-    struct change *first = NULL;
-    for (struct link *link = feed->collection->history.last; link != NULL; link = link->previous) {
-        struct change *change = LIST_ITEM(link, struct change);
-        if (change->revision <= feed->revision)
-            break;
-        first = change;
-    }
-    return first;
 }
 
 static void catch_up(struct feed *feed)

@@ -2,7 +2,7 @@
  * hidden from it, it waits, and everything later waits behind it. */
 #pragma once
 
-#include "core/store.h"
+#include "core/view.h"
 
 struct feed_event {
     const char *name;
@@ -10,7 +10,7 @@ struct feed_event {
     uint64_t revision;
 };
 
-/* Embedded in its owner, who sets the first five fields. */
+/* Embedded in its owner, who sets the fields above the gap. */
 struct feed {
     /* Runs inside store_publish. It must not write to the store, nor open or close a feed. */
     void (*deliver)(struct feed *feed, const struct feed_event *event);
@@ -18,6 +18,8 @@ struct feed {
     bool cached;        /* as in struct view */
     uint64_t revision;  /* everything up to this has been passed; not below `forgotten` */
     const char *caller; /* who watches, or NULL; borrowed */
+    /* Optional. If the changes to catch up on exceed it, feed_open skips them. */
+    struct scan_budget *budget;
 
     struct link link;
     struct collection *collection;

@@ -55,6 +55,9 @@ bool hidden_change_applies(const struct hidden_change *hidden_change, const stru
 struct stale_read hidden_change_describe(const struct hidden_change *hidden_change,
                                          const struct record *seen);
 
+/* Counts a record that goes into an answer; false once there is no room. */
+bool scan_budget_spend(struct scan_budget *budget, const struct record *record);
+
 /* Has the next store_publish visit the collection. */
 void collection_touch(struct collection *collection);
 

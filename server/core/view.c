@@ -97,7 +97,7 @@ struct scan view_scan_after(struct view *view, const struct collection *collecti
 }
 
 /* Asks for a quarter more than is used so far, so that a long scan asks only a few times. */
-static bool spend(struct scan_budget *budget, const struct record *record)
+bool scan_budget_spend(struct scan_budget *budget, const struct record *record)
 {
     budget->used += record_size(record);
     if (budget->used > budget->granted && !budget->exceeded) {
@@ -116,7 +116,7 @@ bool scan_next(struct scan *scan)
         scan->upcoming = scan->upcoming->next[0];
         if (scan->record != NULL)
             return scan->view == NULL || scan->view->budget == NULL ||
-                   spend(scan->view->budget, scan->record);
+                   scan_budget_spend(scan->view->budget, scan->record);
     }
     return false;
 }

@@ -6,6 +6,10 @@
 #   tool     a real client that only plays a stand-in
 #   shows    more text that the run must print
 
+ec2-new-route-absent:
+  - {client: terraform-provider-aws 3.28.0, fails: terraform apply -auto-approve, shows: aws_route.out}
+  - {client: terraform-provider-aws 4.50.0, passes: terraform apply -auto-approve}
+
 elb-certificate-list-lag:
   - {fails: python3 play.py, shows: removing it from the state}
   - client: terraform-provider-aws 3.37.0
@@ -77,6 +81,10 @@ iam-new-role-absent:
 s3-new-object-absent:
   - {client: terraform-provider-aws 3.31.0, fails: terraform apply -auto-approve}
   - {client: terraform-provider-aws 3.35.0, passes: terraform apply -auto-approve}
+
+k8s-crd-not-established:
+  - {client: kubernetes-helm 4.2.0, fails: helm install web ./chart}
+  - {client: kubernetes-helm 3.19.0, passes: helm install web ./chart}
 
 k8s-emptied-role:
   - client: kubernetes-client 1.34.3

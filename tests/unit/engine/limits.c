@@ -106,6 +106,7 @@ TEST(an_answer_that_does_not_fit_in_memory_is_refused)
     memory_gauge = has_one_megabyte;
     K8S_STEPS(harness, {"GET " K8S_MAPS, NULL, 503, "{kind: Status, reason: ServiceUnavailable}"},
               {"GET " K8S_MAPS "?watch=1", NULL, 503, "{kind: Status}"},
+              {"GET " K8S_MAPS "?watch=1&resourceVersion=1", NULL, 503, "{kind: Status}"},
               {"GET " K8S_MAPS "/m1", NULL, 200}, {"GET " K8S_CORE "/secrets", NULL, 200},
               {"GET /_raceway/state", NULL, 503}, {"GET /_raceway/journal", NULL, 503},
               {"GET /_raceway/timeline", NULL, 503},

@@ -83,3 +83,43 @@ TEST(a_name_is_suggested_only_if_it_is_close)
         CHECK_CONTAINS(problem_with(test_text("match: %s", cases[i][0])),
                        test_text("did you mean \"%s\"?", cases[i][1]));
 }
+
+TEST(any_glob_that_matches_a_real_name_is_accepted)
+{
+    static const char *const calls[][2] = {
+        {"k8s.secrets.get", "default/a"},
+        {"k8s.clusterroles.patch", "system:view"},
+        {"osb.bind", "db/b1"},
+        {"elbv2.CreateRule", "web/80/7"},
+        {"k8s.discovery", "/apis/apps/v1"},
+    };
+    struct harness *harness = harness_start("");
+    for (uint64_t seed = 1, round = 0; round < 60; round++) {
+        const char *const *call = calls[test_random(&seed, COUNT(calls))];
+        struct buffer glob = {0};
+        for (const char *rest = call[1]; *rest != '\0';) {
+            uint64_t choice = test_random(&seed, 6);
+            buffer_append(&glob, choice == 0 ? "*" : choice == 1 ? "?" : rest, 1);
+            rest += choice == 0 ? test_random(&seed, strlen(rest) + 1) : 1;
+        }
+        const char *rule = test_text("{match: %s, object: '%s', cut: after}", call[0], glob.data);
+        test_context("%s", rule);
+        CHECK_INT(harness_send(harness, "POST", "/_raceway/faults", NULL, rule)->status, 201);
+        buffer_free(&glob);
+    }
+}
+
+TEST(what_only_an_upstream_knows_cannot_be_expected)
+{
+    static const char *const cases[] = {"leftover: '*'", "leftover: elbv2.*", "state: iam.roles",
+                                        "leftover: k8s.*"};
+    for (size_t i = 0; i < COUNT(cases); i++) {
+        const char *problem = harness_try(test_text("expect: [{%s}]", cases[i]),
+                                          harness_apis_with("aws=moto"), (struct overrides){0})
+                                  ->problem;
+        if (strstr(cases[i], "k8s") != NULL)
+            CHECK(problem == NULL);
+        else
+            CHECK_CONTAINS(problem, "cannot work with --upstream aws");
+    }
+}

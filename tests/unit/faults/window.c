@@ -68,3 +68,27 @@ TEST(a_write_that_waits_for_ever_has_no_effect_at_the_end)
         CHECK_FITS(harness_verdict(harness), test_text("{leftovers: %s}", cases[i][1]));
     }
 }
+
+TEST(with_past_a_call_waits_exactly_as_long_as_its_event_has_not_happened)
+{
+    for (uint64_t seed = 1, round = 0; round < 40; round++) {
+        struct harness *harness =
+            toy_start("faults: [{match: toy.get, times: always, hold: {until: "
+                      "{match: toy.create, object: same, at: after, past: true}}}]");
+        bool created[4] = {false};
+        struct answer *reads[12];
+        size_t names[COUNT(reads)], count = 0;
+        while (count < COUNT(reads)) {
+            size_t name = test_random(&seed, COUNT(created));
+            if (test_random(&seed, 4) == 0) {
+                toy_send(harness, test_text("POST /%zu", name));
+                created[name] = true;
+            } else {
+                names[count] = name;
+                reads[count++] = toy_send(harness, test_text("GET /%zu", name));
+            }
+            for (size_t i = 0; i < count; i++)
+                CHECK_INT(reads[i]->status, created[names[i]] ? 200 : 0);
+        }
+    }
+}

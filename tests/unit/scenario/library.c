@@ -1,4 +1,4 @@
-/* The table in docs/reference/library.md is made from the built-in scenarios. */
+/* The table and the details in docs/reference/library.md are made from the built-in scenarios. */
 #include "base/read.h"
 #include "base/text.h"
 #include "cli/files.h"
@@ -8,9 +8,8 @@
 #include "support/test.h"
 
 #define PAGE "reference/library.md"
-#define TABLE_HEAD                                                                                 \
-    "| Scenario | Symptom | Client | Affected | Fixed | Command | Tested with |\n"                 \
-    "|---|---|---|---|---|---|---|\n"
+#define TABLE_HEAD "| Scenario | What happens |\n|---|---|\n"
+#define DETAILS_HEAD "\n## Details of each race\n"
 
 enum {
     /* With its name, a line of `raceway scenarios` then fits a wide terminal. */
@@ -36,21 +35,41 @@ static const char *text_of(const struct node *mapping, const char *key)
     return node != NULL ? node->text : "";
 }
 
-static void add_row(struct buffer *table, const char *name, const struct node *root)
+static void add_row(struct buffer *page, const char *name, const struct node *root)
 {
+    buffer_printf(page, "| [`%s`](#%s) | %s |\n", name, name, text_of(root, "description"));
+}
+
+static void add_details(struct buffer *page, const char *name, const struct node *root)
+{
+    static const struct {
+        const char *key, *label, *quote;
+    } facts[] = {
+        {"symptom", "Symptom", "`"},
+        {"affected", "Affected", ""},
+        {"fixed", "Fixed", ""},
+        {"command", "Command", "`"},
+        {"tested", "Tested with the real client", ""},
+        {"stand_in", "Tested with a stand-in", ""},
+    };
     const struct node *bug = node_get(root, "bug");
     const char *source = text_of(root, "source"), *client = text_of(bug, "client");
-    const char *tested = text_of(bug, "tested"), *stand_in = text_of(bug, "stand_in");
-    buffer_printf(table, "| [`%s`](../../scenarios/%s.yaml)<br>%s | `%s` | ", name, name,
-                  text_of(root, "description"), text_of(bug, "symptom"));
-    buffer_add(table, *source != '\0' ? test_text("[%s](%s)", client, source) : client);
-    buffer_printf(table, " | %s | %s | `%s` | ", text_of(bug, "affected"), text_of(bug, "fixed"),
-                  text_of(bug, "command"));
-    if (*tested != '\0')
-        buffer_printf(table, "**Real:** %s%s", tested, *stand_in != '\0' ? "<br>" : "");
-    if (*stand_in != '\0')
-        buffer_printf(table, "**Stand-in:** %s", stand_in);
-    buffer_add(table, " |\n");
+    buffer_printf(page, "\n### [`%s`](../../scenarios/%s.yaml)\n\n- **Client:** %s\n", name, name,
+                  *source != '\0' ? test_text("[%s](%s)", client, source) : client);
+    for (size_t i = 0; i < COUNT(facts); i++)
+        if (*text_of(bug, facts[i].key) != '\0')
+            buffer_printf(page, "- **%s:** %s%s%s\n", facts[i].label, facts[i].quote,
+                          text_of(bug, facts[i].key), facts[i].quote);
+}
+
+static void add_for_each_race(struct buffer *page,
+                              void (*add)(struct buffer *, const char *, const struct node *))
+{
+    for (const struct builtin_scenario *builtin = builtin_scenarios; builtin->name; builtin++) {
+        const struct node *root = parse(builtin);
+        if (node_get(root, "bug") != NULL)
+            add(page, builtin->name, root);
+    }
 }
 
 TEST(each_scenario_says_what_the_list_and_the_table_need)
@@ -81,15 +100,14 @@ TEST(the_table_in_the_docs_is_current)
     CHECK(file_read(DOCS_DIR "/" PAGE, LARGEST_PAGE, &page));
     const char *start = strstr(buffer_text(&page), TABLE_HEAD);
     const char *end = start != NULL ? strstr(start, "\n\n") : NULL;
-    CHECK(end != NULL);
-    if (end != NULL) {
+    const char *details = end != NULL ? strstr(end, DETAILS_HEAD) : NULL;
+    const char *first_race = details != NULL ? strstr(details, "\n### ") : NULL;
+    CHECK(first_race != NULL);
+    if (first_race != NULL) {
         buffer_append(&wanted, page.data, (size_t)(start - page.data) + strlen(TABLE_HEAD));
-        for (const struct builtin_scenario *builtin = builtin_scenarios; builtin->name; builtin++) {
-            const struct node *root = parse(builtin);
-            if (node_get(root, "bug") != NULL)
-                add_row(&wanted, builtin->name, root);
-        }
-        buffer_add(&wanted, end + 1);
+        add_for_each_race(&wanted, add_row);
+        buffer_append(&wanted, end + 1, (size_t)(first_race - end - 1));
+        add_for_each_race(&wanted, add_details);
         docs_check_page(PAGE, wanted.data);
     }
     buffer_free(&page);

@@ -204,6 +204,7 @@ static void begin_stream(struct watch *watch, uint64_t revision)
     watch->feed = (struct feed){deliver, watch->filter.prefix, true,
                                 revision > collection->forgotten ? revision : collection->forgotten,
                                 call->caller};
+    watch->feed.budget = call->view.budget;
     feed_open(&watch->feed, collection);
     start_timers(watch);
 }
