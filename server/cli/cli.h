@@ -36,7 +36,7 @@ struct command {
 };
 
 extern const struct command run_command, serve_command, explore_command, scenarios_command,
-    envtest_command, check_command, schema_command;
+    envtest_command, check_command, schema_command, guard_command;
 
 /* Prints "raceway: MESSAGE" to standard error, safe for a terminal. Returns EXIT_OWN_ERROR. */
 int complain(const char *format, ...) PRINTF_LIKE(1, 2);

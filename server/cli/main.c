@@ -79,6 +79,8 @@ int main(int count, char **arguments)
         return envtest_run_etcd(arguments + 2);
     if (text_is(name, ENVTEST_APISERVER_WORD))
         return envtest_run_apiserver(arguments + 2);
+    if (text_is(name, guard_command.name))
+        return run(&guard_command, arguments + 2);
     if (text_is(name, "--complete"))
         return complete_print(commands, COUNT(commands), arguments + 2);
     for (size_t i = 0; i < COUNT(commands); i++)

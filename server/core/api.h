@@ -83,7 +83,8 @@ struct api {
     const struct manifest_format *manifests;
 
     /* Sets, as strings, the variables that point a client here, and the contents of the files it
-     * needs in the endpoint's folder, by file name. */
+     * needs in the endpoint's folder, by file name. A variable that is set to null is left as the
+     * user has it. */
     void (*describe)(void *state, json_t *variables, json_t *files);
 
     /* Optional. Replaces some of those variables, so that a process calls as CALLER_CONTROLLER. */

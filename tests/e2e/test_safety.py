@@ -4,7 +4,9 @@ import os
 import subprocess
 
 import pytest
-from support.raceway import raceway
+from support.files import lay_out, snapshot
+from support.raceway import RACEWAY, raceway
+from support.tfstate import REAL
 
 INHERITED = [
     "AWS_PROFILE", "AWS_DEFAULT_PROFILE", "AWS_ACCESS_KEY_ID", "AWS_SECRET_ACCESS_KEY",
@@ -48,3 +50,41 @@ def test_the_env_file_seals_a_shell_and_its_paths_stay_text(serve, tmp_path, she
     )
     assert check_sealed(listing)["RACEWAY_DIR"] == str(server.dir)
     assert not (tmp_path / "made").exists()
+
+
+def test_the_wrapper_runs_the_next_terraform_on_the_path(serve, tmp_path):
+    folder = tmp_path / "it's [a] $(folder)"
+    folder.mkdir()
+    first, second = serve(folder=folder), serve()
+    lay_out(tmp_path, {"bin/terraform": '#!/bin/sh\n"$@"', "live": REAL})
+    (tmp_path / "bin/terraform").chmod(0o755)
+    script = f"""
+        . "$0"; . "$1"; . "$0"
+        ! command -v tofu
+        terraform printf '<%s>' "a b" "$TF_WORKSPACE"
+        terraform sh -c 'exit 7' || printf $?
+        terraform rm live || printf $?
+        terraform curl -fso /dev/null "$RACEWAY_URL/version"
+        {RACEWAY} run -- terraform sh -c 'curl -fso /dev/null "$RACEWAY_URL/version"'
+    """
+    result = subprocess.run(
+        ["sh", "-euc", script, first.dir / "env", second.dir / "env"],
+        env={"PATH": f"{tmp_path}/bin:/usr/bin:/bin"},
+        cwd=tmp_path,
+        capture_output=True,
+        text=True,
+    )
+    assert (result.returncode, result.stdout) == (0, "<a b><raceway>7125"), result.stderr
+
+
+@pytest.mark.parametrize("name", ["kubeconfig", "ca.pem", "aws-credentials"])
+def test_a_file_of_the_user_is_kept_in_a_folder_that_raceway_has_used(serve, tmp_path, name):
+    folder = serve(folder=tmp_path).dir
+    with (folder / name).open("a") as file:
+        file.write("\n" * (name != "aws-credentials"))
+    serve(folder=tmp_path)
+    (folder / name).write_text("mine")
+    before = snapshot(folder)
+    result = raceway("serve", "--port", 0, "--dir", folder, timeout=30)
+    assert f"{name} was not written by Raceway" in result.stderr
+    assert (result.returncode, snapshot(folder)) == (125, before)

@@ -17,6 +17,7 @@ from support.raceway import raceway
 from support.real import terraform_init
 
 VERSION = "6.46.0"
+STATE = "terraform.tfstate.d/raceway/terraform.tfstate"
 AT_ONCE = "-parallelism=50"
 MODULES = {path.stem for path in FIXTURES.glob("*.tf")} - {"twin", "vars"}
 
@@ -78,7 +79,7 @@ def apply(folder, server):
 
 def forget_and_ask_to_import(folder):
     """Returns the addresses that it has taken out of the state."""
-    state = json.loads((folder / "terraform.tfstate").read_text())
+    state = json.loads((folder / STATE).read_text())
     imports, kept = [], []
     for resource in state["resources"]:
         form = RESOURCES.get(resource["type"], "{id}")
@@ -90,7 +91,7 @@ def forget_and_ask_to_import(folder):
             index = f"[{json.dumps(each['index_key'])}]" if "index_key" in each else ""
             identity = form.format(**each["attributes"]).removesuffix(",None")
             imports.append({"to": name + index, "id": f"{identity}@{each['attributes']['region']}"})
-    (folder / "terraform.tfstate").write_text(json.dumps({**state, "resources": kept}))
+    (folder / STATE).write_text(json.dumps({**state, "resources": kept}))
     (folder / "imports.tf.json").write_text(json.dumps({"import": imports}))
     return {each["to"] for each in imports}
 
@@ -116,10 +117,10 @@ def changed_paths(resource):
 
 
 def check_that_run_knows_its_own_state(folder):
-    state = (folder / "terraform.tfstate").read_text()
-    assert raceway("run", "--", "true", cwd=folder).returncode == 0
-    (folder.parent / "terraform.tfstate").write_text(state.replace("0" * 12, "123456789012"))
-    assert raceway("run", "--", "true", cwd=folder.parent).returncode == 125
+    state, copy = (folder / STATE).read_text(), folder.parent / "copy"
+    for text, status in [(state, 0), (state.replace("0" * 12, "123456789012"), 125)]:
+        copy.write_text(text)
+        assert raceway("run", "--", "rm", copy).returncode == status
 
 
 def test_the_fixtures_and_every_resource_live_a_whole_life(tmp_path, serve):

@@ -190,3 +190,23 @@ def test_an_allowed_host_may_not_be_the_backend_of_a_module_however_deep(user, o
     assert not was_reached(outside)
     assert "would use a real workspace" in result.stderr
     assert result.returncode == 125
+
+
+def test_of_unix_sockets_only_a_database_that_the_command_did_not_start_is_refused(user):
+    (user.folder / "unix.py").write_text("""
+from socket import *
+own = socket(AF_UNIX)
+own.bind(".s.PGSQL.1")
+own.listen()
+print(*(socket(AF_UNIX).connect_ex(name) for name in [".s.PGSQL.1", "agent", ".s.PGSQL.2"]))
+""")
+    script = "python3 -S unix.py; rm .s.PGSQL.1"
+    with contextlib.ExitStack() as stack:
+        for name in ["agent", ".s.PGSQL.2"]:
+            server = stack.enter_context(socket.socket(socket.AF_UNIX))
+            server.bind(str(user.folder / name))
+            server.listen()
+        result = user.guarded(script)
+        assert result.stdout == "0 0 13\n"
+        assert "--allow-host 127.0.0.1:2" in result.stderr
+        assert user.guarded(script, "--allow-host", "127.0.0.1:2").stdout == "0 0 0\n"

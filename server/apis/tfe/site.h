@@ -20,6 +20,7 @@ struct tfe_site {
     json_t *workspace_names;         /* by key */
     json_t *counts;                  /* by kind and workspace, of what has been made there */
     const char *bundles[TFE_STAGES]; /* that each stage's agent trusts; the world's */
+    bool has_settings;               /* so the scenario is about this API */
 };
 
 /* What a route's first wildcard, or its body, names. */

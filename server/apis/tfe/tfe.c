@@ -25,6 +25,7 @@ static void *start(struct world *world, const struct node *settings, struct prob
 {
     struct tfe_site *site = NEW(struct tfe_site);
     site->world = world;
+    site->has_settings = settings != NULL;
     site->organizations = store_collection(&world->store, "tfe.organizations");
     site->workspaces = store_collection(&world->store, "tfe.workspaces");
     site->configurations = store_collection(&world->store, "tfe.configurations");
@@ -76,7 +77,7 @@ static char *compose(UNUSED void *state, const char *operation, UNUSED json_t *w
 }
 
 /* Variables, not a CLI configuration file, so that the user's own and its mirrors stay in force. */
-static void describe(UNUSED void *state, json_t *variables, UNUSED json_t *files)
+static void describe(void *state, json_t *variables, UNUSED json_t *files)
 {
     static const char *const settings[][2] = {
         {"TF_CLOUD_HOSTNAME", TFE_HOST},
@@ -87,6 +88,9 @@ static void describe(UNUSED void *state, json_t *variables, UNUSED json_t *files
     };
     for (size_t i = 0; i < COUNT(settings); i++)
         json_object_set_new(variables, settings[i][0], json_string(settings[i][1]));
+    /* A `cloud` block names its workspace, and Terraform refuses any other beside it. */
+    if (((const struct tfe_site *)state)->has_settings)
+        json_object_set_new(variables, "TF_WORKSPACE", json_null());
 }
 
 static bool serves_host(const char *host)

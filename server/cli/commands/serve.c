@@ -69,8 +69,8 @@ const struct command serve_command = {
     .usage = "[--scenario SCENARIO] [OPTION...]",
     .summary = "Serve until interrupted.\n"
                "Prints the server's URL once it is ready.",
-    .options = WORDS("--scenario", "--port", "--bind", "--dir", "--allow-host", "--upstream",
-                     "--apply", "--seed", "--lag", "--conflict-on-duplicate"),
+    .options = WORDS("--scenario", "--port", "--bind", "--dir", "--allow-host", "--unguarded",
+                     "--upstream", "--apply", "--seed", "--lag", "--conflict-on-duplicate"),
     .max_operands = 1,
     .run = serve,
 };

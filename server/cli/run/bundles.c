@@ -18,6 +18,10 @@ enum {
     MAX_INHERITED_SIZE = 16 << 20,
 };
 
+/* Of OpenSSL and Go, curl, Python's requests, and Node. The first replaces the system's roots. */
+static const char *const trust_variables[] = {"SSL_CERT_FILE", "CURL_CA_BUNDLE",
+                                              "REQUESTS_CA_BUNDLE", "NODE_EXTRA_CA_CERTS"};
+
 static struct bundles *bundles_of(struct tls_io *tls_io)
 {
     return CONTAINER(tls_io, struct bundles, tls_io);
@@ -93,16 +97,44 @@ static bool is_same_file(const char *path, const char *other_path)
            one.st_ino == other.st_ino;
 }
 
+static void inherit_file(struct bundles *bundles, const char *path)
+{
+    struct buffer text = {0}, *roots = &bundles->inherited_roots;
+    if (read_plain_file(path, MAX_INHERITED_SIZE, &text) == NULL &&
+        strstr(buffer_text(roots), buffer_text(&text)) == NULL)
+        buffer_printf(roots, "%s%s", text.data, text_ends_with(text.data, "\n") ? "" : "\n");
+    buffer_free(&text);
+}
+
+/* Once curl is given a file, it looks only in the system's folder. */
+static void inherit_folders(struct bundles *bundles, const char *list)
+{
+    char *folders = xstrdup(list), *rest = folders;
+    for (const char *folder; (folder = strsep(&rest, ":")) != NULL;) {
+        bool is_own = *folder != '\0' && !is_same_file(folder, X509_get_default_cert_dir());
+        json_t *files = is_own ? folder_find(folder, "*.[0-9]") : NULL;
+        ITEM_EACH (file, files)
+            inherit_file(bundles, json_string_value(file));
+        json_decref(files);
+    }
+    free(folders);
+}
+
 void bundles_open(struct bundles *bundles, struct server *server, const char *dir, bool reaches_out)
 {
     *bundles = (struct bundles){{print_roots, write_bundle, verify, drop_connections}, server, dir};
     /* The system's roots take a millisecond to copy, and vouch only for hosts that are refused. */
-    const char *inherited = getenv("SSL_CERT_FILE"), *systems = X509_get_default_cert_file();
-    if (inherited == NULL || *inherited == '\0' || is_same_file(inherited, systems))
-        inherited = reaches_out ? systems : NULL;
-    if (inherited != NULL &&
-        read_plain_file(inherited, MAX_INHERITED_SIZE, &bundles->inherited_roots) != NULL)
-        buffer_free(&bundles->inherited_roots);
+    const char *systems = X509_get_default_cert_file();
+    for (size_t i = 0; i < COUNT(trust_variables); i++) {
+        const char *path = getenv(trust_variables[i]);
+        if (path != NULL && *path != '\0' && !is_same_file(path, systems))
+            inherit_file(bundles, path);
+        else if (reaches_out && i == 0)
+            inherit_file(bundles, systems);
+    }
+    const char *folders = getenv("SSL_CERT_DIR");
+    if (reaches_out && folders != NULL)
+        inherit_folders(bundles, folders);
 }
 
 void bundles_close(struct bundles *bundles)
@@ -115,7 +147,9 @@ void bundles_describe(const struct bundles *bundles, const struct trust *trust, 
                       json_t *paths)
 {
     const char *name, *trusted = bundles->inherited_roots.length > 0 ? MERGED_FILE : "ca.pem";
-    json_object_set_new(variables, "SSL_CERT_FILE", json_sprintf("%s/%s", bundles->dir, trusted));
+    for (size_t i = 0; i < COUNT(trust_variables); i++)
+        json_object_set_new(variables, trust_variables[i],
+                            json_sprintf("%s/%s", bundles->dir, trusted));
     json_object_set_new(paths, trusted, json_null());
     json_t *roots;
     json_object_foreach (trust->bundles, name, roots) {

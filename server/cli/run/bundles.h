@@ -19,7 +19,8 @@ void bundles_open(struct bundles *bundles, struct server *server, const char *di
                   bool reaches_out);
 void bundles_close(struct bundles *bundles);
 
-/* Sets SSL_CERT_FILE, and the paths within the folder that a scenario's bundles take, as keys. */
+/* Sets the variables that tell clients what to trust. Adds to `paths`, as keys, the names within
+ * the folder that a scenario's bundles take. */
 void bundles_describe(const struct bundles *bundles, const struct trust *trust, json_t *variables,
                       json_t *paths);
 

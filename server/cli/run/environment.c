@@ -61,7 +61,8 @@ void environment_apply(json_t *variables, const struct api *const *apis)
         unsetenv(json_string_value(value));
     const char *name;
     json_object_foreach (variables, name, value)
-        setenv(name, json_string_value(value), 1);
+        if (json_is_string(value))
+            setenv(name, json_string_value(value), 1);
     json_decref(sealed);
     json_decref(globs);
 }
@@ -81,6 +82,8 @@ void environment_write_script(json_t *variables, const struct api *const *apis, 
     buffer_add(out, ") unset \"$raceway_name\" ;;\n    esac\ndone\nunset raceway_name\n");
     const char *name;
     json_object_foreach (variables, name, value) {
+        if (!json_is_string(value))
+            continue;
         buffer_printf(out, "export %s=", name);
         text_add_quoted(out, json_string_value(value));
         buffer_add(out, "\n");

@@ -2,16 +2,15 @@
 
 #include <errno.h>
 #include <openssl/rand.h>
-#include <unistd.h>
 
 #include "apis/apis.h"
 #include "base/host.h"
 #include "base/text.h"
 #include "cli/files.h"
+#include "cli/run/client_files.h"
 #include "cli/run/environment.h"
 #include "cli/scenario_source.h"
-
-enum { MAX_SCRIPT_SIZE = 1 << 20 };
+#include "cli/terraform/shell_guard.h"
 
 /* Each client connection takes a descriptor, and the usual soft limit is only 1024. */
 static void raise_descriptor_limit(struct rlimit *usual)
@@ -46,42 +45,28 @@ void runtime_close(struct runtime *runtime)
     event_base_free(runtime->base);
 }
 
-/* A folder is Raceway's if its env file is. In any other, a kubeconfig may be the user's own. */
-static bool may_write(const struct instance *instance, json_t *files)
+static void describe_environment(struct instance *instance, json_t *files)
 {
-    char *path = xasprintf("%s/env", instance->dir);
-    struct buffer script = {0};
-    bool ours = file_read(path, MAX_SCRIPT_SIZE, &script) &&
-                text_after(buffer_text(&script), ENVIRONMENT_SCRIPT_MARK) != NULL;
-    buffer_free(&script);
-    free(path);
-    bool clear = true;
-    const char *name;
-    json_t *content;
-    json_object_foreach (files, name, content) {
-        path = xasprintf("%s/%s", instance->dir, name);
-        if (!ours && clear && access(path, F_OK) == 0) {
-            complain("%s was not written by Raceway, and would be replaced; pick another --dir",
-                     path);
-            clear = false;
-        }
-        free(path);
-    }
-    return clear;
-}
+    const struct options *options = instance->options;
+    const struct endpoint *endpoint = &instance->simulator.setup.endpoint;
+    bool has_command = options->command != NULL;
+    json_t *direct =
+        allowed_hosts_list(&instance->allowed_hosts, !has_command || options->unguarded);
+    environment_add_proxy(instance->variables, endpoint, direct);
+    json_decref(direct);
+    if (instance->token != NULL)
+        json_object_set_new(instance->variables, "RACEWAY_TOKEN",
+                            json_string_nocheck(instance->token));
+    if (!has_command)
+        shell_guard_add_workspace(instance->variables);
 
-static bool write_files(const struct instance *instance, json_t *files)
-{
-    const char *name;
-    json_t *content;
-    json_object_foreach (files, name, content) {
-        if (!file_write(instance->dir, name, json_string_value(content),
-                        json_string_length(content), 0600)) {
-            complain("cannot write %s/%s: %s", instance->dir, name, strerror(errno));
-            return false;
-        }
-    }
-    return true;
+    struct buffer script = {0};
+    environment_write_script(instance->variables, all_apis, &script);
+    if (!has_command && !options->unguarded)
+        shell_guard_add_wrappers(endpoint, options->allowed_hosts, files, &script);
+    /* Written last, so that whoever waits for it finds the rest. */
+    json_object_set_new(files, "env", json_string_nocheck(buffer_text(&script)));
+    buffer_free(&script);
 }
 
 static void on_load(struct simulator *simulator)
@@ -92,23 +77,13 @@ static void on_load(struct simulator *simulator)
     json_object_clear(instance->variables);
     services_describe(&simulator->engine->scenario.services, instance->variables, files);
     bundles_describe(&instance->bundles, trust, instance->variables, paths);
-    bool guarded = instance->options->command != NULL && !instance->options->unguarded;
-    json_t *direct = allowed_hosts_list(&instance->allowed_hosts, !guarded);
-    environment_add_proxy(instance->variables, &simulator->setup.endpoint, direct);
-    json_decref(direct);
-    if (instance->token != NULL)
-        json_object_set_new(instance->variables, "RACEWAY_TOKEN",
-                            json_string_nocheck(instance->token));
-
-    /* Written last, so that whoever waits for it finds the rest. */
-    struct buffer script = {0};
-    environment_write_script(instance->variables, all_apis, &script);
-    json_object_set_new(files, "env", json_string_nocheck(buffer_text(&script)));
-    buffer_free(&script);
+    describe_environment(instance, files);
     json_object_update(paths, files);
-    instance->files_written = may_write(instance, paths) &&
+    instance->files_written = client_files_may_replace(instance->dir, paths, instance->own_files) &&
                               bundles_restore(&instance->bundles, trust) &&
-                              write_files(instance, files);
+                              client_files_write(instance->dir, files);
+    if (instance->files_written)
+        json_object_update(instance->own_files, paths);
     json_decref(paths);
     json_decref(files);
 }
@@ -226,6 +201,7 @@ bool instance_open(struct instance *instance, const struct runtime *runtime,
     *instance = (struct instance){
         .server = {runtime->base, &instance->simulator, runtime->authority},
         .variables = json_object(),
+        .own_files = json_object(),
         .options = options,
         .upstreams = &runtime->upstreams,
     };
@@ -265,6 +241,7 @@ void instance_close(struct instance *instance)
     if (instance->dir != NULL && instance->dir_is_temporary)
         folder_remove(instance->dir);
     json_decref(instance->variables);
+    json_decref(instance->own_files);
     free(instance->url);
     free(instance->https_url);
     free(instance->dir);

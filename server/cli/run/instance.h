@@ -23,6 +23,7 @@ struct instance {
     const struct options *options;
     const struct upstreams *upstreams;
     char *url, *https_url, *dir, *token;
+    json_t *own_files; /* as keys, the names that it has written in `dir` */
     bool dir_is_temporary, files_written;
 };
 

@@ -1,5 +1,7 @@
 #include "cli/run/safety.h"
 
+#include <unistd.h>
+
 #include "base/value.h"
 #include "cli/cli.h"
 #include "cli/terraform/remote_guard.h"
@@ -8,13 +10,13 @@
 enum { MAX_REFUSALS = 20 };
 
 /* Takes over the sentence. Returns whether there was none. */
-static bool record(struct safety *safety, char *refusal, bool is_error)
+static bool record(json_t *refusals, char *refusal, bool is_error)
 {
     if (refusal == NULL)
         return true;
     json_t *text = value_from_bytes(refusal);
-    if (json_object_size(safety->refusals) < (is_error ? MAX_REFUSALS : MAX_REFUSALS / 2))
-        json_object_set_new(safety->refusals, json_string_value(text), json_boolean(is_error));
+    if (json_object_size(refusals) < (is_error ? MAX_REFUSALS : MAX_REFUSALS / 2))
+        json_object_set_new(refusals, json_string_value(text), json_boolean(is_error));
     json_decref(text);
     free(refusal);
     return false;
@@ -34,15 +36,29 @@ static char *check_shared(const struct safety *safety, const struct file_change 
 static bool check_change(void *context, const struct file_change *change)
 {
     struct safety *safety = context;
-    return record(safety, check_shared(safety, change), false) &&
-           record(safety, state_guard_check(&safety->state, change), true);
+    return record(safety->refusals, check_shared(safety, change), false) &&
+           record(safety->refusals, state_guard_check(&safety->state, change), true);
+}
+
+static bool check_unix_connection(void *context, const char *path)
+{
+    struct safety *safety = context;
+    const struct tcp_address address = tcp_address_on_loopback(remote_guard_port_of_socket(path));
+    if (address.port < 0 || access(path, F_OK) != 0 ||
+        allowed_hosts_cover_address(safety->allowed_hosts, &address))
+        return true;
+    return record(safety->refusals,
+                  xasprintf("refused a connection to the database at %s; to let it through, pass "
+                            "--allow-host 127.0.0.1:%d",
+                            path, address.port),
+                  false);
 }
 
 static bool check_allowed_connection(void *context, const char *folder)
 {
     struct safety *safety = context;
     safety->reached_out = true;
-    return record(safety, remote_guard_check(folder, safety->allowed_hosts), true);
+    return record(safety->refusals, remote_guard_check(folder, safety->allowed_hosts), true);
 }
 
 bool safety_open(struct safety *safety, struct event_base *base, int own_port,
@@ -57,8 +73,9 @@ bool safety_open(struct safety *safety, struct event_base *base, int own_port,
         return false;
     }
     state_guard_open(&safety->state, copy->root);
-    const struct guard_plan plan = {own_port, allowed_hosts, check_change, check_allowed_connection,
-                                    safety};
+    const struct guard_plan plan = {
+        own_port, allowed_hosts, check_change, check_unix_connection, check_allowed_connection,
+        safety};
     safety->guard = guard_open(&plan, base);
     return safety->guard != NULL;
 }
@@ -68,31 +85,53 @@ bool safety_enter(const struct safety *safety)
     return safety->guard == NULL || guard_enter(safety->guard);
 }
 
-/* The verdict has room for one error. */
-static void report_refusal(struct world *world, const char *refusal, bool is_error)
+/* A new object like `refusals`, with the guard's own too. */
+static json_t *all_refusals(const struct safety *safety)
 {
-    if (is_error && world->error == NULL)
-        world_fail(world, "%s", refusal);
-    else
-        world_note(world, NOTE_RUN, "%s", refusal);
+    json_t *refusals = json_copy(safety->refusals);
+    const char *program = guard_hindered_program(safety->guard);
+    if (program != NULL)
+        record(refusals,
+               xasprintf("the guard cannot look into the program %s, and refused its calls; to run "
+                         "that program, pass --unguarded",
+                         program),
+               true);
+    return refusals;
 }
 
 void safety_report(const struct safety *safety, struct engine *engine)
 {
     if (safety->guard == NULL)
         return;
+    struct world *world = &engine->scenario.world;
     json_object_update(engine->hosts_refused, guard_refused_addresses(safety->guard));
-    const char *refusal, *program = guard_hindered_program(safety->guard);
-    json_t *is_error;
-    json_object_foreach (safety->refusals, refusal, is_error)
-        report_refusal(&engine->scenario.world, refusal, json_is_true(is_error));
-    if (program == NULL)
-        return;
-    char *text = xasprintf("the guard cannot look into the program %s, and refused its calls; to "
-                           "run that program, pass --unguarded",
-                           program);
-    report_refusal(&engine->scenario.world, text, true);
-    free(text);
+    json_t *refusals = all_refusals(safety), *is_error;
+    const char *refusal;
+    /* The verdict has room for one error. */
+    json_object_foreach (refusals, refusal, is_error) {
+        if (json_is_true(is_error) && world->error == NULL)
+            world_fail(world, "%s", refusal);
+        else
+            world_note(world, NOTE_RUN, "%s", refusal);
+    }
+    json_decref(refusals);
+}
+
+bool safety_print(const struct safety *safety)
+{
+    json_t *refusals = all_refusals(safety), *value;
+    const char *text;
+    bool passed = true;
+    json_object_foreach (guard_refused_addresses(safety->guard), text, value)
+        inform("refused a connection to %s; to let it through, pass --allow-host %s to \"raceway "
+               "serve\"",
+               text, text);
+    json_object_foreach (refusals, text, value) {
+        complain("%s", text);
+        passed &= json_is_false(value);
+    }
+    json_decref(refusals);
+    return passed;
 }
 
 void safety_close(struct safety *safety)

@@ -99,3 +99,12 @@ char *remote_guard_check_nearby(const struct allowed_hosts *hosts)
     json_decref(files);
     return refusal;
 }
+
+int remote_guard_port_of_socket(const char *path)
+{
+    const char *digits = text_after(strrchr(path, '/'), "/.s.PGSQL.");
+    int64_t port;
+    return digits != NULL && text_to_integer(digits, &port) && port >= 0 && port <= UINT16_MAX
+               ? (int)port
+               : -1;
+}

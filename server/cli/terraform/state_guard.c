@@ -64,7 +64,7 @@ static bool has_own_lineage(const struct state_guard *guard, const struct tfstat
 
 static char *explain(const struct state_guard *guard, const char *path, const char *resource)
 {
-    const char *advice = "pass --scratch to run in a copy of this folder without that state";
+    const char *advice = "use \"raceway run --scratch\" to work in a copy without that state";
     if (is_in_scratch(guard, path)) {
         advice = "pass --exclude to keep that file out of the scratch copy";
         path += strlen(guard->scratch_root);

@@ -38,6 +38,13 @@ TARGETS = [
     Target("RBAC patch : kube-apiserver", "RBAC patch", "kube-apiserver patch"),
     Target("Start to first answer : nginx", "start", "nginx start", most=2, unit=" ms"),
     Target("`raceway run -- true` : nginx's start", "run", "nginx start", most=4, unit=" ms"),
+    Target(
+        "`terraform apply` : the same with `--unguarded`",
+        "guarded apply",
+        "unguarded apply",
+        most=1.05,
+        unit=" s",
+    ),
     Target("Idle memory", "idle memory", None, most=12, unit=" MiB"),
     *(
         Target(f"{call} {words} : usual", f"{call}, {condition}", call, least)

@@ -15,6 +15,11 @@ struct in6_addr ip_from_v4(struct in_addr v4)
     return ip;
 }
 
+struct tcp_address tcp_address_on_loopback(int port)
+{
+    return (struct tcp_address){ip_from_v4((struct in_addr){htonl(INADDR_LOOPBACK)}), port};
+}
+
 bool tcp_address_from(const struct sockaddr *address, struct tcp_address *out)
 {
     if (address->sa_family == AF_INET) {

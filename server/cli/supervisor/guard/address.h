@@ -16,6 +16,9 @@ struct ip_range {
 
 struct in6_addr ip_from_v4(struct in_addr v4);
 
+/* On 127.0.0.1. */
+struct tcp_address tcp_address_on_loopback(int port);
+
 /* False for other families. An unspecified address becomes loopback, which is where it leads. */
 bool tcp_address_from(const struct sockaddr *address, struct tcp_address *out);
 

@@ -25,7 +25,7 @@ struct guard {
     int handover[2]; /* each child that enters sends its listener to the first */
     struct event *handed_over;
     struct list listeners;
-    struct map own_sockets; /* by inode: those that guarded processes listen on */
+    struct map own_sockets; /* of guarded processes: TCP ones by inode, Unix ones by path */
     json_t *refused_addresses;
     char *hindered_program;
 };
@@ -74,8 +74,8 @@ static bool passes_plan(const struct guard *guard, pid_t pid)
 
 static int judge_connection(struct guard *guard, pid_t pid, const struct tcp_address *address)
 {
-    const struct in6_addr loopback = ip_from_v4((struct in_addr){htonl(INADDR_LOOPBACK)});
-    if (address->port == guard->plan.own_port && IN6_ARE_ADDR_EQUAL(&address->ip, &loopback))
+    const struct tcp_address own = tcp_address_on_loopback(guard->plan.own_port);
+    if (address->port == own.port && IN6_ARE_ADDR_EQUAL(&address->ip, &own.ip))
         return 0;
     bool is_local = ip_is_local(&address->ip);
     ino_t listener = is_local ? procfs_find_listener(pid, address) : 0;
@@ -126,6 +126,15 @@ static int judge(void *context, const struct seccomp_notif *notification)
         break;
     case ATTEMPT_CONNECT:
         error = judge_connection(guard, pid, &attempt.address);
+        break;
+    case ATTEMPT_CONNECT_UNIX:
+        if (map_get(&guard->own_sockets, attempt.socket_path) == NULL &&
+            !guard->plan.check_unix_connection(guard->plan.context, attempt.socket_path))
+            error = EACCES;
+        break;
+    case ATTEMPT_BIND_UNIX:
+        if (access(attempt.socket_path, F_OK) != 0)
+            map_slot(&guard->own_sockets, attempt.socket_path)->value = guard;
         break;
     case ATTEMPT_LISTEN:
         own_socket_slot(guard, attempt.socket)->value = guard;

@@ -13,6 +13,8 @@ struct guard_plan {
     int own_port; /* Raceway's, on 127.0.0.1 */
     struct allowed_hosts *allowed_hosts;
     bool (*check_change)(void *context, const struct file_change *change);
+    /* For a Unix socket that no guarded process has made. */
+    bool (*check_unix_connection)(void *context, const char *path);
     /* For a connection that only --allow-host lets through, by a process working in `folder`. */
     bool (*check_allowed_connection)(void *context, const char *folder);
     void *context;

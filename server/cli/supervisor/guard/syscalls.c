@@ -9,6 +9,7 @@
 #include <sys/prctl.h>
 #include <sys/stat.h>
 #include <sys/uio.h>
+#include <sys/un.h>
 #include <unistd.h>
 
 #include "cli/files.h"
@@ -70,6 +71,7 @@ static int watch_calls(scmp_filter_ctx rules)
     for (size_t i = 0; i < COUNT(file_calls); i++)
         error |= watch_file_call(rules, &file_calls[i]);
     error |= seccomp_rule_add(rules, SCMP_ACT_NOTIFY, SCMP_SYS(connect), 0);
+    error |= seccomp_rule_add(rules, SCMP_ACT_NOTIFY, SCMP_SYS(bind), 0);
     error |= seccomp_rule_add(rules, SCMP_ACT_NOTIFY, SCMP_SYS(listen), 0);
     error |= seccomp_rule_add(rules, SCMP_ACT_NOTIFY, SCMP_SYS(prctl), 1,
                               SCMP_A0(SCMP_CMP_EQ, PRCTL_JOIN_GUARD));
@@ -127,18 +129,23 @@ static bool read_memory(pid_t pid, uint64_t address, void *out, size_t size,
     return read;
 }
 
-/* The path by which this process reaches the file that the other one names, or NULL. */
-static char *read_path(pid_t pid, const struct file_call *call, const __u64 *arguments,
-                       struct attempt *attempt)
+/* A new path by which this process reaches the file that the other one names. */
+static char *path_through_proc(pid_t pid, int folder, const char *path)
 {
-    char path[PATH_MAX + 1] = "";
-    int folder = call->takes_folders ? (int)arguments[0] : AT_FDCWD;
-    if (!read_memory(pid, arguments[call->takes_folders], path, PATH_MAX, attempt))
-        return NULL;
     if (*path == '/')
         return xasprintf("/proc/%d/root%s", pid, path);
     return folder == AT_FDCWD ? xasprintf("/proc/%d/cwd/%s", pid, path)
                               : xasprintf("/proc/%d/fd/%d/%s", pid, folder, path);
+}
+
+/* NULL if it cannot be read. */
+static char *read_path(pid_t pid, const struct file_call *call, const __u64 *arguments,
+                       struct attempt *attempt)
+{
+    char path[PATH_MAX + 1] = "";
+    if (!read_memory(pid, arguments[call->takes_folders], path, PATH_MAX, attempt))
+        return NULL;
+    return path_through_proc(pid, call->takes_folders ? (int)arguments[0] : AT_FDCWD, path);
 }
 
 /* Takes over the path, and returns it without links; NULL if something other than a plain file is
@@ -192,14 +199,27 @@ static void read_change(pid_t pid, const struct file_call *call, const __u64 *ar
         attempt->kind = ATTEMPT_CHANGE;
 }
 
-static void read_connect(pid_t pid, const __u64 *arguments, struct attempt *attempt)
+/* Of connect or bind. */
+static void read_address(pid_t pid, bool connects, const __u64 *arguments, struct attempt *attempt)
 {
-    struct sockaddr_storage address = {0};
+    union {
+        struct sockaddr any;
+        struct sockaddr_un local;
+        char bytes[sizeof(struct sockaddr_storage) + 1];
+    } address = {.bytes = ""};
     size_t size = (uint32_t)arguments[2];
-    if (size <= sizeof(address) && read_memory(pid, arguments[1], &address, size, attempt) &&
-        tcp_address_from((const struct sockaddr *)&address, &attempt->address) &&
-        procfs_tcp_socket(pid, (int)arguments[0]) != 0)
+    if (size >= sizeof(address.bytes) || !read_memory(pid, arguments[1], &address, size, attempt))
+        return;
+    if (address.any.sa_family == AF_UNIX && address.local.sun_path[0] != '\0') {
+        char *path = path_through_proc(pid, AT_FDCWD, address.local.sun_path);
+        attempt->socket_path = path_locate(path);
+        if (attempt->socket_path != NULL)
+            attempt->kind = connects ? ATTEMPT_CONNECT_UNIX : ATTEMPT_BIND_UNIX;
+        free(path);
+    } else if (connects && tcp_address_from(&address.any, &attempt->address) &&
+               procfs_tcp_socket(pid, (int)arguments[0]) != 0) {
         attempt->kind = ATTEMPT_CONNECT;
+    }
 }
 
 void syscalls_read_attempt(const struct seccomp_notif *notification, struct attempt *attempt)
@@ -209,8 +229,8 @@ void syscalls_read_attempt(const struct seccomp_notif *notification, struct atte
     *attempt = (struct attempt){ATTEMPT_HARMLESS};
     if (call->arch != seccomp_arch_native()) {
         attempt->kind = ATTEMPT_FOREIGN;
-    } else if (call->nr == SCMP_SYS(connect)) {
-        read_connect(pid, call->args, attempt);
+    } else if (call->nr == SCMP_SYS(connect) || call->nr == SCMP_SYS(bind)) {
+        read_address(pid, call->nr == SCMP_SYS(connect), call->args, attempt);
     } else if (call->nr == SCMP_SYS(listen)) {
         attempt->socket = procfs_tcp_socket(pid, (int)call->args[0]);
         attempt->kind = attempt->socket != 0 ? ATTEMPT_LISTEN : ATTEMPT_HARMLESS;
@@ -223,6 +243,7 @@ void syscalls_read_attempt(const struct seccomp_notif *notification, struct atte
 
 void attempt_free(struct attempt *attempt)
 {
+    free(attempt->socket_path);
     free(attempt->change.path);
     free(attempt->change.source);
 }

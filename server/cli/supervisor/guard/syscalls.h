@@ -26,12 +26,15 @@ enum attempt_kind {
     ATTEMPT_FOREIGN,    /* any call of a program for another processor, such as a 32-bit one */
     ATTEMPT_CONNECT,
     ATTEMPT_LISTEN,
+    ATTEMPT_CONNECT_UNIX,
+    ATTEMPT_BIND_UNIX,
     ATTEMPT_CHANGE,
 };
 
 struct attempt {
     enum attempt_kind kind;
     struct tcp_address address; /* to connect to */
+    char *socket_path;          /* of a Unix socket; absolute */
     ino_t socket;               /* to listen on */
     struct file_change change;
 };
