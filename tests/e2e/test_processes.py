@@ -2,6 +2,7 @@
 
 import os
 import pty
+import re
 import select
 import signal
 import subprocess
@@ -12,7 +13,7 @@ import pytest
 from support.raceway import RACEWAY
 
 # Neither process gives way to anything but SIGKILL.
-STUBBORN = "trap '' INT TERM; sleep 600 & echo ready; wait"
+STUBBORN = "trap '' INT TERM; sleep infinity & echo ready; wait"
 STUBBORN_DAEMON = f'(setsid sh -c "{STUBBORN}" &)'
 
 
@@ -23,11 +24,16 @@ def environment(tmp_path):
     return {**os.environ, "TMPDIR": str(tmp_path / "tmp"), "PS1": "prompt>"}
 
 
+@pytest.fixture(params=["", "--fast-forward"])
+def mode(request):
+    return request.param
+
+
 @pytest.fixture
-def start(tmp_path, environment):
+def start(tmp_path, environment, mode):
     def start_script(script, *options):
         process = subprocess.Popen(
-            [RACEWAY, "run", "--scratch", *options, "--", "sh", "-c", script],
+            [RACEWAY, "run", "--scratch", *mode.split(), *options, "--", "sh", "-c", script],
             cwd=tmp_path / "work",
             env=environment,
             stdout=subprocess.PIPE,
@@ -54,7 +60,7 @@ def finish(process):
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
 def test_a_signal_ends_the_group(start, tmp_path, number):
-    process = start("sleep 600 & echo ready; wait", "--repeat", "5")
+    process = start("sleep infinity & echo ready; wait", "--repeat", "5")
     process.send_signal(number)
     assert finish(process) == -number
     assert list((tmp_path / "tmp").iterdir()) == []
@@ -66,7 +72,7 @@ def test_a_timeout_ends_even_a_stubborn_group(start, tmp_path):
 
 
 def test_what_the_command_leaves_running_is_ended(start, tmp_path):
-    assert finish(start("sleep 600 & mkdir -p a/b; chmod 500 a; echo ready")) == 0
+    assert finish(start("sleep infinity & mkdir -p a/b; chmod 500 a; echo ready")) == 0
     assert list((tmp_path / "tmp").iterdir()) == []
 
 
@@ -78,7 +84,7 @@ def test_the_group_does_not_outlive_a_killed_raceway(start):
 
 @pytest.mark.parametrize("ending", ["exit", "kill -KILL 0"])
 def test_a_daemon_is_asked_to_end_with_the_run(start, ending):
-    daemon = """(setsid sh -c 'trap "echo asked; exit" TERM; sleep 600 & echo >up; wait' &)"""
+    daemon = """(setsid sh -c 'trap "echo asked; exit" TERM; sleep infinity & echo >up; wait' &)"""
     process = start(f"mkfifo up; {daemon}; read a <up; echo ready; {ending}")
     assert process.stdout.read() == b"asked\n"
     assert finish(process) == (0 if ending == "exit" else 137)
@@ -86,7 +92,7 @@ def test_a_daemon_is_asked_to_end_with_the_run(start, ending):
 
 @pytest.mark.parametrize("kill", [os.kill, os.killpg])
 def test_a_daemon_does_not_outlive_a_killed_raceway(start, kill):
-    process = start(f"{STUBBORN_DAEMON}; sleep 600")
+    process = start(f"{STUBBORN_DAEMON}; sleep infinity")
     kill(process.pid, signal.SIGKILL)
     assert finish(process) == -signal.SIGKILL
 
@@ -129,16 +135,18 @@ def shell(tmp_path, environment):
 # Typed at the shell, Raceway lends the terminal at once; in a subshell, when the command asks.
 @pytest.mark.parametrize("job", ["{}", "({}; true)"])
 @pytest.mark.parametrize("answered", [0, 1])
-def test_prompts_work_and_survive_ctrl_z(shell, job, answered):
+def test_prompts_work_and_survive_ctrl_z(shell, mode, job, answered):
     raceway = '$(cut -d" " -f4 /proc/$PPID/stat)'
     script = "read a; " * answered + f"echo ask$((1+1)) {raceway} $$; read a; echo got-$a"
-    shell.type(job.format(f"{RACEWAY} run -- sh -c '{script}'") + "\n" + "first\n" * answered)
+    shell.type(
+        job.format(f"{RACEWAY} run {mode} -- sh -c '{script}'") + "\n" + "first\n" * answered
+    )
     shell.expect("ask2 ")
     statuses = [Path(f"/proc/{pid}/status") for pid in shell.expect("\n").split()]
     shell.type("\x1a").expect("Stopped")
     # A subshell can be reported stopped before Raceway and the command are.
     for status in statuses:
-        assert any("(stopped)" in status.read_text() for _ in range(1000000))
+        assert any(re.search("State:.*stop", status.read_text()) for _ in range(1000000))
     shell.expect("prompt>")
     shell.type("fg\n").expect("echo got-")
     shell.type("second\n").expect("got-second")
@@ -148,19 +156,31 @@ def test_prompts_work_and_survive_ctrl_z(shell, job, answered):
 
 @pytest.mark.parametrize("job", ["{}", "(for n in 1 2; do {}; done)"])
 @pytest.mark.parametrize("answered", [0, 1])
-def test_ctrl_c_ends_everything_although_the_command_swallows_it(shell, tmp_path, job, answered):
-    script = "read a; " * answered + 'trap "exit 1" INT; sleep 600 & echo ask$((1+1)); wait'
-    command = f"{RACEWAY} run --repeat 9 -- sh -c '{script}'"
+def test_ctrl_c_ends_everything_although_the_command_swallows_it(
+    shell, tmp_path, mode, job, answered
+):
+    script = "read a; " * answered + 'trap "exit 1" INT; sleep infinity & echo ask$((1+1)); wait'
+    command = f"{RACEWAY} run {mode} --repeat 9 -- sh -c '{script}'"
     shell.type(job.format(command) + "\n" + "first\n" * answered).expect("ask2")
     assert "ask2" not in shell.type("\x03").expect("prompt>")
     shell.type("echo status-$?\n").expect("status-130")
     assert list((tmp_path / "tmp").iterdir()) == []
 
 
+def test_a_stopped_command_does_not_outlive_a_killed_raceway(shell, mode):
+    shell.type(f"{RACEWAY} run {mode} -- sh -c 'echo ask$((1+1)) $$; sleep infinity'\n")
+    shell.expect("ask2 ")
+    command = os.pidfd_open(int(shell.expect("\n")))
+    shell.type("\x1a").expect("Stopped")
+    shell.type("kill -KILL %1\n")
+    assert select.select([command], [], [], 60)[0]
+    os.close(command)
+
+
 def test_a_run_that_outlives_its_script_leaves_the_terminal_to_the_shell(shell):
     command = f"{RACEWAY} run -- sh -c 'read a; echo >started; cat finish' </dev/tty"
     shell.type(f"mkfifo started finish; ({command} & cat started)\nfirst\n").expect("prompt>")
-    shell.type("echo >finish\n").expect("fingerprint")
+    shell.type("echo >finish\n").expect("seed 0")
     shell.type("echo alive-$((1+1))\n").expect("alive-2")
 
 

@@ -51,13 +51,12 @@ enum activity activity_observe(struct tracer *tracer, struct descriptors *descri
     LIST_EACH (struct traced_thread, thread, &tracer->threads) {
         if (thread->process->cpu_ns == thread->process->inspected_cpu_ns)
             continue;
-        if (tracee_is_busy_in_kernel(thread))
-            return ACTIVITY_WORKING;
         enum activity activity = descriptors_inspect(descriptors, thread);
         if (activity == ACTIVITY_OUTSIDE)
             return blame(thread, "waited for", descriptors->awaited, reason);
-        if (activity == ACTIVITY_WORKING)
-            return activity;
+        /* Asked last, since what made a connection quiet just now has also woken the thread. */
+        if (activity == ACTIVITY_WORKING || tracee_is_busy_in_kernel(thread))
+            return ACTIVITY_WORKING;
     }
     if (descriptors->checks_transit) {
         tracer->inspected_us = tracer_now_us(tracer);

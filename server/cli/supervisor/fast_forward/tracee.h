@@ -118,8 +118,8 @@ uint64_t tracee_spare_stack(const struct traced_thread *thread, size_t size);
 enum thread_state { THREAD_RUNNING, THREAD_BLOCKED, THREAD_DEAD, THREAD_HIDDEN };
 enum thread_state tracee_peek_call(const struct traced_thread *thread, struct system_call *call);
 
-/* Whether the kernel works for a blocked thread, as when it pages memory in or takes down a killed
- * process. Such a thread still shows the call that it last made. */
+/* Whether the kernel works for a blocked thread, as when it pages memory in, takes down a killed
+ * process or holds it for the tracer. Such a thread still shows the call that it last made. */
 bool tracee_is_busy_in_kernel(const struct traced_thread *thread);
 
 bool tracee_read(const struct traced_process *process, uint64_t address, void *data, size_t size);

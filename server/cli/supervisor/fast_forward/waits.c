@@ -310,6 +310,9 @@ static void observe_socket_wait(struct traced_thread *thread, const struct wait_
         return;
     }
     int64_t switches = count_switches(thread);
+    /* A stop for the tracer is a switch too, but no new call. */
+    if (tracee_is_busy_in_kernel(thread))
+        return;
     if (is_same_wait(wait, call) && wait->restarting)
         *wait = (struct timed_wait){type, *call, wait->due_us, -1, switches};
     else if (!is_same_wait(wait, call) || wait->switches != switches)
