@@ -137,6 +137,13 @@ def test_the_command_reaches_its_own_servers(user, bound, hosts):
     assert result.stdout.split() == ["connected"] * len(hosts)
 
 
+def test_the_same_holds_in_a_network_namespace_that_the_command_makes(user):
+    client = connect("127.0.0.1:$PORT", "[::1]:$PORT", "127.0.0.1:9")
+    (user.folder / "inner.sh").write_text(f"ip link set lo up; python3 listen.py :: '{client}'")
+    result = user.guarded("unshare --map-root-user --net sh -e inner.sh")
+    assert result.stdout.split() == ["connected", "connected", "ECONNREFUSED"], result.stderr
+
+
 def test_its_own_port_on_one_address_does_not_open_another_address(user):
     with socket.create_server(("127.0.0.2", 0)) as server:
         port = port_of(server)

@@ -9,8 +9,8 @@
 #include "base/value.h"
 #include "cli/cli.h"
 #include "cli/files.h"
+#include "cli/supervisor/guard/listeners.h"
 #include "cli/supervisor/guard/nesting.h"
-#include "cli/supervisor/guard/procfs.h"
 #include "cli/supervisor/guard/syscalls.h"
 
 #define UNGUARDED_HINT                                                                             \
@@ -78,7 +78,7 @@ static int judge_connection(struct guard *guard, pid_t pid, const struct tcp_add
     if (address->port == own.port && IN6_ARE_ADDR_EQUAL(&address->ip, &own.ip))
         return 0;
     bool is_local = ip_is_local(&address->ip);
-    ino_t listener = is_local ? procfs_find_listener(pid, address) : 0;
+    ino_t listener = is_local ? listeners_find(pid, address, guard->plan.own_port) : 0;
     if (listener != 0 && own_socket_slot(guard, listener)->value != NULL)
         return 0;
     if (allowed_hosts_cover_address(guard->plan.allowed_hosts, address))
