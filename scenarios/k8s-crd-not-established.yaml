@@ -13,6 +13,7 @@ bug:
 faults:
   # Each new CRD stays unestablished until it has been read twice. A client that waits for the
   # Established condition reads it that often. A client that goes straight on cannot find the kind.
+  # The limit is for a client that polls many CRDs, one after another.
   - name: slow-establishment
     match: [k8s.customresourcedefinitions.create, k8s.customresourcedefinitions.patch]
-    settle: {calls: 2, limit: 30s}
+    settle: {calls: 2, limit: 10s}

@@ -1,4 +1,4 @@
-# The JSON Schema of scenario files, as `raceway schema` prints it. editor_schema.c adds the APIs' own
+# The JSON Schema of scenario files, as `raceway schema` prints it. editor_schema.c adds the APIs'
 # names to the definitions operation, error, kind and finding, so those are not listed here.
 #
 # tests/real/test_schema.py holds each key, word and bound here against the parser, and names any
@@ -114,7 +114,7 @@ definitions:
             enumDescriptions: [On its arrival. The default., Once it is answered.]
           past: {<<: *flag, description: true counts a matching call that has already happened.}
           limit: *limit
-        examples: [{match: elbv2.AddTags, at: after}]
+        examples: [{match: elbv2.*, at: after}]
       - type: object
         additionalProperties: false
         required: [signal]
