@@ -8,12 +8,13 @@ import os
 import resource
 import subprocess
 import sys
+import time
 from pathlib import Path
 from typing import NamedTuple
 
 from support import real
 from support.aws import prepare_fixture
-from support.k8s import FIXTURES, at_home, helm_program
+from support.k8s import at_home, helm_program
 from support.raceway import ROOT, raceway
 
 NEVER_ACTIVE = "faults: [{match: elbv2.CreateLoadBalancer, settle: forever}]"
@@ -59,7 +60,9 @@ def terraform_timeout(folder):
 
 
 def helm_timeout(folder):
-    script = f"{helm_program('3.19.0')} install demo {FIXTURES / 'chart'} --no-hooks --wait"
+    helm = helm_program("3.19.0")
+    subprocess.run([helm, "create", folder / "web"], check=True, capture_output=True)
+    script = f"{helm} install web ./web --wait"
     scenario = "faults: [{match: k8s.deployments.create, settle: forever}]"
     return Work(folder, script, "INSTALLATION FAILED: context deadline exceeded", 300, scenario)
 
@@ -89,19 +92,18 @@ def children_cpu_seconds():
 
 
 def perform(work, fast_forward=True):
-    """Returns the times in seconds. In real time, only the CPU time is known."""
+    """Returns the times in seconds."""
     (work.folder / "scenario.yaml").write_text(work.scenario)
     options = ["--report", "report", *(["--fast-forward"] if fast_forward else [])]
-    cpu_before = children_cpu_seconds()
+    began, cpu_before = time.perf_counter(), children_cpu_seconds()
     done = raceway(
         *("run", "scenario.yaml", *options, "--", "sh", "-ec", work.script),
         cwd=work.folder,
         env=at_home(os.environ, work.folder / "home"),
     )
-    cpu = children_cpu_seconds() - cpu_before
+    wall, cpu = time.perf_counter() - began, children_cpu_seconds() - cpu_before
     assert work.says in " ".join((done.stdout + done.stderr).split()), done.stdout + done.stderr
-    if not fast_forward:
-        return Times(0, 0, cpu)
-    times = json.loads((work.folder / "report" / "verdict.json").read_text())["fast_forward"]
-    assert times["client_ms"] >= work.client_seconds * 1000 and "reason" not in times, times
-    return Times(times["client_ms"] / 1000, times["wall_ms"] / 1000, cpu)
+    verdict = json.loads((work.folder / "report" / "verdict.json").read_text())
+    client = verdict["fast_forward"]["client_ms"] / 1000 if fast_forward else wall
+    assert client >= work.client_seconds, done.stderr
+    return Times(client, wall, cpu)

@@ -23,6 +23,14 @@ CONDITIONS = [
     ("many objects", f"with {OBJECTS:,} objects", 0.8),
     ("all objects", f"spread over all {OBJECTS:,}", None),
 ]
+FAST_FORWARDED = [
+    ("`alb.tf`, apply and destroy", "apply and destroy", 8),
+    ("`alb.tf`, until its 10-minute timeout", "Terraform's timeout", 100),
+    ("Helm `--wait`, until it times out", "Helm's timeout", 500),
+    ("A boto3 waiter, until it times out", "boto3's timeout", 500),
+    ("An idle client with a 250 ms ticker", "ticker", 500),
+    ("An idle kube-controller-manager", "controller manager", 20),
+]
 
 TARGETS = [
     *(
@@ -43,6 +51,19 @@ TARGETS = [
         "guarded apply",
         "unguarded apply",
         most=1.05,
+        unit=" s",
+    ),
+    *(
+        Target(
+            f"{label} : `--fast-forward`", f"{work}, real time", f"{work}, fast", least, unit=" s"
+        )
+        for label, work, least in FAST_FORWARDED
+    ),
+    Target(
+        "CPU time of apply and destroy, `--fast-forward` : real time",
+        "CPU, fast",
+        "CPU, real time",
+        most=1.15,
         unit=" s",
     ),
     Target("Idle memory", "idle memory", None, most=12, unit=" MiB"),
