@@ -111,7 +111,7 @@ def check_install_fails(client, command):
     error = f'{client.kind.lower()}s.rbac.authorization.k8s.io "{BINDING}" already exists'
     output, journals = client.run(command, fails=True)
     assert output.count(error) == output.count(TWICE) == RUNS
-    assert len(re.findall(rf"error AlreadyExists for .*{BINDING} \(call", output)) == RUNS
+    assert len(re.findall(rf"error AlreadyExists for [a-z ]*\S*{BINDING} \(call", output)) == RUNS
     for journal in journals:
         assert client.binding_writes(journal) == ["create 201", "create 409"]
 
