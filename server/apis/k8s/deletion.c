@@ -21,10 +21,11 @@ bool deletion_is_graceful(json_t *object)
 static void set_terminating(const struct cluster *cluster, json_t *object, int64_t grace_seconds)
 {
     json_t *metadata = object_metadata(object);
+    bool is_first = !object_is_terminating(object);
     int64_t deadline_ms = clock_now_ms(&cluster->world->clock) + grace_seconds * 1000;
     json_object_set_new(metadata, "deletionTimestamp", timestamp_new(deadline_ms));
     json_object_set_new(metadata, "deletionGracePeriodSeconds", json_integer(grace_seconds));
-    if (value_integer(metadata, "generation") > 0)
+    if (is_first && value_integer(metadata, "generation") > 0)
         object_count_generation(object, 1);
 }
 
@@ -36,12 +37,10 @@ json_t *deletion_mark(const struct cluster *cluster, const struct resource *reso
         object_set_finalizer(marked, FINALIZER_ORPHAN, propagation == PROPAGATE_ORPHAN);
         object_set_finalizer(marked, FINALIZER_FOREGROUND, propagation == PROPAGATE_FOREGROUND);
     }
-    if (!object_is_terminating(object)) {
+    if (!object_is_terminating(object) || deletion_is_graceful(object))
         set_terminating(cluster, marked, grace_seconds);
-        if (resource->kind->begin_termination != NULL)
-            resource->kind->begin_termination(marked);
-    }
-    object_set_new_at(marked, "metadata.deletionGracePeriodSeconds", json_integer(grace_seconds));
+    if (!object_is_terminating(object) && resource->kind->begin_termination != NULL)
+        resource->kind->begin_termination(marked);
     if (grace_seconds > 0 || is_held(cluster, resource, marked))
         return marked;
     json_decref(marked);

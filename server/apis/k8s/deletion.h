@@ -14,8 +14,8 @@ enum propagation {
     PROPAGATE_ORPHAN,
 };
 
-/* A new version of the object, marked as terminating; NULL if it can go at once. An earlier grace
- * period ends. */
+/* A new version of the object, marked as terminating; NULL if it can go at once. The grace period
+ * replaces an earlier one. */
 json_t *deletion_mark(const struct cluster *cluster, const struct resource *resource,
                       json_t *object, enum propagation propagation, int64_t grace_seconds);
 

@@ -99,17 +99,20 @@ json_t *delete_object(struct call *call, json_t *object, json_t *options)
     const struct resource *resource = request->resource;
     struct cluster *cluster = cluster_of(call);
     json_t *grace = json_object_get(options, "gracePeriodSeconds");
-    bool is_forced = deletion_is_graceful(object) && grace && json_integer_value(grace) == 0;
-    if (deletion_is_graceful(object) && !is_forced)
+    int64_t seconds = grace_seconds_of(resource, object, grace);
+    json_int_t given = json_integer_value(object_meta(object, "deletionGracePeriodSeconds"));
+    /* A grace period that has begun can only be made shorter. */
+    if (given > 0 && (grace == NULL || json_integer_value(grace) >= given ||
+                      (seconds == 0 && json_integer_value(grace) != 0)))
         return json_incref(object);
-    json_t *marked = deletion_mark(
-        cluster, resource, object, propagation_of(resource->kind, object, options),
-        object_is_terminating(object) ? 0 : grace_seconds_of(resource, object, grace));
+    json_t *marked =
+        deletion_mark(cluster, resource, object, propagation_of(resource->kind, object, options),
+                      object_is_terminating(object) ? MIN(seconds, given) : seconds);
     if (request->dry_run)
         return marked;
     if (marked != NULL)
         return json_incref(deletion_put_marked(cluster, resource, marked));
-    if (call->from_scenario || is_forced)
+    if (call->from_scenario || given > 0)
         storage_remove(cluster, resource, object);
     else
         deletion_remove_soon(cluster, resource, object);

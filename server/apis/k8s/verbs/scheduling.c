@@ -26,14 +26,13 @@ static json_t *check_binding(json_t *binding, json_t *pod)
     const char *node = value_text_at(pod, "spec.nodeName");
     const char *kind = value_text_at(binding, "target.kind");
     struct subject subject = {"", "pods/binding", name};
-    json_t *causes = json_array();
     if (kind != NULL && !text_is(kind, "Node"))
-        cause_unsupported(causes, kind, WORDS("Node", "<empty>"), "target.kind");
+        return status_new(500, NULL,
+                          "target.kind: Unsupported value: \"%s\": supported values: \"Node\", "
+                          "\"<empty>\"",
+                          kind);
     if (json_string_length(value_at(binding, "target.name")) == 0)
-        cause_required(causes, NULL, "target.name");
-    json_t *refusal = status_invalid((struct subject){"", "Binding", name}, causes);
-    if (refusal != NULL)
-        return refusal;
+        return status_new(500, NULL, "target.name: Required value");
     if (pod == NULL)
         return status_not_found((struct subject){"", "pods", name});
     if (*uid != '\0' && !text_is(uid, object_text(pod, "uid")))
