@@ -7,7 +7,7 @@
 
 static const struct target *const targets[] = {
     &fuzz_engine,  &fuzz_form,     &fuzz_patch,    &fuzz_protobuf,
-    &fuzz_request, &fuzz_scenario, &fuzz_selector,
+    &fuzz_request, &fuzz_scenario, &fuzz_selector, &fuzz_webhook,
 };
 
 const struct target *target_named(const char *name)

@@ -13,7 +13,7 @@ struct target {
 };
 
 extern const struct target fuzz_engine, fuzz_form, fuzz_patch, fuzz_protobuf, fuzz_request,
-    fuzz_scenario, fuzz_selector;
+    fuzz_scenario, fuzz_selector, fuzz_webhook;
 
 /* Ends the program if there is none of that name. */
 const struct target *target_named(const char *name);

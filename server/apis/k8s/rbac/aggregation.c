@@ -13,7 +13,7 @@
 /* Refilling takes time in step with an aggregate's size. So a large one is refilled once for a
  * whole series of new ClusterRoles: before the next call of any other kind, or after a pause. */
 enum {
-    MAX_RULES_REFILLED_AT_ONCE = 200,
+    MAX_RULES_REFILLED_AT_ONCE = 100,
     PAUSE_MS = 50,
 };
 
