@@ -4,6 +4,7 @@ import re
 from xml.etree import ElementTree
 
 from support.aws_model import (
+    SESSION,
     ask,
     check_scalar,
     children_by_tag,
@@ -12,6 +13,13 @@ from support.aws_model import (
     tag,
 )
 from support.raceway import raceway
+
+# What EC2 sends, by the text of its model or by what Terraform waits for, though no enum has it.
+OUTSIDE_ENUMS = {
+    "AttachmentStatus": ("available",),
+    "NetworkInterfaceType": ("nat_gateway",),
+    "State": ("pending", "available"),
+}
 
 
 def check_shape(element, shape):
@@ -25,8 +33,7 @@ def check_shape(element, shape):
         for child in element:
             assert tag(child) == "item", shape.name
             check_shape(child, shape.member)
-    # The model's own text says that a gateway's attachment is "available", but its enum does not.
-    elif (shape.name, element.text) != ("AttachmentStatus", "available"):
+    elif element.text not in OUTSIDE_ENUMS.get(shape.name, ()):
         assert len(element) == 0, shape.name
         check_scalar(element.text or "", shape)
 
@@ -172,6 +179,88 @@ def clear_away_an_interface(ec2, elb, subnet, group):
     ec2.DeleteNetworkInterface(NetworkInterfaceId=left["NetworkInterfaceId"])
 
 
+def filter_traffic(ec2, vpc, subnet):
+    [default] = ec2.DescribeNetworkAcls(Filters=where("vpc-id", vpc))["NetworkAcls"]
+    acl = ec2.CreateNetworkAcl(VpcId=vpc)["NetworkAcl"]["NetworkAclId"]
+    entry = {"NetworkAclId": acl, "RuleNumber": 1, "Egress": False}
+    allow = {**entry, "RuleAction": "allow", "CidrBlock": "0.0.0.0/0"}
+    ec2.CreateNetworkAclEntry(**allow, Protocol="6", PortRange={"From": 1, "To": 2})
+    ec2.ReplaceNetworkAclEntry(**allow, Protocol="1", IcmpTypeCode={"Type": 8, "Code": -1})
+    association = default["Associations"][0]["NetworkAclAssociationId"]
+    moved = ec2.ReplaceNetworkAclAssociation(AssociationId=association, NetworkAclId=acl)
+    [found] = ec2.DescribeNetworkAcls(Filters=where("entry.icmp.type", "8"))["NetworkAcls"]
+    assert [each["SubnetId"] for each in found["Associations"]] == [subnet]
+    ec2.DeleteNetworkAclEntry(**entry)
+    ec2.ReplaceNetworkAclAssociation(
+        AssociationId=moved["NewAssociationId"], NetworkAclId=default["NetworkAclId"]
+    )
+    ec2.DeleteNetworkAcl(NetworkAclId=acl)
+
+
+def change_blocks_and_options(ec2, vpc, subnet):
+    added = ec2.AssociateVpcCidrBlock(VpcId=vpc, CidrBlock="10.1.0.0/16")["CidrBlockAssociation"]
+    [described] = ec2.DescribeVpcs(VpcIds=[vpc])["Vpcs"]
+    assert described["CidrBlockAssociationSet"][1] == added
+    ec2.DisassociateVpcCidrBlock(AssociationId=added["AssociationId"])
+    block = described["Ipv6CidrBlockAssociationSet"][0]["Ipv6CidrBlock"].replace("/56", "/64")
+    added = ec2.AssociateSubnetCidrBlock(SubnetId=subnet, Ipv6CidrBlock=block)
+    ec2.DisassociateSubnetCidrBlock(
+        AssociationId=added["Ipv6CidrBlockAssociation"]["AssociationId"]
+    )
+    wanted = [{"Key": "domain-name", "Values": ["example.com"]}]
+    options = ec2.CreateDhcpOptions(DhcpConfigurations=wanted)["DhcpOptions"]
+    own = options["DhcpOptionsId"]
+    assert ec2.DescribeDhcpOptions(DhcpOptionsIds=[own])["DhcpOptions"] == [options]
+    for each in (own, "default"):
+        ec2.AssociateDhcpOptions(VpcId=vpc, DhcpOptionsId=each)
+        assert ec2.DescribeVpcs(VpcIds=[vpc])["Vpcs"][0]["DhcpOptionsId"] == each
+    ec2.DeleteDhcpOptions(DhcpOptionsId=own)
+
+
+def use_one_way_gateways(ec2, vpc, subnet):
+    address = ec2.AllocateAddress()
+    created = ec2.CreateNatGateway(SubnetId=subnet, AllocationId=address["AllocationId"])
+    nat = created["NatGateway"]["NatGatewayId"]
+    ec2.client.get_waiter("nat_gateway_available").wait(NatGatewayIds=[nat])
+    [interface] = ec2.DescribeNetworkInterfaces()["NetworkInterfaces"]
+    [held] = ec2.DescribeAddresses(PublicIps=[address["PublicIp"]])["Addresses"]
+    assert held["NetworkInterfaceId"] == interface["NetworkInterfaceId"]
+    ec2.DeleteNatGateway(NatGatewayId=nat)
+    ec2.DescribeNatGateways("NatGatewayNotFound", NatGatewayIds=[nat])
+    ec2.ReleaseAddress(AllocationId=address["AllocationId"])
+    gateway = ec2.CreateEgressOnlyInternetGateway(VpcId=vpc)["EgressOnlyInternetGateway"]
+    assert ec2.DescribeEgressOnlyInternetGateways()["EgressOnlyInternetGateways"] == [gateway]
+    ec2.DeleteEgressOnlyInternetGateway(
+        EgressOnlyInternetGatewayId=gateway["EgressOnlyInternetGatewayId"]
+    )
+
+
+def use_an_endpoint(ec2, vpc, subnet):
+    services = ec2.DescribeVpcEndpointServices(Filters=where("service-type", "Gateway"))
+    names = [each["PrefixListName"] for each in ec2.DescribePrefixLists()["PrefixLists"]]
+    assert services["ServiceNames"] == names
+    created = ec2.CreateVpcEndpoint(VpcId=vpc, ServiceName=names[0], VpcEndpointType="Interface")
+    endpoint = created["VpcEndpoint"]["VpcEndpointId"]
+    ec2.ModifyVpcEndpoint(VpcEndpointId=endpoint, AddSubnetIds=[subnet])
+    assert ec2.DescribeVpcEndpoints()["VpcEndpoints"][0]["SubnetIds"] == [subnet]
+    assert ec2.DeleteVpcEndpoints(VpcEndpointIds=[endpoint]) == {"Unsuccessful": []}
+
+
+def served():
+    return set(re.findall(r'"ec2\.([A-Z]\w+)"', raceway("schema").stdout))
+
+
+def test_every_filter_that_the_model_documents_is_known(serve):
+    ec2, model, tried = Ec2(serve()), SESSION.get_service_model("ec2"), 0
+    for operation in served() - {"DescribeVpcClassicLink"}:
+        members = model.operation_model(operation).input_shape.members
+        for key in members.keys() & {"Filter", "Filters"}:
+            for name in re.findall(r"<li>\s*<p>\s*<code>([^<]+)<", members[key].documentation):
+                getattr(ec2, operation)(**{key: where("tag:a" if name == "tag" else name, "a")})
+                tried += 1
+    assert tried > 200
+
+
 def test_every_operation_fits_the_model_and_shows_its_effect(serve):
     server = serve("faults: [{match: elb.DeleteLoadBalancer, settle: failed}]")
     ec2 = Ec2(server)
@@ -186,11 +275,12 @@ def test_every_operation_fits_the_model_and_shows_its_effect(serve):
     route_out(ec2, vpc, subnet)
     for direction in ("Ingress", "Egress"):
         change_rules(ec2, group, direction)
+    for use in (filter_traffic, change_blocks_and_options, use_one_way_gateways, use_an_endpoint):
+        use(ec2, vpc, subnet)
     hold_an_address(ec2, connect(server, "elbv2"), subnet)
     clear_away_an_interface(ec2, connect(server, "elb"), subnet, group)
     ec2.DeleteSecurityGroup(GroupId=group)
     ec2.DeleteSubnet(SubnetId=subnet)
     ec2.DeleteVpc(VpcId=vpc)
     assert server.state() == before
-    served = set(re.findall(r'"(ec2\.[A-Z]\w+)"', raceway("schema").stdout))
-    assert {line["call"] for line in server.journal(call="ec2.*")} == served
+    assert {line["call"][4:] for line in server.journal(call="ec2.*")} == served()

@@ -77,7 +77,8 @@ def judge(http_response, model, **_):
         return
     assert tag(root) == f"{model.name}Response"
     assert [tag(part) for part in root] == [f"{model.name}Result", "ResponseMetadata"]
-    check_shape(root[0], model.output_shape)
+    if model.output_shape is not None or len(root[0]) > 0:
+        check_shape(root[0], model.output_shape)
 
 
 def connect(server, service):

@@ -5,6 +5,8 @@
 
 enum { ELB_MAX_NAME_LENGTH = 32 };
 
+extern const struct aws_paging balancing_paging;
+
 /* How many characters at the start of `text` may stand in a name. */
 size_t balancing_name_length(const char *text);
 
@@ -15,11 +17,8 @@ const char *balancing_name_problem(const char *name, bool of_balancer);
 json_t *balancing_dns_name(const struct aws_region *region, const char *name, bool internal,
                            uint64_t id);
 
-/* The same for all balancers of one `type` in the call's region. */
-json_t *balancing_hosted_zone(const struct call *call, const char *type);
-
-/* The present, on the scenario's clock. */
-json_t *balancing_timestamp(const struct call *call);
+/* The id of a region's hosted zone for network balancers, or else for the other types. */
+json_t *balancing_hosted_zone(const struct aws_region *region, bool for_network);
 
 struct account_limit {
     const char *name;

@@ -27,17 +27,18 @@ static json_t *encode_arn(struct composer *composer, const struct field *field, 
     else
         buffer_add_json(&name, value);
     char *message = NULL;
-    const char *arn = name.data;
+    json_t *arn;
     if (field->refers != NULL)
         arn = ec2_service.arn_of(composer->region, field->refers, name.data, &message);
-    else if (text_after(arn, "arn:") == NULL)
+    else if (text_after(name.data, "arn:") == NULL)
         arn = composer->service->arn_of(composer->region, field->kind, name.data, &message);
+    else
+        arn = json_string(name.data);
     if (arn == NULL)
         problem_at(&composer->problem, NULL, "%s: %s", field->name, message);
-    json_t *formatted = json_string(arn != NULL ? arn : "");
     free(message);
     buffer_free(&name);
-    return formatted;
+    return arn != NULL ? arn : json_string("");
 }
 
 /* A new list of structures that have two fields, from a mapping of one to the other. */
@@ -111,16 +112,16 @@ static const struct field *find_field(struct composer *composer, const struct fi
 
 static json_t *encode_members(struct composer *composer, const struct field *fields, json_t *object)
 {
-    json_t *formatted = json_object(), *value;
+    json_t *encoded = json_object(), *value;
     const char *key;
     json_object_foreach (object, key, value) {
         const struct field *field = find_field(composer, fields, key);
         if (field != NULL && !json_is_null(value))
             json_object_set_new(
-                formatted, field->name,
+                encoded, field->name,
                 (field->list > 0 ? encode_list : encode_item)(composer, field, value));
     }
-    return formatted;
+    return encoded;
 }
 
 /* Returns a new object of the other members. */

@@ -26,11 +26,6 @@ static void refuse_other_service(struct call *call, const struct scope *scope)
     aws_request_free(&request);
 }
 
-static bool refuse_missing(struct call *call, const char *name)
-{
-    return aws_refuse(call, "MissingParameter", "The request must contain the parameter %s", name);
-}
-
 static bool find_operation(struct call *call, const struct scope *scope)
 {
     struct aws_call *detail = aws_detail(call);
@@ -39,7 +34,7 @@ static bool find_operation(struct call *call, const struct scope *scope)
     if (action == NULL)
         return aws_refuse_plainly(call, "MissingAction");
     if (version == NULL)
-        return refuse_missing(call, "Version");
+        return aws_refuse_absent(call, "Version");
     const struct aws_service *service = detail->service = find_service(scope->service, version);
     call_name(call, service != NULL ? service->prefix : aws_word_or_unknown(scope->service),
               aws_word_or_unknown(action), NULL);
@@ -84,7 +79,7 @@ static bool check_presence(struct call *call)
         if (field->list == 0 && text_is(value_text(call->params, field->name), ""))
             json_object_del(call->params, field->name);
         if (field->required && json_object_get(call->params, field->name) == NULL)
-            return refuse_missing(call, field->name);
+            return aws_refuse_absent(call, field->name);
     }
     return true;
 }

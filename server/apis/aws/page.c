@@ -2,31 +2,23 @@
 
 #include "apis/aws/reply.h"
 
-static const struct paging_names {
-    const char *size, *marker, *next_marker, *error;
-    bool only_if_asked;
-} dialects[] = {
-    [PROTOCOL_QUERY] = {"PageSize", "Marker", "NextMarker", "ValidationError"},
-    [PROTOCOL_EC2] = {"MaxResults", "NextToken", "NextToken", "InvalidPaginationToken", true},
-};
-
 bool aws_page_open(struct aws_page *page, struct call *call)
 {
-    const struct paging_names *dialect = &dialects[aws_detail(call)->protocol];
+    const struct aws_paging *paging = aws_detail(call)->service->paging;
     *page = (struct aws_page){.after = "", .call = call, .size = aws_settings(call)->page_size};
-    size_t asked = (size_t)value_integer(call->params, dialect->size);
+    size_t asked = (size_t)value_integer(call->params, paging->size);
     if (asked > 0 && asked < page->size)
         page->size = asked;
-    else if (asked == 0 && dialect->only_if_asked)
+    else if (asked == 0 && paging->only_if_asked)
         page->size = SIZE_MAX;
-    const char *marker = value_text_or(call->params, dialect->marker, "");
+    const char *marker = value_text_or(call->params, paging->marker, "");
     if (*marker != '\0') {
         base64_decode(&page->marker, marker);
         page->after = text_after(text_after(buffer_text(&page->marker), call->operation), " ");
     }
     if (page->after == NULL) {
         buffer_free(&page->marker);
-        return aws_refuse(call, dialect->error, "The marker '%s' is not valid", marker);
+        return aws_refuse(call, paging->error, "The marker '%s' is not valid", marker);
     }
     page->items = json_array();
     return true;
@@ -42,14 +34,16 @@ bool aws_page_admit(struct aws_page *page, const char *name)
 
 void aws_page_reply(struct aws_page *page, const char *key)
 {
+    const struct aws_paging *paging = aws_detail(page->call)->service->paging;
     json_t *result = json_object();
     json_object_set_new_nocheck(result, key, page->items);
+    if (paging->truncated != NULL)
+        json_object_set_new(result, paging->truncated, json_boolean(page->overflows));
     if (page->overflows) {
         char *position = xasprintf("%s %s", page->call->operation, page->last);
         buffer_truncate(&page->marker, 0);
         base64_encode(&page->marker, position, strlen(position));
-        json_object_set_new(result, dialects[aws_detail(page->call)->protocol].next_marker,
-                            json_string(buffer_text(&page->marker)));
+        json_object_set_new(result, paging->next_marker, json_string(buffer_text(&page->marker)));
         free(position);
     }
     buffer_free(&page->marker);

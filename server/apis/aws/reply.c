@@ -61,6 +61,12 @@ void aws_reply_with(struct call *call, const char *key, json_t *value)
     aws_reply(call, result);
 }
 
+json_t *aws_timestamp(const struct call *call)
+{
+    char text[TIME_TEXT_SIZE];
+    return json_string(text_from_time(clock_now_ms(&call->world->clock) * 1000, 3, text));
+}
+
 static void write_xml_error(struct call *call, const struct aws_error *error, const char *message)
 {
     const struct aws_call *detail = aws_detail(call);

@@ -31,6 +31,7 @@ struct aws_kind {
     const char *list_key;  /* the member of a result that holds descriptions */
     const char *missing;   /* the error code for one that is not there */
     const char *duplicate; /* and for one that is there already */
+    bool is_global;        /* its collection has no region */
 };
 
 struct aws_error {
@@ -52,6 +53,14 @@ struct aws_operation {
     const char *duplicate;
 };
 
+/* The names with which a service pages its lists. */
+struct aws_paging {
+    const char *size, *marker, *next_marker;
+    const char *error;     /* the code for a marker that is not valid */
+    bool only_if_asked;    /* without a size, a list comes whole */
+    const char *truncated; /* a flag in the result that more follows; may be NULL */
+};
+
 /* Arrays end in a zeroed item. Everything from `errors` on is optional. */
 struct aws_service {
     const char *prefix; /* of its operations' names */
@@ -61,14 +70,15 @@ struct aws_service {
     const struct aws_error *errors;
     enum aws_protocol protocol;
     const struct aws_kind *const *kinds;
+    const struct aws_paging *paging;
     /* Adds the call's objects, or refuses it for an identifier that is not well-formed. */
     void (*concern)(struct call *call);
     /* Refuses the call in words about its object; false if there are none for this code. */
     bool (*refuse)(struct call *call, const char *code);
-    /* The ARN of the resource that a scenario names, borrowed from the store; or NULL and a message
-     * for the caller to free. */
-    const char *(*arn_of)(struct aws_region *region, const struct aws_kind *kind, const char *name,
-                          char **message);
+    /* The ARN of the resource that a scenario names, as a new string; or NULL and a message for the
+     * caller to free. */
+    json_t *(*arn_of)(struct aws_region *region, const struct aws_kind *kind, const char *name,
+                      char **message);
 };
 
 /* A call's `detail`. The service and operation are NULL only in a call refused while decoding. */

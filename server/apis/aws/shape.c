@@ -3,6 +3,7 @@
 #include <ctype.h>
 
 #include "base/text.h"
+#include "base/value.h"
 
 enum { MAX_QUOTED_VALUE_LENGTH = 256 };
 
@@ -199,4 +200,13 @@ bool aws_shape_each_resource(const struct field *fields, json_t *params, aws_sha
                              void *context)
 {
     return visit_members(fields, params, false, visit, context);
+}
+
+size_t aws_find_item(json_t *items, const char *key, const char *text)
+{
+    size_t index = 0;
+    while (index < json_array_size(items) &&
+           !text_is(value_text(json_array_get(items, index), key), text))
+        index++;
+    return index;
 }

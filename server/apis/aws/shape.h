@@ -38,6 +38,7 @@ struct field {
     const struct field *members;
     const struct aws_kind *kind; /* of the resource that the text names */
     bool literal;                /* the id of an EC2 resource that was not made here will do */
+    bool unsupported; /* of EC2: a call that has it is refused, since ignoring it would mislead */
     /* Of an EC2 resource that the text is the id of, but that the call does not concern. */
     const struct aws_kind *refers;
 };
@@ -52,3 +53,6 @@ typedef bool aws_shape_visitor(void *context, const struct field *field, const c
                                bool nested);
 bool aws_shape_each_resource(const struct field *fields, json_t *params, aws_shape_visitor *visit,
                              void *context);
+
+/* The position of the first item of a list that has `text` under `key`, or the list's size. */
+size_t aws_find_item(json_t *items, const char *key, const char *text);

@@ -24,11 +24,7 @@ const struct field tag_fields[] = {
 
 size_t tags_index(json_t *pairs, const char *key)
 {
-    size_t index = 0;
-    while (index < json_array_size(pairs) &&
-           !text_is(value_text(json_array_get(pairs, index), "Key"), key))
-        index++;
-    return index;
+    return aws_find_item(pairs, "Key", key);
 }
 
 json_t *tags_merge(json_t *pairs, json_t *changes)
@@ -58,6 +54,11 @@ json_t *tags_without(json_t *pairs, json_t *keys)
     return kept;
 }
 
+bool tags_is_reserved(const char *key)
+{
+    return strncasecmp(key, "aws:", strlen("aws:")) == 0;
+}
+
 bool tags_check_count(struct call *call, json_t *tags)
 {
     return json_array_size(tags) <= MAX_TAGS ||
@@ -72,7 +73,7 @@ bool tags_check(struct call *call)
     size_t index;
     json_array_foreach (tags, index, tag) {
         const char *key = value_text(tag, "Key");
-        if (strncasecmp(key, "aws:", strlen("aws:")) == 0)
+        if (tags_is_reserved(key))
             return aws_invalid(call, "Tag keys cannot start with the reserved prefix 'aws:'");
         if (tags_index(tags, key) < index)
             return aws_refuse(call, "DuplicateTagKeys", "The tag key '%s' is given more than once",

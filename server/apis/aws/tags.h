@@ -15,6 +15,9 @@ extern const struct pattern tag_pattern;
 #define TAG_KEY_LIMITS .min = 1, .max = 128, .pattern = &tag_pattern
 #define TAGS_FIELD "Tags", FIELD_STRUCTURE, .list = MAX_TAGS_SENT, .members = tag_fields
 
+/* Whether only AWS itself may set a tag with this key. */
+bool tags_is_reserved(const char *key);
+
 /* Refuses the call if its Tags are too many, repeat a key or use a reserved one. */
 bool tags_check(struct call *call);
 

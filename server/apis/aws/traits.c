@@ -8,7 +8,7 @@
 #define EC2_FIELDS                                                                                 \
     WORDS("Description.State", "Description.Status", "Description.CidrBlock",                      \
           "Description.CidrIpv4", "Description.IpProtocol", "Description.FromPort",                \
-          "Description.ToPort", "Description.TagSet")
+          "Description.ToPort", "AclAssociation.NetworkAclId", "Description.TagSet")
 
 static const struct kind_traits kinds[] = {
     {"elbv2.loadbalancers", "load balancer",
@@ -27,7 +27,6 @@ static const struct kind_traits kinds[] = {
      WORDS("Description.Priority", "Description.Conditions.Field", "Description.Actions.Type",
            "Description.Actions.TargetGroupArn", "Tags")},
     {"elbv2.targets", "target", WORDS("TargetHealth.State", "TargetHealth.Reason")},
-
     {"elbv2.truststores", "trust store", WORDS("Description.Status", "Tags")},
     {"elb.loadbalancers", "load balancer",
      WORDS("Description.Scheme", "Description.Subnets", "Description.SecurityGroups",
@@ -37,13 +36,28 @@ static const struct kind_traits kinds[] = {
            "Description.ListenerDescriptions.PolicyNames", "Tags", "Attributes")},
     {"ec2.networkinterfaces", "network interface", EC2_FIELDS},
     {"ec2.addresses", "address", EC2_FIELDS},
-    {"ec2.vpcs", "VPC", EC2_FIELDS},
+    {"ec2.vpcs", "VPC",
+     WORDS("Description.State", "Description.CidrBlock",
+           "Description.CidrBlockAssociationSet.CidrBlock", "Description.DhcpOptionsId",
+           "Description.TagSet")},
     {"ec2.subnets", "subnet", EC2_FIELDS},
     {"ec2.securitygroups", "security group", EC2_FIELDS},
     {"ec2.securitygrouprules", "security group rule", EC2_FIELDS},
     {"ec2.internetgateways", "internet gateway", EC2_FIELDS},
     {"ec2.routetables", "route table", EC2_FIELDS},
-    {"ec2.networkacls", "network ACL", EC2_FIELDS},
+    {"ec2.networkacls", "network ACL", WORDS("Description.EntrySet", "Description.TagSet")},
+    {"ec2.natgateways", "NAT gateway",
+     WORDS("Description.State", "Description.ConnectivityType", "Description.FailureCode",
+           "Description.TagSet")},
+    {"ec2.egressonlyinternetgateways", "egress-only internet gateway", EC2_FIELDS},
+    {"ec2.vpcendpoints", "VPC endpoint",
+     WORDS("Description.State", "Description.VpcEndpointType", "Description.ServiceName",
+           "Description.SubnetIdSet", "Description.GroupSet.GroupId",
+           "Description.PrivateDnsEnabled", "Description.TagSet")},
+    {"ec2.dhcpoptions", "DHCP option set",
+     WORDS("Description.DhcpConfigurationSet.Key", "Description.TagSet")},
+    {"iam.servercertificates", "server certificate",
+     WORDS("Description.Path", "Description.Expiration", "Tags")},
     {0},
 };
 

@@ -8,11 +8,19 @@ SERVICE: that it is another service's.
 
 import functools
 import re
+import urllib.parse
 from pathlib import Path
 
 from bench.wire import request
+from support.key_pair import new_key_pair
 
-VERSIONS = {"ec2": "2016-11-15", "elb": "2012-06-01", "elbv2": "2015-12-01", "sts": "2011-06-15"}
+VERSIONS = {
+    "ec2": "2016-11-15",
+    "elb": "2012-06-01",
+    "elbv2": "2015-12-01",
+    "iam": "2010-05-08",
+    "sts": "2011-06-15",
+}
 ELEMENT = re.compile(r"<(\w+)>([^<]+)</")
 
 
@@ -24,8 +32,10 @@ def new_request(service, line, known):
 
 
 def measure(meter, count):
+    certificate, key = map(urllib.parse.quote, new_key_pair())
     for service in VERSIONS:
         text = (Path(__file__).with_name("actions") / f"{service}.txt").read_text()
+        text = text.replace("{certificate}", certificate).replace("{key}", key)
         lines = filter(None, re.sub(r"\n +", " ", text).splitlines())
         meter.reset()
         meter.time_steps(count, lines, functools.partial(new_request, service), ELEMENT.findall)

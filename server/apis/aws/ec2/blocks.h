@@ -1,4 +1,5 @@
-/* The CIDR blocks of VPCs and subnets. */
+/* The CIDR blocks of VPCs and subnets, both called networks here. A family is AF_INET or AF_INET6.
+ */
 #pragma once
 
 #include "apis/aws/ec2/cidr.h"
@@ -7,21 +8,28 @@
 /* The first four of each subnet, and the last. */
 enum { SUBNET_RESERVED_ADDRESSES = 5 };
 
-/* Reads a block of a size that a VPC or a subnet can have, or refuses the call. `range_error` is
- * the code for one too large or too small. */
+#define BY_IPV4_ASSOCIATION "cidr-block-association.association-id"
+#define BY_IPV6_ASSOCIATION "ipv6-cidr-block-association.association-id"
+
+#define IPV6_BLOCK_FILTER(name, path)                                                              \
+    "ipv6-cidr-block-association." name, "Ipv6CidrBlockAssociationSet." path
+
+/* Reads the call's CidrBlock, which must have a size that a network can have, or refuses the call.
+ * `range_error` is the code for one too large or too small. */
 bool ec2_block_read(struct call *call, const char *range_error, struct cidr *block);
 
-/* False if the VPC or subnet has no block of that family. */
-bool ec2_block_get(const struct entity *network, int family, struct cidr *block);
+/* The network's block at that position among those of a family, or false if there is none. */
+bool ec2_block_get(const struct entity *network, int family, size_t index, struct cidr *block);
 
-/* Gives the draft of a VPC or a subnet an IPv6 block. */
-void ec2_block_add_ipv6(struct entity *draft, const struct cidr *block);
+/* Whether one of the network's blocks holds all of `block`, and whether one holds any of it. */
+bool ec2_block_is_inside(const struct entity *network, const struct cidr *block);
+bool ec2_block_overlaps(const struct entity *network, const struct cidr *block);
 
-#define IPV6_BLOCK_FILTERS                                                                         \
-    {"ipv6-cidr-block-association.association-id", "Ipv6CidrBlockAssociationSet.AssociationId"},   \
-        {"ipv6-cidr-block-association.ipv6-cidr-block",                                            \
-         "Ipv6CidrBlockAssociationSet.Ipv6CidrBlock"},                                             \
-    {                                                                                              \
-        "ipv6-cidr-block-association.state",                                                       \
-            "Ipv6CidrBlockAssociationSet.Ipv6CidrBlockState.State"                                 \
-    }
+/* An IPv6 block that the VPC does not have yet, from the range set aside for documentation. */
+struct cidr ec2_block_from_amazon(const struct entity *vpc);
+
+/* The member of a description that lists the associations of a family's blocks. */
+const char *ec2_block_list_key(int family);
+
+/* Gives a block to a network that is being drafted or edited. Returns the association, borrowed. */
+json_t *ec2_block_add(struct entity *network, const struct cidr *block);

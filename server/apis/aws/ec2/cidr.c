@@ -50,6 +50,23 @@ bool cidr_contains(const struct cidr *outer, const struct cidr *inner)
     struct cidr widened = *inner;
     widened.length = outer->length;
     clear_host_bits(&widened);
-    return outer->length <= inner->length &&
+    return outer->family == inner->family && outer->length <= inner->length &&
            memcmp(outer->bytes, widened.bytes, sizeof(widened.bytes)) == 0;
+}
+
+const struct cidr *cidr_private_range(const struct cidr *block)
+{
+    static const struct cidr ranges[] = {
+        {AF_INET, 8, {10}}, {AF_INET, 12, {172, 16}}, {AF_INET, 16, {192, 168}}};
+    for (size_t i = 0; i < COUNT(ranges); i++)
+        if (cidr_contains(&ranges[i], block))
+            return &ranges[i];
+    return NULL;
+}
+
+bool cidr_parse_address(const char *text, struct cidr *block)
+{
+    bool ipv6 = strchr(text, ':') != NULL;
+    *block = (struct cidr){ipv6 ? AF_INET6 : AF_INET, ipv6 ? 128 : 32};
+    return inet_pton(block->family, text, block->bytes) == 1;
 }

@@ -29,11 +29,25 @@ static bool concern_named(void *context, const struct field *field, const char *
     return true;
 }
 
+static bool check_supported(struct call *call)
+{
+    for (const struct field *field = aws_detail(call)->operation->input; field->name; field++) {
+        if (!field->unsupported || json_object_get(call->params, field->name) == NULL)
+            continue;
+        aws_detail(call)->unserved = true;
+        return aws_refuse(call, "UnsupportedOperation",
+                          "Raceway does not implement %s with the parameter %s", call->operation,
+                          field->name);
+    }
+    return true;
+}
+
 static void concern(struct call *call)
 {
     const struct aws_operation *operation = aws_detail(call)->operation;
     ec2_ensure_default_vpc(aws_detail(call)->region);
-    if (!aws_shape_each_resource(operation->input, call->params, concern_named, call))
+    if (!check_supported(call) ||
+        !aws_shape_each_resource(operation->input, call->params, concern_named, call))
         return;
     if (value_is_true(call->params, "DryRun"))
         aws_refuse_plainly(call, "DryRunOperation");
@@ -112,17 +126,19 @@ static const char *id_for_name(struct aws_region *region, const struct ec2_kind 
     return count == 1 ? id : NULL;
 }
 
-static const char *id_for(struct aws_region *region, const struct aws_kind *base, const char *name,
-                          char **message)
+static json_t *id_for(struct aws_region *region, const struct aws_kind *base, const char *name,
+                      char **message)
 {
     const struct ec2_kind *kind = ec2_kind_from(base);
     if (kind->named_after == NULL)
-        return id_for_name(region, kind, name, message);
+        return json_string(id_for_name(region, kind, name, message));
     if (ec2_id_is_own(name) || text_after(name, kind->id_prefix) != NULL)
-        return name;
-    struct entity entity;
-    const char *id = id_for_name(region, kind->named_after, name, message);
-    id = entity_find(region, NULL, kind->named_after, id, &entity) ? kind->id_from(&entity) : NULL;
+        return json_string(name);
+    struct entity owner;
+    const char *owner_id = id_for_name(region, kind->named_after, name, message);
+    json_t *id = entity_find(region, NULL, kind->named_after, owner_id, &owner)
+                     ? kind->id_from(&owner)
+                     : NULL;
     if (id == NULL && *message == NULL)
         *message = xasprintf("\"%s\" has no %s", name, base->noun);
     return id;
@@ -145,7 +161,15 @@ const struct aws_service ec2_service = {
             ec2_route_table_operations,
             ec2_route_operations,
             ec2_acl_operations,
+            ec2_acl_entry_operations,
+            ec2_block_operations,
+            ec2_dhcp_operations,
+            ec2_nat_gateway_operations,
+            ec2_egress_gateway_operations,
+            ec2_endpoint_operations,
+            ec2_endpoint_service_operations,
             ec2_address_operations,
+
             ec2_tag_operations,
             ec2_account_operations,
             NULL,
@@ -153,6 +177,8 @@ const struct aws_service ec2_service = {
     .errors = ec2_errors,
     .protocol = PROTOCOL_EC2,
     .kinds = ec2_kinds,
+    .paging = &(const struct aws_paging){"MaxResults", "NextToken", "NextToken",
+                                         "InvalidPaginationToken", .only_if_asked = true},
     .concern = concern,
     .refuse = refuse,
     .arn_of = id_for,

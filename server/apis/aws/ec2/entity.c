@@ -106,15 +106,6 @@ char *entity_next_name(struct aws_region *region, const struct ec2_kind *kind, c
     return buffer_take(&name);
 }
 
-void entity_concern_next(struct call *call, const char *parent, const char *leaf)
-{
-    const struct aws_call *detail = aws_detail(call);
-    const struct ec2_kind *kind = ec2_kind_from(detail->operation->kind);
-    char *name = entity_next_name(detail->region, kind, parent, leaf);
-    call_concerns(call, collection_of(detail->region, kind), name);
-    free(name);
-}
-
 json_t *entity_draft(struct aws_region *region, const struct ec2_kind *kind, const char *parent,
                      const char *leaf, json_t *members, struct entity *entity)
 {
@@ -179,14 +170,8 @@ json_t *entity_describe(struct call *call, const struct entity *entity)
                                           : json_incref(entity->description);
 }
 
-bool ec2_check_quota(struct call *call, const char *code, size_t count, size_t most)
+const char *entity_vpc_id(const struct entity *entity)
 {
-    return count <= most || !aws_quotas_apply(call) || aws_refuse_plainly(call, code);
-}
-
-bool ec2_check_one_attribute(struct call *call)
-{
-    return json_object_size(call->params) == 2 ||
-           aws_refuse(call, "InvalidParameterCombination",
-                      "Exactly one attribute must be specified");
+    json_t *attachment = json_array_get(json_object_get(entity->description, "AttachmentSet"), 0);
+    return value_text(attachment != NULL ? attachment : entity->description, "VpcId");
 }

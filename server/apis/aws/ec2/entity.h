@@ -5,6 +5,7 @@
  * id that it has made, so a call is known to concern an object even after that is gone. */
 #pragma once
 
+#include "apis/aws/ec2/checks.h"
 #include "apis/aws/ec2/ids.h"
 #include "apis/aws/ec2/kinds.h"
 
@@ -49,9 +50,6 @@ bool entity_refuse_in_use(struct call *call, const struct ec2_kind *kind, const 
 char *entity_next_name(struct aws_region *region, const struct ec2_kind *kind, const char *parent,
                        const char *leaf);
 
-/* Makes that the call's object. */
-void entity_concern_next(struct call *call, const char *parent, const char *leaf);
-
 /* Each gives `entity` a description of its own, and returns it to be changed, though not the values
  * in it. entity_save must follow. A draft starts with its id, no tags and `members`, which it takes
  * over. */
@@ -78,8 +76,5 @@ static inline const char *entity_text(const struct entity *entity, const char *k
     return value_text(entity->description, key);
 }
 
-/* Refuses the call if quotas apply and `count` is past `most`. */
-bool ec2_check_quota(struct call *call, const char *code, size_t count, size_t most);
-
-/* Refuses a call that has anything but one parameter beside its id. */
-bool ec2_check_one_attribute(struct call *call);
+/* The id of the VPC that the resource is in or attached to, or NULL. */
+const char *entity_vpc_id(const struct entity *entity);

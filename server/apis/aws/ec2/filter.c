@@ -45,7 +45,7 @@ static bool any_pattern_fits(void *patterns, const char *text)
 static const struct ec2_filter *find_filter(const struct ec2_filter *known, const char *name)
 {
     for (const struct ec2_filter *filter = known; filter->name != NULL; filter++)
-        if (text_is(filter->name, name))
+        if (!filter->internal && text_is(filter->name, name))
             return filter;
     return known != tag_filters ? find_filter(tag_filters, name) : NULL;
 }
@@ -126,7 +126,7 @@ static void reply_chosen(struct call *call, const struct ec2_kind *kind, json_t 
         else if (value_count(seen, id, 1) == 1)
             json_array_append_new(descriptions, describe_if_wanted(call, &entity));
     }
-    if (missing != NULL)
+    if (missing != NULL && !kind->omits_missing)
         entity_refuse_missing(call, kind, missing);
     else
         aws_reply_with(call, kind->base.list_key, json_incref(descriptions));
@@ -206,4 +206,43 @@ void ec2_describe(struct call *call)
 {
     ec2_describe_ids(call,
                      json_object_get(call->params, aws_detail(call)->operation->kind->arn_key));
+}
+
+static bool is_same(void *wanted, const char *text)
+{
+    return text_is(json_string_value(wanted), text);
+}
+
+static bool check_wanted(struct call *call, const struct ec2_fixed_list *list, json_t *items)
+{
+    size_t index;
+    json_t *wanted;
+    for (const char *const *key = list->keys; *key != NULL; key++)
+        json_array_foreach (json_object_get(call->params, *key), index, wanted)
+            if (!ec2_path_has(items, *key, is_same, wanted))
+                return aws_refuse(
+                    call, list->missing != NULL ? list->missing : aws_invalid_code(call),
+                    "Value (%s) for parameter %s is invalid.", json_string_value(wanted), *key);
+    return ec2_filters_check(call, list->filters);
+}
+
+static bool is_wanted(const struct call *call, const struct ec2_fixed_list *list, json_t *item)
+{
+    for (const char *const *key = list->keys; *key != NULL; key++) {
+        json_t *wanted = json_object_get(call->params, *key);
+        if (json_array_size(wanted) > 0 && !value_has_text(wanted, value_text(item, *key)))
+            return false;
+    }
+    return ec2_filters_pass(call, list->filters, item);
+}
+
+void ec2_reply_fixed_list(struct call *call, const struct ec2_fixed_list *list, json_t *items)
+{
+    if (check_wanted(call, list, items)) {
+        for (size_t i = json_array_size(items); i-- > 0;)
+            if (!is_wanted(call, list, json_array_get(items, i)))
+                json_array_remove(items, i);
+        aws_reply_with(call, list->list_key, json_incref(items));
+    }
+    json_decref(items);
 }

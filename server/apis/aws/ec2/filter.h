@@ -17,3 +17,14 @@ void ec2_describe(struct call *call);
 
 /* The same for the resources in `ids`, an array, unless that is empty. */
 void ec2_describe_ids(struct call *call, json_t *ids);
+
+/* A list of items that never change, which a call can narrow by filters and by members. */
+struct ec2_fixed_list {
+    const char *list_key;
+    const char *const *keys; /* of those members, and of the call's lists of their values */
+    const struct ec2_filter *filters;
+    const char *missing; /* the error code for a value that no item has; may be NULL */
+};
+
+/* Takes over `items`. */
+void ec2_reply_fixed_list(struct call *call, const struct ec2_fixed_list *list, json_t *items);

@@ -4,9 +4,8 @@
 #include "apis/aws/ec2/filter.h"
 #include "apis/aws/ec2/lookup.h"
 #include "apis/aws/ec2/operations.h"
-#include "apis/aws/ec2/placement.h"
 #include "base/hash.h"
-#include "core/work.h"
+#include "core/notes.h"
 
 #define BY_ATTACHMENT "attachment.attachment-id"
 #define MANAGED_ATTACHMENT "ela-attach-"
@@ -40,27 +39,41 @@ const struct ec2_kind interface_kind = {
         {"group-id", "GroupSet.GroupId", true},
         {"subnet-id", "SubnetId", true},
         {"vpc-id", "VpcId", true},
+        {"addresses.association.owner-id", "Association.IpOwnerId"},
+        {"addresses.association.public-ip", "Association.PublicIp"},
+        {"addresses.primary", "PrivateIpAddressesSet.Primary"},
         {"addresses.private-ip-address", "PrivateIpAddress"},
+        {"association.ip-owner-id", "Association.IpOwnerId"},
+        {"association.public-dns-name", "Association.PublicDnsName"},
         {"association.public-ip", "Association.PublicIp"},
+        {"attachment.attach-time", "Attachment.AttachTime"},
+        {"attachment.delete-on-termination", "Attachment.DeleteOnTermination"},
+        {"attachment.device-index", "Attachment.DeviceIndex"},
         {"attachment.instance-id", "Attachment.InstanceId"},
         {"attachment.instance-owner-id", "Attachment.InstanceOwnerId"},
         {"attachment.status", "Attachment.Status"},
         {"availability-zone", "AvailabilityZone"},
+        {"availability-zone-id", "AvailabilityZoneId"},
         {"group-name", "GroupSet.GroupName"},
         {"interface-type", "InterfaceType"},
+        {"ipv6-addresses.ipv6-address", "Ipv6AddressesSet.Ipv6Address"},
         {"mac-address", "MacAddress"},
+        {"operator.managed", "Operator.Managed"},
+        {"operator.principal", "Operator.Principal"},
         {"owner-id", "OwnerId"},
+        {"private-dns-name", "PrivateDnsName"},
         {"requester-id", "RequesterId"},
         {"requester-managed", "RequesterManaged"},
+        {"source-dest-check", "SourceDestCheck"},
         {"status", "Status"},
         {0},
     },
     describe_interface,
 };
 
-static const char *attachment_of(const struct entity *interface)
+static json_t *attachment_of(const struct entity *interface)
 {
-    return value_text_at(interface->description, "Attachment.AttachmentId");
+    return json_incref(value_at(interface->description, "Attachment.AttachmentId"));
 }
 
 static const struct ec2_kind attachment_kind = {{.noun = "attachment"},
@@ -75,11 +88,10 @@ json_t *ec2_public_address(uint64_t hash)
 }
 
 /* A literal subnet has no known block, so any will do. */
-static json_t *private_address(struct aws_region *region, const struct entity *subnet,
-                               uint64_t hash)
+static json_t *free_address(struct aws_region *region, const struct entity *subnet, uint64_t hash)
 {
     struct cidr block;
-    if (!ec2_block_get(subnet, AF_INET, &block))
+    if (!ec2_block_get(subnet, AF_INET, 0, &block))
         block = (struct cidr){AF_INET, 16, {10}};
     uint32_t usable = cidr_size(&block) - SUBNET_RESERVED_ADDRESSES;
     for (uint64_t tries = 1;; tries++) {
@@ -93,30 +105,115 @@ static json_t *private_address(struct aws_region *region, const struct entity *s
     }
 }
 
-/* The id of the subnet's elastic address, or "". */
-static const char *allocation_in(json_t *placement, const char *subnet_id)
+bool interface_check_address(struct call *call, const struct entity *subnet, const char *address)
 {
-    return value_text_or(json_object_get(placement, PLACEMENT_ADDRESSES), subnet_id, "");
+    struct cidr block;
+    if (address == NULL)
+        return true;
+    if (!cidr_parse_address(address, &block) || !ec2_block_is_inside(subnet, &block))
+        return aws_invalid(call, "Address %s does not fall within the subnet's address range",
+                           address);
+    struct lookup users;
+    lookup_start(&users, subnet->region, NULL, &interface_kind, "private-ip-address", address);
+    while (lookup_next(&users))
+        if (text_is(entity_text(&users.found, "SubnetId"), subnet->id))
+            return aws_refuse(call, "InvalidIPAddress.InUse", "Address %s is in use.", address);
+    return true;
 }
 
-/* Without an elastic address made here, the interface gets one of the balancer's own. */
-static json_t *association_for(const struct entity *interface, const char *allocation)
+/* A new string, such as "ip-10-0-0-7.ec2.internal". */
+static json_t *private_dns_name(const struct aws_region *region, json_t *address)
 {
+    char *dashed = xstrdup(json_string_value(address));
+    for (char *dot; (dot = strchr(dashed, '.')) != NULL;)
+        *dot = '-';
+    json_t *domain = ec2_private_domain(region);
+    json_t *name = json_sprintf("ip-%s.%s", dashed, json_string_value(domain));
+    json_decref(domain);
+    free(dashed);
+    return name;
+}
+
+void interface_draft(struct aws_region *region, const struct interface_settings *settings,
+                     struct entity *interface)
+{
+    bool managed = !text_is(settings->type, "interface");
+    const char *requester = managed ? "amazon-aws" : "amazon-elb";
+    json_t *description = entity_draft(
+        region, &interface_kind, settings->vpc_id, settings->name,
+        json_pack("{ss ss ss ss ss ss ss ss sb sb s[] s{sb}}", "Description", settings->label,
+                  "InterfaceType", settings->type, "Status", "in-use", "SubnetId",
+                  settings->subnet_id, "VpcId", settings->vpc_id, "AvailabilityZone",
+                  settings->zone, "OwnerId", AWS_ACCOUNT, "RequesterId", requester,
+                  "RequesterManaged", true, "SourceDestCheck", !managed, "GroupSet", "Operator",
+                  "Managed", false),
+        interface);
+    uint64_t hash = hash_text(0, interface->id);
+    struct entity subnet;
+    entity_find(region, NULL, &subnet_kind, settings->subnet_id, &subnet);
+    value_copy_members(description, subnet.description, WORDS("AvailabilityZoneId"));
+    json_t *address = settings->private_address != NULL ? json_string(settings->private_address)
+                                                        : free_address(region, &subnet, hash);
+    json_t *mac = json_sprintf("02:00:00:%02x:%02x:%02x", (uint8_t)hash, (uint8_t)(hash >> 8),
+                               (uint8_t)(hash >> 16));
+    json_t *attachment = json_pack(
+        "{so si ss ss sb}", "AttachmentId",
+        ec2_id_from_hash(managed ? MANAGED_ATTACHMENT : "eni-attach-", hash), "DeviceIndex", 1,
+        "InstanceOwnerId", requester, "Status", "attached", "DeleteOnTermination", false);
+    json_object_update_new(description,
+                           json_pack("{so so s[{sO sb}] so so}", "PrivateIpAddress", address,
+                                     "PrivateDnsName", private_dns_name(region, address),
+                                     "PrivateIpAddressesSet", "PrivateIpAddress", address,
+                                     "Primary", true, "MacAddress", mac, "Attachment", attachment));
+}
+
+void interface_draft_for(const struct entity *owner, const struct entity *subnet, const char *type,
+                         const char *label, const char *private_address, struct entity *interface)
+{
+    const char *zone = entity_text(subnet, "AvailabilityZone");
+    char *name =
+        xasprintf("%s.%s.%s", owner->kind->base.arn_type, strchr(owner->name, '/') + 1, zone);
+    interface_draft(owner->region,
+                    &(struct interface_settings){name, label, type, entity_text(subnet, "VpcId"),
+                                                 subnet->id, zone, private_address},
+                    interface);
+    free(name);
+}
+
+void interface_set_public_address(const struct call *call, struct entity *interface,
+                                  const char *allocation)
+{
+    const char *vpc_id = entity_text(interface, "VpcId");
+    /* To refuse this would make a configuration that leaves out `depends_on` fail at random. */
+    if (!call->from_scenario && ec2_id_is_own(vpc_id) &&
+        json_object_get(interface->description, "Association") == NULL &&
+        lookup_count(interface->region, &gateway_kind, "attachment.vpc-id", vpc_id) == 0)
+        world_note(call->world, NOTE_NOT_ENFORCED,
+                   "%s got a public address in the VPC %s, which lacked the internet gateway that "
+                   "AWS requires",
+                   call->operation, ec2_id_name(interface->region, vpc_id));
     uint64_t hash = hash_text(0, interface->id);
     struct entity address;
-    if (!entity_find(interface->region, NULL, &address_kind, allocation, &address))
-        return json_pack("{so ss}", "PublicIp", ec2_public_address(hash), "IpOwnerId",
-                         "amazon-elb");
-    return json_pack("{ss ss ss so}", "PublicIp", entity_text(&address, "PublicIp"), "IpOwnerId",
-                     AWS_ACCOUNT, "AllocationId", allocation, "AssociationId",
-                     ec2_id_from_hash("eipassoc-", hash));
+    json_t *association =
+        entity_find(interface->region, NULL, &address_kind, allocation, &address)
+            ? json_pack("{ss ss ss so}", "PublicIp", entity_text(&address, "PublicIp"), "IpOwnerId",
+                        AWS_ACCOUNT, "AllocationId", allocation, "AssociationId",
+                        ec2_id_from_hash("eipassoc-", hash))
+            : json_pack("{so ss}", "PublicIp", ec2_public_address(hash), "IpOwnerId", "amazon-elb");
+    json_object_set_new(interface->description, "Association", association);
 }
 
-static json_t *group_set(struct aws_region *region, json_t *placement)
+void interface_set_status(struct entity *interface, const char *status, const char *attachment)
 {
-    json_t *set = json_array(), *id;
-    size_t index;
-    json_array_foreach (json_object_get(placement, PLACEMENT_GROUPS), index, id) {
+    json_object_set_new(interface->description, "Status", json_string(status));
+    json_object_set_new(value_unshare_member(interface->description, "Attachment"), "Status",
+                        json_string(attachment));
+}
+
+json_t *interface_group_set(struct aws_region *region, json_t *ids)
+{
+    json_t *set = json_array();
+    ITEM_EACH (id, ids) {
         struct entity group;
         bool known = entity_find(region, NULL, &security_group_kind, json_string_value(id), &group);
         json_array_append_new(set, json_pack("{sO ss*}", "GroupId", id, "GroupName",
@@ -125,110 +222,16 @@ static json_t *group_set(struct aws_region *region, json_t *placement)
     return set;
 }
 
-/* Sets what a balancer can change in an interface that is being drafted or edited, and saves it. */
-static void save_with_placement(const struct interface_owner *owner, json_t *placement,
-                                struct entity *interface)
-{
-    json_t *description = interface->description;
-    const char *allocation = allocation_in(placement, entity_text(interface, "SubnetId"));
-    json_object_set_new(description, "GroupSet", group_set(interface->region, placement));
-    if (owner->is_public || *allocation != '\0')
-        json_object_set_new(description, "Association", association_for(interface, allocation));
-    else
-        json_object_del(description, "Association");
-    entity_save(interface);
-}
-
-static void create_interface(struct call *call, const struct interface_owner *owner,
-                             json_t *placement, const char *subnet_id)
-{
-    struct aws_region *region = aws_detail(call)->region;
-    const char *zone = value_text(json_object_get(placement, PLACEMENT_ZONES), subnet_id);
-    bool managed = !text_is(owner->type, "interface");
-    const char *requester = managed ? "amazon-aws" : "amazon-elb";
-    char *name = xasprintf("%s.%s.%s", aws_detail(call)->service->prefix, owner->name, zone);
-    struct entity interface, subnet;
-    json_t *description = entity_draft(
-        region, &interface_kind, value_text(placement, PLACEMENT_VPC), name,
-        json_pack("{ss+ ss ss ss ss ss ss ss sb sb}", "Description", INTERFACE_LABEL_PREFIX,
-                  owner->label, "InterfaceType", owner->type, "Status", "in-use", "SubnetId",
-                  subnet_id, "VpcId", value_text(placement, PLACEMENT_VPC), "AvailabilityZone",
-                  zone, "OwnerId", AWS_ACCOUNT, "RequesterId", requester, "RequesterManaged", true,
-                  "SourceDestCheck", !managed),
-        &interface);
-    uint64_t hash = hash_text(0, interface.id);
-    entity_find(region, NULL, &subnet_kind, subnet_id, &subnet);
-    json_t *address = private_address(region, &subnet, hash);
-    json_object_update_new(
-        description, json_pack("{so s[{sO sb}] so s{so si ss ss sb}}", "PrivateIpAddress", address,
-                               "PrivateIpAddressesSet", "PrivateIpAddress", address, "Primary",
-                               true, "MacAddress",
-                               json_sprintf("02:00:00:%02x:%02x:%02x", (uint8_t)hash,
-                                            (uint8_t)(hash >> 8), (uint8_t)(hash >> 16)),
-                               "Attachment", "AttachmentId",
-                               ec2_id_from_hash(managed ? MANAGED_ATTACHMENT : "eni-attach-", hash),
-                               "DeviceIndex", 1, "InstanceOwnerId", requester, "Status", "attached",
-                               "DeleteOnTermination", false));
-    save_with_placement(owner, placement, &interface);
-    free(name);
-}
-
-/* A failed release leaves the interfaces for good. A client may have deleted some meanwhile. */
-static void finish_release(void *region, json_t *ids, const struct work_outcome *outcome)
-{
-    struct entity interface;
-    for (size_t i = 0; !outcome->failed && i < json_array_size(ids); i++)
-        if (entity_find(region, NULL, &interface_kind, json_string_value(json_array_get(ids, i)),
-                        &interface))
-            entity_delete(&interface);
-}
-
-static bool is_left_behind(const struct entity *interface)
+bool interface_is_left_behind(const struct entity *interface)
 {
     return json_object_get(interface->value, ENTITY_LEFT_BY) != NULL;
 }
 
-/* For an interface that is being edited. */
-static void leave_behind(const struct interface_owner *owner, struct entity *interface,
-                         json_t *leaving)
+void interface_delete(struct aws_region *region, const char *id)
 {
-    json_object_set_new(interface->value, ENTITY_LEFT_BY,
-                        json_pack("{ss ss}", "Kind", owner->kind, "Name", owner->name));
-    entity_save(interface);
-    json_array_append_new(leaving, json_string(interface->id));
-}
-
-void interfaces_sync(struct call *call, const struct interface_owner *owner, json_t *placement)
-{
-    struct aws_region *region = aws_detail(call)->region;
-    if (region->ec2_names.count == 0)
-        return;
-    json_t *vacant = json_object(), *leaving = json_array(), *zone;
-    const char *subnet_id;
-    json_object_foreach (json_object_get(placement, PLACEMENT_ZONES), subnet_id, zone)
-        if (ec2_id_is_own(subnet_id) || placement_has_own_group(placement) ||
-            ec2_id_is_own(allocation_in(placement, subnet_id)))
-            json_object_set(vacant, subnet_id, zone);
-
-    char *label = xasprintf(INTERFACE_LABEL_PREFIX "%s", owner->label);
-    struct lookup lookup;
-    for (lookup_start(&lookup, region, NULL, &interface_kind, "description", label);
-         lookup_next(&lookup);) {
-        if (is_left_behind(&lookup.found))
-            continue;
-        entity_edit(&lookup.found);
-        if (json_object_del(vacant, entity_text(&lookup.found, "SubnetId")) == 0)
-            save_with_placement(owner, placement, &lookup.found);
-        else
-            leave_behind(owner, &lookup.found, leaving);
-    }
-    json_object_foreach (vacant, subnet_id, zone)
-        create_interface(call, owner, placement, subnet_id);
-    if (json_array_size(leaving) > 0)
-        work_start(call->world, finish_release, region, json_incref(leaving), 0);
-    free(label);
-    json_decref(vacant);
-    json_decref(leaving);
+    struct entity interface;
+    if (entity_find(region, NULL, &interface_kind, id, &interface))
+        entity_delete(&interface);
 }
 
 static void concern_attached(struct call *call)
@@ -247,13 +250,11 @@ static void detach_interface(struct call *call)
     } else if (text_after(id, MANAGED_ATTACHMENT) != NULL) {
         aws_refuse(call, "OperationNotPermitted",
                    "You are not allowed to manage 'ela-attach' attachments.");
-    } else if (!is_left_behind(&interface)) {
+    } else if (!interface_is_left_behind(&interface)) {
         aws_refuse_plainly(call, "AuthFailure");
     } else {
-        json_t *description = entity_edit(&interface);
-        json_object_set_new(description, "Status", json_string("available"));
-        json_object_set_new(value_unshare_member(description, "Attachment"), "Status",
-                            json_string("detached"));
+        entity_edit(&interface);
+        interface_set_status(&interface, "available", "detached");
         entity_save(&interface);
     }
 }
@@ -263,7 +264,8 @@ static void delete_interface(struct call *call)
     struct entity interface;
     if (!entity_open_given(call, &interface_kind, &interface))
         return;
-    if (text_is(entity_text(&interface, "Status"), "available"))
+    if (interface_is_left_behind(&interface) &&
+        text_is(entity_text(&interface, "Status"), "available"))
         entity_delete(&interface);
     else
         aws_refuse(call, "InvalidNetworkInterface.InUse",

@@ -27,6 +27,10 @@ const struct aws_kind *const ec2_kinds[] = {
     &acl_kind.base,
     &interface_kind.base,
     &address_kind.base,
+    &nat_gateway_kind.base,
+    &egress_gateway_kind.base,
+    &vpc_endpoint_kind.base,
+    &dhcp_options_kind.base,
     NULL,
 };
 
@@ -67,4 +71,10 @@ bool ec2_path_has(json_t *value, const char *path, ec2_text_test *fits, void *co
 {
     return path_visit(value, path, PATH_LISTS, has_fitting_text,
                       &(struct text_search){fits, context});
+}
+
+json_t *ec2_private_domain(const struct aws_region *region)
+{
+    return text_is(region->name, "us-east-1") ? json_string("ec2.internal")
+                                              : json_sprintf("%s.compute.internal", region->name);
 }

@@ -12,11 +12,15 @@ struct ec2_filter {
     const char *name;
     const char *path; /* dotted keys in a description; any item of a list on the way will do */
     bool indexed;     /* can be searched without a look at any other resource */
+    bool internal;    /* for lookups only: AWS has no such filter */
 };
 
 /* Whether `fits` accepts any text, number or boolean at a filter's path. It gets each as text. */
 typedef bool ec2_text_test(void *context, const char *text);
 bool ec2_path_has(json_t *value, const char *path, ec2_text_test *fits, void *context);
+
+/* A new string: the domain of a region's private DNS names. */
+json_t *ec2_private_domain(const struct aws_region *region);
 
 /* In `base`, `arn_type` is the type as tags name it, and `arn_key` the member that holds the id. */
 struct ec2_kind {
@@ -28,14 +32,18 @@ struct ec2_kind {
     /* Optional. A new description, with the parts that follow from other resources. */
     json_t *(*describe)(struct call *call, const struct entity *entity);
 
+    const char *default_name; /* of one without a Name tag; NULL to name it after its block */
+    bool omits_missing;       /* Describe passes over an id that is not there */
+
     /* Only for what has an id but is no resource: a scenario writes the name of a resource of this
-     * kind instead, from which the id follows, or NULL. */
+     * kind instead, from which the id follows: a new string, or NULL. */
     const struct ec2_kind *named_after;
-    const char *(*id_from)(const struct entity *entity);
+    json_t *(*id_from)(const struct entity *entity);
 };
 
-extern const struct ec2_kind acl_kind, address_kind, gateway_kind, interface_kind, route_table_kind,
-    security_group_kind, security_rule_kind, subnet_kind, vpc_kind;
+extern const struct ec2_kind acl_kind, address_kind, dhcp_options_kind, egress_gateway_kind,
+    gateway_kind, interface_kind, nat_gateway_kind, route_table_kind, security_group_kind,
+    security_rule_kind, subnet_kind, vpc_endpoint_kind, vpc_kind;
 
 /* The `base` of each, ending in NULL. */
 extern const struct aws_kind *const ec2_kinds[];
@@ -67,6 +75,9 @@ extern const struct field filter_fields[], ec2_tag_fields[], switch_fields[];
 #define ID_OF(of) FIELD_ARN, .kind = &(of).base
 #define IDS_OF(of) ID_OF(of), .list = MAX_IDS_A_CALL
 #define VPC_FIELD "VpcId", ID_OF(vpc_kind), .required = true
+#define SUBNET_FIELD "SubnetId", ID_OF(subnet_kind), .required = true
+#define ASSOCIATION_FIELD(kind)                                                                    \
+    "AssociationId", .required = true, .max = EC2_MAX_TEXT_LENGTH, .refers = &(kind).base
 #define DRY_RUN_FIELD "DryRun", FIELD_BOOLEAN
 #define SWITCH FIELD_STRUCTURE, .members = switch_fields
 #define FILTER_FIELD "Filter", FIELD_STRUCTURE, .list = MAX_FILTERS, .members = filter_fields

@@ -53,8 +53,10 @@ size_t lookup_count(struct aws_region *region, const struct ec2_kind *kind, cons
     return (size_t)store_size(searched(region, kind, prefix), prefix);
 }
 
-bool lookup_finds_user(struct call *call, const struct ec2_kind *kind, const char *filter,
-                       const char *id, bool (*counts)(const struct entity *user, const char *id))
+bool lookup_finds_user_where(struct call *call, const struct ec2_kind *kind, const char *filter,
+                             const char *id,
+                             bool (*counts)(const struct entity *user, const void *context),
+                             const void *context)
 {
     struct view references = call_view_as(call, OBSERVER_REFERENCES);
     struct view *views[] = {&references, NULL};
@@ -62,9 +64,15 @@ bool lookup_finds_user(struct call *call, const struct ec2_kind *kind, const cha
     for (size_t i = 0; i < COUNT(views); i++)
         for (lookup_start(&users, aws_detail(call)->region, views[i], kind, filter, id);
              lookup_next(&users);)
-            if (counts == NULL || counts(&users.found, id))
+            if (counts == NULL || counts(&users.found, context))
                 return true;
     return false;
+}
+
+bool lookup_finds_user(struct call *call, const struct ec2_kind *kind, const char *filter,
+                       const char *id)
+{
+    return lookup_finds_user_where(call, kind, filter, id, NULL, NULL);
 }
 
 static bool find_owner(const struct call *call, struct view *view, const char *filter,

@@ -35,9 +35,13 @@ size_t lookup_count(struct aws_region *region, const struct ec2_kind *kind, cons
                     const char *value);
 
 /* An in-use check: whether a resource of that kind has `id` for the filter, in truth or as the
- * observer `references` sees it. Those that `counts` rejects are passed over, unless it is NULL. */
+ * observer `references` sees it. The second passes over those that `counts` rejects. */
 bool lookup_finds_user(struct call *call, const struct ec2_kind *kind, const char *filter,
-                       const char *id, bool (*counts)(const struct entity *user, const char *id));
+                       const char *id);
+bool lookup_finds_user_where(struct call *call, const struct ec2_kind *kind, const char *filter,
+                             const char *id,
+                             bool (*counts)(const struct entity *user, const void *context),
+                             const void *context);
 
 /* For a call whose parameter `key` is the id of a part, such as an attachment, and which is about
  * the resource that has this id for an indexed filter. The first makes that the call's object, or

@@ -2,11 +2,11 @@
 
 #include <ctype.h>
 #include <stdio.h>
-#include <strings.h>
 
 #include "apis/aws/ec2/cidr.h"
 #include "apis/aws/ec2/ids.h"
 #include "apis/aws/ec2/lookup.h"
+#include "apis/aws/ec2/protocols.h"
 
 #define PUNCTUATION ". _-:/()#,@[]+=&;{}!$*"
 
@@ -57,16 +57,6 @@ static const struct peer_type {
     {0},
 };
 
-static const struct ip_protocol {
-    const char *number, *name;
-    json_int_t least_port, max_port; /* ICMP has its type and code in their place */
-} protocols[] = {
-    {"6", "tcp", 0, 65535},
-    {"17", "udp", 0, 65535},
-    {"1", "icmp", -1, 255},
-    {"58", "icmpv6", -1, 255},
-};
-
 bool security_text_check(struct call *call, const char *what, const char *text)
 {
     for (const char *at = text; at != NULL && *at != '\0'; at++)
@@ -78,45 +68,31 @@ bool security_text_check(struct call *call, const char *what, const char *text)
     return true;
 }
 
-static const struct ip_protocol *protocol_with_ports(const char *text)
-{
-    for (size_t i = 0; i < COUNT(protocols); i++)
-        if (text_is(text, protocols[i].number) || strcasecmp(text, protocols[i].name) == 0)
-            return &protocols[i];
-    return NULL;
-}
-
-static bool check_ports(struct call *call, const struct ip_protocol *protocol, json_t *given)
-{
-    json_int_t from = value_integer(given, "FromPort"), to = value_integer(given, "ToPort");
-    if (json_object_get(given, "FromPort") == NULL || json_object_get(given, "ToPort") == NULL)
-        return aws_invalid(
-            call, "Invalid value for portRange. Must specify both from and to ports with %s.",
-            protocol->name);
-    if (from < protocol->least_port || to < protocol->least_port || from > protocol->max_port ||
-        to > protocol->max_port || (protocol->least_port == 0 && from > to))
-        return aws_invalid(call, "Invalid %s port range (%lld:%lld)", protocol->name, from, to);
-    return true;
-}
-
 /* New settings without a peer, or NULL. */
 static json_t *read_traffic(struct call *call, bool egress, json_t *given)
 {
-    const char *text = value_text_or(given, "IpProtocol", "");
-    const struct ip_protocol *protocol = protocol_with_ports(text);
-    int64_t number = -1;
-    if (protocol != NULL && !check_ports(call, protocol, given))
+    int number;
+    if (!ip_protocol_read(call, value_text_or(given, "IpProtocol", ""), &number))
         return NULL;
-    if (protocol == NULL && strcasecmp(text, "all") != 0 &&
-        (!text_to_integer(text, &number) || number < -1 || number > 255)) {
-        aws_invalid(call, "Invalid value '%s' for IP protocol. Unknown protocol.", text);
-        return NULL;
-    }
-    json_t *name = protocol != NULL ? json_string(protocol->name) : json_sprintf("%d", (int)number);
-    json_t *traffic = json_pack("{sb so si si}", "IsEgress", egress, "IpProtocol", name, "FromPort",
-                                -1, "ToPort", -1);
-    return protocol != NULL ? value_copy_members(traffic, given, WORDS("FromPort", "ToPort"))
-                            : traffic;
+    const struct ip_protocol *protocol = ip_protocol_with_ports(number);
+    json_t *traffic =
+        json_pack("{sb so si si}", "IsEgress", egress, "IpProtocol",
+                  protocol != NULL ? json_string(protocol->name) : json_sprintf("%d", number),
+                  "FromPort", -1, "ToPort", -1);
+    if (protocol == NULL)
+        return traffic;
+    value_copy_members(traffic, given, WORDS("FromPort", "ToPort"));
+    /* For ICMPv6 alone, no ports mean every type and code. */
+    if ((json_object_get(given, "FromPort") == NULL || json_object_get(given, "ToPort") == NULL) &&
+        !text_is(protocol->name, "icmpv6"))
+        aws_invalid(call,
+                    "Invalid value for portRange. Must specify both from and to ports with %s.",
+                    protocol->name);
+    else if (ip_protocol_check_ports(call, protocol, value_integer(traffic, "FromPort"),
+                                     value_integer(traffic, "ToPort")))
+        return traffic;
+    json_decref(traffic);
+    return NULL;
 }
 
 json_t *security_rule_peer_group(const char *id)
@@ -269,7 +245,8 @@ static json_t *permission_for(json_t *permissions, json_t *by_traffic, json_t *r
     if (json_object_size(permission) > 0)
         return permission;
     value_copy_members(permission, rule, WORDS("IpProtocol"));
-    if (protocol_with_ports(value_text(rule, "IpProtocol")) != NULL)
+    /* A protocol is stored under its name if it has ports, and else under its number. */
+    if (isalpha((unsigned char)*value_text(rule, "IpProtocol")))
         value_copy_members(permission, rule, WORDS("FromPort", "ToPort"));
     for (const struct peer_type *type = peer_types; type->list != NULL; type++)
         json_object_set_new_nocheck(permission, type->list, json_array());

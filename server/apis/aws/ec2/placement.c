@@ -1,5 +1,6 @@
 #include "apis/aws/ec2/placement.h"
 
+#include "apis/aws/ec2/blocks.h"
 #include "apis/aws/ec2/ids.h"
 #include "apis/aws/ec2/lookup.h"
 
@@ -166,4 +167,16 @@ bool placement_check_address(struct call *call, const char *id, const char *labe
     return address.value == NULL || !lookup_address_user(NULL, &address, &user) ||
            text_is(text_after(entity_text(&user, "Description"), INTERFACE_LABEL_PREFIX), label) ||
            aws_refuse(call, "ResourceInUse", "The allocation IDs are not available for use");
+}
+
+enum address_place placement_locate(const struct call *call, const struct ec2_kind *kind,
+                                    const char *id, const char *address)
+{
+    struct entity network;
+    struct cidr block;
+    if (!entity_find(aws_detail(call)->region, NULL, kind, id, &network))
+        return ADDRESS_UNKNOWN;
+    return cidr_parse_address(address, &block) && ec2_block_is_inside(&network, &block)
+               ? ADDRESS_INSIDE
+               : ADDRESS_OUTSIDE;
 }

@@ -41,3 +41,13 @@ bool placement_sees_vpc(struct call *call, const char *id);
 /* Refuses the call unless an elastic address is there and free, or assumed to exist. `label` is
  * that of the balancer, as in interfaces.h. */
 bool placement_check_address(struct call *call, const char *id, const char *label);
+
+enum address_place {
+    ADDRESS_INSIDE,
+    ADDRESS_OUTSIDE,
+    ADDRESS_UNKNOWN, /* the network is a literal, or is gone */
+};
+
+/* Where an IP address lies, with regard to the blocks of the VPC or the subnet with that id. */
+enum address_place placement_locate(const struct call *call, const struct ec2_kind *kind,
+                                    const char *id, const char *address);

@@ -1,19 +1,49 @@
 #include "apis/aws/ec2/route_tables.h"
 
 #include "apis/aws/ec2/blocks.h"
+#include "apis/aws/ec2/create.h"
 #include "apis/aws/ec2/filter.h"
 #include "apis/aws/ec2/lookup.h"
 #include "apis/aws/ec2/operations.h"
-#include "apis/aws/ec2/tags.h"
 #include "base/hash.h"
 
-#define NAMELESS "routes"
+#define ROUTES "RouteSet"
 #define ASSOCIATIONS "AssociationSet"
 #define ASSOCIATION_ID "RouteTableAssociationId"
 #define BY_SUBNET "association.subnet-id"
+#define BY_GATEWAY "association.gateway-id"
 #define BY_ASSOCIATION "association.route-table-association-id"
 
 enum { ROUTE_TABLE_QUOTA = 200 };
+
+static bool has_lost_target(struct aws_region *region, json_t *route)
+{
+    const char *key;
+    json_t *member;
+    json_object_foreach (route, key, member) {
+        const char *id = json_string_value(member);
+        struct entity target;
+        if (ec2_id_is_own(id) && ec2_kind_of_id(id) != &any_ec2_kind &&
+            !entity_find(region, NULL, ec2_kind_of_id(id), id, &target))
+            return true;
+    }
+    return false;
+}
+
+/* A route outlives its target, as a black hole. */
+static json_t *describe_table(UNUSED struct call *call, const struct entity *table)
+{
+    json_t *description = json_incref(table->description);
+    ITEM_EACH (route, json_object_get(table->description, ROUTES)) {
+        if (!has_lost_target(table->region, route))
+            continue;
+        json_t *lost = json_copy(route);
+        json_object_set_new(lost, "State", json_string("blackhole"));
+        json_array_set_new(value_unshare_member(value_unshare(&description), ROUTES), route_index,
+                           lost);
+    }
+    return description;
+}
 
 const struct ec2_kind route_table_kind = {
     {"ec2.routetables", "routeTable ID", "route-table", "RouteTableId", "RouteTableSet",
@@ -24,19 +54,26 @@ const struct ec2_kind route_table_kind = {
         {"route-table-id", "RouteTableId"},
         {BY_ASSOCIATION, ASSOCIATIONS "." ASSOCIATION_ID, true},
         {BY_SUBNET, ASSOCIATIONS ".SubnetId", true},
+        {BY_GATEWAY, ASSOCIATIONS ".GatewayId", true},
         {"vpc-id", "VpcId", true},
-        {"association.gateway-id", ASSOCIATIONS ".GatewayId"},
+        {ROUTE_BY_GATEWAY, ROUTES ".GatewayId", true},
         {"association.main", ASSOCIATIONS ".Main"},
         {"association.route-table-id", ASSOCIATIONS ".RouteTableId"},
         {"owner-id", "OwnerId"},
-        {"route.destination-cidr-block", "RouteSet.DestinationCidrBlock"},
-        {"route.destination-ipv6-cidr-block", "RouteSet.DestinationIpv6CidrBlock"},
-        {"route.gateway-id", "RouteSet.GatewayId"},
-        {"route.nat-gateway-id", "RouteSet.NatGatewayId"},
-        {"route.origin", "RouteSet.Origin"},
-        {"route.state", "RouteSet.State"},
+        {"route.destination-cidr-block", ROUTES ".DestinationCidrBlock"},
+        {"route.destination-ipv6-cidr-block", ROUTES ".DestinationIpv6CidrBlock"},
+        {"route.destination-prefix-list-id", ROUTES ".DestinationPrefixListId"},
+        {"route.egress-only-internet-gateway-id", ROUTES ".EgressOnlyInternetGatewayId"},
+        {"route.instance-id", ROUTES ".InstanceId"},
+        {"route.nat-gateway-id", ROUTES ".NatGatewayId"},
+        {"route.origin", ROUTES ".Origin"},
+        {"route.state", ROUTES ".State"},
+        {"route.transit-gateway-id", ROUTES ".TransitGatewayId"},
+        {"route.vpc-peering-connection-id", ROUTES ".VpcPeeringConnectionId"},
         {0},
     },
+    describe_table,
+    .default_name = "routes",
 };
 
 static json_t *associations_of(const struct entity *table)
@@ -52,116 +89,133 @@ bool route_table_is_main(const struct entity *table)
     return false;
 }
 
-/* Associates a table that is being drafted or edited with a subnet, or for NULL makes it the main
- * one. Returns the association, which the table owns. */
-static json_t *add_association(struct entity *table, const char *subnet_id)
+/* The member of an association that holds this id of a subnet or an internet gateway. */
+static const char *key_for(const char *id)
 {
-    uint64_t hash = hash_text(hash_text(0, table->id), subnet_id != NULL ? subnet_id : "");
-    json_t *association =
-        json_pack("{so ss ss* sb s{ss}}", ASSOCIATION_ID, ec2_id_from_hash("rtbassoc-", hash),
-                  "RouteTableId", table->id, "SubnetId", subnet_id, "Main", subnet_id == NULL,
-                  "AssociationState", "State", "associated");
+    return ec2_kind_of_id(id) == &gateway_kind ? "GatewayId" : "SubnetId";
+}
+
+static const char *filter_for(const char *id)
+{
+    return ec2_kind_of_id(id) == &gateway_kind ? BY_GATEWAY : BY_SUBNET;
+}
+
+/* Associates a table that is being drafted or edited with a subnet or a gateway, or for NULL makes
+ * it the main one. Returns the association, which the table owns. */
+static json_t *add_association(struct entity *table, const char *id)
+{
+    uint64_t hash = hash_text(hash_text(0, table->id), id != NULL ? id : "");
+    json_t *association = json_pack(
+        "{so ss ss* sb s{ss}}", ASSOCIATION_ID, ec2_id_from_hash("rtbassoc-", hash), "RouteTableId",
+        table->id, key_for(id), id, "Main", id == NULL, "AssociationState", "State", "associated");
     json_array_append_new(value_unshare_member(table->description, ASSOCIATIONS), association);
     return association;
 }
 
-/* The association with that id under `key`, and its position; or NULL. */
-static json_t *find_association(const struct entity *table, const char *key, const char *id,
-                                size_t *index)
+/* The association with that id under `key`, or NULL. */
+static json_t *find_association(const struct entity *table, const char *key, const char *id)
 {
-    json_t *association;
-    json_array_foreach (associations_of(table), (*index), association)
-        if (text_is(value_text(association, key), id))
-            return association;
-    return NULL;
+    return json_array_get(associations_of(table), aws_find_item(associations_of(table), key, id));
 }
 
 /* Returns a new reference to the association, which must be there. */
 static json_t *drop_association(struct entity *table, const char *key, const char *id)
 {
-    size_t index;
-    json_t *dropped = json_incref(find_association(table, key, id, &index));
+    size_t index = aws_find_item(associations_of(table), key, id);
+    json_t *dropped = json_incref(json_array_get(associations_of(table), index));
     json_array_remove(value_unshare_member(entity_edit(table), ASSOCIATIONS), index);
     entity_save(table);
     return dropped;
 }
 
-void route_tables_forget_subnet(const struct entity *subnet)
+void route_tables_forget(const struct entity *associated)
 {
-    struct lookup tables;
-    for (lookup_start(&tables, subnet->region, NULL, &route_table_kind, BY_SUBNET, subnet->id);
-         lookup_next(&tables);)
-        json_decref(drop_association(&tables.found, "SubnetId", subnet->id));
+    const char *id = associated->id;
+    struct entity table;
+    if (lookup_first(associated->region, NULL, &route_table_kind, filter_for(id), id, &table))
+        json_decref(drop_association(&table, key_for(id), id));
 }
 
-static void draft_table(const struct entity *vpc, const char *name, struct entity *table)
+json_t *route_new(const char *key, const char *id, const char *origin)
 {
-    json_t *routes = json_array();
-    struct cidr block;
-    for (int ipv6 = 0; ipv6 < 2 && ec2_block_get(vpc, ipv6 ? AF_INET6 : AF_INET, &block); ipv6++)
-        json_array_append_new(routes,
-                              json_pack("{so ss ss ss}",
-                                        ipv6 ? "DestinationIpv6CidrBlock" : "DestinationCidrBlock",
-                                        cidr_text(&block), "GatewayId", "local", "Origin",
-                                        "CreateRouteTable", "State", "active"));
+    return json_pack("{ss ss ss}", key, id, "Origin", origin, "State", "active");
+}
+
+json_t *route_table_route(const struct entity *table, const char *key, const char *destination)
+{
+    json_t *routes = json_object_get(table->description, ROUTES);
+    return json_array_get(routes, aws_find_item(routes, key, destination));
+}
+
+/* For a table that is being drafted or edited. */
+static void put_route(struct entity *table, const char *key, const char *destination, json_t *route)
+{
+    json_t *routes = value_unshare_member(table->description, ROUTES);
+    size_t index = aws_find_item(routes, key, destination);
+    json_array_remove(routes, index);
+    if (route == NULL)
+        return;
+    json_object_set_new(route, key, json_string(destination));
+    json_array_insert_new(routes, index, route);
+}
+
+void route_table_set_route(struct entity *table, const char *key, const char *destination,
+                           json_t *route)
+{
+    entity_edit(table);
+    put_route(table, key, destination, route);
+    entity_save(table);
+}
+
+static void put_local_route(struct entity *table, const struct cidr *block, bool present)
+{
+    json_t *destination = cidr_text(block);
+    put_route(table, block->family == AF_INET ? "DestinationCidrBlock" : "DestinationIpv6CidrBlock",
+              json_string_value(destination),
+              present ? route_new("GatewayId", "local", "CreateRouteTable") : NULL);
+    json_decref(destination);
+}
+
+void route_tables_set_local_route(const struct entity *vpc, const struct cidr *block, bool present)
+{
+    struct lookup tables;
+    lookup_start(&tables, vpc->region, NULL, &route_table_kind, "vpc-id", vpc->id);
+    while (lookup_next(&tables)) {
+        entity_edit(&tables.found);
+        put_local_route(&tables.found, block, present);
+        entity_save(&tables.found);
+    }
+}
+
+static bool draft_table(UNUSED struct call *call, const struct entity *vpc, const char *name,
+                        struct entity *table)
+{
     entity_draft(vpc->region, &route_table_kind, vpc->id, name,
-                 json_pack("{ss ss so s[] s[]}", "VpcId", vpc->id, "OwnerId", AWS_ACCOUNT,
-                           "RouteSet", routes, ASSOCIATIONS, "PropagatingVgwSet"),
+                 json_pack("{ss ss s[] s[] s[]}", "VpcId", vpc->id, "OwnerId", AWS_ACCOUNT, ROUTES,
+                           ASSOCIATIONS, "PropagatingVgwSet"),
                  table);
+    struct cidr block;
+    for (int ipv6 = 0; ipv6 < 2; ipv6++)
+        for (size_t i = 0; ec2_block_get(vpc, ipv6 ? AF_INET6 : AF_INET, i, &block); i++)
+            put_local_route(table, &block, true);
+    return true;
 }
 
 void route_table_create_main(const struct entity *vpc, const char *gateway_id)
 {
     struct entity table;
-    draft_table(vpc, DEFAULT_NAME, &table);
+    draft_table(NULL, vpc, DEFAULT_NAME, &table);
     add_association(&table, NULL);
     if (gateway_id != NULL)
-        json_array_append_new(json_object_get(table.description, "RouteSet"),
-                              json_pack("{ss ss ss ss}", "DestinationCidrBlock", "0.0.0.0/0",
-                                        "GatewayId", gateway_id, "Origin", "CreateRoute", "State",
-                                        "active"));
+        put_route(&table, "DestinationCidrBlock", "0.0.0.0/0",
+                  route_new("GatewayId", gateway_id, "CreateRoute"));
     entity_save(&table);
-}
-
-/* Finds the table in the call's VPC that an earlier create with its ClientToken made. */
-static bool find_by_token(const struct call *call, struct lookup *tables)
-{
-    const char *token = value_text(call->params, "ClientToken");
-    for (lookup_start(tables, aws_detail(call)->region, NULL, &route_table_kind, "vpc-id",
-                      value_text(call->params, "VpcId"));
-         token != NULL && lookup_next(tables);)
-        if (text_is(value_text(tables->found.value, "ClientToken"), token))
-            return true;
-    return false;
-}
-
-static void concern_new(struct call *call)
-{
-    struct lookup earlier;
-    if (find_by_token(call, &earlier))
-        call_concerns(call, aws_collection(call, route_table_kind.base.collection),
-                      earlier.found.name);
-    else
-        entity_concern_next(call, value_text(call->params, "VpcId"), ec2_tags_name(call, NAMELESS));
 }
 
 static void create_route_table(struct call *call)
 {
-    struct entity vpc;
-    struct lookup table;
-    if (!ec2_tags_check(call) || !entity_open_given(call, &vpc_kind, &vpc))
-        return;
-    if (!find_by_token(call, &table)) {
-        size_t count = lookup_count(vpc.region, &route_table_kind, "vpc-id", vpc.id);
-        if (!ec2_check_quota(call, "RouteTableLimitExceeded", count + 1, ROUTE_TABLE_QUOTA))
-            return;
-        draft_table(&vpc, ec2_tags_name(call, NAMELESS), &table.found);
-        ec2_tags_apply(call, &table.found);
-        value_copy_members(table.found.value, call->params, WORDS("ClientToken"));
-        entity_save(&table.found);
-    }
-    aws_reply(call, value_copy_members(json_pack("{sO}", "RouteTable", table.found.description),
-                                       call->params, WORDS("ClientToken")));
+    ec2_create(call, &(struct ec2_creator){"RouteTable", "RouteTableLimitExceeded",
+                                           ROUTE_TABLE_QUOTA, draft_table});
 }
 
 static void delete_route_table(struct call *call)
@@ -175,11 +229,11 @@ static void delete_route_table(struct call *call)
         entity_delete(&table);
 }
 
-static bool check_same_vpc(struct call *call, const struct entity *table,
+bool route_table_check_vpc(struct call *call, const struct entity *table,
                            const struct entity *other)
 {
-    return text_is(entity_text(table, "VpcId"), entity_text(other, "VpcId")) ||
-           aws_invalid(call, "Route table %s and %s %s belong to different networks", table->id,
+    return text_is(entity_vpc_id(table), entity_vpc_id(other)) ||
+           aws_invalid(call, "route table %s and %s %s belong to different networks", table->id,
                        other->kind->base.arn_type, other->id);
 }
 
@@ -192,21 +246,25 @@ static void reply_associated(struct call *call, const char *key, json_t *associa
 
 static void associate_route_table(struct call *call)
 {
-    struct entity table, subnet;
-    if (!entity_open_given(call, &route_table_kind, &table) ||
-        !entity_open_given(call, &subnet_kind, &subnet) || !check_same_vpc(call, &table, &subnet))
+    const char *key =
+        ec2_check_exactly_one(call, WORDS("SubnetId", "GatewayId"), "of SubnetId and GatewayId");
+    const char *id = value_text(call->params, key);
+    struct entity table, other;
+    if (key == NULL || !entity_open_given(call, &route_table_kind, &table) ||
+        !entity_open(call, ec2_kind_of_id(id), id, &other) ||
+        !route_table_check_vpc(call, &table, &other))
         return;
-    json_t *existing = find_association(&table, "SubnetId", subnet.id, &(size_t){0});
+    json_t *existing = find_association(&table, key, id);
     if (existing != NULL) {
         reply_associated(call, "AssociationId", existing);
-    } else if (lookup_count(table.region, &route_table_kind, BY_SUBNET, subnet.id) > 0) {
+    } else if (lookup_count(table.region, &route_table_kind, filter_for(id), id) > 0) {
         aws_refuse(
             call, "Resource.AlreadyAssociated",
             "the specified association for route table %s conflicts with an existing association",
             table.id);
     } else {
         entity_edit(&table);
-        reply_associated(call, "AssociationId", add_association(&table, subnet.id));
+        reply_associated(call, "AssociationId", add_association(&table, id));
         entity_save(&table);
     }
 }
@@ -219,9 +277,7 @@ static void concern_associated(struct call *call)
 static bool open_associated(struct call *call, struct entity *table)
 {
     return lookup_open_owner(call, BY_ASSOCIATION, "AssociationId", table) ||
-           aws_refuse(call, "InvalidAssociationID.NotFound",
-                      "The association ID '%s' does not exist",
-                      value_text(call->params, "AssociationId"));
+           ec2_refuse_missing_association(call);
 }
 
 static void disassociate_route_table(struct call *call)
@@ -230,7 +286,7 @@ static void disassociate_route_table(struct call *call)
     struct entity table;
     if (!open_associated(call, &table))
         return;
-    if (value_is_true(find_association(&table, ASSOCIATION_ID, id, &(size_t){0}), "Main"))
+    if (value_is_true(find_association(&table, ASSOCIATION_ID, id), "Main"))
         aws_invalid(call, "cannot disassociate the main route table association %s", id);
     else
         json_decref(drop_association(&table, ASSOCIATION_ID, id));
@@ -243,7 +299,7 @@ static void replace_route_table_association(struct call *call)
     if (!ec2_id_check_own(call, aws_invalid_code(call),
                           value_text(call->params, "AssociationId")) ||
         !open_associated(call, &earlier) || !entity_open_given(call, &route_table_kind, &table) ||
-        !check_same_vpc(call, &table, &earlier))
+        !route_table_check_vpc(call, &table, &earlier))
         return;
     json_t *dropped =
         drop_association(&earlier, ASSOCIATION_ID, value_text(call->params, "AssociationId"));
@@ -251,31 +307,26 @@ static void replace_route_table_association(struct call *call)
         table = earlier;
     entity_edit(&table);
     reply_associated(call, "NewAssociationId",
-                     add_association(&table, value_text(dropped, "SubnetId")));
+                     add_association(&table, value_text_or(dropped, "SubnetId",
+                                                           value_text(dropped, "GatewayId"))));
     entity_save(&table);
     json_decref(dropped);
 }
 
-static const char *association_of(const struct entity *subnet)
+static json_t *association_of(const struct entity *subnet)
 {
     struct entity table;
     if (!lookup_first(subnet->region, NULL, &route_table_kind, BY_SUBNET, subnet->id, &table))
         return NULL;
-    return value_text(find_association(&table, "SubnetId", subnet->id, &(size_t){0}),
-                      ASSOCIATION_ID);
+    return json_incref(
+        json_object_get(find_association(&table, "SubnetId", subnet->id), ASSOCIATION_ID));
 }
 
 static const struct ec2_kind association_kind = {
     {.noun = "association"}, "rtbassoc-", .named_after = &subnet_kind, .id_from = association_of};
 
-#define ASSOCIATION_FIELD                                                                          \
-    "AssociationId", .required = true, .max = EC2_MAX_TEXT_LENGTH, .refers = &association_kind.base
-
 static const struct field create_input[] = {
-    {VPC_FIELD},
-    {"ClientToken", .max = 64},
-    {TAG_SPECIFICATION_FIELD("route-table")},
-    {DRY_RUN_FIELD},
+    {VPC_FIELD}, {CLIENT_TOKEN_FIELD}, {TAG_SPECIFICATION_FIELD("route-table")}, {DRY_RUN_FIELD},
     {0},
 };
 
@@ -285,18 +336,20 @@ static const struct field delete_input[] = {{ROUTE_TABLE_FIELD}, {DRY_RUN_FIELD}
 
 static const struct field associate_input[] = {
     {ROUTE_TABLE_FIELD},
-    {"SubnetId", ID_OF(subnet_kind), .required = true},
+    {"SubnetId", ID_OF(subnet_kind)},
+    {"GatewayId", ID_OF(gateway_kind)},
     {DRY_RUN_FIELD},
     {0},
 };
 
-static const struct field disassociate_input[] = {{ASSOCIATION_FIELD}, {DRY_RUN_FIELD}, {0}};
+static const struct field disassociate_input[] = {
+    {ASSOCIATION_FIELD(association_kind)}, {DRY_RUN_FIELD}, {0}};
 static const struct field replace_input[] = {
-    {ASSOCIATION_FIELD}, {ROUTE_TABLE_FIELD}, {DRY_RUN_FIELD}, {0}};
+    {ASSOCIATION_FIELD(association_kind)}, {ROUTE_TABLE_FIELD}, {DRY_RUN_FIELD}, {0}};
 
 const struct aws_operation ec2_route_table_operations[] = {
     {"CreateRouteTable", EFFECT_CREATE, &route_table_kind.base, create_input, create_route_table,
-     concern_new},
+     ec2_concern_new},
     {"DescribeRouteTables", EFFECT_READ, &route_table_kind.base, describe_input, ec2_describe},
     {"DeleteRouteTable", EFFECT_DELETE, &route_table_kind.base, delete_input, delete_route_table},
     {"AssociateRouteTable", EFFECT_UPDATE, &route_table_kind.base, associate_input,

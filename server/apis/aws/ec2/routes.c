@@ -1,6 +1,5 @@
-/* The routes in a route table. A target that EC2 does not serve here is assumed to exist. */
+/* The routes in a route table. A target that was not made here is assumed to exist. */
 #include "apis/aws/ec2/cidr.h"
-#include "apis/aws/ec2/gateways.h"
 #include "apis/aws/ec2/operations.h"
 #include "apis/aws/ec2/route_tables.h"
 
@@ -8,134 +7,143 @@
     WORDS("DestinationCidrBlock", "DestinationIpv6CidrBlock", "DestinationPrefixListId")
 #define TARGETS                                                                                    \
     WORDS("GatewayId", "NatGatewayId", "TransitGatewayId", "EgressOnlyInternetGatewayId",          \
-          "InstanceId", "NetworkInterfaceId", "VpcPeeringConnectionId")
+          "InstanceId", "NetworkInterfaceId", "VpcPeeringConnectionId", "VpcEndpointId",           \
+          "CarrierGatewayId", "LocalGatewayId", "CoreNetworkArn", "OdbNetworkArn", "LocalTarget")
 
 enum { ROUTE_QUOTA = 500 };
 
-/* A route of a table that is open for writing. */
+/* A call's work on a table that is open for writing. */
 struct route_change {
     struct entity table;
-    json_t *wanted; /* its destination and, in time, the rest; owned */
-    const char *key, *destination;
-    size_t index; /* in the table, or the number of routes if it has none such */
+    const char *key;     /* of the destination */
+    json_t *destination; /* owned */
+    json_t *existing;    /* the route to there, or NULL */
 };
 
-static json_t *routes_of(const struct route_change *route)
+static const char *destination_of(const struct route_change *change)
 {
-    return json_object_get(route->table.description, "RouteSet");
+    return json_string_value(change->destination);
 }
 
-static bool read_destination(struct call *call, struct route_change *route)
+/* `destination` is to be released even if the call is refused. */
+static bool open_route(struct call *call, struct route_change *change)
 {
-    route->wanted = value_copy_members(json_object(), call->params, DESTINATIONS);
-    if (json_object_size(route->wanted) != 1)
-        return aws_refuse(call,
-                          json_object_size(route->wanted) == 0 ? "MissingParameter"
-                                                               : "InvalidParameterCombination",
-                          "The request must contain exactly one destination");
-    route->key = json_object_iter_key(json_object_iter(route->wanted));
-    const char *text = value_text(call->params, route->key);
-    struct cidr block;
-    if (cidr_parse(text, text_is(route->key, "DestinationCidrBlock") ? AF_INET : AF_INET6, &block))
-        json_object_set_new(route->wanted, route->key, cidr_text(&block));
-    else if (!text_is(route->key, "DestinationPrefixListId"))
-        return aws_invalid(
-            call, "Value (%s) for parameter %s is invalid. This is not a valid CIDR block.", text,
-            route->key);
-    route->destination = value_text(route->wanted, route->key);
-    return true;
-}
-
-/* `wanted` is to be released even if the call is refused. */
-static bool open_route(struct call *call, struct route_change *route)
-{
-    if (!read_destination(call, route) ||
-        !entity_open_given(call, &route_table_kind, &route->table))
+    *change =
+        (struct route_change){.key = ec2_check_exactly_one(call, DESTINATIONS, "destination")};
+    if (change->key == NULL)
         return false;
-    json_t *existing;
-    json_array_foreach (routes_of(route), route->index, existing)
-        if (text_is(value_text(existing, route->key), route->destination))
-            break;
+    const char *text = value_text(call->params, change->key);
+    struct cidr block;
+    if (text_is(change->key, "DestinationPrefixListId"))
+        change->destination = json_string(text);
+    else if (cidr_parse(text, text_is(change->key, "DestinationCidrBlock") ? AF_INET : AF_INET6,
+                        &block))
+        change->destination = cidr_text(&block);
+    else
+        return ec2_refuse_block(call, change->key, text);
+    if (!entity_open_given(call, &route_table_kind, &change->table))
+        return false;
+    change->existing = route_table_route(&change->table, change->key, destination_of(change));
     return true;
 }
 
-static bool check_gateway(struct call *call, const struct entity *table, const char *id)
+/* A target that was made here must be visible, and in the table's VPC. */
+static bool check_target(struct call *call, const struct entity *table, const char *id)
 {
-    struct entity gateway;
-    if (id == NULL || !ec2_id_is_own(id))
+    const struct ec2_kind *kind = ec2_kind_of_id(id);
+    if (!ec2_id_is_own(id) || kind == &any_ec2_kind)
         return true;
-    if (!entity_find(table->region, &call->view, &gateway_kind, id, &gateway))
-        return aws_refuse(call, "InvalidGatewayID.NotFound", "The gateway ID '%s' does not exist",
-                          id);
-    return text_is(gateway_vpc(&gateway), entity_text(table, "VpcId")) ||
-           aws_invalid(call, "route table %s and network gateway %s belong to different networks",
-                       table->id, id);
+    struct entity target;
+    if (!entity_find(table->region, &call->view, kind, id, &target)) {
+        const char *code = kind == &gateway_kind       ? "InvalidGatewayID.NotFound"
+                           : kind == &nat_gateway_kind ? "InvalidNatGatewayID.NotFound"
+                                                       : kind->base.missing;
+        return aws_refuse(call, code, "The %s ID '%s' does not exist", kind->base.arn_type, id);
+    }
+    return route_table_check_vpc(call, table, &target);
 }
 
-static bool read_target(struct call *call, struct route_change *route)
+static bool is_local(json_t *route)
 {
-    size_t targets = json_object_size(value_copy_members(route->wanted, call->params, TARGETS)) - 1;
-    if (targets != 1)
-        return aws_refuse(call, targets == 0 ? "MissingParameter" : "InvalidParameterCombination",
-                          "The request must contain exactly one target, such as GatewayId");
-    json_object_update_new(route->wanted,
-                           json_pack("{ss ss}", "Origin", "CreateRoute", "State", "active"));
-    return check_gateway(call, &route->table, value_text(route->wanted, "GatewayId"));
+    return text_is(value_text(route, "Origin"), "CreateRouteTable");
 }
 
-static bool check_absent(struct call *call, const struct route_change *route)
+/* A new route to the call's target, or NULL if the call is refused. */
+static json_t *read_route(struct call *call, const struct route_change *change)
 {
-    json_t *existing = json_array_get(routes_of(route), route->index);
-    if (existing != NULL)
-        return json_equal(existing, route->wanted) ||
+    const char *key = ec2_check_exactly_one(call, TARGETS, "target, such as GatewayId");
+    if (key == NULL)
+        return NULL;
+    const char *id = value_text_or(call->params, key, "local");
+    if (text_is(id, "local") && !is_local(change->existing)) {
+        aws_invalid(call, "Only the route to a block of the VPC can have the local target");
+        return NULL;
+    }
+    if (!check_target(call, &change->table, id))
+        return NULL;
+    /* EC2 reports these two as gateways. */
+    if (text_is(key, "VpcEndpointId") || text_is(key, "LocalTarget"))
+        key = "GatewayId";
+    return route_new(key, id, value_text_or(change->existing, "Origin", "CreateRoute"));
+}
+
+/* Takes over `route`. NULL deletes. */
+static void store_route(struct route_change *change, json_t *route)
+{
+    route_table_set_route(&change->table, change->key, destination_of(change), route);
+}
+
+/* A create that is sent again succeeds. */
+static bool check_absent(struct call *call, const struct route_change *change, json_t *route)
+{
+    json_object_set(route, change->key, change->destination);
+    if (change->existing != NULL)
+        return json_equal(change->existing, route) ||
                aws_refuse(call, "RouteAlreadyExists", "The route identified by %s already exists.",
-                          route->destination);
-    return ec2_check_quota(call, "RouteLimitExceeded", route->index + 1, ROUTE_QUOTA);
+                          destination_of(change));
+    size_t count = json_array_size(json_object_get(change->table.description, "RouteSet"));
+    return ec2_check_quota(call, "RouteLimitExceeded", count + 1, ROUTE_QUOTA);
 }
 
-static bool check_changeable(struct call *call, const struct route_change *route)
+static bool check_present(struct call *call, const struct route_change *change)
 {
-    json_t *existing = json_array_get(routes_of(route), route->index);
-    if (existing == NULL)
-        return aws_refuse(call, "InvalidRoute.NotFound",
-                          "no route with destination %s in route table %s", route->destination,
-                          route->table.id);
-    return !text_is(value_text(existing, "Origin"), "CreateRouteTable") ||
-           aws_invalid(call, "cannot change local route %s in route table %s", route->destination,
-                       route->table.id);
+    return change->existing != NULL || aws_refuse(call, "InvalidRoute.NotFound",
+                                                  "no route with destination %s in route table %s",
+                                                  destination_of(change), change->table.id);
 }
 
-/* Puts `replacement` in the route's place, or for NULL leaves none. */
-static void store_route(struct route_change *route, json_t *replacement)
+static void put_route(struct call *call, bool replaces)
 {
-    json_t *routes = json_copy(routes_of(route));
-    json_array_remove(routes, route->index);
-    json_array_insert(routes, route->index, replacement);
-    entity_set(&route->table, "RouteSet", routes);
+    struct route_change change;
+    json_t *route = open_route(call, &change) ? read_route(call, &change) : NULL;
+    if (route != NULL &&
+        (replaces ? check_present(call, &change) : check_absent(call, &change, route)))
+        store_route(&change, json_incref(route));
+    json_decref(route);
+    json_decref(change.destination);
 }
 
 static void create_route(struct call *call)
 {
-    struct route_change route;
-    if (open_route(call, &route) && read_target(call, &route) && check_absent(call, &route))
-        store_route(&route, route.wanted);
-    json_decref(route.wanted);
+    put_route(call, false);
 }
 
 static void replace_route(struct call *call)
 {
-    struct route_change route;
-    if (open_route(call, &route) && read_target(call, &route) && check_changeable(call, &route))
-        store_route(&route, route.wanted);
-    json_decref(route.wanted);
+    put_route(call, true);
 }
 
 static void delete_route(struct call *call)
 {
-    struct route_change route;
-    if (open_route(call, &route) && check_changeable(call, &route))
-        store_route(&route, NULL);
-    json_decref(route.wanted);
+    struct route_change change;
+    if (open_route(call, &change) && check_present(call, &change)) {
+        if (is_local(change.existing))
+            aws_invalid(call, "cannot remove local route %s in route table %s",
+                        destination_of(&change), change.table.id);
+        else
+            store_route(&change, NULL);
+    }
+    json_decref(change.destination);
 }
 
 #define ROUTE_FIELDS                                                                               \
@@ -145,24 +153,30 @@ static void delete_route(struct call *call)
         DRY_RUN_FIELD                                                                              \
     }
 
-static const struct field set_input[] = {
+static const struct field put_input[] = {
     ROUTE_FIELDS,
     {"GatewayId", .refers = &gateway_kind.base},
-    {"NatGatewayId"},
+    {"NatGatewayId", .refers = &nat_gateway_kind.base},
+    {"EgressOnlyInternetGatewayId", .refers = &egress_gateway_kind.base},
+    {"VpcEndpointId", .refers = &vpc_endpoint_kind.base},
     {"TransitGatewayId"},
-    {"EgressOnlyInternetGatewayId"},
     {"InstanceId"},
     {"NetworkInterfaceId"},
     {"VpcPeeringConnectionId"},
+    {"CarrierGatewayId"},
+    {"LocalGatewayId"},
+    {"CoreNetworkArn"},
+    {"OdbNetworkArn"},
+    {"LocalTarget", FIELD_BOOLEAN},
     {0},
 };
 
 static const struct field delete_input[] = {ROUTE_FIELDS, {0}};
 
 const struct aws_operation ec2_route_operations[] = {
-    {"CreateRoute", EFFECT_UPDATE, &route_table_kind.base, set_input, create_route,
+    {"CreateRoute", EFFECT_UPDATE, &route_table_kind.base, put_input, create_route,
      .duplicate = "RouteAlreadyExists"},
-    {"ReplaceRoute", EFFECT_UPDATE, &route_table_kind.base, set_input, replace_route},
+    {"ReplaceRoute", EFFECT_UPDATE, &route_table_kind.base, put_input, replace_route},
     {"DeleteRoute", EFFECT_UPDATE, &route_table_kind.base, delete_input, delete_route},
     {0},
 };

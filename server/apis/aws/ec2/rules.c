@@ -21,7 +21,7 @@ const struct ec2_kind security_rule_kind = {
     (const struct ec2_filter[]){
         {"security-group-rule-id", RULE_ID},
         {"group-id", "GroupId", true},
-        {RULE_PEER_FILTER, RULE_PEER_GROUP ".GroupId", true},
+        {RULE_PEER_FILTER, RULE_PEER_GROUP ".GroupId", true, .internal = true},
         {0},
     },
 };
@@ -164,6 +164,15 @@ static bool read_identified(struct rule_change *change, json_t *items)
     return true;
 }
 
+/* Only in a default VPC does EC2 pass over a rule that is not there, and list it in its answer. */
+static bool may_revoke_unknown(const struct rule_change *change)
+{
+    struct entity vpc;
+    return text_after(aws_detail(change->call)->operation->name, "Revoke") != NULL &&
+           lookup_default_vpc(change->group.region, NULL, &vpc) &&
+           text_is(vpc.id, entity_text(&change->group, "VpcId"));
+}
+
 static bool read_existing(struct rule_change *change)
 {
     struct call *call = change->call;
@@ -177,9 +186,10 @@ static bool read_existing(struct rule_change *change)
     json_array_foreach (change->wanted, index, settings) {
         const char *id = value_text(find_duplicate(change, settings), RULE_ID);
         struct entity seen;
-        if (!entity_find(change->group.region, &call->view, &security_rule_kind, id, &seen))
+        if (entity_find(change->group.region, &call->view, &security_rule_kind, id, &seen))
+            json_object_set_new(settings, RULE_ID, json_string(id));
+        else if (!may_revoke_unknown(change))
             return aws_refuse_plainly(call, "InvalidPermission.NotFound");
-        json_object_set_new(settings, RULE_ID, json_string(id));
     }
     return change->wanted != NULL;
 }
@@ -192,11 +202,14 @@ static bool find_wanted(const struct rule_change *change, size_t index, struct e
 
 static void delete_wanted(struct rule_change *change)
 {
-    json_t *revoked = json_array();
+    json_t *revoked = json_array(), *unknown = json_array(), *by_traffic = json_object();
     struct entity rule;
     for (size_t i = 0; i < json_array_size(change->wanted); i++) {
+        json_t *settings = json_array_get(change->wanted, i);
+        if (value_text(settings, RULE_ID) == NULL)
+            permissions_add(unknown, by_traffic, settings);
         if (!find_wanted(change, i, &rule))
-            continue; /* it was named twice */
+            continue; /* it is unknown, or was named twice */
         json_t *item = json_pack("{sO*}", "ReferencedGroupId",
                                  value_at(rule.description, RULE_PEER_GROUP ".GroupId"));
         json_array_append_new(revoked,
@@ -207,7 +220,10 @@ static void delete_wanted(struct rule_change *change)
         entity_delete(&rule);
     }
     aws_reply(change->call,
-              json_pack("{sb so}", "Return", true, "RevokedSecurityGroupRuleSet", revoked));
+              json_pack("{sb so sO*}", "Return", true, "RevokedSecurityGroupRuleSet", revoked,
+                        "UnknownIpPermissionSet", json_array_size(unknown) > 0 ? unknown : NULL));
+    json_decref(unknown);
+    json_decref(by_traffic);
 }
 
 static void revoke_rules(struct call *call)

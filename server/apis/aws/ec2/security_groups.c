@@ -28,6 +28,7 @@ static json_t *describe_group(struct call *call, const struct entity *group)
 #define PERMISSION_FILTERS(name, path)                                                             \
     {name ".cidr", path ".IpRanges.CidrIp"}, {name ".from-port", path ".FromPort"},                \
         {name ".group-id", path ".Groups.GroupId"},                                                \
+        {name ".group-name", path ".Groups.GroupName"},                                            \
         {name ".ipv6-cidr", path ".Ipv6Ranges.CidrIpv6"},                                          \
         {name ".prefix-list-id", path ".PrefixListIds.PrefixListId"},                              \
         {name ".protocol", path ".IpProtocol"}, {name ".to-port", path ".ToPort"},                 \
@@ -79,7 +80,7 @@ static void save_new(struct entity *group, const struct entity *vpc)
     entity_save(group);
     add_open_rule(group, true, "CidrIpv4", json_string("0.0.0.0/0"));
     struct cidr block;
-    if (vpc != NULL && ec2_block_get(vpc, AF_INET6, &block))
+    if (vpc != NULL && ec2_block_get(vpc, AF_INET6, 0, &block))
         add_open_rule(group, true, "CidrIpv6", json_string("::/0"));
 }
 
@@ -123,8 +124,7 @@ void security_group_concern(struct call *call)
     else if (value_text(call->params, "GroupName") != NULL)
         concern_named(call, DEFAULT_NAME);
     else
-        aws_refuse(call, "MissingParameter",
-                   "The request must contain the parameter GroupName or GroupId");
+        aws_refuse_absent(call, "GroupName or GroupId");
 }
 
 static bool find_default_vpc(struct call *call, struct entity *vpc)
@@ -207,7 +207,7 @@ static void describe_security_groups(struct call *call)
     json_decref(ids);
 }
 
-static bool is_of_another_group(const struct entity *rule, const char *group_id)
+static bool is_of_another_group(const struct entity *rule, const void *group_id)
 {
     return !text_is(entity_text(rule, "GroupId"), group_id);
 }
@@ -221,9 +221,9 @@ static void delete_security_group(struct call *call)
         aws_refuse(call, "CannotDelete",
                    "the specified group: \"%s\" name: \"default\" cannot be deleted by a user",
                    group.id);
-    } else if (lookup_finds_user(call, &interface_kind, "group-id", group.id, NULL) ||
-               lookup_finds_user(call, &security_rule_kind, RULE_PEER_FILTER, group.id,
-                                 is_of_another_group)) {
+    } else if (lookup_finds_user(call, &interface_kind, "group-id", group.id) ||
+               lookup_finds_user_where(call, &security_rule_kind, RULE_PEER_FILTER, group.id,
+                                       is_of_another_group, group.id)) {
         entity_refuse_in_use(call, &security_group_kind, group.id);
     } else {
         aws_reply(call, json_pack("{sb ss}", "Return", true, "GroupId", group.id));

@@ -1,13 +1,14 @@
 #include "apis/aws/ec2/subnets.h"
 
+#include "apis/aws/ec2/create.h"
 #include "apis/aws/ec2/filter.h"
 #include "apis/aws/ec2/lookup.h"
 #include "apis/aws/ec2/operations.h"
 #include "apis/aws/ec2/route_tables.h"
-#include "apis/aws/ec2/tags.h"
 #include "apis/aws/ec2/zones.h"
 
 #define DNS_OPTIONS "PrivateDnsNameOptionsOnLaunch"
+#define DNS_FILTER(name, path) "private-dns-name-options-on-launch." name, DNS_OPTIONS "." path
 
 enum { SUBNET_QUOTA = 200 };
 
@@ -18,6 +19,7 @@ const struct ec2_kind subnet_kind = {
     "InvalidSubnetID.Malformed",
     (const struct ec2_filter[]){
         {"subnet-id", "SubnetId"},
+        {IPV6_BLOCK_FILTER("association-id", "AssociationId"), true},
         {"vpc-id", "VpcId", true},
         {"availability-zone", "AvailabilityZone"},
         {"availabilityZone", "AvailabilityZone"},
@@ -27,114 +29,135 @@ const struct ec2_kind subnet_kind = {
         {"cidr", "CidrBlock"},
         {"cidr-block", "CidrBlock"},
         {"cidrBlock", "CidrBlock"},
+        {"customer-owned-ipv4-pool", "CustomerOwnedIpv4Pool"},
         {"default-for-az", "DefaultForAz"},
         {"defaultForAz", "DefaultForAz"},
-        IPV6_BLOCK_FILTERS,
+        {"enable-dns64", "EnableDns64"},
+        {"enable-lni-at-device-index", "EnableLniAtDeviceIndex"},
+        {IPV6_BLOCK_FILTER("ipv6-cidr-block", "Ipv6CidrBlock")},
+        {IPV6_BLOCK_FILTER("state", "Ipv6CidrBlockState.State")},
         {"ipv6-native", "Ipv6Native"},
+        {"map-customer-owned-ip-on-launch", "MapCustomerOwnedIpOnLaunch"},
         {"map-public-ip-on-launch", "MapPublicIpOnLaunch"},
+        {"outpost-arn", "OutpostArn"},
         {"owner-id", "OwnerId"},
+        {DNS_FILTER("hostname-type", "HostnameType")},
+        {DNS_FILTER("enable-resource-name-dns-a-record", "EnableResourceNameDnsARecord")},
+        {DNS_FILTER("enable-resource-name-dns-aaaa-record", "EnableResourceNameDnsAAAARecord")},
         {"state", "State"},
         {"subnet-arn", "SubnetArn"},
         {0},
     },
 };
 
-void subnet_draft(const struct entity *vpc, const char *name, const struct cidr *block, size_t zone,
+void subnet_draft(const struct entity *vpc, const char *name, const struct cidr *block, char zone,
                   struct entity *subnet)
 {
+    bool ipv6_only = block == NULL;
+    json_t *dns_options = json_pack(
+        "{ss sb sb}", "HostnameType", ipv6_only ? "resource-name" : "ip-name",
+        "EnableResourceNameDnsARecord", false, "EnableResourceNameDnsAAAARecord", ipv6_only);
     json_t *description = entity_draft(
         vpc->region, &subnet_kind, vpc->id, name,
-        json_pack("{ss so so so si ss ss s{ss sb sb}}", "VpcId", vpc->id, "CidrBlock",
-                  cidr_text(block), "AvailabilityZone", zone_name(vpc->region, zone),
-                  "AvailabilityZoneId", zone_id(vpc->region, zone), "AvailableIpAddressCount",
-                  (int)(cidr_size(block) - SUBNET_RESERVED_ADDRESSES), "State", "available",
-                  "OwnerId", AWS_ACCOUNT, DNS_OPTIONS, "HostnameType", "ip-name",
-                  "EnableResourceNameDnsARecord", false, "EnableResourceNameDnsAAAARecord", false),
+        json_pack("{ss so* so so si ss ss so sb sb}", "VpcId", vpc->id, "CidrBlock",
+                  ipv6_only ? NULL : cidr_text(block), "AvailabilityZone",
+                  zone_name(vpc->region, zone), "AvailabilityZoneId", zone_id(vpc->region, zone),
+                  "AvailableIpAddressCount",
+                  ipv6_only ? 0 : (int)(cidr_size(block) - SUBNET_RESERVED_ADDRESSES), "State",
+                  "available", "OwnerId", AWS_ACCOUNT, DNS_OPTIONS, dns_options, "Ipv6Native",
+                  ipv6_only, "AssignIpv6AddressOnCreation", ipv6_only),
         subnet);
-    for (const char *const *key = WORDS("DefaultForAz", "MapPublicIpOnLaunch", "Ipv6Native",
-                                        "AssignIpv6AddressOnCreation", "EnableDns64");
+    for (const char *const *key = WORDS("DefaultForAz", "MapPublicIpOnLaunch",
+                                        "MapCustomerOwnedIpOnLaunch", "EnableDns64");
          *key != NULL; key++)
         json_object_set_new(description, *key, json_false());
     entity_add_arn(subnet, "SubnetArn");
 }
 
-/* A subnet's block lies within its VPC's, and apart from those of the VPC's other subnets. */
+/* A subnet's block lies within one of its VPC's, and apart from those of the other subnets. */
 static bool check_room(struct call *call, const struct entity *vpc, const char *text,
                        const struct cidr *block)
 {
-    struct cidr other;
-    if (!ec2_block_get(vpc, block->family, &other) || !cidr_contains(&other, block))
+    struct entity seen;
+    entity_find(vpc->region, &call->view, &vpc_kind, vpc->id, &seen);
+    if (!ec2_block_is_inside(&seen, block) || !ec2_block_is_inside(vpc, block))
         return aws_refuse(call, "InvalidSubnet.Range", "The CIDR '%s' is invalid.", text);
     struct lookup subnets;
-    for (lookup_start(&subnets, vpc->region, NULL, &subnet_kind, "vpc-id", vpc->id);
-         lookup_next(&subnets);)
-        if (ec2_block_get(&subnets.found, block->family, &other) &&
-            (cidr_contains(&other, block) || cidr_contains(block, &other)))
+    lookup_start(&subnets, vpc->region, NULL, &subnet_kind, "vpc-id", vpc->id);
+    while (lookup_next(&subnets))
+        if (ec2_block_overlaps(&subnets.found, block))
             return aws_refuse(call, "InvalidSubnet.Conflict",
                               "The CIDR '%s' conflicts with another subnet", text);
     return true;
 }
 
-static bool read_ipv6_block(struct call *call, const struct entity *vpc, const char *text,
-                            struct cidr *block)
+bool subnet_read_ipv6_block(struct call *call, const struct entity *vpc, struct cidr *block)
 {
+    const char *text = value_text(call->params, "Ipv6CidrBlock");
+    if (text == NULL)
+        return aws_refuse_absent(call, "Ipv6CidrBlock");
     if (!cidr_parse(text, AF_INET6, block))
-        return aws_invalid(call, "Value (%s) for parameter ipv6CidrBlock is invalid.", text);
+        return ec2_refuse_block(call, "ipv6CidrBlock", text);
     if (block->length > 64 || block->length % 4 != 0)
         return aws_refuse(call, "InvalidSubnet.Range", "The IPv6 CIDR '%s' is invalid.", text);
     return check_room(call, vpc, text, block);
 }
 
-/* Without a wish, successive /24 blocks go to successive zones. */
-static bool read_zone(struct call *call, const struct cidr *block, size_t *zone)
+static bool read_ipv4_block(struct call *call, const struct entity *vpc, struct cidr *block)
+{
+    const char *text = value_text(call->params, "CidrBlock");
+    if (value_is_true(call->params, "Ipv6Native"))
+        return text == NULL || aws_refuse(call, "InvalidParameterCombination",
+                                          "An IPv6-only subnet cannot have a CidrBlock");
+    return ec2_block_read(call, "InvalidSubnet.Range", block) && check_room(call, vpc, text, block);
+}
+
+/* The zone's letter, or 0 if the call is refused. Without a wish, successive /24 blocks go to
+ * successive zones. */
+static char read_zone(struct call *call, const struct cidr *block)
 {
     const struct aws_region *region = aws_detail(call)->region;
     const char *name = value_text(call->params, "AvailabilityZone");
-    const char *id = value_text(call->params, "AvailabilityZoneId");
-    *zone = name != NULL ? zone_find(region, zone_name, name)
-            : id != NULL ? zone_find(region, zone_id, id)
-                         : block->bytes[2] % zone_count(region);
-    if (name != NULL && id != NULL)
-        return aws_refuse(call, "InvalidParameterCombination",
-                          "Specify either AvailabilityZone or AvailabilityZoneId, not both");
-    return *zone < zone_count(region) ||
-           aws_invalid(call,
-                       "Value (%s) for parameter availabilityZone%s is invalid. Subnets can "
-                       "currently only be created in the availability zones %sa to %s%c.",
-                       name != NULL ? name : id, name != NULL ? "" : "Id", region->name,
-                       region->name, (int)('a' + zone_count(region) - 1));
+    const char *id = value_text(call->params, "AvailabilityZoneId"),
+               *letters = zone_letters(region);
+    if (name == NULL && id == NULL)
+        return letters[block->bytes[2] % strlen(letters)];
+    if (name != NULL && id != NULL) {
+        aws_refuse(call, "InvalidParameterCombination",
+                   "Specify either AvailabilityZone or AvailabilityZoneId, not both");
+        return '\0';
+    }
+    char zone = zone_find(call, name != NULL ? zone_name : zone_id, name != NULL ? name : id);
+    if (zone == '\0')
+        aws_invalid(call,
+                    "Value (%s) for parameter availabilityZone%s is invalid. Subnets can currently "
+                    "only be created in the availability zones %s[%s].",
+                    name != NULL ? name : id, name != NULL ? "" : "Id", region->name, letters);
+    return zone;
 }
 
-static const char *new_name(const struct call *call)
+static bool draft_requested(struct call *call, const struct entity *vpc, const char *name,
+                            struct entity *subnet)
 {
-    return ec2_tags_name(call, value_text(call->params, "CidrBlock"));
-}
-
-static void concern_new(struct call *call)
-{
-    entity_concern_next(call, value_text(call->params, "VpcId"), new_name(call));
+    bool ipv6_only = value_is_true(call->params, "Ipv6Native");
+    bool has_ipv6 = ipv6_only || value_text(call->params, "Ipv6CidrBlock") != NULL;
+    struct cidr block = {0}, ipv6_block;
+    if (!read_ipv4_block(call, vpc, &block) ||
+        (has_ipv6 && !subnet_read_ipv6_block(call, vpc, &ipv6_block)))
+        return false;
+    char zone = read_zone(call, &block);
+    if (zone == '\0')
+        return false;
+    subnet_draft(vpc, name, ipv6_only ? NULL : &block, zone, subnet);
+    if (has_ipv6)
+        ec2_block_add(subnet, &ipv6_block);
+    return true;
 }
 
 static void create_subnet(struct call *call)
 {
-    const char *ipv6_text = value_text(call->params, "Ipv6CidrBlock");
-    struct entity vpc, subnet;
-    struct cidr block, ipv6_block;
-    size_t zone;
-    if (!ec2_block_read(call, "InvalidSubnet.Range", &block) || !read_zone(call, &block, &zone) ||
-        !ec2_tags_check(call) || !entity_open_given(call, &vpc_kind, &vpc) ||
-        !check_room(call, &vpc, value_text(call->params, "CidrBlock"), &block) ||
-        (ipv6_text != NULL && !read_ipv6_block(call, &vpc, ipv6_text, &ipv6_block)) ||
-        !ec2_check_quota(call, "SubnetLimitExceeded",
-                         lookup_count(vpc.region, &subnet_kind, "vpc-id", vpc.id) + 1,
-                         SUBNET_QUOTA))
-        return;
-    subnet_draft(&vpc, new_name(call), &block, zone, &subnet);
-    ec2_tags_apply(call, &subnet);
-    if (ipv6_text != NULL)
-        ec2_block_add_ipv6(&subnet, &ipv6_block);
-    entity_save(&subnet);
-    aws_reply_with(call, "Subnet", json_incref(subnet.description));
+    ec2_create(call, &(struct ec2_creator){"Subnet", "SubnetLimitExceeded", SUBNET_QUOTA,
+                                           draft_requested});
 }
 
 static void delete_subnet(struct call *call)
@@ -142,11 +165,11 @@ static void delete_subnet(struct call *call)
     struct entity subnet;
     if (!entity_open_given(call, &subnet_kind, &subnet))
         return;
-    if (lookup_finds_user(call, &interface_kind, "subnet-id", subnet.id, NULL)) {
+    if (lookup_finds_user(call, &interface_kind, "subnet-id", subnet.id)) {
         entity_refuse_in_use(call, &subnet_kind, subnet.id);
         return;
     }
-    route_tables_forget_subnet(&subnet);
+    route_tables_forget(&subnet);
     entity_delete(&subnet);
 }
 
@@ -180,12 +203,14 @@ static void modify_subnet_attribute(struct call *call)
     entity_save(&subnet);
 }
 
-#define SUBNET_FIELD "SubnetId", ID_OF(subnet_kind), .required = true
-
 static const struct field create_input[] = {
     {VPC_FIELD},
-    {"CidrBlock", .required = true, .max = EC2_MAX_TEXT_LENGTH},
-    {"Ipv6CidrBlock"},
+    {"CidrBlock", .max = EC2_MAX_TEXT_LENGTH},
+    {"Ipv6CidrBlock", .max = EC2_MAX_TEXT_LENGTH},
+    {"Ipv6Native", FIELD_BOOLEAN},
+    {"Ipv4IpamPoolId", .unsupported = true},
+    {"Ipv6IpamPoolId", .unsupported = true},
+    {"OutpostArn", .unsupported = true},
     {"AvailabilityZone"},
     {"AvailabilityZoneId"},
     {TAG_SPECIFICATION_FIELD("subnet")},
@@ -209,7 +234,8 @@ static const struct field modify_input[] = {
 };
 
 const struct aws_operation ec2_subnet_operations[] = {
-    {"CreateSubnet", EFFECT_CREATE, &subnet_kind.base, create_input, create_subnet, concern_new},
+    {"CreateSubnet", EFFECT_CREATE, &subnet_kind.base, create_input, create_subnet,
+     ec2_concern_new},
     {"DescribeSubnets", EFFECT_READ, &subnet_kind.base, describe_input, ec2_describe},
     {"DeleteSubnet", EFFECT_DELETE, &subnet_kind.base, delete_input, delete_subnet},
     {"ModifySubnetAttribute", EFFECT_UPDATE, &subnet_kind.base, modify_input,

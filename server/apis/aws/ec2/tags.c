@@ -1,7 +1,5 @@
 #include "apis/aws/ec2/tags.h"
 
-#include <strings.h>
-
 #include "apis/aws/ec2/filter.h"
 #include "apis/aws/ec2/lookup.h"
 #include "apis/aws/ec2/operations.h"
@@ -15,7 +13,7 @@ static bool check_count(struct call *call, json_t *tags)
 static bool check_tags(struct call *call, json_t *tags)
 {
     for (size_t i = 0; i < json_array_size(tags); i++)
-        if (strncasecmp(value_text(json_array_get(tags, i), "Key"), "aws:", strlen("aws:")) == 0)
+        if (tags_is_reserved(value_text(json_array_get(tags, i), "Key")))
             return aws_invalid(call, "Tag keys starting with 'aws:' are reserved for internal use");
     return check_count(call, tags);
 }

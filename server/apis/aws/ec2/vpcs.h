@@ -3,6 +3,9 @@
 
 #include "apis/aws/ec2/blocks.h"
 
+/* A part beside the description: each attribute's name, and {Value}. */
+#define VPC_ATTRIBUTES "Attributes"
+
 void vpc_draft(struct aws_region *region, const char *name, const struct cidr *block,
                bool is_default, struct entity *vpc);
 

@@ -1,14 +1,16 @@
-/* Availability zones: a region's name and a letter from "a" on. */
+/* Availability zones. Each is known by the letter that follows the region's name in its own. */
 #pragma once
 
-#include "apis/aws/region.h"
+#include "apis/aws/service.h"
 
-size_t zone_count(const struct aws_region *region);
+/* Those of the zones that the region lists. */
+const char *zone_letters(const struct aws_region *region);
 
 /* New strings, such as "us-east-1a" and "use1-az1". */
-json_t *zone_name(const struct aws_region *region, size_t zone);
-json_t *zone_id(const struct aws_region *region, size_t zone);
+json_t *zone_name(const struct aws_region *region, char letter);
+json_t *zone_id(const struct aws_region *region, char letter);
 
-/* The zone that `format`, one of those two, gives this text for; zone_count if there is none. */
-size_t zone_find(const struct aws_region *region,
-                 json_t *(*format)(const struct aws_region *region, size_t zone), const char *text);
+/* The letter of the zone that `format`, one of those two, gives this text for; or 0. The letters
+ * differ between accounts, so some that the region does not list are accepted, with a note. */
+char zone_find(const struct call *call, json_t *(*format)(const struct aws_region *, char),
+               const char *text);

@@ -13,13 +13,13 @@ static json_t *draft(const struct call *call, const char *name, const char *sche
     bool internal = text_is(scheme, "internal");
     json_t *dns_name = balancing_dns_name(aws_detail(call)->region, name, internal,
                                           id_of(call->world, classic_collection(call), name));
-    json_t *description =
-        json_pack("{ss so sO* so ss so s[] s{s[] s[] s[]} s[] s[]}", "LoadBalancerName", name,
-                  "DNSName", dns_name, "CanonicalHostedZoneName", internal ? NULL : dns_name,
-                  "CanonicalHostedZoneNameID", balancing_hosted_zone(call, "application"), "Scheme",
-                  scheme, "CreatedTime", balancing_timestamp(call), "ListenerDescriptions",
-                  "Policies", "AppCookieStickinessPolicies", "LBCookieStickinessPolicies",
-                  "OtherPolicies", "BackendServerDescriptions", "Instances");
+    json_t *description = json_pack(
+        "{ss so sO* so ss so s[] s{s[] s[] s[]} s[] s[]}", "LoadBalancerName", name, "DNSName",
+        dns_name, "CanonicalHostedZoneName", internal ? NULL : dns_name,
+        "CanonicalHostedZoneNameID", balancing_hosted_zone(aws_detail(call)->region, false),
+        "Scheme", scheme, "CreatedTime", aws_timestamp(call), "ListenerDescriptions", "Policies",
+        "AppCookieStickinessPolicies", "LBCookieStickinessPolicies", "OtherPolicies",
+        "BackendServerDescriptions", "Instances");
     return json_pack("{so so s{} s{} s{}}", CLASSIC_DESCRIPTION, description, CLASSIC_TAGS,
                      tags_merge(NULL, json_object_get(call->params, "Tags")), CLASSIC_POLICIES,
                      CLASSIC_INSTANCES, CLASSIC_PLACEMENT);
@@ -86,7 +86,7 @@ static void delete_load_balancer(struct call *call)
     if (view_get(&call->view, balancers, name) == NULL || stored == NULL)
         return;
     classic_release_interfaces(call, stored);
-    store_delete(balancers, name);
+    classic_delete(call, stored);
 }
 
 static void describe_named(struct call *call)

@@ -80,6 +80,7 @@ const struct aws_service classic_service = {
         },
     .errors = errors,
     .kinds = (const struct aws_kind *const[]){&classic_kind, NULL},
+    .paging = &balancing_paging,
     .concern = concern,
     .refuse = refuse,
 };

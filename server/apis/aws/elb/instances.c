@@ -1,7 +1,7 @@
 /* The instances behind a classic balancer, and their health. */
 #include "apis/aws/ec2/ids.h"
 #include "apis/aws/elb/elb.h"
-#include "apis/aws/elb/stored.h"
+#include "apis/aws/elb/parts.h"
 #include "core/work.h"
 
 enum { MAX_INSTANCES_A_CALL = 1000 };
@@ -112,7 +112,10 @@ static void change_instances(struct call *call, bool registers)
         work_start(call->world, finish_transition, classic_collection(call),
                    json_pack("{ss sO}", "name", classic_name(balancer), "states", changed), 0);
     json_decref(changed);
-    classic_reply_member(call, classic_save(call, balancer), "Instances");
+    balancer = classic_save(call, balancer);
+    if (balancer != NULL)
+        classic_sync_interfaces(call, balancer);
+    classic_reply_member(call, balancer, "Instances");
 }
 
 static void register_instances(struct call *call)

@@ -4,6 +4,7 @@
 #include "apis/aws/elb/elb.h"
 #include "apis/aws/elb/parts.h"
 #include "apis/aws/elb/policy_types.h"
+#include "apis/aws/iam/certificates.h"
 
 #define LISTENERS "ListenerDescriptions"
 
@@ -35,11 +36,12 @@ static const char *read_protocol(struct call *call, const char *given)
     return NULL;
 }
 
-/* There is no IAM or ACM to ask, so any ARN of a certificate will do. */
 static bool check_certificate(struct call *call, const char *arn)
 {
-    return (text_after(arn, "arn:") != NULL && (strstr(arn, ":certificate/") != NULL ||
-                                                strstr(arn, ":server-certificate/") != NULL)) ||
+    bool is_well_formed =
+        text_after(arn, "arn:") != NULL &&
+        (strstr(arn, ":certificate/") != NULL || strstr(arn, ":server-certificate/") != NULL);
+    return (is_well_formed && iam_sees_certificate(call, arn)) ||
            aws_refuse(call, "CertificateNotFound", "Server Certificate not found for the key: %s",
                       arn);
 }

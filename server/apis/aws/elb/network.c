@@ -1,5 +1,5 @@
 /* Where a classic balancer stands. A zone stands for its subnet in the default VPC. */
-#include "apis/aws/ec2/interfaces.h"
+#include "apis/aws/ec2/balancer_interfaces.h"
 #include "apis/aws/ec2/lookup.h"
 #include "apis/aws/ec2/placement.h"
 #include "apis/aws/ec2/zones.h"
@@ -59,7 +59,7 @@ static void describe_placement(const struct call *call, json_t *balancer)
 static bool check_zone(struct call *call, const char *zone)
 {
     const struct aws_region *region = aws_detail(call)->region;
-    return zone_find(region, zone_name, zone) < zone_count(region) ||
+    return zone_find(call, zone_name, zone) != '\0' ||
            aws_invalid(call, "'%s' is not an Availability Zone of %s", zone, region->name);
 }
 
@@ -152,10 +152,11 @@ static void sync_interfaces(struct call *call, json_t *balancer, json_t *placeme
 {
     const char *name = classic_name(balancer);
     bool internal = text_is(value_text_at(balancer, CLASSIC_DESCRIPTION ".Scheme"), "internal");
-    interfaces_sync(
-        call,
-        &(struct interface_owner){classic_kind.collection, name, name, "interface", !internal},
-        placement);
+    bool is_idle = json_object_size(json_object_get(balancer, CLASSIC_INSTANCES)) == 0;
+    interfaces_sync(call,
+                    &(struct interface_owner){classic_kind.collection, name, name, "interface",
+                                              !internal, is_idle},
+                    placement);
 }
 
 void classic_sync_interfaces(struct call *call, json_t *balancer)

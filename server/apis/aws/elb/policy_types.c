@@ -33,13 +33,21 @@ static const struct policy_type {
 };
 
 /* A predefined policy has an option on if their masks meet. */
-enum { TLS_1_0 = 1, TLS_1_1 = 2, TLS_1_2 = 4, TRIPLE_DES = 8, DIFFIE_HELLMAN = 16 };
+enum {
+    TLS_1_0 = 1 << 0,
+    TLS_1_1 = 1 << 1,
+    TLS_1_2 = 1 << 2,
+    TRIPLE_DES = 1 << 3,
+    DIFFIE_HELLMAN = 1 << 4,
+    SSL_3 = 1 << 5,
+    RC4 = 1 << 6,
+};
 
 static const struct masked_name {
     const char *name;
     unsigned mask;
 } options[] = {
-    {"Protocol-SSLv3"},
+    {"Protocol-SSLv3", SSL_3},
     {"Protocol-TLSv1", TLS_1_0},
     {"Protocol-TLSv1.1", TLS_1_1},
     {"Protocol-TLSv1.2", TLS_1_2},
@@ -59,15 +67,19 @@ static const struct masked_name {
     {"ECDHE-ECDSA-AES256-SHA", TLS_1_1},
     {"AES128-GCM-SHA256", TLS_1_2},
     {"AES128-SHA256", TLS_1_2},
-    {"AES128-SHA", TLS_1_1},
+    {"AES128-SHA", TLS_1_0 | TLS_1_1},
     {"AES256-GCM-SHA384", TLS_1_2},
     {"AES256-SHA256", TLS_1_2},
-    {"AES256-SHA", TLS_1_1},
+    {"AES256-SHA", TLS_1_0 | TLS_1_1},
     {"DHE-DSS-AES128-SHA", DIFFIE_HELLMAN},
     {"DES-CBC3-SHA", TRIPLE_DES},
+    {"RC4-SHA", RC4},
 };
 
-enum { ALL_TLS = TLS_1_0 | TLS_1_1 | TLS_1_2 };
+enum {
+    ALL_TLS = TLS_1_0 | TLS_1_1 | TLS_1_2,
+    BEFORE_2014 = SSL_3 | TLS_1_0 | TRIPLE_DES | DIFFIE_HELLMAN | RC4,
+};
 
 static const struct masked_name predefined[] = {
     {DEFAULT_SECURITY_POLICY, ALL_TLS},
@@ -76,7 +88,11 @@ static const struct masked_name predefined[] = {
     {"ELBSecurityPolicy-2015-05", ALL_TLS | TRIPLE_DES},
     {"ELBSecurityPolicy-2015-03", ALL_TLS | TRIPLE_DES | DIFFIE_HELLMAN},
     {"ELBSecurityPolicy-2015-02", ALL_TLS | DIFFIE_HELLMAN},
+    {"ELBSecurityPolicy-2014-10", ALL_TLS | DIFFIE_HELLMAN | RC4},
+    {"ELBSecurityPolicy-2014-01", ALL_TLS | SSL_3 | DIFFIE_HELLMAN | RC4},
+    {"ELBSecurityPolicy-2011-08", BEFORE_2014},
     {"ELBSample-ELBDefaultNegotiationPolicy", ALL_TLS},
+    {"ELBSample-OpenSSLDefaultNegotiationPolicy", BEFORE_2014},
 };
 
 static json_t *description_of(const char *name, const char *type, json_t *attributes)

@@ -1,4 +1,5 @@
 #include "apis/aws/elb/stored.h"
+#include "apis/aws/iam/certificates.h"
 
 const struct aws_kind classic_kind = {
     .collection = "elb.loadbalancers",
@@ -62,14 +63,54 @@ json_t *classic_edit(struct call *call)
     return classic_read(call) != NULL ? json_copy(look_up(call, NULL, 0)) : NULL;
 }
 
+/* A new object of the certificates of a balancer, which may be NULL, by their listeners' names. */
+static json_t *certificates_of(json_t *balancer)
+{
+    json_t *certificates = json_object();
+    ITEM_EACH (item, value_at(balancer, CLASSIC_DESCRIPTION ".ListenerDescriptions")) {
+        json_t *listener = json_object_get(item, "Listener");
+        char *name = xasprintf("%s:%lld", classic_name(balancer),
+                               value_integer(listener, "LoadBalancerPort"));
+        json_object_set(certificates, name, json_object_get(listener, "SSLCertificateId"));
+        free(name);
+    }
+    return certificates;
+}
+
+/* Tells IAM how the use of certificates changes from one version to the next. */
+static void record_certificates(const struct call *call, json_t *before, json_t *after)
+{
+    const struct aws_region *region = aws_detail(call)->region;
+    char *arn = xasprintf("arn:%s:elasticloadbalancing:%s:" AWS_ACCOUNT ":loadbalancer/%s",
+                          region->partition, region->name, call->objects[0].name);
+    json_t *old = certificates_of(before), *new = certificates_of(after), *all = json_copy(old),
+           *value;
+    json_object_update(all, new);
+    const char *user;
+    json_object_foreach (all, user, value)
+        iam_change_certificate_use(call, user, arn, value_text(old, user), value_text(new, user));
+    json_decref(old);
+    json_decref(new);
+    json_decref(all);
+    free(arn);
+}
+
 json_t *classic_save(struct call *call, json_t *balancer)
 {
     const char *name = call->objects[0].name;
     json_t *stored = record_value(store_get(classic_collection(call), name));
-    if (call->error == NULL && !json_equal(stored, balancer))
+    if (call->error == NULL && !json_equal(stored, balancer)) {
+        record_certificates(call, stored, balancer);
         return store_put(classic_collection(call), name, balancer)->value;
+    }
     json_decref(balancer);
     return call->error == NULL ? stored : NULL;
+}
+
+void classic_delete(struct call *call, json_t *stored)
+{
+    record_certificates(call, stored, NULL);
+    store_delete(classic_collection(call), classic_name(stored));
 }
 
 void classic_reply_member(struct call *call, json_t *balancer, const char *key)

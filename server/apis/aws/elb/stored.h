@@ -69,6 +69,8 @@ static inline json_t *classic_member(json_t *balancer, const char *key)
  * changes nothing. Returns the stored version, or NULL for a refused call. */
 json_t *classic_save(struct call *call, json_t *balancer);
 
+void classic_delete(struct call *call, json_t *stored);
+
 /* Answers with that member of the description, unless `balancer` is NULL. */
 void classic_reply_member(struct call *call, json_t *balancer, const char *key);
 

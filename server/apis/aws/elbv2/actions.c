@@ -117,7 +117,9 @@ static bool check_group(const struct action_context *context, const char *arn)
     struct elbv2_resource group;
     if (!elbv2_open(call, arn, &group))
         return false;
-    if (!is_compatible(context->protocol, value_text_or(group.description, "Protocol", "")))
+    bool leads_to_balancer = text_is(value_text(group.description, "TargetType"), "alb");
+    if (!is_compatible(context->protocol, value_text_or(group.description, "Protocol", "")) ||
+        (leads_to_balancer && !text_is(context->protocol, "TCP")))
         return aws_refuse(call, "IncompatibleProtocols",
                           "The listener and the following target groups have incompatible "
                           "protocols: %s",

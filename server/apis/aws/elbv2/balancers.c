@@ -30,14 +30,16 @@ static json_t *draft(struct call *call, const struct elbv2_resource *balancer, c
     uint64_t region_id = hash_text(call->world->seed, region->name);
     json_t *description = json_pack(
         "{so ss ss so so s{ss}}", "LoadBalancerArn", arn_for_balancer(call, arn_type, name, id),
-        "LoadBalancerName", name, "Type", type, "CreatedTime", balancing_timestamp(call), "VpcId",
+        "LoadBalancerName", name, "Type", type, "CreatedTime", aws_timestamp(call), "VpcId",
         json_sprintf("vpc-0%016" PRIx64, region_id), "State", "Code", "provisioning");
     value_copy_members(description, call->params, WORDS("Scheme", "CustomerOwnedIpv4Pool"));
     if (gateway)
         return description;
     elbv2_set_default(description, "Scheme", json_string("internet-facing"));
     json_object_set_new(description, "DNSName", dns_name(region, description, id));
-    json_object_set_new(description, "CanonicalHostedZoneId", balancing_hosted_zone(call, type));
+    json_object_set_new(description, "CanonicalHostedZoneId",
+                        balancing_hosted_zone(region, text_is(type, "network")));
+    json_object_set_new(description, "EnablePrefixForIpv6SourceNat", json_string("off"));
     return description;
 }
 

@@ -106,8 +106,7 @@ static void modify_capacity_reservation(struct call *call)
         elbv2_update(&balancer, PART_CAPACITY,
                      json_pack("{sI s{ss} so sI sI}", "Units", units, "State", "Code",
                                units > 0 ? "pending" : "provisioned", "LastModifiedTime",
-                               balancing_timestamp(call), "Day", today(call), "Decreases",
-                               decreases));
+                               aws_timestamp(call), "Day", today(call), "Decreases", decreases));
         if (units > 0)
             work_start(call->world, finish_reserving, balancer.collection,
                        json_incref(balancer.description), 0);

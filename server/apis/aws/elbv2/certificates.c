@@ -3,6 +3,7 @@
 #include "apis/aws/elbv2/children.h"
 #include "apis/aws/elbv2/operations.h"
 #include "apis/aws/elbv2/quotas.h"
+#include "apis/aws/iam/certificates.h"
 
 bool listener_ends_tls(json_t *listener)
 {
@@ -24,8 +25,36 @@ bool listener_check_certificates(struct call *call)
         const char *arn = value_text(certificate, "CertificateArn");
         if (text_after(arn, "arn:") == NULL || strstr(arn, "certificate/") == NULL)
             return aws_invalid(call, "Certificate ARN '%s' is not valid", arn);
+        if (!iam_sees_certificate(call, arn))
+            return aws_refuse(call, "CertificateNotFound", "Certificate '%s' not found", arn);
     }
     return true;
+}
+
+/* Stores one of a listener's further certificates under its name, or for `present` false deletes
+ * it. */
+static void set_certificate(const struct call *call, const struct elbv2_resource *listener,
+                            const char *name, json_t *certificate, bool present)
+{
+    struct collection *collection = aws_collection(call, CERTIFICATES);
+    const char *arn = value_text(certificate, "CertificateArn");
+    if (present == (store_get(collection, name) != NULL))
+        return;
+    iam_change_certificate_use(call, name, value_text(listener->description, "LoadBalancerArn"),
+                               present ? NULL : arn, present ? arn : NULL);
+    if (present)
+        store_put(collection, name, json_incref(certificate));
+    else
+        store_delete(collection, name);
+}
+
+void listener_delete_certificates(const struct call *call, const struct elbv2_resource *listener)
+{
+    struct elbv2_prefix prefix;
+    for (struct scan scan = children_scan(NULL, aws_collection(call, CERTIFICATES),
+                                          listener->address.name, &prefix);
+         scan_next(&scan);)
+        set_certificate(call, listener, scan.name, scan.record->value, false);
 }
 
 static json_t *describe(const char *arn, bool is_default)
@@ -69,8 +98,7 @@ static void add_listener_certificates(struct call *call)
     if (quota_check(call, on_alb ? QUOTA_CERTIFICATES_OF_ALB : QUOTA_CERTIFICATES_OF_NLB, total)) {
         json_t *descriptions = json_array();
         json_object_foreach (certificates, name, certificate) {
-            if (store_get(collection, name) == NULL)
-                store_put(collection, name, json_incref(certificate));
+            set_certificate(call, &listener, name, certificate, true);
             json_array_append(descriptions, certificate);
         }
         aws_reply_with(call, "Certificates", descriptions);
@@ -94,7 +122,7 @@ static void remove_listener_certificates(struct call *call)
                                    "The default certificate '%s' cannot be removed", arn);
     }
     json_object_foreach (permitted ? certificates : NULL, name, certificate)
-        store_delete(collection, name);
+        set_certificate(call, &listener, name, certificate, false);
     json_decref(certificates);
 }
 

@@ -1,5 +1,4 @@
-/* A listener's certificates. The default is in its description, and the others are its children.
- * There is no ACM or IAM to ask, so any well-formed ARN will do. */
+/* A listener's certificates. The default is in its description, and the others are its children. */
 #pragma once
 
 #include "apis/aws/elbv2/resource.h"
@@ -15,5 +14,9 @@ bool listener_ends_tls(json_t *listener);
 /* The ARN of the default certificate, or NULL. */
 const char *listener_default_certificate(json_t *listener);
 
-/* Refuses the call unless each of its Certificates is well-formed. */
+/* Refuses the call unless each of its Certificates is well-formed, and not known to be missing.
+ */
 bool listener_check_certificates(struct call *call);
+
+/* Deletes all but the default. */
+void listener_delete_certificates(const struct call *call, const struct elbv2_resource *listener);

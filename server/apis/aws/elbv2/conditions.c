@@ -1,9 +1,9 @@
 #include "apis/aws/elbv2/conditions.h"
 
-#include <arpa/inet.h>
 #include <ctype.h>
 #include <strings.h>
 
+#include "apis/aws/ec2/cidr.h"
 #include "apis/aws/elbv2/quotas.h"
 
 static bool is_made_of(const char *text, const char *signs)
@@ -30,15 +30,8 @@ static bool is_method(const char *text)
 
 static bool is_block(const char *text)
 {
-    char *address = xstrndup(text, strcspn(text, "/"));
-    bool ipv6 = strchr(address, ':') != NULL;
-    const char *length = text_after(text + strlen(address), "/");
-    struct in6_addr bytes;
-    int64_t bits;
-    bool valid = inet_pton(ipv6 ? AF_INET6 : AF_INET, address, &bytes) == 1 && length != NULL &&
-                 text_to_integer(length, &bits) && bits >= 0 && bits <= (ipv6 ? 128 : 32);
-    free(address);
-    return valid;
+    struct cidr block;
+    return cidr_parse(text, AF_INET, &block) || cidr_parse(text, AF_INET6, &block);
 }
 
 static const struct elbv2_condition_type {
@@ -90,7 +83,7 @@ static bool check_values(struct call *call, const struct elbv2_condition_type *t
     }
     const char *header = value_text(config, "HttpHeaderName");
     return header == NULL ||
-           (is_made_of(header, "!#$%&'+-.^_`|~") && strcasecmp(header, "host") != 0) ||
+           (is_made_of(header, "!#$%&'*+-.^_`|~") && strcasecmp(header, "host") != 0) ||
            aws_invalid(call, "The header name '%s' is not valid for a '%s' condition", header,
                        type->field);
 }

@@ -78,8 +78,8 @@ static bool refuse(struct call *call, const char *code)
 }
 
 /* Where any kind will do, "targetgroup/NAME" tells a group from a balancer of the same name. */
-static const char *arn_of(struct aws_region *region, const struct aws_kind *wanted,
-                          const char *name, char **message)
+static json_t *arn_of(struct aws_region *region, const struct aws_kind *wanted, const char *name,
+                      char **message)
 {
     const char *arn = NULL, *type = NULL;
     for (const struct aws_kind *const *kind = kinds; *kind != NULL; kind++) {
@@ -101,7 +101,7 @@ static const char *arn_of(struct aws_region *region, const struct aws_kind *want
     }
     if (arn == NULL)
         *message = xasprintf("there is no %s named \"%s\" in %s", wanted->noun, name, region->name);
-    return arn;
+    return json_string(arn);
 }
 
 const struct aws_service elbv2_service = {
@@ -130,6 +130,7 @@ const struct aws_service elbv2_service = {
         },
     .errors = elbv2_errors,
     .kinds = kinds,
+    .paging = &balancing_paging,
     .concern = concern,
     .refuse = refuse,
     .arn_of = arn_of,

@@ -70,8 +70,7 @@ static json_t *draft(struct call *call, const struct elbv2_resource *group, cons
     if (text_after(value_text(description, "Protocol"), "HTTP") != NULL)
         json_object_set_new(description, "ProtocolVersion",
                             json_string(value_text_or(call->params, "ProtocolVersion", "HTTP1")));
-    if (!text_is(type, "lambda"))
-        elbv2_set_default(description, "IpAddressType", json_string("ipv4"));
+    elbv2_set_default(description, "IpAddressType", json_string("ipv4"));
     return description;
 }
 

@@ -113,6 +113,9 @@ static bool check_protocol(struct call *call, json_t *group)
                            "Health check protocol '%s' is not supported for target groups with "
                            "the %s protocol",
                            protocol, traffic);
+    if (text_is(value_text(group, "TargetType"), "alb"))
+        return aws_invalid(call, "Health check protocol 'TCP' is not supported for target groups "
+                                 "with target type 'alb'");
     bool has_path = json_object_get(call->params, "HealthCheckPath") != NULL;
     if (has_path || json_object_get(call->params, "Matcher") != NULL)
         return aws_refuse(call, "InvalidConfigurationRequest",

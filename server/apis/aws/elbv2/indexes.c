@@ -3,7 +3,9 @@
 #include <stdio.h>
 
 #include "apis/aws/elbv2/actions.h"
+#include "apis/aws/elbv2/certificates.h"
 #include "apis/aws/elbv2/quotas.h"
+#include "apis/aws/iam/certificates.h"
 
 static const char *number_index(const struct aws_kind *kind)
 {
@@ -118,6 +120,9 @@ void elbv2_index_update(const struct call *call, const struct elbv2_address *use
         json_object_foreach (rows, name, value)
             if (json_object_get(json_object_get(old, index), name) == NULL)
                 store_put(aws_collection(call, index), name, json_incref(value));
+    iam_change_certificate_use(call, user->name, value_text(after, "LoadBalancerArn"),
+                               listener_default_certificate(before),
+                               listener_default_certificate(after));
     json_decref(old);
     json_decref(new);
 }

@@ -1,5 +1,5 @@
-/* What a listener or a rule uses: its port or priority, its target groups and its trust store.
- * Each use is a row in one of the indexes of children.h, so that no call has to search for it. */
+/* What a listener or a rule uses: its port or priority, its target groups, its trust store and its
+ * default certificate. Each use is a row in an index, so that no call has to search for it. */
 #pragma once
 
 #include "apis/aws/elbv2/children.h"

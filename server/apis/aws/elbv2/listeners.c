@@ -102,7 +102,7 @@ static void modify_listener(struct call *call)
         attributes_update_keys(&listener);
         listener_rules_sync_default(call, &listener);
         if (!listener_ends_tls(description))
-            children_delete(call, CERTIFICATES, listener.address.name);
+            listener_delete_certificates(call, &listener);
         elbv2_reply(call, json_incref(description));
     }
     json_decref(description);
@@ -111,7 +111,7 @@ static void modify_listener(struct call *call)
 static void remove_listener(const struct call *call, const struct elbv2_resource *listener)
 {
     listener_rules_delete_all(call, listener->address.name);
-    children_delete(call, CERTIFICATES, listener->address.name);
+    listener_delete_certificates(call, listener);
     elbv2_index_update(call, &listener->address, listener->description, NULL);
     store_delete(listener->collection, listener->address.name);
 }

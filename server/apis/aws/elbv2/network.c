@@ -1,6 +1,6 @@
 #include "apis/aws/elbv2/network.h"
 
-#include "apis/aws/ec2/interfaces.h"
+#include "apis/aws/ec2/balancer_interfaces.h"
 #include "apis/aws/elbv2/capacity.h"
 #include "apis/aws/elbv2/operations.h"
 
@@ -81,6 +81,12 @@ static bool gather_subnets(struct call *call, json_t *balancer, json_t *ids, jso
             return false;
         if (json_object_get(mappings, json_string_value(id)) != NULL)
             return aws_refuse(call, "InvalidConfigurationRequest", ZONE_TAKEN);
+        const char *address = value_text(item, "PrivateIPv4Address");
+        if (address != NULL &&
+            placement_locate(call, &subnet_kind, json_string_value(id), address) == ADDRESS_OUTSIDE)
+            return aws_invalid(
+                call, "The IPv4 address '%s' is not within the CIDR block of the subnet '%s'",
+                address, json_string_value(id));
         json_array_append(ids, id);
         json_object_set(mappings, json_string_value(id), item);
     }
@@ -105,6 +111,10 @@ static bool apply_address_type(struct call *call, json_t *balancer)
 {
     value_copy_members(balancer, call->params, WORDS("IpAddressType"));
     const char *type = value_text(balancer, "IpAddressType");
+    if (text_is(value_text(balancer, "EnablePrefixForIpv6SourceNat"), "on") &&
+        !(has_type(balancer, "network") && text_is(type, "dualstack")))
+        return aws_invalid(call, "An IPv6 source NAT prefix is supported only by network load "
+                                 "balancers with the IP address type 'dualstack'");
     return !text_is(type, "dualstack-without-public-ipv4") || has_type(balancer, "application") ||
            aws_invalid(call, "The IP address type '%s' is only for application load balancers",
                        type);
@@ -118,10 +128,22 @@ static bool check_subnet_count(struct call *call, json_t *balancer, size_t count
     return count > 0 || aws_invalid(call, "At least one subnet must be specified");
 }
 
+/* A gateway balancer can gain subnets, and never lose one. */
+static bool check_none_dropped(struct call *call, json_t *balancer, json_t *ids)
+{
+    ITEM_EACH (zone, json_object_get(balancer, "AvailabilityZones"))
+        if (has_type(balancer, "gateway") && !value_has_text(ids, value_text(zone, "SubnetId")))
+            return aws_invalid(call,
+                               "Subnet removal is not supported for Gateway Load Balancers. You "
+                               "must specify all existing subnets along with any new ones");
+    return true;
+}
+
 static bool apply_subnets(struct call *call, json_t *balancer)
 {
     json_t *ids = json_array(), *mappings = json_object(), *placement = placement_of(balancer);
     bool accepted = gather_subnets(call, balancer, ids, mappings) &&
+                    check_none_dropped(call, balancer, ids) &&
                     placement_set_subnets(call, placement, ids, ZONE_TAKEN) &&
                     check_subnet_count(call, balancer, json_array_size(ids));
     json_t *zones = json_array(), *name;

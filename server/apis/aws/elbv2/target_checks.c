@@ -1,21 +1,22 @@
 #include "apis/aws/elbv2/target_checks.h"
 
-#include <arpa/inet.h>
-
+#include "apis/aws/ec2/cidr.h"
 #include "apis/aws/ec2/ids.h"
+#include "apis/aws/ec2/placement.h"
 #include "apis/aws/elbv2/indexes.h"
+#include "core/notes.h"
 
 bool target_check_identity(struct call *call, json_t *group, json_t *target)
 {
     const char *type = value_text(group, "TargetType"), *id = value_text(target, "Id");
     bool ipv6 = text_is(value_text(group, "IpAddressType"), "ipv6");
-    struct in6_addr bytes;
+    struct cidr parsed;
     struct elbv2_address address;
     if (text_is(type, "instance"))
         return ec2_id_is_well_formed(id, "i-") ||
                aws_refuse(call, "InvalidTarget", "Instance ID '%s' is not valid", id);
     if (text_is(type, "ip"))
-        return inet_pton(ipv6 ? AF_INET6 : AF_INET, id, &bytes) == 1 ||
+        return (cidr_parse_address(id, &parsed) && (parsed.family == AF_INET6) == ipv6) ||
                aws_invalid(call, "The IP address '%s' is not a valid IPv%d address", id,
                            ipv6 ? 6 : 4);
     if (text_is(type, "alb"))
@@ -36,6 +37,35 @@ static bool check_zone(struct call *call, const char *type, const char *zone)
     return text_is(zone, "all") ||
            (text_is(type, "ip") && text_after(zone, aws_detail(call)->region->name) != NULL) ||
            aws_invalid(call, "The Availability Zone '%s' is not valid for this target", zone);
+}
+
+/* An address outside the group's VPC must be a private one, and needs a zone. */
+static bool check_address(struct call *call, json_t *group, json_t *target)
+{
+    static const struct cidr shared_range = {AF_INET, 10, {100, 64}}; /* RFC 6598 */
+    const char *text = value_text(target, "Id"), *vpc_id = value_text(group, "VpcId");
+    struct cidr address;
+    cidr_parse_address(text, &address);
+    bool is_public = address.family == AF_INET && cidr_private_range(&address) == NULL &&
+                     !cidr_contains(&shared_range, &address);
+    enum address_place place = placement_locate(call, &vpc_kind, vpc_id, text);
+    if (place == ADDRESS_UNKNOWN && is_public)
+        world_note(call->world, NOTE_NOT_ENFORCED,
+                   "A public address was accepted as a target, since the blocks of %s are not "
+                   "known. AWS accepts one only inside the VPC",
+                   vpc_id);
+    if (place != ADDRESS_OUTSIDE)
+        return true;
+    if (is_public)
+        return aws_invalid(call,
+                           "The IP address '%s' is not within a subnet of the VPC, the RFC 1918 "
+                           "range or the RFC 6598 range",
+                           text);
+    return *value_text_or(target, "AvailabilityZone", "") != '\0' ||
+           aws_invalid(
+               call,
+               "The Availability Zone is required for IP address '%s' because it is not in the VPC",
+               text);
 }
 
 static bool check_server_id(struct call *call, const char *protocol, const char *id)
@@ -68,5 +98,6 @@ bool target_check_registration(struct call *call, json_t *group, json_t *target)
         return aws_invalid(call, "The port must be '%d' for the GENEVE protocol", GENEVE_PORT);
     return check_zone(call, type, value_text(target, "AvailabilityZone")) &&
            check_server_id(call, protocol, value_text(target, "QuicServerId")) &&
+           (!text_is(type, "ip") || check_address(call, group, target)) &&
            (!text_is(type, "alb") || check_balancer(call, value_text(target, "Id"), port));
 }

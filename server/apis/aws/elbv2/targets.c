@@ -176,11 +176,12 @@ static void deregister_targets(struct call *call)
     json_decref(targets);
 }
 
-/* `override` is the health that all the group's targets show unless they drain, or NULL. */
-static json_t *describe(json_t *group, json_t *stored, const struct target_health *override)
+/* `override` is the health that the target shows unless it drains, or NULL. `stored` is NULL for a
+ * target that is not registered. */
+static json_t *describe(json_t *group, json_t *stored, json_t *target,
+                        const struct target_health *override)
 {
-    json_t *target = json_object_get(stored, "Target"),
-           *port = json_object_get(group, "HealthCheckPort");
+    json_t *port = json_object_get(group, "HealthCheckPort");
     json_t *description = override == NULL || is_draining(stored) ? json_copy(stored)
                                                                   : with_health(target, *override);
     if (text_is(json_string_value(port), "traffic-port"))
@@ -208,15 +209,15 @@ static void describe_target_health(struct call *call)
     const char *name;
     json_object_foreach (targets, name, target) {
         json_t *stored = record_value(view_get(&call->view, collection, name));
-        json_array_append_new(descriptions, stored != NULL
-                                                ? describe(group.description, stored, override)
-                                                : with_health(target, unregistered));
+        json_array_append_new(descriptions, describe(group.description, stored, target,
+                                                     stored != NULL ? override : &unregistered));
     }
     struct elbv2_prefix prefix;
     for (struct scan scan = children_scan(&call->view, collection, group.address.name, &prefix);
          json_object_size(targets) == 0 && scan_next(&scan);)
         json_array_append_new(descriptions,
-                              describe(group.description, scan.record->value, override));
+                              describe(group.description, scan.record->value,
+                                       json_object_get(scan.record->value, "Target"), override));
     size_t index;
     bool anomalies = json_array_size(json_object_get(call->params, "Include")) > 0 &&
                      text_after(value_text(group.description, "Protocol"), "HTTP") != NULL;

@@ -53,7 +53,7 @@ TEST(what_is_not_served_is_refused_in_the_shape_of_its_protocol)
          "Action=RunInstances&Version=2016-11-15",
          "ec2.RunInstances",
          "<Response><Errors><Error><Code>"},
-        {"/", {SIGNED("us-east-1/iam")}, "Action=GetUser", "iam.GetUser", "<ErrorResponse><Error>"},
+        {"/", {SIGNED("us-east-1/sns")}, "Action=Publish", "sns.Publish", "<ErrorResponse><Error>"},
         {"/bucket", {SIGNED("us-east-1/s3")}, "", "s3.unknown", "<Error><Code>InvalidAction"},
         {"/",
          {SIGNED("us-east-1/kms"), "X-Amz-Target: TrentService.ListKeys"},

@@ -24,6 +24,6 @@ TEST(made_up_names_do_not_grow_the_verdict_without_bound)
 {
     struct harness *harness = harness_start("");
     for (int i = 0; i < 120; i++)
-        harness_send(harness, "POST", "/", SIGNED_FOR("iam"), test_text("Action=A%d", i));
+        harness_send(harness, "POST", "/", SIGNED_FOR("sns"), test_text("Action=A%d", i));
     CHECK_INT(json_array_size(json_object_get(harness_verdict(harness), "findings")), 100);
 }

@@ -14,6 +14,9 @@
 TEST(a_balancer_holds_its_subnets_and_groups_and_lets_go_before_the_next_call)
 {
     static const struct step steps[] = {
+        {LIST, ARE("[{status: available, attachment: null}]")},
+        {DELETE(WEB_IN_A), "InvalidNetworkInterface.InUse: in use"},
+        {ON_WEB("RegisterInstancesWithLoadBalancer", "Instances: {InstanceId: i-1}"), "{}"},
         {LIST, ARE("[{networkInterfaceId: " WEB_IN_A
                    ", description: ELB web, status: in-use, subnetId: main/a,"
                    " groupSet: [{groupName: web}], attachment: {instanceOwnerId: amazon-elb}}]")},

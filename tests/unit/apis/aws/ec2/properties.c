@@ -4,7 +4,7 @@
 
 enum {
     SITES = 2,
-    STEPS = 150,
+    STEPS = 200,
     IDS_KEPT = 2,
 };
 
@@ -19,6 +19,18 @@ static const char *const moves[][2] = {
      "{GroupId: $g, IpPermissions: {IpProtocol: -1, Groups: {GroupId: $g}}}"},
     {"ec2.RevokeSecurityGroupIngress",
      "{GroupId: $g, IpPermissions: {IpProtocol: -1, Groups: {GroupId: $g}}}"},
+    {"ec2.CreateNetworkAcl", "{VpcId: @}"},
+    {"ec2.DeleteNetworkAcl", "{NetworkAclId: $a}"},
+    {"ec2.CreateNatGateway", "{SubnetId: $s, ConnectivityType: private}"},
+    {"ec2.DeleteNatGateway", "{NatGatewayId: $n}"},
+    {"ec2.CreateVpcEndpoint",
+     "{VpcId: @, ServiceName: com.amazonaws.us-east-1.s3, RouteTableId: $r}"},
+    {"ec2.CreateVpcEndpoint",
+     "{VpcId: @, ServiceName: com.amazonaws.us-east-1.sqs, VpcEndpointType: Interface, "
+     "PrivateDnsEnabled: false, SubnetId: $s}"},
+    {"ec2.ModifyVpcEndpoint", "{VpcEndpointId: $e, AddSubnetId: $s, RemoveSubnetId: $s}"},
+    {"ec2.ModifyVpcEndpoint", "{VpcEndpointId: $e, AddRouteTableId: $r, RemoveRouteTableId: $r}"},
+    {"ec2.DeleteVpcEndpoints", "{VpcEndpointId: $e}"},
     {"ec2.CreateTags", "{ResourceId: [$s, $g], Tags: {k: #}}"},
     {"ec2.DescribeSubnets", "{SubnetId: $s}"},
     {"ec2.DescribeSecurityGroups", "{GroupId: $g}"},
@@ -44,12 +56,15 @@ static const struct {
     const char *path, *missing;
 } kept_kinds[] = {
     {'s', "subnet.subnetId", "subnet-8ace3000000000000"},
+    {'a', "networkAcl.networkAclId", "acl-8ace3000000000000"},
+    {'n', "natGateway.natGatewayId", "nat-8ace3000000000000"},
+    {'e', "vpcEndpoint.vpcEndpointId", "vpce-8ace3000000000000"},
     {'g', "groupId", "sg-8ace3000000000000"},
     {'r', "routeTable.routeTableId", "rtb-8ace3000000000000"},
 };
 
 static const char scenario[] =
-    "clock: manual\ngiven:\n"
+    "clock: manual\naws: {quotas: false}\ngiven:\n"
     "- {call: ec2.CreateVpc, with: {CidrBlock: 10.0.0.0/16, Tags: {Name: one}}}\n"
     "- {call: ec2.CreateVpc, with: {CidrBlock: 10.0.0.0/16, Tags: {Name: two}}}\n"
     "faults:\n"

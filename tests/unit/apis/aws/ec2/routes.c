@@ -75,3 +75,55 @@ TEST(a_subnet_has_one_table_until_it_goes)
     };
     CHECK_STEPS(harness_start(GIVEN_ROUTING), steps);
 }
+
+TEST(a_local_route_can_be_redirected_and_reset)
+{
+    static const struct step steps[] = {
+        {ROUTE("Replace", "10.0.0.0/16, VpcEndpointId: vpce-1"), "{}"},
+        {ROUTE("Create", "10.1.0.0/16, CoreNetworkArn: 'arn:a'"), "{}"},
+        {"ec2.DescribeRouteTables", "{RouteTableId: routes}",
+         "{routeTableSet: [{routeSet: [{gatewayId: vpce-1}, {coreNetworkArn: 'arn:a'}]}]}"},
+        {ROUTE("Replace", "10.1.0.0/16, LocalTarget: true"), "InvalidParameterValue: local target"},
+        {ROUTE("Replace", "10.0.0.0/16, LocalTarget: true"), "{}"},
+        {"ec2.DescribeRouteTables", "{RouteTableId: routes}",
+         "{routeTableSet: [{routeSet: [{gatewayId: local}, {}]}]}"},
+    };
+    CHECK_STEPS(harness_start(GIVEN_ROUTING), steps);
+}
+
+TEST(an_attached_gateway_can_have_a_table)
+{
+    static const struct step steps[] = {
+        {"ec2.AssociateRouteTable", "{RouteTableId: routes, GatewayId: gateway}",
+         "InvalidParameterValue: different networks"},
+        {GATEWAY("Attach", "main"), "{}"},
+        {"ec2.AssociateRouteTable", "{RouteTableId: routes, GatewayId: gateway}", "{}"},
+        {"ec2.DeleteRouteTable", "{RouteTableId: routes}", "DependencyViolation: dependencies"},
+        {ON_WEB("DeleteLoadBalancer", ""), "{}"},
+        {GATEWAY("Detach", "main"), "{}"},
+        {"ec2.DeleteRouteTable", "{RouteTableId: routes}", "{}"},
+    };
+    CHECK_STEPS(harness_start(GIVEN_ROUTING), steps);
+}
+
+TEST(a_vpc_has_one_egress_only_gateway_and_a_missing_one_is_not_listed)
+{
+    static const struct step steps[] = {
+        {"ec2.CreateEgressOnlyInternetGateway", "{VpcId: main}",
+         "{egressOnlyInternetGateway: {attachmentSet: [{vpcId: main, state: attached}]}}"},
+        {"ec2.CreateEgressOnlyInternetGateway", "{VpcId: main}",
+         "EgressOnlyInternetGatewayLimitExceeded: already"},
+        {"ec2.CreateRoute",
+         "{RouteTableId: other/default, DestinationIpv6CidrBlock: '::/0', "
+         "EgressOnlyInternetGatewayId: egress}",
+         "InvalidParameterValue: different networks"},
+        {"ec2.DeleteEgressOnlyInternetGateway", "{EgressOnlyInternetGatewayId: egress}",
+         "{returnCode: true}"},
+        {"ec2.DescribeEgressOnlyInternetGateways",
+         "{EgressOnlyInternetGatewayId: eigw-8ace3000000000000}",
+         "{egressOnlyInternetGatewaySet: ''}"},
+        {"ec2.DescribeEgressOnlyInternetGateways", "{Filter: {Name: vpc-id, Value: a}}",
+         "InvalidParameterValue: filter"},
+    };
+    CHECK_STEPS(harness_start(GIVEN_NETWORK), steps);
+}

@@ -112,3 +112,20 @@ TEST(a_group_has_sixty_rules_at_most_in_each_direction)
                 port <= 60 ? "{}" : "RulesPerSecurityGroupLimitExceeded: maximum"});
     elb_check(harness, (struct step){ALLOW("{" HTTP ", Ipv6Ranges: {CidrIpv6: '::/0'}}"), "{}"});
 }
+
+TEST(icmpv6_needs_no_ports_and_only_a_default_vpc_passes_over_a_missing_rule)
+{
+#define PINGS(group)                                                                               \
+    "{GroupId: " group ", IpPermissions: {IpProtocol: icmpv6, Ipv6Ranges: {CidrIpv6: '::/0'}}}"
+    static const struct step steps[] = {
+        {"ec2.RevokeSecurityGroupEgress", PINGS("web"),
+         "InvalidPermission.NotFound: does not exist"},
+        {"ec2.RevokeSecurityGroupEgress", PINGS("default/default"),
+         "{return: true, unknownIpPermissionSet: [{ipProtocol: icmpv6}]}"},
+        {"ec2.UpdateSecurityGroupRuleDescriptionsEgress", PINGS("default/default"),
+         "InvalidPermission.NotFound: does not exist"},
+        {"ec2.AuthorizeSecurityGroupIngress", PINGS("web"),
+         "{securityGroupRuleSet: [{fromPort: -1, toPort: -1}]}"},
+    };
+    CHECK_STEPS(harness_start(GIVEN_NETWORK), steps);
+}

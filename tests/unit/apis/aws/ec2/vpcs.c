@@ -21,7 +21,7 @@ TEST(bad_vpcs_and_subnets_are_refused)
         {SUBNET("CidrBlock: 10.0.5.0/24, Ipv6CidrBlock: '2001:db8::/64'"),
          "InvalidSubnet.Range: 2001"},
         {SUBNET("CidrBlock: 10.0.5.0/24, AvailabilityZone: us-east-1g"),
-         "InvalidParameterValue: us-east-1a to us-east-1f"},
+         "InvalidParameterValue: us-east-1[abcdef]"},
         {"ec2.CreateSubnet", "{VpcId: vpc-8ace3000000000000, CidrBlock: 10.0.5.0/24}",
          "InvalidVpcID.NotFound: The vpc ID 'vpc-8ace3000000000000' does not exist"},
         {"ec2.DescribeVpcs", "{VpcId: vpc-x}", "InvalidVpcID.Malformed: \"vpc-x\""},

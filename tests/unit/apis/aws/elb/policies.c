@@ -84,3 +84,21 @@ TEST(a_policy_is_set_where_it_suits_and_cannot_be_deleted_from_there)
     };
     CHECK_STEPS(harness_start(GIVEN_NETWORK), steps);
 }
+
+TEST(the_oldest_predefined_policies_can_be_set)
+{
+    static const struct step steps[] = {
+        {ON_WEB("CreateLoadBalancerListeners",
+                "Listeners: {Protocol: SSL, LoadBalancerPort: 1, InstancePort: 1, "
+                "SSLCertificateId: " CERTIFICATE "}"),
+         "{}"},
+        {ON_WEB("SetLoadBalancerPoliciesOfListener",
+                "LoadBalancerPort: 1, PolicyNames: ELBSecurityPolicy-2011-08"),
+         "{}"},
+        {"elb.DescribeLoadBalancerPolicies",
+         "{PolicyNames: [ELBSecurityPolicy-2014-10, ELBSecurityPolicy-2014-01, "
+         "ELBSample-OpenSSLDefaultNegotiationPolicy]}",
+         "{PolicyDescriptions: [{}, {}, {}]}"},
+    };
+    CHECK_STEPS(harness_start(GIVEN_NETWORK), steps);
+}

@@ -55,7 +55,9 @@ TEST(bad_attributes_are_refused)
          "ValidationError: must be 'true' or 'false', but was 'on'"},
         {ON_BALANCER("alb", "{access_logs.s3.enabled: true}"), "ValidationError: cannot be empty"},
         {ON_GROUP("http", "{slow_start.duration_seconds: 29}"), "ValidationError: '0' or between"},
-        {ON_GROUP("tcp", "{stickiness.type: lb_cookie}"), "ValidationError: must be 'source_ip'"},
+        {ON_GROUP("tcp", "{stickiness.type: lb_cookie}"),
+         "InvalidConfigurationRequest: Stickiness type 'lb_cookie' is not supported for target "
+         "groups with the TCP protocol"},
         {ON_GROUP("tcp", "[{Key: stickiness.enabled, Value: true}, {Key: stickiness.enabled}]"),
          "ValidationError: more than once"},
         {ON_GROUP("'" NO_GROUP "'", "[]"), "TargetGroupNotFound: " NO_GROUP},
@@ -85,10 +87,45 @@ TEST(attributes_that_exclude_each_other_are_refused)
     "ModifyTargetGroupAttributes", "{TargetGroupArn: http, Attributes: {" pairs "}}"
     static const struct step steps[] = {
         {ON_HTTP("load_balancing.algorithm.anomaly_mitigation: 'on'"),
-         "InvalidConfigurationRequest: must be 'weighted_random'"},
+         "InvalidConfigurationRequest: You cannot enable both anomaly mitigation and round robin "
+         "algorithm on a target group"},
         {ON_HTTP("slow_start.duration_seconds: 30"), "{}"},
         {ON_HTTP("load_balancing.algorithm.type: weighted_random"),
-         "InvalidConfigurationRequest: 'slow_start.duration_seconds' must be '0'"},
+         "InvalidConfigurationRequest: slow start and weighted random"},
+        {ON_HTTP("slow_start.duration_seconds: 0, load_balancing.algorithm.type: weighted_random, "
+                 "stickiness.enabled: true"),
+         "InvalidConfigurationRequest: You cannot have both stickiness and weighted random"},
+        {ON_HTTP("stickiness.enabled: true, stickiness.type: app_cookie"),
+         "InvalidConfigurationRequest: cookie name"},
+        {ON_HTTP("stickiness.app_cookie.cookie_name: AWSALBTG"), "ValidationError: reserved"},
+        {ON_HTTP("stickiness.type: source_ip"), "InvalidConfigurationRequest: 'source_ip' is not"},
+    };
+    CHECK_STEPS(harness_start(GIVEN_SITE), steps);
+}
+
+TEST(some_attributes_depend_on_the_protocol_or_on_their_last_value)
+{
+#define UNHEALTHY "target_health_state.unhealthy."
+    static const struct step steps[] = {
+        {"CreateTargetGroup", "{Name: tls, Protocol: TLS, Port: 1, VpcId: vpc-1}", "{}"},
+        {"CreateTargetGroup", "{Name: udp, Protocol: UDP, Port: 1, VpcId: vpc-1}", "{}"},
+        {"CreateTargetGroup", "{Name: code, TargetType: lambda}",
+         "{TargetGroups: [{IpAddressType: ipv4}]}"},
+        {ON_GROUP("tls", "{stickiness.enabled: true, stickiness.type: lb_cookie}"),
+         "InvalidConfigurationRequest: You cannot enable stickiness on target groups with the TLS"},
+        {ON_GROUP("tls", "{stickiness.enabled: false, stickiness.type: source_ip}"), "{}"},
+        {ON_GROUP("udp", "{" UNHEALTHY "connection_termination.enabled: true}"),
+         "ValidationError: must be 'false'"},
+        {ON_GROUP("tcp", "{" UNHEALTHY "draining_interval_seconds: 9}"),
+         "InvalidConfigurationRequest: only while"},
+        {ON_GROUP("tcp", "{" UNHEALTHY "draining_interval_seconds: 9, " UNHEALTHY
+                         "connection_termination.enabled: false}"),
+         "{}"},
+        {ON_GROUP("code", "{deregistration_delay.timeout_seconds: 1}"),
+         "InvalidConfigurationRequest: 'lambda' does not support"},
+        {ON_BALANCER("nlb", "{secondary_ips.auto_assigned.per_subnet: 2}"), "{}"},
+        {ON_BALANCER("nlb", "{secondary_ips.auto_assigned.per_subnet: 1}"),
+         "InvalidConfigurationRequest: decreased"},
     };
     CHECK_STEPS(harness_start(GIVEN_SITE), steps);
 }

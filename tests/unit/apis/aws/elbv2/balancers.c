@@ -125,3 +125,25 @@ TEST(only_a_public_application_balancer_draws_on_an_address_pool)
     };
     CHECK_STEPS(harness_start(GIVEN_SITE), steps);
 }
+
+TEST(some_network_settings_depend_on_the_type)
+{
+    static const struct step steps[] = {
+        {"ec2.DescribeVpcs", "{}", "{vpcSet: [{vpcId: default}]}"},
+        {"DescribeLoadBalancers", "{Names: [nlb, alb]}",
+         "{LoadBalancers: [{CanonicalHostedZoneId: Z26RNL4JYFTOTI, EnablePrefixForIpv6SourceNat: "
+         "'off'}, {CanonicalHostedZoneId: Z35SXDOTRQ7X7K}]}"},
+        {"SetSubnets",
+         "{LoadBalancerArn: nlb, Subnets: subnet-1, EnablePrefixForIpv6SourceNat: 'on'}",
+         "ValidationError: dualstack"},
+        {"CreateLoadBalancer",
+         "{Name: in, Type: network, Scheme: internal, SubnetMappings: {SubnetId: "
+         "default/us-east-1a, PrivateIPv4Address: 10.0.0.9}}",
+         "ValidationError: not within"},
+        {"CreateLoadBalancer", "{Name: gate, Type: gateway, Subnets: subnet-1}", "{}"},
+        {"SetSubnets", "{LoadBalancerArn: gate, Subnets: subnet-2}",
+         "ValidationError: Subnet removal"},
+        {"SetSubnets", "{LoadBalancerArn: gate, Subnets: [subnet-1, subnet-2]}", "{}"},
+    };
+    CHECK_STEPS(harness_start(GIVEN_SITE), steps);
+}

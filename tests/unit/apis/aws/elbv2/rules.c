@@ -175,3 +175,17 @@ TEST(a_dual_stack_network_balancer_routes_by_address_type)
     };
     CHECK_STEPS(harness_start(GIVEN_SITE), steps);
 }
+
+TEST(a_header_name_may_hold_any_character_of_a_token)
+{
+    static const struct step steps[] = {
+        {"CreateListener", "{LoadBalancerArn: alb, Protocol: HTTP, Port: 80, " FORWARD("http") "}",
+         "{}"},
+        {"CreateRule",
+         "{ListenerArn: alb/80, Priority: 1, Actions: {Type: forward, TargetGroupArn: http}, "
+         "Conditions: {Field: http-header, HttpHeaderConfig: {HttpHeaderName: 'Z9~|_^.-+*&%$#!', "
+         "Values: a}}}",
+         "{}"},
+    };
+    CHECK_STEPS(harness_start(GIVEN_SITE), steps);
+}

@@ -116,3 +116,37 @@ TEST(a_draining_target_that_is_registered_again_stays)
     harness_wait(harness, 300000);
     elb_check(harness, (struct step){LOOK, HEALTH("State: healthy")});
 }
+
+TEST(an_address_outside_the_vpc_must_be_private_and_have_a_zone)
+{
+#define TO_IPS(target) "RegisterTargets", "{TargetGroupArn: ips, Targets: {" target "}}"
+    static const struct step steps[] = {
+        {"CreateTargetGroup",
+         "{Name: ips, TargetType: ip, Protocol: TCP, Port: 80, VpcId: default}", "{}"},
+        {TO_IPS("Id: 172.31.0.9"), "{}"},
+        {TO_IPS("Id: 100.64.0.9"), "ValidationError: Availability Zone is required"},
+        {TO_IPS("Id: 100.64.0.9, AvailabilityZone: all"), "{}"},
+        {TO_IPS("Id: 192.0.2.9, AvailabilityZone: all"), "ValidationError: RFC 1918"},
+        {"DescribeTargetHealth", "{TargetGroupArn: ips, Targets: {Id: 172.31.0.10}}",
+         "{TargetHealthDescriptions: [{HealthCheckPort: 80, TargetHealth: {State: unused}}]}"},
+        {"RegisterTargets", "{TargetGroupArn: tcp, Targets: {Id: 192.0.2.9}}", "{}"},
+    };
+    struct harness *harness = harness_start(GIVEN_SITE);
+    CHECK_STEPS(harness, steps);
+    CHECK_FITS(harness_verdict(harness), "{notes: [{count: 1}]}");
+}
+
+TEST(a_group_of_balancers_takes_plain_tcp_and_an_http_health_check)
+{
+    static const struct step steps[] = {
+        {"CreateTargetGroup",
+         "{Name: front, TargetType: alb, HealthCheckProtocol: TCP, " TCP_GROUP "}",
+         "ValidationError: target type 'alb'"},
+        {"CreateTargetGroup", "{Name: front, TargetType: alb, " TCP_GROUP "}", "{}"},
+        {"CreateListener",
+         "{LoadBalancerArn: nlb, Protocol: TLS, Port: 1, Certificates: {CertificateArn: "
+         "'arn::certificate/a'}, " FORWARD("front") "}",
+         "IncompatibleProtocols: front"},
+    };
+    CHECK_STEPS(harness_start(GIVEN_SITE), steps);
+}
