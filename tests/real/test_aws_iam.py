@@ -20,11 +20,12 @@ def test_every_operation_on_server_certificates_fits_the_model(serve):
     ]
     iam.update_server_certificate(ServerCertificateName="one", NewServerCertificateName="site")
     site = {"ServerCertificateName": "site"}
+    kept = dict.fromkeys(pem, certificate.strip())
     iam.tag_server_certificate(**site, Tags=tags)
     iam.untag_server_certificate(**site, TagKeys=["c"])
     pages = iam.get_paginator("list_server_certificate_tags").paginate(**site)
     assert pages.build_full_result()["Tags"] == tags[:2]
-    assert iam.get_server_certificate(**site)["ServerCertificate"].items() >= pem.items()
+    assert iam.get_server_certificate(**site)["ServerCertificate"].items() >= kept.items()
     iam.delete_server_certificate(**site)
     assert list(server.state()["iam.servercertificates"]) == ["two"]
     modelled = SESSION.get_service_model("iam").operation_names

@@ -41,13 +41,12 @@ def test_a_balancer_with_its_whole_network_is_applied_planned_and_destroyed(tmp_
 
 def test_ansible_can_wait_for_a_classic_balancer(tmp_path):
     listener = {"protocol": "http", "load_balancer_port": 80, "instance_port": 80}
-    balancer = {"name": "web", "zones": ["us-east-1a"], "listeners": [listener]}
+    balancer = {"name": "web", "zones": ["us-east-1a"], "listeners": [listener], "wait": True}
     tasks = [
         {
             "amazon.aws.elb_classic_lb": {
                 **balancer,
                 "state": state,
-                "wait": True,
                 "wait_timeout": 20,
             }
         }

@@ -80,6 +80,19 @@ static json_t *merge_tags(struct call *call, json_t *earlier)
     return NULL;
 }
 
+/* A new string of a PEM parameter as IAM keeps it, with no white space around it. Or NULL. */
+static json_t *trimmed(const struct call *call, const char *key)
+{
+    const char *text = value_text(call->params, key);
+    if (text == NULL)
+        return NULL;
+    text += strspn(text, " \t\r\n");
+    size_t length = strlen(text);
+    while (length > 0 && isspace((unsigned char)text[length - 1]))
+        length--;
+    return json_stringn(text, length);
+}
+
 static void upload_certificate(struct call *call)
 {
     struct collection *certificates = iam_certificates(call);
@@ -103,8 +116,9 @@ static void upload_certificate(struct call *call)
     set_place(call, metadata, value_text_or(call->params, "Path", "/"), name);
     aws_reply(call, json_pack("{sO sO}", METADATA, metadata, "Tags", tags));
     store_put(certificates, name,
-              value_copy_members(json_pack("{so so}", IAM_DESCRIPTION, metadata, "Tags", tags),
-                                 call->params, WORDS("CertificateBody", "CertificateChain")));
+              json_pack("{so so so so*}", IAM_DESCRIPTION, metadata, "Tags", tags,
+                        "CertificateBody", trimmed(call, "CertificateBody"), "CertificateChain",
+                        trimmed(call, "CertificateChain")));
 }
 
 static void get_certificate(struct call *call)
