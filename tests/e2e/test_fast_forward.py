@@ -6,6 +6,7 @@ and are minutes wide.
 
 import contextlib
 import ctypes
+import fcntl
 import json
 import os
 import socket
@@ -277,6 +278,13 @@ def test_a_server_outside_the_command_is_awaited(tmp_path, family, accepted_firs
             peer, _ = listener.accept()
             time.sleep(0.1 * accepted_first)
             peer.close()
+
+
+def test_a_lock_that_is_held_outside_is_awaited(tmp_path):
+    with (tmp_path / "lock").open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        with waiting_for(f"open('{lock.name}')", "libc.flock(source.fileno(), 2)"):
+            fcntl.flock(lock, fcntl.LOCK_UN)
 
 
 def test_a_slow_reader_of_the_output_is_awaited():

@@ -11,7 +11,6 @@ static enum activity blame(const struct traced_thread *thread, const char *verb,
                            char **reason)
 {
     char *name = tracee_name(thread);
-    free(*reason);
     *reason = xasprintf("%s %s %s", name, verb, object);
     free(name);
     return ACTIVITY_OUTSIDE;
@@ -31,7 +30,14 @@ static enum activity observe_thread(struct traced_thread *thread, char **reason)
         return blame(thread, "was", "stopped", reason);
     if (state == THREAD_HIDDEN || thread->process->vdso == 0)
         return blame(thread, "is", "a 32-bit program or forbids inspection", reason);
-    return waits_observe(thread, &thread->blocked_in) ? ACTIVITY_IDLE : ACTIVITY_WORKING;
+    if (waits_observe(thread, &thread->blocked_in))
+        return ACTIVITY_IDLE;
+    if (tracee_is_busy_in_kernel(thread))
+        return ACTIVITY_WORKING;
+    char *call = seccomp_syscall_resolve_num_arch(SCMP_ARCH_NATIVE, (int)thread->blocked_in.number);
+    blame(thread, "waited in the system call", call != NULL ? call : "of a newer kernel", reason);
+    free(call);
+    return ACTIVITY_OUTSIDE;
 }
 
 enum activity activity_observe(struct tracer *tracer, struct descriptors *descriptors,

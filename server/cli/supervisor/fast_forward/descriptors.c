@@ -7,6 +7,7 @@
 #include <sys/param.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
+#include <sys/sysmacros.h>
 #include <sys/xattr.h>
 #include <unistd.h>
 
@@ -22,6 +23,7 @@ enum {
     MAX_KNOWN = 4096,
     MAX_WATCHED = 1 << 20,
     MAX_EPOLL_DEPTH = 5, /* as in the kernel */
+    MINOR_BITS = 20,
     LINK_SIZE = 48,
 };
 
@@ -147,24 +149,27 @@ static void judge(struct inspection *inspection, struct known_descriptor *known)
     }
 }
 
-static char *key_of(ino_t inode, char key[LINK_SIZE])
+static char *key_of(dev_t device, ino_t inode, char key[LINK_SIZE])
 {
-    snprintf(key, LINK_SIZE, "%ju", (uintmax_t)inode);
+    snprintf(key, LINK_SIZE, "%jx %jx", (uintmax_t)device, (uintmax_t)inode);
     return key;
 }
 
-static void inspect_channel(struct inspection *inspection, const char *path, const char *link)
+static void inspect_channel(struct inspection *inspection, const char *path,
+                            const struct stat *status)
 {
     struct descriptors *descriptors = inspection->descriptors;
-    ino_t inode = strtoull(strchr(link, '[') + 1, NULL, 10);
+    ino_t inode = status->st_ino;
     char key[LINK_SIZE];
-    struct known_descriptor *known = map_get(&descriptors->known, key_of(inode, key)), found = {0};
+    struct known_descriptor *known =
+                                map_get(&descriptors->known, key_of(status->st_dev, inode, key)),
+                            found = {0};
     if (known != NULL) {
         judge(inspection, known);
         return;
     }
     bool lasts = true;
-    if (text_after(link, "socket:") != NULL)
+    if (S_ISSOCK(status->st_mode))
         lasts = trace_socket(inspection, path, inode, &found);
     else if (!timers_own_pipe(descriptors->tracer, inode) && process_holds(getpid(), "pipe", inode))
         found.outside = OUTSIDE_PIPE;
@@ -186,36 +191,44 @@ static void inspect_one(struct inspection *inspection, int descriptor)
         readlink(tracee_descriptor_path(inspection->thread, descriptor, path), link,
                  sizeof(link) - 1) < 0)
         return;
-    if (text_after(link, "socket:[") != NULL || text_after(link, "pipe:[") != NULL)
-        inspect_channel(inspection, path, link);
-    else if (text_is(link, "anon_inode:[eventpoll]"))
+    if (text_is(link, "anon_inode:[eventpoll]"))
         inspect_epoll(inspection, descriptor);
-    else if (link[0] != '/')
+    else if (text_after(link, "anon_inode:") != NULL)
         return; /* an eventfd, a signalfd or the like */
     else if (stat(path, &status) != 0 || S_ISREG(status.st_mode))
         inspection->activity = ACTIVITY_WORKING;
+    else if (link[0] != '/')
+        inspect_channel(inspection, path, &status);
     else
         judge(inspection,
               &(struct known_descriptor){S_ISFIFO(status.st_mode) ? "a named pipe" : "a terminal"});
 }
 
-/* Each member has a line "tfd: DESCRIPTOR events: ... ino:INODE ...", the inode in hexadecimal. */
+/* The rest of an epoll member's line in /proc has "ino:INODE sdev:DEVICE", both in hexadecimal. */
+static struct known_descriptor *find_member(const struct descriptors *descriptors, const char *line)
+{
+    char key[LINK_SIZE], *rest = strstr(line, " ino:");
+    if (rest == NULL)
+        return NULL;
+    ino_t inode = strtoull(rest + strlen(" ino:"), &rest, 16);
+    unsigned long device = strtoul(rest + strlen(" sdev:"), NULL, 16);
+    return map_get(&descriptors->known,
+                   key_of(makedev(device >> MINOR_BITS, device % (1 << MINOR_BITS)), inode, key));
+}
+
 static void inspect_epoll(struct inspection *inspection, int epoll)
 {
     if (inspection->depth == MAX_EPOLL_DEPTH)
         return;
     inspection->depth++;
-    char path[PROC_PATH_SIZE], key[LINK_SIZE];
+    char path[PROC_PATH_SIZE];
     snprintf(path, sizeof(path), "/proc/%d/fdinfo/%d", inspection->thread->id, epoll);
     struct buffer text = {0};
     file_read(path, MAX_WATCHED * 128, &text);
     for (const char *line = buffer_text(&text);
          inspection->activity == ACTIVITY_IDLE && (line = strstr(line, "\ntfd:")) != NULL;) {
         line += strlen("\ntfd:");
-        const char *field = strstr(line, " ino:");
-        ino_t inode = field != NULL ? strtoull(field + strlen(" ino:"), NULL, 16) : 0;
-        struct known_descriptor *known =
-            map_get(&inspection->descriptors->known, key_of(inode, key));
+        struct known_descriptor *known = find_member(inspection->descriptors, line);
         if (known != NULL)
             judge(inspection, known);
         else

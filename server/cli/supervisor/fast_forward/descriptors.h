@@ -8,7 +8,7 @@
 struct descriptors {
     const struct tracer *tracer;
     int diag;
-    struct map known;    /* pipes and sockets, by inode */
+    struct map known;    /* pipes and sockets, by device and inode */
     bool checks_transit; /* whether data that is on its way through TCP counts as work */
     /* After ACTIVITY_OUTSIDE: what the thread waits for, as in "waited for the terminal". */
     const char *awaited;

@@ -7,6 +7,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "base/value.h"
 #include "cli/cli.h"
 #include "cli/supervisor/fast_forward/activity.h"
 #include "cli/supervisor/fast_forward/tracer.h"
@@ -24,9 +25,9 @@ struct fast_forward {
     struct pacer pacer;
     struct list members;
     struct event *reported, *timer;
-    int64_t start_us, observe_us;
+    int64_t start_us, last_observed_us, observe_us;
     uint64_t loop_turns; /* counts the observations before which the event loop had other work */
-    char *outside_reason;
+    json_t *outside_us;  /* the real time that was spent waiting, by its reason */
     sigset_t usual_mask;
 };
 
@@ -78,8 +79,12 @@ static enum activity observe_activity(struct fast_forward *self)
         return ACTIVITY_WORKING;
     if (self->pacer.confirming)
         return ACTIVITY_IDLE;
-    enum activity activity =
-        activity_observe(&self->tracer, &self->descriptors, &self->outside_reason);
+    char *reason = NULL;
+    enum activity activity = activity_observe(&self->tracer, &self->descriptors, &reason);
+    if (reason != NULL)
+        value_count(self->outside_us, reason,
+                    tracer_now_us(&self->tracer) - self->last_observed_us);
+    free(reason);
     return event_base_get_num_events(self->server->base, EVENT_BASE_COUNT_ACTIVE) > 0
                ? ACTIVITY_WORKING
                : activity;
@@ -102,7 +107,8 @@ static void observe(struct fast_forward *self)
             observation.deadline_us = MIN(observation.deadline_us, observation.now_us + idle_us);
     }
     struct pace pace = pacer_decide(&self->pacer, &observation);
-    self->observe_us = observation.now_us + pace.jump_us + pace.pause_us;
+    self->last_observed_us = observation.now_us + pace.jump_us;
+    self->observe_us = self->last_observed_us + pace.pause_us;
     if (pace.jump_us == 0)
         return;
     tracer_skip(&self->tracer, pace.jump_us);
@@ -142,9 +148,9 @@ struct fast_forward *fast_forward_open(struct server *server, struct client *cli
     if (vdso_is_replaced())
         return NULL;
     struct fast_forward *self = NEW(struct fast_forward);
-    *self = (struct fast_forward){server, client};
+    *self = (struct fast_forward){server, client, .outside_us = json_object()};
     descriptors_open(&self->descriptors, &self->tracer);
-    self->start_us = self->observe_us = tracer_now_us(&self->tracer);
+    self->start_us = self->last_observed_us = self->observe_us = tracer_now_us(&self->tracer);
     self->pacer = pacer_make(self->start_us);
     sigset_t wanted;
     sigemptyset(&wanted);
@@ -169,7 +175,7 @@ void fast_forward_close(struct fast_forward *self)
     sigprocmask(SIG_SETMASK, &self->usual_mask, NULL);
     descriptors_close(&self->descriptors);
     tracer_free(&self->tracer);
-    free(self->outside_reason);
+    json_decref(self->outside_us);
     free(self);
 }
 
@@ -213,9 +219,15 @@ json_t *fast_forward_describe(const struct fast_forward *self)
     int64_t client_us = tracer_now_us(&self->tracer) - self->start_us;
     json_t *times = json_pack("{sI sI}", "client_ms", (json_int_t)(client_us / 1000), "wall_ms",
                               (json_int_t)((client_us - self->tracer.skipped_us) / 1000));
-    if (self->pacer.outside_us >= NOTABLE_OUTSIDE_US) {
-        json_object_set_new(times, "not_skipped_ms", json_integer(self->pacer.outside_us / 1000));
-        json_object_set_new(times, "reason", json_string(self->outside_reason));
+    int64_t longest_us = NOTABLE_OUTSIDE_US;
+    const char *reason;
+    json_t *waited_us;
+    json_object_foreach (self->outside_us, reason, waited_us) {
+        if (json_integer_value(waited_us) < longest_us)
+            continue;
+        longest_us = json_integer_value(waited_us);
+        json_object_set_new(times, "not_skipped_ms", json_integer(longest_us / 1000));
+        json_object_set_new(times, "reason", json_string(reason));
     }
     return times;
 }

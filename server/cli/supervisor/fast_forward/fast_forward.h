@@ -38,6 +38,6 @@ void fast_forward_detach(struct fast_forward *self, struct fast_forward_member *
 /* NULL, or what the command did that cannot work under fast-forwarding. It spoils the run. */
 const char *fast_forward_failure(const struct fast_forward *self);
 
-/* A new object for the verdict: {"client_ms", "wall_ms"}, and {"not_skipped_ms", "reason"} if much
- * time was spent waiting for something outside. */
+/* A new object for the verdict: {"client_ms", "wall_ms"}, and {"not_skipped_ms", "reason"} for the
+ * longest wait for something outside, if that was long. */
 json_t *fast_forward_describe(const struct fast_forward *self);

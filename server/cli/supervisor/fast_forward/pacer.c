@@ -12,7 +12,7 @@ enum {
 
 struct pacer pacer_make(int64_t now_us)
 {
-    return (struct pacer){.observed_us = now_us, .busy_since_us = now_us};
+    return (struct pacer){.busy_since_us = now_us};
 }
 
 static struct pace pause_for_work(const struct pacer *pacer, int64_t now_us)
@@ -25,9 +25,6 @@ struct pace pacer_decide(struct pacer *pacer, const struct observation *observat
 {
     int64_t now_us = observation->now_us;
     bool was_idle = pacer->confirming, progressed = observation->progress != pacer->progress;
-    if (observation->activity == ACTIVITY_OUTSIDE)
-        pacer->outside_us += now_us - pacer->observed_us;
-    pacer->observed_us = now_us;
     pacer->progress = observation->progress;
     pacer->confirming = !was_idle && observation->activity == ACTIVITY_IDLE;
     if (pacer->confirming)
@@ -39,6 +36,6 @@ struct pace pacer_decide(struct pacer *pacer, const struct observation *observat
     if (jump_us > PACER_MAX_SKIPPED_US - pacer->skipped_us)
         return pause_for_work(pacer, now_us);
     pacer->skipped_us += jump_us;
-    pacer->observed_us = pacer->busy_since_us = observation->deadline_us;
+    pacer->busy_since_us = observation->deadline_us;
     return (struct pace){jump_us, MIN_PAUSE_US};
 }

@@ -31,12 +31,11 @@ struct pace {
 
 struct pacer {
     int64_t skipped_us;
-    int64_t outside_us; /* real time that was spent waiting for something outside */
     /* The last observation was idle. The next one need not look at the threads again: it is idle
      * unless there has been progress. */
     bool confirming;
     uint64_t progress;
-    int64_t observed_us, busy_since_us;
+    int64_t busy_since_us;
 };
 
 struct pacer pacer_make(int64_t now_us);

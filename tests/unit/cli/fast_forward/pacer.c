@@ -58,7 +58,7 @@ TEST(whatever_is_observed_the_clock_passes_no_deadline_and_no_limit)
         uint64_t random = seed;
         struct pacer pacer = pacer_make(0);
         struct observation last = {0};
-        int64_t skipped_us = 0, outside_us = 0, jumps = 0;
+        int64_t skipped_us = 0, jumps = 0;
         for (int step = 0; step < 300; step++) {
             int64_t real_us = (int64_t)test_random(&random, 100);
             struct observation next = {last.now_us + real_us, IDLE, last.progress};
@@ -74,12 +74,10 @@ TEST(whatever_is_observed_the_clock_passes_no_deadline_and_no_limit)
                 jumps++;
             }
             skipped_us += pace.jump_us;
-            outside_us += next.activity == OUTSIDE ? real_us : 0;
             last = next;
             last.now_us += pace.jump_us;
         }
         CHECK(jumps > 0 && skipped_us <= PACER_MAX_SKIPPED_US);
         CHECK_INT(pacer.skipped_us, skipped_us);
-        CHECK_INT(pacer.outside_us, outside_us);
     }
 }
