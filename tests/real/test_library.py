@@ -1,4 +1,7 @@
-"""Plays library/cases.yaml: under each scenario a buggy client fails and a fixed one passes."""
+"""Plays library/cases.yaml: under each scenario a buggy client fails and a fixed one passes.
+
+With RACEWAY_COMPARE=1, each case is also fast-forwarded, and must come out the same.
+"""
 
 import json
 import os
@@ -30,6 +33,12 @@ def install(client, folder):
         real.terraform_init(folder, aws=version)
         return [real.terraform().parent]
     return [real.package(name, version) / "bin"]
+
+
+def outcome_in(report):
+    verdict = json.loads((report / "verdict.json").read_text())
+    held = [each["passed"] for each in verdict["faults"] + verdict["expectations"]]
+    return verdict["passed"], verdict["command"], verdict["fingerprint"], held
 
 
 def cases():
@@ -76,6 +85,10 @@ def test_case(tmp_path, name, case):
     assert case.get("shows", "") in run(name, *pin, "--report", tmp_path / "report")
     faults = json.loads((tmp_path / "report" / "verdict.json").read_text())["faults"]
     assert [fault["name"] for fault in faults if fault["limits_expired"]] == []
+    if os.environ.get("RACEWAY_COMPARE"):
+        fast = run(name, *pin, "--fast-forward", "--report", tmp_path / "fast")
+        assert case.get("shows", "") in fast
+        assert outcome_in(tmp_path / "fast") == outcome_in(tmp_path / "report")
     if pin:
         assert [fault["name"] for fault in faults if not fault["fired"]] == []
         run()
