@@ -29,10 +29,11 @@ need_packages() {
         apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null
 }
 
+SERVER_LIBRARIES=(libc6-dev libevent-dev libjansson-dev libssl-dev libyaml-dev libpcre2-dev
+    libseccomp-dev libexpat1-dev)
+
 need_build_packages() {
-    need_packages gcc libc6-dev make cmake pkg-config libevent-dev libjansson-dev libssl-dev \
-        libyaml-dev libcurl4-openssl-dev libcunit1-dev \
-        libpcre2-dev libseccomp-dev libexpat1-dev
+    need_packages gcc make cmake pkg-config "${SERVER_LIBRARIES[@]}" libcurl4-openssl-dev libcunit1-dev
     pkg-config --exists libllhttp || need_packages node-llhttp
 }
 
