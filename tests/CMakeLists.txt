@@ -14,6 +14,7 @@ foreach(source IN LISTS unit_sources)
   set_tests_properties(${name} PROPERTIES LABELS unit TIMEOUT 120)
 endforeach()
 
+add_subdirectory(controllers)
 add_subdirectory(fuzz)
 add_subdirectory(soak)
 

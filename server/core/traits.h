@@ -42,6 +42,8 @@ struct api_traits {
     json_t *(*competing_write)(const char *operation);
     /* Whether the service promises that the same write, sent again, does nothing more. */
     bool (*is_idempotent)(const char *operation);
+    /* Its specification allows no stale answer, so `explore` tries none. */
+    bool is_never_stale;
     /* The ids of the warnings that show harm done, ending in NULL. Every breach does. */
     const char *const *harmful_warnings;
 

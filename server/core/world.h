@@ -8,12 +8,13 @@
 
 /* Where clients find the server. The strings outlive the world. */
 struct endpoint {
-    const char *url;           /* http://127.0.0.1:PORT */
-    const char *https_url;     /* https://127.0.0.1:PORT */
-    const char *dir;           /* absolute; holds ca.pem and the files that APIs ask for */
-    const char *ca_pem;        /* the roots that the scenario has last put in ca.pem */
-    struct tls_io *tls_io;     /* NULL where no client can come */
-    struct outbound *outbound; /* NULL where no request may be sent */
+    const char *url;                  /* http://127.0.0.1:PORT */
+    const char *https_url;            /* https://127.0.0.1:PORT */
+    const char *dir;                  /* absolute; holds ca.pem and the files that APIs ask for */
+    const char *ca_pem;               /* the roots that the scenario has last put in ca.pem */
+    struct tls_io *tls_io;            /* NULL where no client can come */
+    struct outbound *outbound;        /* NULL where no request may be sent */
+    struct controller_io *controller; /* NULL without --controller */
 };
 
 struct api;

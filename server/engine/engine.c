@@ -3,6 +3,7 @@
 #include <assert.h>
 
 #include "base/value.h"
+#include "core/notes.h"
 #include "scenario/expectation.h"
 
 /* Names that clients make up must not grow the verdict without bound. */
@@ -18,7 +19,7 @@ struct exchange {
     struct link link;
     struct engine *engine;
     struct peer *peer; /* NULL once it has its whole answer, or has gone */
-    bool streams, awaits_body;
+    bool streams, awaits_body, awaits_rest;
     size_t request_size;
     struct timer release;
 };
@@ -45,9 +46,10 @@ static void free_exchange(void *context)
     free(exchange);
 }
 
-static void end_stream(struct exchange *exchange)
+/* For one that has outlived its pipeline, as a stream or as an answer that waits for rest. */
+static void free_exchange_soon(struct exchange *exchange)
 {
-    exchange->streams = false;
+    exchange->streams = exchange->awaits_rest = false;
     timer_start(&exchange->engine->scenario.world.clock, &exchange->release, 0, free_exchange,
                 exchange);
 }
@@ -73,8 +75,12 @@ static void lose_peer(struct exchange *exchange)
     stop_awaiting_body(exchange);
     exchange->pipeline.call.lost = !exchange->pipeline.delivered;
     detach(exchange);
-    if (exchange->streams)
-        end_stream(exchange);
+    if (exchange->awaits_rest)
+        world_note(&exchange->engine->scenario.world, NOTE_RUN,
+                   "The command gave up on a write whose answer was waiting for the controller to "
+                   "come to rest");
+    if (exchange->streams || exchange->awaits_rest)
+        free_exchange_soon(exchange);
 }
 
 /* A quiet watch must not sit on the memory of its first list or its largest event. */
@@ -93,10 +99,31 @@ static void flush_stream(struct call *call)
         return;
     if (!call->streaming) {
         detach(exchange);
-        end_stream(exchange);
+        free_exchange_soon(exchange);
     }
     peer->stream(peer, &call->response.body, !call->streaming);
     forget_sent(&call->response.body);
+}
+
+static void send_answer(struct exchange *exchange)
+{
+    struct call *call = &exchange->pipeline.call;
+    struct peer *peer = exchange->peer;
+    exchange->streams = call->streaming;
+    if (!exchange->streams)
+        detach(exchange);
+    peer->reply(peer, &call->response, exchange->pipeline.delivery, exchange->streams);
+    forget_sent(&call->response.body);
+}
+
+static void send_waiting_answers(struct rest *rest)
+{
+    LIST_EACH (struct exchange, exchange, &CONTAINER(rest, struct engine, rest)->exchanges) {
+        if (exchange->awaits_rest) {
+            send_answer(exchange);
+            free_exchange_soon(exchange);
+        }
+    }
 }
 
 static void deliver(struct pipeline *pipeline)
@@ -105,9 +132,13 @@ static void deliver(struct pipeline *pipeline)
     struct engine *engine = exchange->engine;
     struct scenario *scenario = &engine->scenario;
     struct call *call = &pipeline->call;
-    struct peer *peer = exchange->peer;
+    bool is_users_write = pipeline->fault_record.changed_store && caller_role_of(call) == ROLE_USER;
 
     engine->calls++;
+    hang_watch_see_call(&engine->hang_watch, &scenario->faults);
+    if (scenario->world.endpoint.controller != NULL)
+        rest_see_call(&engine->rest, call,
+                      !json_object_get(engine->operations_seen, call->operation));
     count_name(engine->operations_seen, call->operation, MAX_OPERATIONS_SEEN);
     fault_record_journal(pipeline, pipeline_extras(pipeline));
     /* The journal is bounded. These are not, and there is no room. */
@@ -118,13 +149,13 @@ static void deliver(struct pipeline *pipeline)
             call->api->observe(call);
     }
 
-    if (peer == NULL)
+    if (exchange->peer == NULL)
         return;
-    exchange->streams = call->streaming;
-    if (!exchange->streams)
-        detach(exchange);
-    peer->reply(peer, &call->response, pipeline->delivery, exchange->streams);
-    forget_sent(&call->response.body);
+    exchange->awaits_rest = is_users_write && !call->streaming;
+    if (exchange->awaits_rest)
+        rest_await(&engine->rest, REST_SHORT);
+    else
+        send_answer(exchange);
 }
 
 static void finish(struct pipeline *pipeline)
@@ -132,7 +163,7 @@ static void finish(struct pipeline *pipeline)
     struct exchange *exchange = CONTAINER(pipeline, struct exchange, pipeline);
     exchange->engine->under_way--;
     exchange->engine->under_way_bytes -= exchange->request_size;
-    if (!exchange->streams)
+    if (!exchange->streams && !exchange->awaits_rest)
         free_exchange(exchange);
 }
 
@@ -209,6 +240,7 @@ struct engine *engine_new(const char *scenario, size_t length, const struct setu
 {
     struct engine *engine = NEW(struct engine);
     engine->started_us = wall_us;
+    engine->rest = (struct rest){&engine->scenario, send_waiting_answers};
     engine->operations_seen = json_object();
     engine->hosts_refused = json_object();
     if (scenario_load(&engine->scenario, scenario, length, setup, wall_us, problem))
@@ -246,6 +278,8 @@ json_t *engine_held_calls(const struct engine *engine, size_t most)
 
 void engine_conclude(struct engine *engine)
 {
+    hang_watch_stop(&engine->hang_watch);
+    rest_stop(&engine->rest);
     if (engine->held_at_end == NULL)
         engine->held_at_end = engine_held_calls(engine, ENGINE_MAX_HELD_REPORTED);
     engine->released_at_end += engine_parked(engine);

@@ -1,6 +1,8 @@
 /* One run of one scenario: requests go in, and answers come out through a peer. No I/O. */
 #pragma once
 
+#include "engine/hang_watch.h"
+#include "engine/rest.h"
 #include "faults/pipeline.h"
 #include "scenario/scenario.h"
 
@@ -28,6 +30,8 @@ enum { ENGINE_MAX_HELD_REPORTED = 20 };
 struct engine {
     struct scenario scenario;
     struct list exchanges;
+    struct rest rest; /* with a controller, the answer to each write of the user's waits for it */
+    struct hang_watch hang_watch;
     int64_t started_us;                /* on the wall: what tells one run from the next */
     size_t under_way, under_way_bytes; /* calls, which between requests are the parked ones */
     uint64_t calls, released_at_end;

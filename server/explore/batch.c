@@ -1,7 +1,31 @@
 #include "explore/batch.h"
 
-#include "base/text.h"
-#include "explore/evidence.h"
+#include <math.h>
+
+/* The share of a family that is taken to be harmful until runs have shown more. */
+#define FIRST_GUESS_AT_HARM 0.1
+#define MIN_CHANCE_TO_PASS 0.5
+
+/* For each family, the chance that the client tolerates its next fault. */
+struct tolerance {
+    double of[FAMILIES];
+};
+
+static struct tolerance estimate_tolerance(const struct list *faults)
+{
+    int seen[FAMILIES] = {0}, harmful[FAMILIES] = {0};
+    LIST_EACH (struct fault, fault, faults) {
+        if (fault->rule == NULL || fault->outcome == OUTCOME_NEVER_FIRED)
+            continue;
+        bool blamed = outcome_is_harmful(fault->outcome);
+        seen[fault->family] += blamed || fault->state == FAULT_JUDGED;
+        harmful[fault->family] += blamed;
+    }
+    struct tolerance tolerance;
+    for (size_t i = 0; i < FAMILIES; i++)
+        tolerance.of[i] = 1 - (harmful[i] + FIRST_GUESS_AT_HARM) / (seen[i] + 1);
+    return tolerance;
+}
 
 /* In `claims`, each object has the set of its operations that are taken, with "" for all. */
 static bool is_free(json_t *claims, json_t *objects, const char *operation)
@@ -47,8 +71,8 @@ struct ranked_fault {
 static int compare_ranks(const void *left, const void *right)
 {
     const struct ranked_fault *one = left, *other = right;
-    if (one->fault->tries != other->fault->tries)
-        return one->fault->tries - other->fault->tries;
+    if (one->fault->failed_shared != other->fault->failed_shared)
+        return one->fault->failed_shared - other->fault->failed_shared;
     if (one->fault->family != other->fault->family)
         return (int)one->fault->family - (int)other->fault->family;
     return one->position < other->position ? -1 : 1;
@@ -66,11 +90,17 @@ void batch_fill(struct batch *batch, const struct list *faults)
     }
     qsort(ranks, waiting, sizeof(*ranks), compare_ranks);
     json_t *claims = json_object();
+    struct tolerance tolerance = estimate_tolerance(faults);
+    double chance = 1;
     for (size_t i = 0; i < waiting && batch->count < room; i++) {
         struct fault *fault = ranks[i].fault;
         size_t most = fault->max_batch > 0 ? fault->max_batch : BATCH_MAX;
-        if (batch->count >= most || !try_to_claim(claims, fault))
+        double own_chance = tolerance.of[fault->family];
+        if (batch->count >= most ||
+            (batch->count > 0 && chance * own_chance < MIN_CHANCE_TO_PASS) ||
+            !try_to_claim(claims, fault))
             continue;
+        chance *= own_chance;
         batch->faults[batch->count++] = fault;
         room = most < room ? most : room;
     }
@@ -78,9 +108,13 @@ void batch_fill(struct batch *batch, const struct list *faults)
     free(ranks);
 }
 
+/* Faults that compete for one call need a run each. Beyond that, a fault takes the larger a share
+ * of a run the likelier it is to do harm, and a harmful one is often run twice. */
 size_t batch_runs_needed(const struct list *faults)
 {
     json_t *claims = json_object();
+    struct tolerance tolerance = estimate_tolerance(faults);
+    double shares = 0;
     json_int_t lone = 0, most = 0;
     LIST_EACH (struct fault, fault, faults) {
         if (fault->state != FAULT_WAITING)
@@ -89,6 +123,8 @@ size_t batch_runs_needed(const struct list *faults)
             lone++;
             continue;
         }
+        double chance = tolerance.of[fault->family];
+        shares += fmin(1, log(chance) / log(MIN_CHANCE_TO_PASS)) + 1 - chance;
         const char *operation = operation_claimed(fault);
         json_t *taken =
             value_ensure(claims, json_string_value(json_array_get(fault->objects, 0)), json_object);
@@ -97,23 +133,5 @@ size_t batch_runs_needed(const struct list *faults)
         most = rivals > most ? rivals : most;
     }
     json_decref(claims);
-    return (size_t)(lone + most);
-}
-
-bool batch_accuses(const struct fault *fault, const char *rule_name, json_t *run, json_t *damage)
-{
-    ITEM_EACH (harm, damage)
-        if (value_has_text(fault->objects, value_text(harm, "object")))
-            return true;
-    json_t *spoilt = NULL;
-    ITEM_EACH (call, json_object_get(run, "calls")) {
-        if (value_has_text(json_object_get(call, "faults"), rule_name) &&
-            !traced_call_succeeded(call))
-            spoilt = call;
-        else if (spoilt != NULL && traced_call_succeeded(call) &&
-                 text_is(value_text(call, "call"), value_text(spoilt, "call")) &&
-                 text_is(traced_call_subject(call), traced_call_subject(spoilt)))
-            spoilt = NULL;
-    }
-    return spoilt != NULL;
+    return (size_t)(lone + most + lround(shares));
 }

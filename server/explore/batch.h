@@ -1,4 +1,4 @@
-/* Which faults share a run, and which of them to accuse when it fails. */
+/* Which faults share a run. */
 #pragma once
 
 #include "explore/fault.h"
@@ -10,12 +10,9 @@ struct batch {
     size_t count;
 };
 
-/* The most fruitful of the waiting faults, and as many others as do not disturb the same calls. */
+/* The first of the waiting faults, and others that disturb other calls. A run that fails settles
+ * none of them, so they share it only while it is likely to pass. */
 void batch_fill(struct batch *batch, const struct list *faults);
 
-/* How many runs the waiting faults need at least: as many as compete for one call. */
+/* A guess at how many runs the waiting faults need. */
 size_t batch_runs_needed(const struct list *faults);
-
-/* Whether the run shows that the client did not get over the rule's fault: the damage is on its
- * object, or the call that it spoilt never succeeded afterwards. */
-bool batch_accuses(const struct fault *fault, const char *rule_name, json_t *run, json_t *damage);

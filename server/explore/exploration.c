@@ -1,185 +1,186 @@
 #include "explore/exploration.h"
 
+#include <inttypes.h>
+
 #include "base/text.h"
-#include "explore/evidence.h"
 #include "explore/scenario_text.h"
 
 enum {
-    CLEAN_RUNS = 2,
     /* A run may take this many times as long as a clean one, and this much more for its retries. */
-    PATIENCE_FACTOR = 3,
-    PATIENCE_MS = 30000,
+    TIMEOUT_FACTOR = 3,
+    TIMEOUT_MARGIN_MS = 30000,
+    /* On a fast-forwarded clock. An SDK's 25 attempts take 72 minutes. */
+    CLIENT_TIMEOUT_MARGIN_MS = 2 * 3600 * 1000,
+    MAX_CALLS_FACTOR = 10,
+    MAX_CALLS_MARGIN = 5000,
+
+    MAX_FAILED_CLEAN_RUNS = 5,
     MAX_MISSES = 2,
-    MAX_SIGHTINGS = 3,
+    MAX_UNCONFIRMED_FAILURES = 3,
     CONFIRMATIONS_IN_DOUBT = 4,
-    /* So many like faults with one cause, and none survived, speak for the rest. */
-    LIKES_THAT_SUFFICE = 3,
+    MAX_EXPECTATIONS = 5,
 };
 
 static int64_t timeout_of(const struct exploration *exploration)
 {
     return exploration->timeout_ms > 0
                ? exploration->timeout_ms
-               : exploration->baseline.longest_ms * PATIENCE_FACTOR + PATIENCE_MS;
+               : exploration->baseline.longest_ms * TIMEOUT_FACTOR + TIMEOUT_MARGIN_MS;
 }
 
-static struct scenario_text script_of(const struct exploration *exploration,
-                                      struct fault *const *faults, size_t count, json_t *damage)
+static void set_limits(const struct exploration *exploration, struct experiment *experiment)
 {
-    return (struct scenario_text){exploration->base, json_array_get(exploration->baseline.runs, 0),
-                                  faults, count, damage};
+    experiment->timeout_ms = exploration->timeout_ms;
+    if (exploration->baseline.count < BASELINE_RUNS_TO_PLAN)
+        return;
+    const struct evidence *clean = exploration->baseline.runs[0];
+    int64_t last_call_ms = clean->call_count > 0 ? clean->calls[clean->call_count - 1].at_ms : 0;
+    experiment->timeout_ms = timeout_of(exploration);
+    experiment->client_timeout_ms = last_call_ms * TIMEOUT_FACTOR + CLIENT_TIMEOUT_MARGIN_MS;
+    experiment->max_calls = clean->call_count * MAX_CALLS_FACTOR + MAX_CALLS_MARGIN;
+    experiment->own_rules = json_array_size(clean->rules);
 }
 
-static void presume_likes(struct exploration *exploration, struct finding *finding)
+static char *write_scenario(const struct exploration *exploration,
+                            const struct experiment *experiment, const char *preface,
+                            json_t *rule_names)
 {
-    const char *likes = finding->fault->likes;
-    bool uniform = json_array_size(finding->also) + 1 >= LIKES_THAT_SUFFICE;
-    LIST_EACH (struct fault, fault, &exploration->queue.faults)
-        uniform &= !text_is(fault->likes, likes) || fault->state != FAULT_JUDGED ||
-                   fault->outcome == finding->result.outcome;
-    LIST_EACH (struct fault, fault, &exploration->queue.faults) {
-        if (uniform && fault->state == FAULT_WAITING && text_is(fault->likes, likes)) {
-            fault->state = FAULT_PRESUMED;
-            finding_absorb(finding, fault, true);
-        }
-    }
+    const struct scenario_text parts = {
+        exploration->base,       exploration->baseline.runs[0], experiment->batch.faults,
+        experiment->batch.count, &experiment->expected_damage,  preface};
+    return scenario_text_write(&parts, rule_names);
 }
 
-/* True if the result needs no other run: it is harmless, or has a known cause. */
-static bool settle_if_known(struct exploration *exploration, struct fault *fault,
-                            const struct result *result)
+struct finding *exploration_finding(const struct exploration *exploration, const char *name)
 {
-    bool harmless = result->outcome == OUTCOME_TOLERATED;
-    struct finding *known = harmless ? NULL : findings_match(&exploration->findings, result);
-    if (harmless || known != NULL)
-        fault_settle(fault, result->outcome);
-    if (known != NULL) {
-        finding_absorb(known, fault, false);
-        presume_likes(exploration, known);
-    }
-    return harmless || known != NULL;
+    LIST_EACH (struct finding, finding, &exploration->findings)
+        if (text_is(finding->name, name))
+            return finding;
+    return NULL;
 }
 
-/* Two runs can agree by chance, so a third is made before a mere difference is held against the
- * client. */
-static bool awaits_third_run(const struct exploration *exploration, const struct fault *fault)
+/* True if a finding of that name is at least as bad, so that the fault needs no other run. */
+static bool add_to_known_finding(struct exploration *exploration, struct fault *fault,
+                                 const struct finding *candidate)
 {
-    return fault->state == FAULT_SUSPECT && fault->outcome == OUTCOME_SUCCEEDED_WRONGLY &&
-           fault->sighting != NULL && exploration->clean_finished == CLEAN_RUNS;
+    struct finding *known = exploration_finding(exploration, candidate->name);
+    if (known == NULL || finding_compare(known, candidate) > 0)
+        return false;
+    fault_settle(fault, candidate->outcome);
+    if (!text_is(known->fault, fault->sentence) && !value_has_text(known->also, fault->sentence))
+        json_array_append_new(known->also, json_string(fault->sentence));
+    return true;
+}
+
+bool exploration_is_broken(const struct exploration *exploration)
+{
+    return exploration->clean_finished - (int64_t)exploration->baseline.count >=
+           MAX_FAILED_CLEAN_RUNS;
 }
 
 static bool wants_clean_run(const struct exploration *exploration)
 {
-    if (exploration->clean_started != CLEAN_RUNS)
-        return exploration->clean_started < CLEAN_RUNS;
-    bool wanted = exploration->queue.doubts_names;
+    size_t count = exploration->baseline.count;
+    if (count < BASELINE_RUNS_TO_PLAN)
+        return exploration->clean_started < BASELINE_RUNS_TO_PLAN;
+    if (count == BASELINE_RUNS || exploration->clean_started > exploration->clean_finished)
+        return false;
+    bool wanted = exploration->queue.doubts_names || exploration->unexplained_runs > 0;
     LIST_EACH (struct fault, fault, &exploration->queue.faults)
-        wanted |= awaits_third_run(exploration, fault);
+        wanted |= fault->state == FAULT_SUSPECT;
     return wanted;
+}
+
+/* The baseline may have grown since the suspect's run, so that is judged again. False if that
+ * settles the fault. */
+static bool needs_confirming(struct exploration *exploration, struct fault *fault,
+                             struct list *expected_damage)
+{
+    const struct evidence *run = fault->failed_run;
+    if (run == NULL)
+        return true;
+    struct judgement judgement = judge_run(&exploration->baseline, run, fault->failed_rule_name);
+    fault->outcome = judgement.outcome;
+    if (outcome_is_harmful(judgement.outcome)) {
+        struct finding *candidate =
+            finding_new(&exploration->baseline, run, fault, fault->failed_rule_name, &judgement);
+        /* Without a second run, a failure's severity is not known yet. */
+        if (run->second != NULL || !outcome_is_failure(judgement.outcome))
+            add_to_known_finding(exploration, fault, candidate);
+        finding_free(candidate);
+    } else {
+        fault_settle(fault, judgement.outcome);
+    }
+    bool needed = fault->state != FAULT_JUDGED;
+    LIST_EACH (struct damage, damage, &judgement.damage) {
+        if (needed && judgement.outcome == OUTCOME_SILENTLY_WRONG &&
+            expected_damage->count < MAX_EXPECTATIONS) {
+            list_remove(&judgement.damage, &damage->link);
+            list_append(expected_damage, &damage->link);
+        }
+    }
+    damage_free_all(&judgement.damage);
+    return needed;
 }
 
 static bool pick_suspect(struct exploration *exploration, struct experiment *experiment)
 {
     LIST_EACH (struct fault, fault, &exploration->queue.faults) {
-        if (fault->state != FAULT_SUSPECT || awaits_third_run(exploration, fault))
-            continue;
-        struct result result = {0};
-        if (fault->sighting != NULL)
-            result = result_of(&exploration->baseline, fault, fault->sighting);
-        if (fault->sighting == NULL || !settle_if_known(exploration, fault, &result)) {
-            experiment->purpose = PURPOSE_CONFIRM;
+        if (fault->state == FAULT_SUSPECT && exploration->baseline.count == BASELINE_RUNS &&
+            needs_confirming(exploration, fault, &experiment->expected_damage)) {
             experiment->batch = (struct batch){{fault}, 1};
-            struct scenario_text script = script_of(exploration, &fault, 1, result.damage);
-            experiment->scenario = scenario_text_write(&script, experiment->rule_names);
-        }
-        result_free(&result);
-        if (experiment->scenario != NULL)
             return true;
+        }
     }
     return false;
 }
 
 struct experiment *exploration_next(struct exploration *exploration)
 {
-    if (exploration->max_runs > 0 && exploration->started >= exploration->max_runs)
+    if ((exploration->max_runs > 0 && exploration->started >= exploration->max_runs) ||
+        exploration_is_broken(exploration))
         return NULL;
     struct experiment *experiment = NEW(struct experiment);
     struct batch *batch = &experiment->batch;
     experiment->rule_names = json_array();
-    experiment->timeout_ms =
-        exploration->clean_started < CLEAN_RUNS ? exploration->timeout_ms : timeout_of(exploration);
     if (wants_clean_run(exploration)) {
         exploration->clean_started++;
         experiment->scenario = xstrdup(buffer_text(exploration->base));
-    } else if (!pick_suspect(exploration, experiment)) {
-        experiment->purpose = PURPOSE_SEARCH;
-        batch_fill(batch, &exploration->queue.faults);
+        if (exploration->baseline.count == BASELINE_RUNS_TO_PLAN)
+            experiment->second_run = SECOND_RUN_AFTER_SUCCESS;
+    } else {
+        experiment->purpose =
+            pick_suspect(exploration, experiment) ? PURPOSE_CONFIRM : PURPOSE_SEARCH;
+        if (experiment->purpose == PURPOSE_SEARCH)
+            batch_fill(batch, &exploration->queue.faults);
         if (batch->count == 0) {
             experiment_free(experiment);
             return NULL;
         }
-        struct scenario_text script = script_of(exploration, batch->faults, batch->count, NULL);
-        experiment->scenario = scenario_text_write(&script, experiment->rule_names);
+        experiment->scenario =
+            write_scenario(exploration, experiment, NULL, experiment->rule_names);
+        /* A shared run that fails is made again with one fault, so its second run can wait. */
+        if (batch->count == 1 && !exploration->baseline.hangs_when_repeated)
+            experiment->second_run = SECOND_RUN_AFTER_FAILURE;
     }
     for (size_t i = 0; i < batch->count; i++)
         batch->faults[i]->state = FAULT_RUNNING;
+    set_limits(exploration, experiment);
     experiment->number = ++exploration->started;
     return experiment;
 }
 
-static enum outcome learn_from_clean_run(struct exploration *exploration, json_t *run)
+static enum outcome learn_from_clean_run(struct exploration *exploration, struct evidence *run)
 {
-    json_t *verdict = json_object_get(run, "verdict"), *command = value_at(verdict, "command");
     exploration->clean_finished++;
-    if (value_is_true(command, "timed_out") || value_integer(command, "status") != 0 ||
-        !value_is_true(verdict, "passed")) {
+    if (evidence_command_failed(run) || !run->passed) {
         exploration->unexplained_runs++;
-        return value_is_true(command, "timed_out") ? OUTCOME_HUNG : OUTCOME_FAILED_CLEANLY;
+        return evidence_hung(run) ? OUTCOME_HUNG : OUTCOME_FAILS;
     }
     baseline_add(&exploration->baseline, run);
-    if (json_array_size(exploration->baseline.runs) == CLEAN_RUNS ||
-        exploration->queue.doubts_names)
+    if (exploration->baseline.count == BASELINE_RUNS_TO_PLAN || exploration->queue.doubts_names)
         fault_queue_start(&exploration->queue, &exploration->baseline);
     return OUTCOME_TOLERATED;
-}
-
-static bool has_failed(enum outcome outcome)
-{
-    return outcome == OUTCOME_FAILED_CLEANLY || outcome == OUTCOME_FAILED_WITH_DAMAGE;
-}
-
-/* A silent failure is confirmed only by a run that the finding's own expectations have failed. */
-static bool confirms(const struct fault *fault, const struct result *result, json_t *run)
-{
-    if (result->outcome == OUTCOME_SUCCEEDED_WRONGLY)
-        return fault->outcome == result->outcome &&
-               !value_is_true(json_object_get(run, "verdict"), "passed");
-    return fault->outcome == result->outcome ||
-           (has_failed(fault->outcome) && has_failed(result->outcome));
-}
-
-static struct finding *confirm(struct exploration *exploration, struct fault *fault,
-                               struct result *result)
-{
-    if (result->outcome == OUTCOME_SUCCEEDED_WRONGLY && fault->sighting != NULL) {
-        result_free(result);
-        *result = result_of(&exploration->baseline, fault, fault->sighting);
-    }
-    fault_settle(fault, result->outcome);
-    struct finding *finding = finding_new(fault, result);
-    struct scenario_text script = script_of(exploration, &fault, 1, finding->result.damage);
-    char *preface = finding_preface(finding, timeout_of(exploration));
-    script.preface = preface;
-    finding->scenario = scenario_text_write(&script, NULL);
-    free(preface);
-    list_append(&exploration->findings, &finding->link);
-    return finding;
-}
-
-/* A delay may break a client only when the machine happens to be slow or quick. */
-static bool depends_on_pace(const struct fault *fault)
-{
-    return fault->family == FAMILY_LATE_EVENT || fault->family == FAMILY_SLOW;
 }
 
 bool exploration_is_flaky(const struct exploration *exploration)
@@ -187,79 +188,131 @@ bool exploration_is_flaky(const struct exploration *exploration)
     bool flaky = exploration->unexplained_runs > 0;
     LIST_EACH (struct fault, fault, &exploration->queue.faults)
         flaky |= fault->state == FAULT_JUDGED && fault->outcome == OUTCOME_NOT_REPEATED &&
-                 !depends_on_pace(fault);
+                 !fault_depends_on_pace(fault);
     return flaky;
 }
 
-/* That includes a failure which comes after the client has got over the fault. */
-static bool may_be_chance(const struct exploration *exploration, const struct fault *fault,
-                          const char *rule_name, json_t *run, const struct result *result)
+/* A silent failure is confirmed only by a run that the finding's own expectations have failed. */
+static bool shows_it_again(const struct experiment *experiment, enum outcome before,
+                           const struct evidence *run, const struct judgement *judgement)
 {
-    return depends_on_pace(fault) || exploration_is_flaky(exploration) ||
-           (result->outcome == OUTCOME_FAILED_CLEANLY &&
-            !batch_accuses(fault, rule_name, run, result->damage));
+    if (experiment->purpose != PURPOSE_CONFIRM)
+        return false;
+    if (judgement->outcome != OUTCOME_SILENTLY_WRONG)
+        return before == judgement->outcome ||
+               (outcome_is_failure(before) && outcome_is_failure(judgement->outcome));
+    const struct damage *expected = LIST_ITEM(experiment->expected_damage.first, struct damage);
+    return expected != NULL && !run->passed &&
+           expected->type == LIST_ITEM(judgement->damage.first, struct damage)->type;
 }
 
-/* The run went wrong, and no other fault fired in it. */
-static const struct finding *learn_of_culprit(struct exploration *exploration, struct fault *fault,
-                                              const char *rule_name, json_t *run,
-                                              enum purpose purpose)
+static bool has_known_cause(const struct exploration *exploration, const struct finding *candidate)
 {
-    struct result result = result_of(&exploration->baseline, fault, run);
-    struct finding *finding = NULL;
-    bool again = purpose == PURPOSE_CONFIRM && confirms(fault, &result, run);
-    exploration->confirmations += again;
-    if (settle_if_known(exploration, fault, &result)) {
-        /* Nothing more to learn. */
-    } else if (again && ++fault->confirmations < CONFIRMATIONS_IN_DOUBT &&
-               may_be_chance(exploration, fault, rule_name, run, &result)) {
-        fault->state = FAULT_SUSPECT;
-        fault->sightings += fault->sightings == 0;
-    } else if (again) {
-        finding = confirm(exploration, fault, &result);
-    } else if (++fault->sightings == MAX_SIGHTINGS) {
-        fault_settle(fault, OUTCOME_NOT_REPEATED);
-    } else {
-        fault_settle(fault, result.outcome);
-        fault->state = FAULT_SUSPECT;
-        fault->sighting = json_incref(run);
-    }
-    result_free(&result);
-    return finding;
-}
-
-/* Those that the run accuses go on alone. If it accuses none, they go on in smaller groups. */
-static void learn_of_group(const struct batch *fired, json_t *rule_names, json_t *run,
-                           json_t *damage, enum outcome outcome)
-{
-    bool any = false;
-    for (size_t i = 0; i < fired->count; i++) {
-        struct fault *fault = fired->faults[i];
-        bool accused =
-            batch_accuses(fault, json_string_value(json_array_get(rule_names, i)), run, damage);
-        fault->state = accused ? FAULT_SUSPECT : FAULT_WAITING;
-        fault->outcome = outcome;
-        fault->tries++;
-        any |= accused;
-    }
-    for (size_t i = 0; !any && i < fired->count; i++)
-        fired->faults[i]->max_batch = fired->count / 2;
-}
-
-static bool has_fired(json_t *run, json_t *rule_name)
-{
-    ITEM_EACH (rule, value_at(run, "verdict.faults"))
-        if (json_equal(json_object_get(rule, "name"), rule_name))
-            return value_integer(rule, "fired") > 0;
+    LIST_EACH (struct finding, finding, &exploration->findings)
+        if (finding->mistake == candidate->mistake && finding->outcome == candidate->outcome)
+            return true;
     return false;
 }
 
-/* 0 if it touched no call, as a late event does not. */
-static int64_t first_call_struck(json_t *run, json_t *rule_name)
+void exploration_add_replay(const struct exploration *exploration, const char *start,
+                            const struct finding *finding, struct buffer *out)
 {
-    ITEM_EACH (call, json_object_get(run, "calls"))
-        if (value_has_text(json_object_get(call, "faults"), json_string_value(rule_name)))
-            return value_integer(call, "number");
+    buffer_printf(out, "%s%s.yaml", start, finding->name);
+    if (finding->outcome == OUTCOME_HUNG)
+        buffer_printf(out, " --timeout %" PRId64 "s", (timeout_of(exploration) + 999) / 1000);
+    buffer_add(out, exploration->replay_end != NULL ? exploration->replay_end : "");
+}
+
+static char *write_preface(const struct exploration *exploration, const struct finding *finding)
+{
+    struct buffer text = {0};
+    buffer_printf(&text, "Found by raceway explore: %s.\n%s\n%s\n", outcome_label(finding->outcome),
+                  finding->mistake->title, finding->symptom);
+    ITEM_EACH (sentence, finding->damage)
+        buffer_printf(&text, "%s\n", json_string_value(sentence));
+    buffer_add(&text,
+               "\nThis command fails while the bug is there, and passes once it is fixed:\n");
+    exploration_add_replay(exploration, "  raceway run ", finding, &text);
+    return buffer_take(&text);
+}
+
+static void keep_finding(struct exploration *exploration, const struct experiment *experiment,
+                         struct finding *finding)
+{
+    struct finding *milder = exploration_finding(exploration, finding->name);
+    if (milder != NULL) {
+        json_array_append_new(finding->also, json_string(milder->fault));
+        json_array_extend(finding->also, milder->also);
+        list_remove(&exploration->findings, &milder->link);
+        finding_free(milder);
+    }
+    char *preface = write_preface(exploration, finding);
+    finding->scenario = write_scenario(exploration, experiment, preface, NULL);
+    free(preface);
+    fault_settle(experiment->batch.faults[0], finding->outcome);
+    list_append(&exploration->findings, &finding->link);
+}
+
+/* The run went wrong, and no other fault fired in it. Returns the finding, if that is settled. */
+static const struct finding *learn_of_one(struct exploration *exploration,
+                                          const struct experiment *experiment, struct fault *fault,
+                                          const char *rule_name, struct evidence *run,
+                                          const struct judgement *judgement)
+{
+    struct finding *candidate =
+        finding_new(&exploration->baseline, run, fault, rule_name, judgement);
+    bool again = shows_it_again(experiment, fault->outcome, run, judgement);
+    /* The failure may be chance if it comes after the client has got over the fault. */
+    bool in_doubt = fault_depends_on_pace(fault) || exploration_is_flaky(exploration) ||
+                    (outcome_is_failure(judgement->outcome) && judgement->damage.count == 0 &&
+                     judge_blame(run, judgement, rule_name, fault->objects) == BLAME_NONE);
+    /* One run is enough if it plainly shows a cause that other runs have confirmed. */
+    bool plain = !in_doubt && experiment->batch.count == 1 &&
+                 outcome_is_failure(judgement->outcome) && has_known_cause(exploration, candidate);
+    exploration->confirmations += again;
+    fault->confirmations += again;
+    if (plain || (again && (!in_doubt || fault->confirmations >= CONFIRMATIONS_IN_DOUBT))) {
+        if (!add_to_known_finding(exploration, fault, candidate)) {
+            keep_finding(exploration, experiment, candidate);
+            return candidate;
+        }
+    } else if (!again && fault->failed_alone + 1 >= MAX_UNCONFIRMED_FAILURES) {
+        fault_settle(fault, OUTCOME_NOT_REPEATED);
+    } else {
+        fault->failed_alone += !again || fault->failed_alone == 0;
+        fault_suspect(fault, judgement->outcome, run, rule_name);
+    }
+    finding_free(candidate);
+    return NULL;
+}
+
+/* Those that are most to blame go on alone. If none is, they go on in smaller groups. */
+static void learn_of_several(const struct batch *fired, json_t *rule_names,
+                             const struct evidence *run, const struct judgement *judgement)
+{
+    enum blame blames[BATCH_MAX], most = BLAME_NONE;
+    for (size_t i = 0; i < fired->count; i++) {
+        blames[i] = judge_blame(run, judgement, json_string_value(json_array_get(rule_names, i)),
+                                fired->faults[i]->objects);
+        most = blames[i] > most ? blames[i] : most;
+    }
+    for (size_t i = 0; i < fired->count; i++) {
+        struct fault *fault = fired->faults[i];
+        fault->state = FAULT_WAITING;
+        fault->failed_shared++;
+        if (most == BLAME_NONE)
+            fault->max_batch = fired->count / 2;
+        else if (blames[i] == most)
+            fault_suspect(fault, judgement->outcome, NULL, NULL);
+    }
+}
+
+/* 0 if it touched no call, as a late event does not. */
+static json_int_t first_call_touched(const struct evidence *run, json_t *rule_name)
+{
+    CALL_EACH (call, run)
+        if (value_has_text(call->faults, json_string_value(rule_name)))
+            return call->number;
     return 0;
 }
 
@@ -267,56 +320,59 @@ static int64_t first_call_struck(json_t *run, json_t *rule_name)
  * client from reaching it. */
 static void requeue_unfired(const struct batch *batch, const struct experiment_result *learned)
 {
-    bool passed = learned->outcome == OUTCOME_TOLERATED, cut_short = !passed && learned->fired > 0;
+    bool passed = !outcome_is_harmful(learned->outcome), cut_short = !passed && learned->fired > 0;
     for (size_t i = 0; i < batch->count; i++) {
         struct fault *fault = batch->faults[i];
         if (fault->state != FAULT_RUNNING)
             continue;
-        fault->state = FAULT_WAITING;
-        if (!cut_short && ((passed && batch->count == 1) || ++fault->misses == MAX_MISSES))
-            fault_settle(fault, fault->sightings > 0 ? OUTCOME_NOT_REPEATED : OUTCOME_NEVER_FIRED);
+        fault->state = fault->failed_run != NULL ? FAULT_SUSPECT : FAULT_WAITING;
+        if (cut_short || (++fault->misses < MAX_MISSES && !(passed && batch->count == 1)))
+            continue;
+        if (passed)
+            fault_settle(fault,
+                         fault->failed_alone > 0 ? OUTCOME_NOT_REPEATED : OUTCOME_NEVER_FIRED);
+        else
+            fault->state = FAULT_UNREACHED;
     }
 }
 
 struct experiment_result exploration_learn(struct exploration *exploration,
-                                           const struct experiment *experiment, json_t *run)
+                                           const struct experiment *experiment,
+                                           struct evidence *run)
 {
     exploration->finished++;
     if (experiment->purpose == PURPOSE_CLEAN)
         return (struct experiment_result){learn_from_clean_run(exploration, run)};
+    exploration->shared_runs += experiment->batch.count > 1;
     struct batch fired = {0};
-    json_t *names = json_array(), *damage = json_array();
+    json_t *names = json_array();
     ITEM_EACH (name, experiment->rule_names) {
-        if (has_fired(run, name)) {
+        if (experiment_has_fired(experiment, name_index, run->rules)) {
             fired.faults[fired.count] = experiment->batch.faults[name_index];
-            fired.faults[fired.count++]->call_number = first_call_struck(run, name);
+            fired.faults[fired.count++]->call_number = first_call_touched(run, name);
             json_array_append(names, name);
         }
     }
-    struct experiment_result learned = {
-        judge_run(&exploration->baseline, run, fired.count <= 1, damage), fired.count};
-    if (learned.outcome == OUTCOME_TOLERATED) {
-        fault_queue_survived(&exploration->queue, &exploration->baseline, run, fired.faults,
-                             fired.count);
-    } else if (fired.count == 1) {
+    const char *only = fired.count == 1 ? json_string_value(json_array_get(names, 0)) : NULL;
+    struct judgement judgement =
+        judge_run(&exploration->baseline, run, fired.count == 0 ? "" : only);
+    struct experiment_result learned = {judgement.outcome, fired.count};
+    if (judgement.outcome == OUTCOME_TOLERATED) {
+        fault_queue_tolerated(&exploration->queue, &exploration->baseline, run, fired.faults,
+                              fired.count);
+    } else if (only != NULL && judgement.outcome == OUTCOME_ENDED_EARLY) {
+        fault_settle(fired.faults[0], judgement.outcome);
+    } else if (only != NULL) {
         learned.finding =
-            learn_of_culprit(exploration, fired.faults[0],
-                             json_string_value(json_array_get(names, 0)), run, experiment->purpose);
+            learn_of_one(exploration, experiment, fired.faults[0], only, run, &judgement);
     } else {
         exploration->unexplained_runs += fired.count == 0;
-        learn_of_group(&fired, names, run, damage, learned.outcome);
+        learn_of_several(&fired, names, run, &judgement);
     }
     requeue_unfired(&experiment->batch, &learned);
     json_decref(names);
-    json_decref(damage);
+    damage_free_all(&judgement.damage);
     return learned;
-}
-
-void experiment_free(struct experiment *experiment)
-{
-    json_decref(experiment->rule_names);
-    free(experiment->scenario);
-    free(experiment);
 }
 
 void exploration_free(struct exploration *exploration)

@@ -2,36 +2,27 @@
  * Several runs may be under way at once. No I/O. */
 #pragma once
 
-#include "explore/batch.h"
+#include "explore/experiment.h"
 #include "explore/fault_queue.h"
-#include "explore/finding.h"
+#include "explore/findings/finding.h"
 
-enum purpose {
-    PURPOSE_CLEAN,
-    PURPOSE_SEARCH,
-    PURPOSE_CONFIRM, /* one fault alone, which a failed run accuses */
-};
-
-struct experiment {
-    int64_t number; /* from 1 */
-    enum purpose purpose;
-    struct batch batch;
-    json_t *rule_names; /* one for each fault */
-    char *scenario;
-    int64_t timeout_ms; /* 0 for none */
-};
-
-/* The owner zeroes it, and sets the fields above the gap and the queue's shard. */
+/* The owner zeroes it, and sets the fields above the gap, the queue's filter and the baseline's
+ * APIs. What they point to is borrowed. */
 struct exploration {
-    const struct buffer *base; /* the user's scenario; borrowed */
+    const struct buffer *base; /* the user's scenario */
     int64_t max_runs;          /* 0 for no limit */
     int64_t timeout_ms;        /* 0 to go by the clean runs */
+    json_t *accepted;          /* globs on the names of findings, or NULL */
+    /* A finding's replay command is the first of these, the name of its scenario file, and the
+     * second, which has the options and the command. */
+    const char *replay_start, *replay_end;
 
     struct baseline baseline;
     struct fault_queue queue;
     struct list findings;
     int64_t started, finished, clean_started, clean_finished;
     int64_t confirmations;    /* runs that only showed a failure again */
+    int64_t shared_runs;      /* that had several faults */
     int64_t unexplained_runs; /* that failed although no fault had fired */
 };
 
@@ -39,18 +30,29 @@ struct exploration {
 struct experiment_result {
     enum outcome outcome;
     size_t fired;
-    const struct finding *finding; /* if the run has confirmed a new one */
+    /* If the run has given a finding. It may replace one with the same name. */
+    const struct finding *finding;
 };
 
 /* NULL if nothing can start until a run has ended; with none under way, the search is over. */
 struct experiment *exploration_next(struct exploration *exploration);
 
-/* `run` is its evidence, borrowed. The search is over if one of the first two runs fails. */
+/* The search is over if one of the first two runs fails. */
 struct experiment_result exploration_learn(struct exploration *exploration,
-                                           const struct experiment *experiment, json_t *run);
+                                           const struct experiment *experiment,
+                                           struct evidence *run);
+
+/* NULL if there is none of that name. */
+struct finding *exploration_finding(const struct exploration *exploration, const char *name);
 
 /* Whether a run has gone wrong with no fault to blame, or with one that did not do it again. */
 bool exploration_is_flaky(const struct exploration *exploration);
 
-void experiment_free(struct experiment *experiment);
+/* Whether the command has stopped passing its clean runs, which ends the search. */
+bool exploration_is_broken(const struct exploration *exploration);
+
+/* Appends the command that replays a finding. `start` is all of it before the scenario's name. */
+void exploration_add_replay(const struct exploration *exploration, const char *start,
+                            const struct finding *finding, struct buffer *out);
+
 void exploration_free(struct exploration *exploration);

@@ -1,39 +1,48 @@
 #include "explore/fault_queue.h"
 
-#include "base/hash.h"
-#include "explore/evidence.h"
-#include "explore/plan.h"
+#include "base/text.h"
+#include "explore/plan/plan.h"
+
+/* False if it was known. A fault that several others bring about is tried under only one. */
+static bool make_known(struct fault_queue *queue, const struct fault *fault)
+{
+    const char *own =
+        text_after(strstr(fault->sentence, FAULT_SENTENCE_JOINT), FAULT_SENTENCE_JOINT);
+    size_t count = queue->known.count;
+    map_slot(&queue->known, own != NULL ? own : fault->sentence);
+    return queue->known.count > count;
+}
 
 /* Takes over the fault. */
 static void enter(struct fault_queue *queue, struct fault *fault, bool wanted)
 {
-    char *rule = allocated(json_dumps(fault->rule, JSON_COMPACT));
-    if (wanted && value_count(queue->rules, rule, 1) == 1)
+    if (wanted && fault_filter_admits(&queue->filter, fault) && make_known(queue, fault))
         list_append(&queue->faults, &fault->link);
     else
         fault_free(fault);
-    free(rule);
+}
+
+void fault_queue_restore(struct fault_queue *queue, const char *name, const char *sentence,
+                         enum outcome outcome)
+{
+    struct fault *fault = NEW(struct fault);
+    *fault = (struct fault){.name = xstrdup(name), .sentence = xstrdup(sentence)};
+    fault_settle(fault, outcome);
+    make_known(queue, fault);
+    list_append(&queue->faults, &fault->link);
 }
 
 /* A new object of how often the run made each step, and how often a call changed each symbol. */
 static json_t *count_steps(const struct steps *steps)
 {
     json_t *counts = json_object();
-    for (size_t i = 0; i < steps->count; i++) {
-        json_t *label = step_label(&steps->all[i]);
+    STEP_EACH (step, steps) {
+        json_t *label = step_label(step);
         value_count(counts, json_string_value(label), 1);
         json_decref(label);
-        value_count(counts, steps->all[i].symbol,
-                    json_object_get(steps->all[i].call, "changes") != NULL);
+        value_count(counts, step->symbol, traced_call_changed(step->call));
     }
     return counts;
-}
-
-/* By name, so that shards agree whatever their own clean runs looked like. */
-static bool is_own(const struct fault_queue *queue, const struct fault *fault)
-{
-    return queue->shards == 0 || hash_text(0, fault->name) % (uint64_t)queue->shards ==
-                                     (uint64_t)(queue->shard % queue->shards);
 }
 
 static bool needs_new_step(const struct fault_queue *queue, const struct fault *fault)
@@ -46,25 +55,26 @@ static bool needs_new_step(const struct fault_queue *queue, const struct fault *
 
 void fault_queue_start(struct fault_queue *queue, const struct baseline *baseline)
 {
-    if (queue->rules == NULL)
-        queue->rules = json_object();
     json_decref(queue->steps);
     queue->steps = json_object();
     struct list planned = {0};
-    ITEM_EACH (run, baseline->runs) {
-        struct steps steps = steps_of(run, &baseline->symbols);
+    for (size_t i = 0; i < baseline->count; i++) {
+        struct steps steps = steps_of(baseline->runs[i], &baseline->symbols);
         json_t *counts = count_steps(&steps);
         json_object_update_missing(queue->steps, counts);
         json_decref(counts);
-        if (run_index == 0)
+        if (i == 0)
             plan_faults(&steps, &planned);
         steps_free(&steps);
     }
     LIST_EACH (struct fault, fault, &queue->faults)
         if (fault->state == FAULT_WAITING && fault->parent == NULL && needs_new_step(queue, fault))
             fault_settle(fault, OUTCOME_NEVER_FIRED);
-    LIST_EACH (struct fault, fault, &planned)
-        enter(queue, fault, is_own(queue, fault));
+    LIST_EACH (struct fault, fault, &planned) {
+        bool own = fault_filter_is_in_shard(&queue->filter, fault);
+        queue->elsewhere += !own && fault_filter_admits(&queue->filter, fault);
+        enter(queue, fault, own);
+    }
 }
 
 static bool has_other_keys(json_t *object, json_t *other)
@@ -85,7 +95,7 @@ static bool share_an_object(const struct fault *one, const struct fault *other)
     return false;
 }
 
-/* The last to strike before it on the same object, or else on any; NULL if none did. */
+/* The last to fire before it on the same object, or else on any; NULL if none did. */
 static const struct fault *find_parent(const struct fault *fault, struct fault *const *fired,
                                        size_t count)
 {
@@ -100,7 +110,7 @@ static const struct fault *find_parent(const struct fault *fault, struct fault *
 }
 
 /* Another fault may have made the client leave out a write, so that this one had nothing to harm;
- * or add calls, so that a rule which counts them struck the wrong one. Its own retry is allowed
+ * or add calls, so that a rule which counts them picked the wrong one. Its own retry is allowed
  * for. */
 static bool may_have_missed(const struct fault_queue *queue, const struct fault *fault,
                             json_t *counts)
@@ -117,13 +127,25 @@ static bool may_have_missed(const struct fault_queue *queue, const struct fault 
     return false;
 }
 
-void fault_queue_survived(struct fault_queue *queue, const struct baseline *baseline, json_t *run,
-                          struct fault *const *fired, size_t count)
+/* A retry is no new call, even if its object has a new name. */
+static bool is_on_retry(const struct fault *fault, const struct fault *parent)
+{
+    const char *step = json_string_value(json_array_get(fault->steps, 1));
+    return symbol_is_made_up(step) &&
+           text_after(text_after(step, value_text(parent->rule, "match")), " ") != NULL;
+}
+
+void fault_queue_tolerated(struct fault_queue *queue, const struct baseline *baseline,
+                           const struct evidence *run, struct fault *const *fired, size_t count)
 {
     struct steps steps = steps_of(run, &baseline->symbols);
     json_t *counts = count_steps(&steps);
+    queue->tolerated_runs++;
     for (size_t i = 0; i < count; i++) {
-        fault_settle(fired[i], fired[i]->sightings > 0 ? OUTCOME_NOT_REPEATED : OUTCOME_TOLERATED);
+        fired[i]->tolerated_in = queue->tolerated_runs;
+        /* A controller that needed more time has not failed by chance. */
+        bool by_chance = fired[i]->failed_alone > 0 && !run->waited_longest;
+        fault_settle(fired[i], by_chance ? OUTCOME_NOT_REPEATED : OUTCOME_TOLERATED);
         if (count > 1 && may_have_missed(queue, fired[i], counts)) {
             fired[i]->state = FAULT_WAITING;
             fired[i]->max_batch = 1;
@@ -137,9 +159,13 @@ void fault_queue_survived(struct fault_queue *queue, const struct baseline *base
     bool slow = count == 1 && fired[0]->family == FAMILY_SLOW;
     (slow ? plan_swaps : plan_faults)(&steps, &planned);
     LIST_EACH (struct fault, fault, &planned) {
-        fault->parent = slow ? NULL : find_parent(fault, fired, count);
-        enter(queue, fault,
-              slow || (needs_new_step(queue, fault) && fault->parent && !fault->parent->parent));
+        const struct fault *parent = slow ? NULL : find_parent(fault, fired, count);
+        bool follows = parent != NULL && parent->parent == NULL && needs_new_step(queue, fault) &&
+                       !is_on_retry(fault, parent);
+        fault->planned_in = queue->tolerated_runs;
+        if (follows)
+            fault_set_parent(fault, parent);
+        enter(queue, fault, slow || follows);
     }
     steps_free(&steps);
 }
@@ -148,6 +174,6 @@ void fault_queue_free(struct fault_queue *queue)
 {
     LIST_EACH (struct fault, fault, &queue->faults)
         fault_free(fault);
-    json_decref(queue->rules);
+    map_clear(&queue->known, NULL);
     json_decref(queue->steps);
 }

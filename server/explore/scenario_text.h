@@ -2,16 +2,17 @@
 #pragma once
 
 #include "explore/fault.h"
+#include "explore/judge/damage.h"
 
 struct scenario_text {
-    const struct buffer *base; /* a valid scenario */
-    json_t *clean;             /* the evidence of a clean run, for its seed and settings */
+    const struct buffer *base;    /* a valid scenario */
+    const struct evidence *clean; /* for its seed and settings */
     struct fault *const *faults;
     size_t count;
-    json_t *damage;      /* whose expectations to add, or NULL */
-    const char *preface; /* lines for a comment at the top, or NULL */
+    const struct list *damage; /* whose expectations to add, or NULL */
+    const char *preface;       /* lines for a comment at the top, or NULL */
 };
 
 /* Returns text for the caller to free. Appends the name of each fault's rule to `rule_names` unless
  * that is NULL. */
-char *scenario_text_write(const struct scenario_text *script, json_t *rule_names);
+char *scenario_text_write(const struct scenario_text *parts, json_t *rule_names);

@@ -4,7 +4,6 @@
 #include <fnmatch.h>
 
 #include "base/text.h"
-#include "explore/evidence.h"
 
 #define SEPARATORS " -_./:@"
 
@@ -76,13 +75,13 @@ static json_t *pattern_among(const char *key, json_t *others)
     return best;
 }
 
-static json_t *keys_used(json_t *run)
+static json_t *keys_used(const struct evidence *run)
 {
     json_t *keys = json_object();
-    json_object_update(keys, json_object_get(run, "state"));
-    ITEM_EACH (call, json_object_get(run, "calls")) {
-        json_object_update(keys, json_object_get(call, "changes"));
-        ITEM_EACH (key, json_object_get(call, "objects"))
+    json_object_update(keys, run->state);
+    CALL_EACH (call, run) {
+        json_object_update(keys, call->changes);
+        ITEM_EACH (key, call->objects)
             json_object_set_new(keys, json_string_value(key), json_true());
     }
     return keys;
@@ -120,13 +119,13 @@ static json_t *find_pattern(const struct symbols *symbols, const char *key)
     return best;
 }
 
-void symbols_learn(struct symbols *symbols, json_t *runs)
+void symbols_learn(struct symbols *symbols, struct evidence *const *runs, size_t count)
 {
     symbols_free(symbols);
     *symbols = (struct symbols){symbols->apis, json_object(), json_array()};
     json_t *used = json_array(), *unused;
-    ITEM_EACH (run, runs)
-        json_array_append_new(used, keys_used(run));
+    for (size_t i = 0; i < count; i++)
+        json_array_append_new(used, keys_used(runs[i]));
     learn_fixed_names(symbols, used);
     json_t *counts = json_object(), *last = json_array_get(used, json_array_size(used) - 1);
     const char *key;
@@ -162,7 +161,7 @@ void symbol_add_name(struct buffer *out, const char *symbol)
     }
 }
 
-json_t *symbol_sentence(const struct symbols *symbols, const char *symbol, const char *rest)
+char *symbol_sentence(const struct symbols *symbols, const char *symbol, const char *rest)
 {
     bool named = strchr(symbol, ' ') != NULL && !text_is(key_name(symbol), "*");
     json_t *kind = key_kind(symbol);
@@ -175,10 +174,9 @@ json_t *symbol_sentence(const struct symbols *symbols, const char *symbol, const
         buffer_add(&text, " ");
         symbol_add_name(&text, symbol);
     }
-    json_t *sentence = json_sprintf("%s %s", text.data, rest);
-    buffer_free(&text);
+    buffer_printf(&text, " %s", rest);
     json_decref(kind);
-    return sentence;
+    return buffer_take(&text);
 }
 
 json_t *symbol_as_object(const char *symbol)

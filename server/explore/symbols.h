@@ -4,6 +4,7 @@
 #pragma once
 
 #include "core/traits.h"
+#include "explore/evidence.h"
 
 /* The owner zeroes it and sets `apis`. */
 struct symbols {
@@ -13,7 +14,7 @@ struct symbols {
 };
 
 /* Starts afresh from the evidence of two or more clean runs. */
-void symbols_learn(struct symbols *symbols, json_t *runs);
+void symbols_learn(struct symbols *symbols, struct evidence *const *runs, size_t count);
 
 /* Borrowed until the symbols are learnt again. */
 const char *symbols_of(const struct symbols *symbols, const char *key);
@@ -23,9 +24,9 @@ bool symbol_is_made_up(const char *symbol);
 /* Appends its name as a reader wants it, with no escapes. */
 void symbol_add_name(struct buffer *out, const char *symbol);
 
-/* A new string that starts with a symbol or a kind in words, as "Target group web", and goes on
- * with a space and `rest`. */
-json_t *symbol_sentence(const struct symbols *symbols, const char *symbol, const char *rest);
+/* A sentence that starts with a symbol or a kind in words, as "Target group web", and goes on with
+ * a space and `rest`. The caller frees it. */
+char *symbol_sentence(const struct symbols *symbols, const char *symbol, const char *rest);
 
 /* A new value for the `object` key of a matcher. */
 json_t *symbol_as_object(const char *symbol);

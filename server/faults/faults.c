@@ -155,6 +155,15 @@ void faults_see_call(struct faults *faults, const struct call *call, enum repeti
         window_plan_see_call(relevant->plans[i], call, repetition, answered);
 }
 
+size_t faults_timed_windows(const struct faults *faults)
+{
+    size_t count = 0;
+    LIST_EACH (struct rule, rule, &faults->rules)
+        count += (rule->window.type == WINDOW_FOR ? rule->window.open.count : 0) +
+                 (rule->active.type == WINDOW_FOR ? rule->active.open.count : 0);
+    return count;
+}
+
 bool faults_close_windows(struct faults *faults)
 {
     bool any = false;

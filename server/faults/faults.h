@@ -49,6 +49,9 @@ bool faults_may_park(struct faults *faults, const struct call *call);
 void faults_see_call(struct faults *faults, const struct call *call, enum repetition repetition,
                      bool answered);
 
+/* How many of the rules' windows are open, and close when their time has passed. */
+size_t faults_timed_windows(const struct faults *faults);
+
 /* Returns whether any window was open. They close as the world runs. */
 bool faults_close_windows(struct faults *faults);
 

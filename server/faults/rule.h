@@ -38,7 +38,11 @@ struct action {
 };
 
 extern const struct action lag_action, reply_action, hold_action, cut_action, settle_action,
-    interleave_action, cert_action;
+    interleave_action, cert_action, restart_action;
+
+/* A format for the name of a rule. */
+#define RESTART_NEEDS_CONTROLLER                                                                   \
+    "rule %s restarts the controller, so it needs run with --controller"
 
 #define RULE_ALWAYS INT64_MAX
 

@@ -2,11 +2,11 @@
 #include "base/text.h"
 #include "faults/rule.h"
 
-#define ACTION_KEYS "lag", "reply", "hold", "cut", "settle", "interleave", "cert"
+#define ACTION_KEYS "lag", "reply", "hold", "cut", "settle", "interleave", "cert", "restart"
 
-static const struct action *const actions[] = {&lag_action, &reply_action,  &hold_action,
-                                               &cut_action, &settle_action, &interleave_action,
-                                               &cert_action};
+static const struct action *const actions[] = {&lag_action,  &reply_action,  &hold_action,
+                                               &cut_action,  &settle_action, &interleave_action,
+                                               &cert_action, &restart_action};
 
 static int64_t read_active_window(struct window_plan *active, const struct node *node,
                                   struct rule_reader *reader)
@@ -65,8 +65,9 @@ static void read_action(struct rule *rule, const struct node *node, struct rule_
         actions[i]->read(rule, settings, reader);
     }
     if (rule->action == NULL)
-        problem_at(reader->problem, node,
-                   "a rule needs an action: lag, reply, hold, cut, settle, interleave or cert");
+        problem_at(
+            reader->problem, node,
+            "a rule needs an action: lag, reply, hold, cut, settle, interleave, cert or restart");
 }
 
 struct rule *rule_read(const struct node *node, const char *default_name,

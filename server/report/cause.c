@@ -171,6 +171,13 @@ static void tell_cut(struct sentence *out, json_t *line, json_t *action)
                       value_is_true(action, "half") ? "cut off halfway" : "lost");
 }
 
+static void tell_restart(struct sentence *out, json_t *line, json_t *action UNUSED)
+{
+    bool ran = value_integer(line, "status") != 0;
+    buffer_printf(&out->text, "The controller was restarted just %s ", ran ? "after" : "before");
+    add_call(out, line);
+}
+
 static void tell_settle(struct sentence *out, json_t *line, json_t *action)
 {
     const char *outcome = value_text(action, "outcome");
@@ -240,9 +247,9 @@ static cause_writer *writer_for(json_t *action)
         const char *action;
         cause_writer *tell;
     } writers[] = {
-        {"lag", tell_lag},   {"reply", tell_reply},   {"hold", tell_hold},
-        {"cut", tell_cut},   {"settle", tell_settle}, {"interleave", tell_interleave},
-        {"cert", tell_cert},
+        {"lag", tell_lag},   {"reply", tell_reply},     {"hold", tell_hold},
+        {"cut", tell_cut},   {"settle", tell_settle},   {"interleave", tell_interleave},
+        {"cert", tell_cert}, {"restart", tell_restart},
     };
     for (size_t i = 0; i < COUNT(writers); i++)
         if (text_is(value_text(action, "action"), writers[i].action))

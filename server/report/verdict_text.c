@@ -131,6 +131,9 @@ static void write_expectations(const struct colour_writer *out, json_t *expectat
         json_t *failures = json_object_get(expectation, "failures");
         if (value_is_true(expectation, "passed"))
             held++;
+        else if (value_integer(expectation, "line") == 0)
+            line(out, COLOUR_BAD, "FAILED: expectation: %s",
+                 value_text(expectation, "description"));
         else
             line(out, COLOUR_BAD, "FAILED: expectation at line %" JSON_INTEGER_FORMAT "%s: %s",
                  value_integer(expectation, "line"),

@@ -314,6 +314,10 @@ definitions:
             description: What becomes of open TLS connections.
             enum: [keep, drop]
             enumDescriptions: [They stay open. The default., They are ended.]
+      restart:
+        description: Kill the process of --controller at this call, and start it again.
+        enum: [before, after]
+        enumDescriptions: [Before the request takes effect., After it has taken effect.]
 
   # Expectations
 

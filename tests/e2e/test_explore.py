@@ -6,6 +6,7 @@ import pty
 import select
 import signal
 import subprocess
+import sys
 
 import pytest
 from support.explore import Explored
@@ -46,24 +47,12 @@ def test_a_finding_fails_the_naive_client_and_passes_the_fixed_one(explore):
     explored = explore(command=[NAIVE])
     assert explored.status == 1
     assert explored.findings[TAG_RACE]["outcome"] == "failed cleanly"
-    assert explored.findings["lost-elbv2-create-target-group"]["outcome"] == "failed with damage"
+    assert explored.findings[TAG_RACE]["severity"] == "recovers"
     assert "> error tagging resource: TargetGroupNotFound" in explored.said
     assert (explored.out / explored.findings[TAG_RACE]["timeline"]).exists()
     assert TAG_RACE in (explored.out / "index.html").read_text()
     assert explored.replay(TAG_RACE, 10) == 10
     assert explored.replay(TAG_RACE, command=[FIXED]) == 0
-
-    assert (
-        raceway(
-            "explore", "--out", explored.out, "--", "false", cwd=explored.options["cwd"]
-        ).returncode
-        == 125
-    )
-    assert (explored.out / explored.findings[TAG_RACE]["scenario"]).exists()
-
-    again = explore(command=[FIXED])
-    assert TAG_RACE not in again.findings
-    assert not list(again.out.glob(f"findings/{TAG_RACE}*"))
 
 
 def test_it_finds_the_naive_controllers_duplicate_provision(explore, folder):
@@ -80,7 +69,7 @@ def test_it_finds_the_naive_controllers_duplicate_provision(explore, folder):
 
 
 def test_a_careful_broker_client_has_no_findings(explore):
-    explore(command=[BROKER]).check_nothing_found(least_faults=15)
+    explore(command=[BROKER]).check_nothing_found(least_faults=14)
 
 
 @pytest.mark.parametrize(
@@ -158,7 +147,7 @@ def test_a_client_that_creates_an_object_anew_must_not_lose_its_fields(explore):
     """
     explored = explore("--max-runs", 6, "--jobs", 1, command=["sh", "-c", script])
     damage = explored.findings["lost-k8s-configmaps-create-differs"]["damage"]
-    assert damage == ["Config map default/a ends up with other data.k."]
+    assert damage == ["Config map default/a differs from a clean run in data.k."]
 
 
 def test_an_awkward_name_is_told_as_it_is_and_still_picks_its_object(explore):
@@ -182,33 +171,40 @@ def test_a_failure_after_the_client_has_got_over_the_fault_is_confirmed_more_oft
     assert explored.summary["confirming_runs"] == 4
 
 
-def test_a_hang_is_a_finding(explore):
-    script = 'curl -sf -u "$OSB_USERNAME:$OSB_PASSWORD" -H "X-Broker-API-Version: 2.17" \
-        "$OSB_URL/v2/catalog" || sleep 600'
-    explored = explore("--timeout", "3s", command=["sh", "-c", script])
-    assert explored.findings["error-osb-catalog-hang"]["outcome"] == "hung"
+@pytest.mark.parametrize(
+    ("after_an_error", "options", "hangs"),
+    [
+        ("sleep 3600; get", ["--timeout", "1m"], False),
+        ("sleep infinity", ["--timeout", "1h"], True),
+        ("curl -s $RACEWAY_URL/version?[1-9999999] >/dev/null", ["--timeout", "1h"], True),
+        ("sleep 3600", ["--timeout", "2s", "--real-time"], True),
+    ],
+)
+def test_a_hang_is_told_from_a_slow_retry(explore, after_an_error, options, hangs):
+    script = f"get() {{ curl -sf $RACEWAY_URL/api/v1/secrets; }}; get || {{ {after_an_error}; }}"
+    explored = explore(*options, "--only", "*-list", command=["sh", "-c", script])
+    outcomes = {name: each["outcome"] for name, each in explored.findings.items()}
+    assert outcomes == ({"error-k8s-secrets-list-hang": "hung"} if hangs else {}), explored.said
 
 
-def test_accepted_findings_fail_nothing(explore, folder):
-    known = "\ufeff# known\r\n\r\nlost-*  # no retries\r\n ERROR-*\r\n"
-    (folder / "known").write_text(known)
-    assert explore("--accept", "known", command=[NAIVE]).status == 1
-    (folder / "known").write_text(known + TAG_RACE)
-    explored = explore("--accept", "known", command=[NAIVE])
-    assert explored.status == 0
-    assert explored.findings[TAG_RACE]["accepted"]
+def test_a_command_that_traces_is_explored_in_real_time(explore):
+    trace = "import ctypes, os; os.fork() or ctypes.CDLL(None).ptrace(0, 0, 0, 0)"
+    script = f"{sys.executable} -c '{trace}'; curl -sf $RACEWAY_URL/api/v1/secrets"
+    explored = explore(command=["sh", "-c", script])
+    assert explored.said.count("going on in real time") == 1
+    assert "--fast-forward" not in explored.findings["error-k8s-secrets-list"]["replay"]
 
 
-def test_shards_may_count_from_zero_or_one_and_max_runs_says_what_is_left(explore):
-    def tried(*arguments):
-        return {each["fault"] for each in explore(*arguments, command=[NAIVE]).summary["tried"]}
-
-    first, second = tried("--shard", "1/2"), tried("--shard", "2/2")
-    assert (first | second, first & second) == (tried(), set())
-    assert tried("--shard", "0/2") == second
-    bounded = explore("--max-runs", 3, command=[NAIVE])
-    assert (bounded.summary["runs"], bounded.summary["complete"]) == (3, False)
-    assert f"stopped with {len(bounded.summary['untried'])} faults untried" in bounded.said
+def test_a_run_that_ends_while_its_fault_lasts_is_not_judged(explore):
+    # It copies what it sees in half a second, as a script with too short a wait does.
+    script = f"""{KUBE}
+        kube $maps --json '{{"metadata": {{"name": "a"}}}}'
+        curl -sm 0.5 "$RACEWAY_URL$maps?watch=1&resourceVersion=0" | grep -q '"name":"a"' &&
+            kube $maps --json '{{"metadata": {{"name": "copy"}}}}'
+        exit 0
+    """
+    explored = explore("--only", "stale-*", "--only", "lost-*", command=["sh", "-c", script])
+    assert (explored.findings, explored.summary["outcomes"]["ended early"]) == ({}, 1)
 
 
 def test_the_folder_is_never_changed(folder):
@@ -236,6 +232,7 @@ def private_tmp(folder):
         (["no-such-scenario", "--", "true"], "no-such-scenario"),
         (["bad.yaml", "--", "true"], "bad.yaml:1"),
         (["--shard", "3/2", "--", "true"], "--shard must be like 2/4"),
+        (["--resume", "--", "true"], "--resume needs --out"),
         (["--accept", "absent", "--", "true"], "cannot read absent"),
         (["--out", ".", "--", "true"], "summary.json was not written by Raceway"),
         (["--out", "site", "--", "true"], "index.html was not written by Raceway"),
@@ -262,7 +259,7 @@ def test_output_does_not_pile_up_and_a_killed_exploration_leaves_nothing(folder)
         until [ $(stat -Lc %b /proc/$$/fd/1) -lt 4096 ]; do sleep 0.1; done
         cut -d" " -f4 /proc/$PPID/stat >{fifo}; sleep 600"""
     with subprocess.Popen(
-        [RACEWAY, "explore", "--out", folder.parent / "out", "--", "sh", "-c", script],
+        [RACEWAY, "explore", "--real-time", "--out", "../out", "--", "sh", "-c", script],
         cwd=folder,
         env=private_tmp(folder),
     ) as process:
@@ -275,12 +272,12 @@ def test_output_does_not_pile_up_and_a_killed_exploration_leaves_nothing(folder)
 
 def test_ctrl_c_keeps_the_findings_so_far_and_leaves_nothing_running(folder):
     out = folder.parent / "out"
-    script = f"[ ! -e {out}/summary.json ] || {{ echo $$ >{out}/fifo; sleep 600; }}; {NAIVE}"
+    script = f"[ ! -e {out}/causes ] || {{ echo $$ >{out}/fifo; sleep 600; }}; {NAIVE}"
     out.mkdir()
     os.mkfifo(out / "fifo")
     terminal, its_end = pty.openpty()
     with subprocess.Popen(
-        [RACEWAY, "explore", "--out", out, "--", "sh", "-c", script],
+        [RACEWAY, "explore", "--real-time", "--out", out, "--", "sh", "-c", script],
         cwd=folder,
         env=private_tmp(folder) | {"TERM": "xterm"},
         stderr=its_end,

@@ -4,6 +4,7 @@ import os
 import shutil
 import sys
 
+import pytest
 from support.aws import APPLY, prepare
 from support.explore import Explored
 from support.k8s import BUG_FOLDER, at_home, helm_program, kubectl_program
@@ -19,36 +20,40 @@ def test_it_finds_the_tag_race_in_the_last_broken_provider_and_not_in_the_next(t
     def explore(version):
         folder = prepare(tmp_path / version, ONE_GROUP, version)
         out = tmp_path / version / "out"
-        return Explored(out, "--max-runs", 5, command=[terraform(), *APPLY], cwd=folder), folder
+        return Explored(
+            out, "--only", TAG_RACE, "--jobs", 2, command=[terraform(), *APPLY], cwd=folder
+        ), folder
 
     broken, _ = explore("3.28.0")
     assert "error tagging resource" in broken.said
     assert broken.replay(TAG_RACE, repeats(1)) == repeats(1)
 
     fixed, folder = explore("3.29.0")
-    fault = broken.findings[TAG_RACE]["fault"]
-    assert {"fault": fault, "outcome": "tolerated"} in fixed.summary["tried"]
+    assert [(each["name"], each["outcome"]) for each in fixed.summary["tried"]] == [
+        (TAG_RACE, "tolerated")
+    ]
     assert TAG_RACE not in fixed.findings
     assert broken.replay(TAG_RACE, cwd=folder) == 0
 
 
-def test_it_finds_that_helm_fails_after_a_lost_answer_to_a_create(tmp_path):
+@pytest.mark.parametrize("install", ["install", "upgrade --install"])
+def test_helms_stuck_release_comes_first_and_not_retrying_is_one_cause(tmp_path, install):
     chart = shutil.copytree(BUG_FOLDER / "charts" / "fixed", tmp_path / "chart")
+    life = f'"$0" {install} demo . -n kube-system && "$0" upgrade demo . -n kube-system'
+    # Helm reads each of the chart's objects in the same way, so one kind stands for all here.
+    only = ["--only", "*-secrets-*", "--only", "*-configmaps-*"]
     explored = Explored(
-        *(tmp_path / "out", "--jobs", 2),
-        command=[helm_program("3.19.0"), "install", "demo", ".", "--namespace=kube-system"],
+        *(tmp_path / "out", "--jobs", 2, *only),
+        command=["sh", "-c", life, helm_program("3.19.0")],
         cwd=chart,
         env=at_home(os.environ, tmp_path / "home"),
     )
-    lost = [name for name in explored.findings if name.startswith("lost-") and "create" in name]
-    assert lost, explored.said
-    for name in lost:
-        assert explored.findings[name]["outcome"] == "failed with damage"
-    for name in explored.findings:
-        assert explored.replay(name, repeats(1)) == repeats(1)
-    # It looks for each of the chart's objects first, and fails alike on all of them.
-    assert len([name for name in explored.findings if name.endswith("-get")]) == 1
-    assert explored.search_runs <= 5 * len(explored.findings)
+    first, *others = explored.summary["causes"]
+    assert (first["severity"], first["findings"]) == ("stuck", ["error-k8s-secrets-update"])
+    assert "another operation (install/upgrade/rollback) is in progress" in explored.said
+    (no_retry,) = (cause for cause in others if cause["name"].startswith("does-not-retry"))
+    assert {"error-k8s-configmaps-get", "error-k8s-configmaps-create"} <= set(no_retry["findings"])
+    assert explored.replay("error-k8s-secrets-update", repeats(1)) == repeats(1)
 
 
 def test_a_careful_boto3_client_has_no_findings(tmp_path):

@@ -9,11 +9,11 @@ from support.raceway import raceway
 class Explored:
     """One finished exploration. `findings` are those of its summary, by name."""
 
-    def __init__(self, out, *arguments, command, **options):
+    def __init__(self, out, *arguments, command, statuses=(0, 1), **options):
         self.out, self.command, self.options = out, command, options
         done = raceway("explore", "--out", out, *arguments, "--", *command, **options)
         self.status, self.said = done.returncode, done.stderr
-        assert self.status in (0, 1), self.said
+        assert self.status in statuses, self.said
         self.summary = json.loads((out / "summary.json").read_text())
         self.findings = {finding["name"]: finding for finding in self.summary["findings"]}
         self.search_runs = self.summary["runs"] - self.summary["confirming_runs"]
@@ -24,7 +24,8 @@ class Explored:
         options = self.options | ({"cwd": cwd} if cwd else {})
 
         def fails(_):
-            done = raceway("run", scenario, "--scratch", "--", *command or self.command, **options)
+            arguments = [scenario, "--scratch", "--", *(command or self.command)]
+            done = raceway("run", *arguments, **options)
             assert done.returncode < 124, done.stderr
             return done.returncode != 0
 

@@ -121,6 +121,11 @@ static void list_kinds(void *state, json_t *kinds)
             region_list_kinds(((struct aws *)state)->home, (*kind)->collection, kinds);
 }
 
+static void describe_controller(void *state UNUSED, json_t *variables)
+{
+    json_object_set_new(variables, "AWS_ACCESS_KEY_ID", json_string(CALLER_CONTROLLER));
+}
+
 static void describe(void *state, json_t *variables, json_t *files)
 {
     const struct aws *aws = state;
@@ -174,6 +179,7 @@ const struct api aws_api = {
     .list_kinds = list_kinds,
     .compose = aws_compose,
     .describe = describe,
+    .describe_controller = describe_controller,
     .sealed_variables =
         WORDS("AWS_*", "AMAZON_*", "TF_AWS_*", "BOTO_CONFIG", "BOTO_PATH", "EC2_ACCESS_KEY",
               "EC2_SECRET_KEY", "EC2_SECURITY_TOKEN", "EC2_REGION", "EC2_URL"),

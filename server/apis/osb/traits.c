@@ -58,5 +58,7 @@ const struct api_traits osb_traits = {
     .competing_write = competing_write,
     .object_form = object_form,
     .effects = effects,
+    /* A broker must serve a fetch or a poll as soon as it has answered the request before it. */
+    .is_never_stale = true,
     .harmful_warnings = WORDS("osb.orphan"),
 };

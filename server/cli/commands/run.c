@@ -45,8 +45,11 @@ static int run_in_shared_scratch(const struct runtime *runtime, struct options o
     return status;
 }
 
-static int run(const struct options *options)
+static int run(const struct options *given)
 {
+    /* Waiting for a controller to come to rest takes minutes. */
+    struct options chosen = *given, *options = &chosen;
+    chosen.fast_forward = !given->real_time && (given->fast_forward || given->controller != NULL);
     if (options->report != NULL && !report_prepare(options->report))
         return EXIT_OWN_ERROR;
     struct runtime runtime;
@@ -72,9 +75,10 @@ const struct command run_command = {
         "Exits with COMMAND's status if that is not 0; else 123 if an expectation failed or a "
         "rule\n"
         "never fired; 124 on --timeout; 125 for Raceway's own errors; 126 and 127 as a shell does.",
-    .options = WORDS("--repeat", "--scratch", "--exclude", "--expect-failure", "--report",
-                     "--timeout", "--allow-host", "--unguarded", "--fast-forward", "--upstream",
-                     "--apply", "--seed", "--lag", "--conflict-on-duplicate"),
+    .options =
+        WORDS("--repeat", "--scratch", "--exclude", "--expect-failure", "--report", "--timeout",
+              "--allow-host", "--unguarded", "--fast-forward", "--controller", "--real-time",
+              "--upstream", "--apply", "--seed", "--lag", "--conflict-on-duplicate"),
     .max_operands = 1,
     .takes_command = true,
     .run = run,

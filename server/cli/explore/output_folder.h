@@ -1,16 +1,31 @@
-/* The folder that `explore` fills. Each function complains and returns false on failure. */
+/* The folder that `explore` fills. It keeps a checksum of each file that it writes, and replaces or
+ * removes a file only if that is unchanged. Each function complains and returns false on failure.
+ */
 #pragma once
 
-#include "explore/finding.h"
+#include "explore/findings/finding.h"
 
-/* Makes the folder, and checks that no file of the user's would be replaced. */
-bool output_folder_prepare(const char *folder);
+/* The name of a run's output among the files of its report. */
+#define OUTPUT_FILE "output.txt"
 
-/* Removes the findings that the summary in it lists. */
-void output_folder_clear(const char *folder);
+struct output_folder {
+    const char *path;
+    json_t *earlier;    /* the summary that it held at first, or NULL */
+    json_t *checksums;  /* by path within the folder */
+    json_t *left_alone; /* the set of the user's files that were in the way */
+};
+
+/* Makes the folder, and checks that its summary and index are Raceway's. Close it in any case. */
+bool output_folder_open(struct output_folder *folder, const char *path);
 
 /* Writes the finding's scenario, and beside it the files in the `report` folder. */
-bool output_folder_write_finding(const char *folder, const struct finding *finding,
+bool output_folder_write_finding(struct output_folder *folder, const struct finding *finding,
                                  const char *report);
 
-bool output_folder_write_summary(const char *folder, json_t *summary);
+/* Writes the summary, the index and the report on each cause. */
+bool output_folder_write_summary(struct output_folder *folder, json_t *summary);
+
+/* Removes the findings and the reports on causes that the summary no longer lists. */
+void output_folder_prune(struct output_folder *folder, json_t *summary);
+
+void output_folder_close(struct output_folder *folder);

@@ -5,12 +5,14 @@
 #include <unistd.h>
 
 #include "base/text.h"
-#include "base/value.h"
 #include "cli/cli.h"
-#include "explore/summary.h"
+#include "explore/findings/summary.h"
 #include "report/words.h"
 
-enum { MAX_UNTRIED_TOLD = 10 };
+enum {
+    MAX_UNTRIED_TOLD = 10,
+    MAX_FINDINGS_NAMED = 3,
+};
 
 static bool is_live(void)
 {
@@ -27,16 +29,16 @@ void progress_show(const struct exploration *exploration, int64_t elapsed_ms)
 {
     if (!is_live())
         return;
-    size_t done = summary_faults_done(exploration), all = exploration->queue.faults.count;
+    struct fault_counts counts = summary_count_faults(exploration);
     struct buffer line = {0};
-    if (all == 0)
+    if (exploration->queue.steps == NULL)
         buffer_add(&line, "clean runs, ");
     else
         buffer_printf(&line, "run %" PRId64 ", %zu of %zu faults, %zu found, ",
-                      exploration->started, done, all, exploration->findings.count);
+                      exploration->started, counts.done, counts.all, exploration->findings.count);
     /* In whole seconds, so that the line does not flicker. */
     words_add_duration(&line, elapsed_ms - (elapsed_ms < 1000 ? 0 : elapsed_ms % 1000));
-    if (done < all) {
+    if (exploration->queue.steps != NULL && counts.done < counts.all) {
         int64_t left_ms = elapsed_ms * summary_runs_left(exploration) / exploration->finished;
         int64_t unit_ms = left_ms < 90000 ? 1000 : 60000;
         buffer_add(&line, ", about ");
@@ -59,15 +61,15 @@ void progress_tell_run(const struct exploration *exploration, const struct exper
                       learned->outcome == OUTCOME_TOLERATED ? "passed" : "failed");
     else if (batch->count == 1)
         buffer_printf(&line, "%s: %s", batch->faults[0]->name,
-                      outcome_names[learned->fired > 0 ? learned->outcome : OUTCOME_NEVER_FIRED]);
+                      outcome_label(learned->fired > 0 ? learned->outcome : OUTCOME_NEVER_FIRED));
     else
         buffer_printf(&line, "%zu of %zu faults fired: %s", learned->fired, batch->count,
-                      outcome_names[learned->outcome]);
+                      outcome_label(learned->outcome));
     buffer_add(&line, " (");
     words_add_duration(&line, run_ms);
-    if (exploration->queue.faults.count > 0)
-        buffer_printf(&line, "; %zu of %zu faults done", summary_faults_done(exploration),
-                      exploration->queue.faults.count);
+    struct fault_counts counts = summary_count_faults(exploration);
+    if (counts.all > 0)
+        buffer_printf(&line, "; %zu of %zu faults done", counts.done, counts.all);
     inform("run %" PRId64 ", %s)", experiment->number, line.data);
     buffer_free(&line);
 }
@@ -78,68 +80,106 @@ static void add_line(struct buffer *out, const char *lead, const char *text)
     text_add_printable(out, text, false);
 }
 
-void progress_tell_finding(const struct finding *finding, bool accepted, const char *folder)
+static void add_finding(struct buffer *out, const struct finding *finding)
 {
-    const struct result *result = &finding->result;
-    char *sentence = fault_sentence(finding->fault), *symptom = finding_symptom(finding);
-    struct buffer lines = {0};
-    add_line(&lines, "", sentence);
-    add_line(&lines, "", symptom);
-    if (*result->printed != '\0' && result->outcome != OUTCOME_SUCCEEDED_WRONGLY)
-        add_line(&lines, "> ", result->printed);
-    ITEM_EACH (harm, result->damage)
-        add_line(&lines, "", value_text(harm, "text"));
-    inform("%s %s: %s%s\n    %s/findings/%s.yaml", accepted ? "accepted" : "FOUND", result->name,
-           outcome_names[result->outcome], lines.data, folder, result->name);
-    buffer_free(&lines);
-    free(sentence);
-    free(symptom);
+    add_line(out, "", finding->fault);
+    add_line(out, "", finding->symptom);
+    if (finding->printed != NULL && *finding->printed != '\0')
+        add_line(out, "> ", finding->printed);
+    ITEM_EACH (sentence, finding->damage)
+        add_line(out, "", json_string_value(sentence));
 }
 
-static void tell_untried(json_t *summary)
+/* A new array of the names of the cause's findings that are not accepted. */
+static json_t *new_findings_of(json_t *summary, const char *cause_name)
 {
-    json_t *untried = json_object_get(summary, "untried");
+    json_t *names = json_array();
+    ITEM_EACH (finding, json_object_get(summary, "findings"))
+        if (text_is(value_text(finding, "cause"), cause_name) &&
+            !value_is_true(finding, "accepted"))
+            json_array_append(names, json_object_get(finding, "name"));
+    return names;
+}
+
+void progress_tell_finding(json_t *summary, const struct finding *finding)
+{
+    json_t *names =
+        new_findings_of(summary, value_text(summary_finding(summary, finding->name), "cause"));
+    if (json_array_size(names) == 1 && value_has_text(names, finding->name))
+        inform("FOUND %s, %s: %s", finding->name, outcome_label(finding->outcome),
+               finding->mistake->title);
+    json_decref(names);
+}
+
+static void tell_cause(const struct exploration *exploration, json_t *summary, json_t *cause,
+                       size_t rank, const char *folder)
+{
+    json_t *names = new_findings_of(summary, value_text(cause, "name"));
+    size_t count = json_array_size(names);
+    struct buffer lines = {0};
+    if (count > 0)
+        add_finding(&lines,
+                    exploration_finding(exploration, json_string_value(json_array_get(names, 0))));
+    for (size_t i = 0; i < count && i < MAX_FINDINGS_NAMED; i++)
+        add_line(&lines, i == 0 ? "Findings: " : "          ",
+                 json_string_value(json_array_get(names, i)));
+    if (count > MAX_FINDINGS_NAMED)
+        buffer_printf(&lines, "\n              and %zu more", count - MAX_FINDINGS_NAMED);
+    if (count > 0)
+        buffer_printf(&lines, "\n    Report:   %s/%s", folder, value_text(cause, "report"));
+    inform("cause %zu, %s%s: %s%s", rank, value_text(cause, "severity"),
+           count == 0 ? ", accepted" : "", value_text(cause, "title"), buffer_text(&lines));
+    buffer_free(&lines);
+    json_decref(names);
+}
+
+static void tell_outcomes(json_t *summary)
+{
+    struct buffer line = {0};
+    json_t *counts = summary_count_labels(summary), *count;
+    const char *label;
+    json_object_foreach (counts, label, count)
+        if (json_integer_value(count) > 0)
+            buffer_printf(&line, "%s%d %s", line.length > 0 ? ", " : "",
+                          (int)json_integer_value(count), label);
+    if (line.length > 0)
+        inform("faults: %s", line.data);
+    json_decref(counts);
+    buffer_free(&line);
+}
+
+static void tell_untried(json_t *untried)
+{
     size_t count = json_array_size(untried);
-    if (value_is_true(summary, "complete")) {
-        if (count > 0)
-            inform("%zu more presumed to fail as their like have, and not run", count);
+    if (count == 0)
         return;
-    }
     struct buffer lines = {0};
     words_add_count(&lines, (int64_t)count, "fault");
-    buffer_add(&lines, " untried:");
+    buffer_add(&lines, " untried; --resume goes on with them:");
     for (size_t i = 0; i < count && i < MAX_UNTRIED_TOLD; i++)
         add_line(&lines, "", json_string_value(json_array_get(untried, i)));
     if (count > MAX_UNTRIED_TOLD)
-        add_line(&lines, "", "... and the rest in summary.json");
-    if (count > 0)
-        inform("stopped with %s", lines.data);
-    else
-        inform("stopped before any fault was tried");
+        add_line(&lines, "", "The rest are in summary.json.");
+    inform("stopped with %s", lines.data);
     buffer_free(&lines);
 }
 
-void progress_tell_summary(json_t *summary, const char *folder)
+void progress_tell_summary(const struct exploration *exploration, json_t *summary,
+                           const char *folder)
 {
-    struct buffer line = {0};
-    const char *outcome;
-    json_t *count;
-    json_object_foreach (json_object_get(summary, "outcomes"), outcome, count)
-        if (json_integer_value(count) > 0)
-            buffer_printf(&line, "%s%d %s", line.length > 0 ? ", " : "",
-                          (int)json_integer_value(count), outcome);
-    if (line.length > 0)
-        inform("faults: %s", line.data);
-    tell_untried(summary);
+    ITEM_EACH (cause, json_object_get(summary, "causes"))
+        tell_cause(exploration, summary, cause, cause_index + 1, folder);
+    tell_outcomes(summary);
+    tell_untried(json_object_get(summary, "untried"));
     if (value_is_true(summary, "flaky"))
         inform("some runs went wrong by chance, so check each finding with `raceway run --repeat`");
 
     int accepted = 0;
-    json_t *findings = json_object_get(summary, "findings");
-    ITEM_EACH (finding, findings)
+    ITEM_EACH (finding, json_object_get(summary, "findings"))
         accepted += value_is_true(finding, "accepted");
-    buffer_truncate(&line, 0);
-    words_add_count(&line, (int64_t)json_array_size(findings), "finding");
+    size_t earlier = json_array_size(json_object_get(summary, "earlier_findings"));
+    struct buffer line = {0};
+    summary_add_headline(summary, &line);
     if (accepted > 0)
         buffer_printf(&line, " (%d accepted)", accepted);
     buffer_add(&line, " in ");
@@ -147,6 +187,8 @@ void progress_tell_summary(json_t *summary, const char *folder)
     buffer_add(&line, " and ");
     words_add_duration(&line,
                        (int64_t)(json_number_value(json_object_get(summary, "seconds")) * 1000));
+    if (earlier > 0)
+        buffer_printf(&line, ", and %zu kept from an earlier search", earlier);
     inform("%s; see %s/index.html", line.data, folder);
     buffer_free(&line);
 }

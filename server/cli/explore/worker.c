@@ -8,7 +8,7 @@
 #include <unistd.h>
 
 #include "base/text.h"
-#include "base/value.h"
+#include "cli/explore/output_folder.h"
 #include "cli/files.h"
 #include "cli/run/run.h"
 #include "cli/supervisor/child.h"
@@ -16,6 +16,7 @@
 #define SCENARIO_FILE "scenario.yaml"
 #define EVIDENCE_FILE "evidence.json"
 #define COMMAND_LOG "command.log"
+#define OBSTACLE_FILE "obstacle.txt"
 #define OWN_LOG "raceway.log"
 
 enum {
@@ -31,7 +32,73 @@ static int open_file(const struct worker *worker, const char *name, int flags)
     return descriptor;
 }
 
-static int run(const struct worker *worker, struct options options)
+/* From a line's start, and with blanks for NULs. The caller frees it. */
+static char *read_end(const struct worker *worker, const char *name, size_t most)
+{
+    int descriptor = open_file(worker, name, O_RDONLY);
+    char *text = xcalloc(most + 1, 1);
+    bool cut = lseek(descriptor, -(off_t)most, SEEK_END) > 0;
+    ssize_t length = read(descriptor, text, most);
+    close(descriptor);
+    for (ssize_t i = 0; i < length; i++)
+        if (text[i] == '\0')
+            text[i] = ' ';
+    const char *start = cut ? strchr(text, '\n') : NULL;
+    return start != NULL ? memmove(text, start + 1, strlen(start)) : text;
+}
+
+/* The driver keeps it only if the run does give that finding. */
+static bool write_report(const struct worker *worker, const struct run *run,
+                         const struct run_result *result)
+{
+    char *name = experiment_finding_name(worker->experiment, run->verdict);
+    if (name == NULL)
+        return true;
+    json_object_set_new(run->verdict, "finding",
+                        json_pack("{ss ss+}", "name", name, "index", "../../index.html#", name));
+    free(name);
+    bool written = run_write_report(run, result, worker->report);
+    if (written && run->options->keep_output) {
+        char *output = read_end(worker, COMMAND_LOG, OUTPUT_JUDGED);
+        written = file_write(worker->report, OUTPUT_FILE, output, strlen(output), 0600);
+        free(output);
+    }
+    return written;
+}
+
+static struct run_result execute(const struct experiment *experiment, struct run *run)
+{
+    struct engine *engine = run->instance.simulator.engine;
+    if (experiment->max_calls > 0)
+        hang_watch_start(&engine->hang_watch, &engine->scenario.world.clock,
+                         experiment->client_timeout_ms, experiment->max_calls, run_give_up, run);
+    return run_execute(run);
+}
+
+/* Appends the evidence of the run, and then that of any second run. Returns an exit status. */
+static int gather_evidence(const struct worker *worker, struct run *run, struct options *options,
+                           json_t *evidence)
+{
+    const struct simulator *simulator = &run->instance.simulator;
+    struct run_result result = execute(worker->experiment, run);
+    if (!result.judged)
+        return result.status;
+    json_array_append_new(evidence, evidence_pack(simulator, run->verdict));
+    if (!write_report(worker, run, &result))
+        return EXIT_OWN_ERROR;
+    if (!experiment_prepare_second_run(worker->experiment, run->verdict, simulator->engine))
+        return EXIT_SUCCESS;
+    /* Only the first run's output tells of the fault. */
+    options->command_output = open("/dev/null", O_WRONLY | O_CLOEXEC);
+    result = execute(worker->experiment, run);
+    if (!result.judged)
+        return result.status;
+    json_array_append_new(evidence, evidence_pack(simulator, run->verdict));
+    return EXIT_SUCCESS;
+}
+
+/* The process ends right after this, which frees its memory. */
+static int work(const struct worker *worker, struct options options)
 {
     int own_log = open_file(worker, OWN_LOG, O_WRONLY | O_CREAT);
     options.command_output = open_file(worker, COMMAND_LOG, O_WRONLY | O_CREAT | O_APPEND);
@@ -41,7 +108,6 @@ static int run(const struct worker *worker, struct options options)
     dup2(own_log, STDERR_FILENO);
     options.scratch = options.overrides.traces = true;
     options.timeout_ms = worker->experiment->timeout_ms;
-    options.report = worker->experiment->purpose == PURPOSE_CONFIRM ? worker->report : NULL;
 
     struct runtime runtime;
     if (!runtime_open(&runtime, xasprintf("%s/" SCENARIO_FILE, worker->folder), &options))
@@ -50,14 +116,24 @@ static int run(const struct worker *worker, struct options options)
         runtime.scenario_name = options.scenario;
     struct interrupts interrupts;
     interrupts_catch(&interrupts, runtime.base);
-    struct run_result result = run_once(&runtime, &options, &interrupts, 0);
-    if (!result.judged)
-        return result.status;
+    struct run run;
+    json_t *evidence = json_array();
+    int status = run_open(&run, &runtime, &options, &interrupts, 0)
+                     ? gather_evidence(worker, &run, &options, evidence)
+                     : EXIT_OWN_ERROR;
+    if (run.obstacle != NULL) {
+        file_write(worker->folder, OBSTACLE_FILE, run.obstacle, strlen(run.obstacle), 0600);
+        status = WORKER_NEEDS_REAL_TIME;
+    }
+    run_close(&run);
+    interrupts_release(&interrupts);
+    runtime_close(&runtime);
     struct buffer text = {0};
-    buffer_add_json(&text, result.evidence);
-    if (!file_write(worker->folder, EVIDENCE_FILE, text.data, text.length, 0600))
+    buffer_add_json(&text, evidence);
+    if (status == EXIT_SUCCESS &&
+        !file_write(worker->folder, EVIDENCE_FILE, text.data, text.length, 0600))
         return complain("cannot write into %s: %s", worker->folder, strerror(errno));
-    return EXIT_SUCCESS;
+    return status;
 }
 
 bool worker_start(struct worker *worker, const struct options *options, void (*forget)(void *),
@@ -79,9 +155,12 @@ bool worker_start(struct worker *worker, const struct options *options, void (*f
     prctl(PR_SET_PDEATHSIG, SIGTERM);
     forget(context);
     signal(SIGPIPE, SIG_IGN);
-    int status = getppid() == parent ? run(worker, *options) : EXIT_OWN_ERROR;
-    if (getppid() != parent)
+    int status = getppid() == parent ? work(worker, *options) : EXIT_OWN_ERROR;
+    if (getppid() != parent) {
         folder_remove(worker->folder);
+        struct scratch orphaned = *options->shared_scratch;
+        scratch_close(&orphaned);
+    }
     _exit(status);
 }
 
@@ -96,30 +175,23 @@ void worker_trim_output(const struct worker *worker)
     close(descriptor);
 }
 
-/* From a line's start, and with blanks for NULs. The caller frees it. */
-static char *read_end(const struct worker *worker, const char *name, size_t most)
-{
-    int descriptor = open_file(worker, name, O_RDONLY);
-    char *text = xcalloc(most + 1, 1);
-    bool cut = lseek(descriptor, -(off_t)most, SEEK_END) > 0;
-    ssize_t length = read(descriptor, text, most);
-    close(descriptor);
-    for (ssize_t i = 0; i < length; i++)
-        if (text[i] == '\0')
-            text[i] = ' ';
-    const char *start = cut ? strchr(text, '\n') : NULL;
-    return start != NULL ? memmove(text, start + 1, strlen(start)) : text;
-}
-
-json_t *worker_evidence(const struct worker *worker)
+struct evidence *worker_evidence(const struct worker *worker)
 {
     char *path = xasprintf("%s/" EVIDENCE_FILE, worker->folder);
-    json_t *evidence = json_load_file(path, 0, NULL);
-    char *output = read_end(worker, COMMAND_LOG, OUTPUT_JUDGED);
-    json_object_set_new(evidence, "output", json_string_nocheck(output));
-    free(output);
+    json_t *runs = json_load_file(path, 0, NULL);
+    struct evidence *evidence = evidence_unpack(json_array_get(runs, 0));
+    if (evidence != NULL) {
+        evidence->output = read_end(worker, COMMAND_LOG, OUTPUT_JUDGED);
+        evidence->second = evidence_unpack(json_array_get(runs, 1));
+    }
+    json_decref(runs);
     free(path);
     return evidence;
+}
+
+char *worker_obstacle(const struct worker *worker)
+{
+    return read_end(worker, OBSTACLE_FILE, OUTPUT_SHOWN);
 }
 
 void worker_show_output(const struct worker *worker)
@@ -136,7 +208,8 @@ void worker_free(struct worker *worker)
 {
     if (worker->folder != NULL)
         folder_remove(worker->folder);
-    experiment_free(worker->experiment);
+    if (worker->experiment != NULL)
+        experiment_free(worker->experiment);
     free(worker->folder);
     free(worker->report);
     free(worker);

@@ -5,15 +5,18 @@
 #include <sys/types.h>
 
 #include "cli/cli.h"
-#include "explore/exploration.h"
+#include "explore/experiment.h"
+
+/* The exit status of a worker whose command cannot be fast-forwarded. */
+enum { WORKER_NEEDS_REAL_TIME = 100 };
 
 struct worker {
     struct link link;
     pid_t pid;
     int64_t started_ms;            /* the owner's */
-    struct experiment *experiment; /* its own */
+    struct experiment *experiment; /* its own; may be taken away */
     char *folder;                  /* private; holds the run's files */
-    char *report;                  /* a folder within, which only a confirming run fills */
+    char *report;                  /* a folder within, for a run that may give a finding */
 };
 
 /* The process calls `forget` first, to drop what it has inherited of the parent's event loop.
@@ -24,8 +27,11 @@ bool worker_start(struct worker *worker, const struct options *options, void (*f
 /* Gives back the disk space of what the command has printed, but for the end that is read. */
 void worker_trim_output(const struct worker *worker);
 
-/* Once the process has ended: a new object with the run's evidence, or NULL if there is none. */
-json_t *worker_evidence(const struct worker *worker);
+/* Once the process has ended: the run's evidence for the caller to release, or NULL. */
+struct evidence *worker_evidence(const struct worker *worker);
+
+/* Why it needs real time, for the caller to free. */
+char *worker_obstacle(const struct worker *worker);
 
 /* Copies the end of what the command and Raceway printed to standard error. */
 void worker_show_output(const struct worker *worker);

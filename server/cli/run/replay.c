@@ -21,7 +21,7 @@ static void add_quoted(struct buffer *out, const char *word)
     buffer_free(&quoted);
 }
 
-static void add_word(struct buffer *out, const char *word)
+void replay_add_word(const char *word, struct buffer *out)
 {
     static const char harmless[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
                                    "0123456789_-./:,@%+";
@@ -37,7 +37,7 @@ static void add_after(struct buffer *out, const char *lead, const char *word)
     if (word == NULL)
         return;
     buffer_add(out, lead);
-    add_word(out, word);
+    replay_add_word(word, out);
 }
 
 /* After a space, a value that starts with a dash could be taken for the next option. */
@@ -71,6 +71,8 @@ void replay_add_options(const struct options *options, struct buffer *out)
         buffer_add(out, " --unguarded");
     if (options->fast_forward)
         buffer_add(out, " --fast-forward");
+    else if (options->controller != NULL)
+        buffer_add(out, " --real-time");
     add_each(out, "--upstream", options->upstreams);
     add_each(out, "--apply", options->manifests);
     add_option(out, "--controller", options->controller);
@@ -79,7 +81,7 @@ void replay_add_options(const struct options *options, struct buffer *out)
 void replay_write(const struct options *options, const char *scenario_name, uint64_t seed,
                   struct buffer *out)
 {
-    add_word(out, program_invocation_name);
+    replay_add_word(program_invocation_name, out);
     buffer_add(out, " run");
     add_after(out, " ", scenario_name);
     buffer_printf(out, " --seed %" PRIu64, seed);

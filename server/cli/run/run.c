@@ -1,35 +1,19 @@
 #include "cli/run/run.h"
 
 #include <errno.h>
+#include <signal.h>
 #include <stdio.h>
 #include <unistd.h>
 
 #include "apis/apis.h"
 #include "base/value.h"
 #include "cli/run/environment.h"
-#include "cli/run/expected_failure.h"
 #include "cli/run/replay.h"
 #include "cli/run/report.h"
-#include "cli/run/safety.h"
-#include "cli/scratch/scratch.h"
 #include "cli/supervisor/child.h"
-#include "explore/evidence.h"
 #include "report/verdict.h"
 
-struct run {
-    const struct runtime *runtime;
-    const struct options *options;
-    int64_t number;
-    struct instance instance;
-    struct scratch own_scratch;
-    struct scratch_copy copy;
-    struct safety safety;
-    struct expected_failure expected;
-    struct fast_forward *fast_forward;
-    bool needs_real_time;
-};
-
-static bool prepare_child(void *context)
+static bool prepare_process(void *context, json_t *variables)
 {
     const struct run *run = context;
     const char *folder = run->copy.folder;
@@ -42,8 +26,13 @@ static bool prepare_child(void *context)
         dup2(run->options->command_output, STDERR_FILENO);
     }
     setrlimit(RLIMIT_NOFILE, &run->runtime->usual_descriptor_limit);
-    environment_apply(run->instance.variables, all_apis);
+    environment_apply(variables, all_apis);
     return safety_enter(&run->safety);
+}
+
+static bool prepare_command(void *context)
+{
+    return prepare_process(context, ((struct run *)context)->instance.variables);
 }
 
 /* The words are the user's own, and are printed unchanged, so that they can be pasted. */
@@ -58,12 +47,12 @@ static void offer_replay(const struct run *run, const struct scenario *scenario)
 }
 
 /* In a report, "passed" counts the command too, as the JUnit file and the exit status do. */
-static bool write_report(const struct run *run, json_t *verdict, int status)
+bool run_write_report(const struct run *run, const struct run_result *result, const char *folder)
 {
-    json_t *whole = json_copy(verdict);
-    json_object_set_new(whole, "passed", json_boolean(status == EXIT_SUCCESS));
-    bool written = report_write(run->options->report, run->number, whole,
-                                &run->instance.simulator.engine->scenario.journal);
+    json_t *whole = json_copy(run->verdict);
+    json_object_set_new(whole, "passed", json_boolean(result->status == EXIT_SUCCESS));
+    bool written =
+        report_write(folder, run->number, whole, &run->instance.simulator.engine->scenario.journal);
     json_decref(whole);
     return written;
 }
@@ -74,7 +63,9 @@ static struct run_result judge(struct run *run, const struct child_result *child
     server_begin_turn(&run->instance.server);
     engine_conclude(engine);
     safety_report(&run->safety, engine);
-    json_t *verdict = verdict_of(engine);
+    json_t *verdict = run->verdict = verdict_of(engine);
+    if (run->options->controller != NULL)
+        controller_report(&run->controller, verdict);
     verdict_add_command(verdict, child->status, child->timed_out);
     struct run_result result = {.status = child->status, .judged = true};
     if (child->timed_out)
@@ -96,46 +87,51 @@ static struct run_result judge(struct run *run, const struct child_result *child
                             : EXIT_UNMET;
     if (result.judged && result.status != 0)
         offer_replay(run, &engine->scenario);
-    if (run->options->report != NULL && !write_report(run, verdict, result.status))
-        result = (struct run_result){.status = EXIT_OWN_ERROR};
-    if (result.judged && run->options->overrides.traces)
-        result.evidence = evidence_of(engine, verdict);
-    json_object_set_new(result.evidence, "restarted",
-                        json_boolean(run->instance.simulator.restarted));
-    json_decref(verdict);
     return result;
 }
 
 /* Returns whether there is no obstacle. */
 static bool may_fast_forward(struct run *run, const char *obstacle)
 {
-    run->needs_real_time = obstacle != NULL;
+    run->obstacle = obstacle;
     if (obstacle != NULL)
-        complain("cannot fast-forward: %s. Run the command without --fast-forward.", obstacle);
+        complain("cannot fast-forward: %s. Run the command %s.", obstacle,
+                 run->options->controller != NULL ? "with --real-time" : "without --fast-forward");
     return obstacle == NULL;
 }
 
-static bool prepare_scratch(struct run *run, struct interrupts *interrupts)
+static bool prepare_scratch(struct run *run)
 {
     const struct scratch *scratch = run->options->shared_scratch;
     if (scratch == NULL && !run->options->scratch)
         return true;
     if (scratch == NULL && !scratch_open(&run->own_scratch, run->options))
         return false;
-    return scratch_borrow(scratch != NULL ? scratch : &run->own_scratch, &run->copy, interrupts);
+    return scratch_borrow(scratch != NULL ? scratch : &run->own_scratch, &run->copy,
+                          run->interrupts);
 }
 
-static bool prepare(struct run *run, struct interrupts *interrupts)
+/* Without a controller, such a rule may match no call, and the run would test nothing. */
+static bool rules_have_controller(const struct run *run)
 {
-    const struct options *options = run->options;
+    LIST_EACH (struct rule, rule, &run->instance.simulator.engine->scenario.faults.rules)
+        if (rule->action == &restart_action && run->options->controller == NULL)
+            return !complain(RESTART_NEEDS_CONTROLLER, rule->name);
+    return true;
+}
+
+bool run_open(struct run *run, const struct runtime *runtime, const struct options *options,
+              struct interrupts *interrupts, int64_t number)
+{
+    *run = (struct run){runtime, options, interrupts, number};
     if (options->fast_forward && !may_fast_forward(run, fast_forward_obstacle()))
         return false;
-    if (!instance_open(&run->instance, run->runtime, options, 0))
+    if (!instance_open(&run->instance, runtime, options, 0) || !rules_have_controller(run))
         return false;
     if (options->expect_failure != NULL &&
         !expected_failure_open(&run->expected, options->expect_failure))
         return false;
-    if (!prepare_scratch(run, interrupts))
+    if (!prepare_scratch(run))
         return false;
     if (!options->unguarded &&
         !safety_open(&run->safety, run->runtime->base, run->instance.server.port,
@@ -144,39 +140,87 @@ static bool prepare(struct run *run, struct interrupts *interrupts)
     run->instance.guard = run->safety.guard;
     if (options->fast_forward)
         run->fast_forward = fast_forward_open(&run->instance.server, &run->instance.client);
-    return true;
+    run->controller =
+        (struct controller){&run->instance, interrupts, run->fast_forward, prepare_process, run};
+    /* Takes in a signal that came while the folder was being copied. */
+    event_base_loop(runtime->base, EVLOOP_NONBLOCK);
+    return interrupts->received == 0;
+}
+
+void run_give_up(void *context)
+{
+    struct run *run = context;
+    if (run->tree.reaper == 0 || run->tree.exited)
+        return;
+    run->given_up = true;
+    process_tree_end(&run->tree, SIGTERM);
+}
+
+static struct child_result run_command_to_end(struct run *run)
+{
+    const struct options *options = run->options;
+    const struct child_plan plan = {
+        .command = options->command,
+        .timeout_ms = options->timeout_ms,
+        .prepare = prepare_command,
+        .context = run,
+        .searches = options->expect_failure != NULL ? run->expected.searches : NULL,
+        .tree = &run->tree,
+        .fast_forward = run->fast_forward,
+    };
+    run->given_up = false;
+    struct child_result child = child_run(&plan, run->runtime->base, run->interrupts);
+    child.timed_out |= run->given_up;
+    return child;
+}
+
+static struct child_result run_beside_controller(struct run *run)
+{
+    struct child_result child = {.status = EXIT_OWN_ERROR};
+    if (controller_start(&run->controller))
+        child = run_command_to_end(run);
+    if (child.started && !child.timed_out)
+        controller_await_rest(&run->controller);
+    controller_stop(&run->controller);
+    return run->controller.broken ? (struct child_result){.status = EXIT_OWN_ERROR} : child;
+}
+
+struct run_result run_execute(struct run *run)
+{
+    json_decref(run->verdict);
+    run->verdict = NULL;
+    struct child_result child =
+        run->options->controller != NULL ? run_beside_controller(run) : run_command_to_end(run);
+    struct run_result result = {.status = EXIT_OWN_ERROR};
+    if (may_fast_forward(run, fast_forward_failure(run->fast_forward)))
+        result = child.started ? judge(run, &child) : (struct run_result){child.status};
+    result.judged &= run->interrupts->received == 0;
+    return result;
+}
+
+void run_close(struct run *run)
+{
+    json_decref(run->verdict);
+    fast_forward_close(run->fast_forward);
+    expected_failure_close(&run->expected);
+    instance_close(&run->instance);
+    safety_close(&run->safety);
+    scratch_give_back(&run->copy);
+    scratch_close(&run->own_scratch);
 }
 
 struct run_result run_once(const struct runtime *runtime, const struct options *options,
                            struct interrupts *interrupts, int64_t number)
 {
-    struct run run = {.runtime = runtime, .options = options, .number = number};
+    struct run run;
     struct run_result result = {.status = EXIT_OWN_ERROR};
-    bool prepared = prepare(&run, interrupts);
-    /* Takes in a signal that came while the folder was being copied. */
-    event_base_loop(runtime->base, EVLOOP_NONBLOCK);
-    if (prepared && interrupts->received == 0) {
-        const struct child_plan plan = {options->command,
-                                        options->timeout_ms,
-                                        prepare_child,
-                                        &run,
-                                        options->expect_failure != NULL ? run.expected.searches
-                                                                        : NULL,
-                                        .fast_forward = run.fast_forward};
-        struct child_result child = child_run(&plan, runtime->base, interrupts);
-        if (!child.started)
-            result.status = child.status;
-        else if (may_fast_forward(&run, fast_forward_failure(run.fast_forward)))
-            result = judge(&run, &child);
-    }
-    result.needs_real_time = run.needs_real_time;
+    if (run_open(&run, runtime, options, interrupts, number))
+        result = run_execute(&run);
+    if (run.verdict != NULL && options->report != NULL &&
+        !run_write_report(&run, &result, options->report))
+        result = (struct run_result){.status = EXIT_OWN_ERROR};
     if (interrupts->received != 0)
         result = (struct run_result){.status = EXIT_SIGNAL_BASE + interrupts->received};
-    fast_forward_close(run.fast_forward);
-    expected_failure_close(&run.expected);
-    instance_close(&run.instance);
-    safety_close(&run.safety);
-    scratch_give_back(&run.copy);
-    scratch_close(&run.own_scratch);
+    run_close(&run);
     return result;
 }

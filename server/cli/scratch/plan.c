@@ -375,7 +375,7 @@ bool scratch_plan_make(struct scratch_plan *plan, const struct options *options)
     if (options->controller != NULL)
         scan_argument(&planner, options->controller);
     leave_out_results(&planner, options->report, NULL);
-    leave_out_results(&planner, options->out, "{summary.json,index.html,findings}");
+    leave_out_results(&planner, options->out, "{summary.json,index.html,findings,causes}");
     bool made = plan_wanted(&planner) && fit_size(plan, !options->unguarded);
     map_clear(&planner.walked, NULL);
     return made;

@@ -4,42 +4,12 @@
 
 #define BAR "\xe2\x94\x82" /* U+2502 */
 
-enum { ESCAPE = 0x1b };
-
-/* Steps over one byte of an ECMA-48 sequence; false if the byte is text. */
-static bool skip_escape(struct output_search *search, char byte)
-{
-    if (byte == ESCAPE) {
-        search->state = SEARCH_ESCAPE;
-        return true;
-    }
-    switch (search->state) {
-    case SEARCH_TEXT:
-        return false;
-    case SEARCH_ESCAPE:
-        if (byte == '[' || byte == ']')
-            search->state = byte == '[' ? SEARCH_CONTROL_SEQUENCE : SEARCH_STRING;
-        else if (byte < ' ' || byte > '/')
-            search->state = SEARCH_TEXT;
-        break;
-    case SEARCH_CONTROL_SEQUENCE:
-        if (byte < ' ' || byte > '?')
-            search->state = SEARCH_TEXT;
-        break;
-    case SEARCH_STRING:
-        if (byte == '\a' || byte == '\n')
-            search->state = SEARCH_TEXT;
-        break;
-    }
-    return true;
-}
-
 static void add_visible(struct output_search *search, struct buffer *out, const char *data,
                         size_t length)
 {
     const size_t bar = strlen(BAR);
     for (size_t i = 0; i < length; i++) {
-        if (skip_escape(search, data[i]) || isspace((unsigned char)data[i]))
+        if (escapes_skip(&search->escape, data[i]) || isspace((unsigned char)data[i]))
             continue;
         buffer_append(out, &data[i], 1);
         if (out->length >= bar && memcmp(out->data + out->length - bar, BAR, bar) == 0)
@@ -51,7 +21,7 @@ bool output_search_start(struct output_search *search, const char *text)
 {
     *search = (struct output_search){0};
     add_visible(search, &search->wanted, text, strlen(text));
-    search->state = SEARCH_TEXT;
+    search->escape = ESCAPE_NONE;
     return search->wanted.length > 0;
 }
 

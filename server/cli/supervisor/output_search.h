@@ -4,12 +4,12 @@
 
 #include <stdbool.h>
 
-#include "base/buffer.h"
+#include "base/escapes.h"
 
 /* A zeroed search, once it has been started. */
 struct output_search {
     struct buffer wanted, recent;
-    enum { SEARCH_TEXT, SEARCH_ESCAPE, SEARCH_CONTROL_SEQUENCE, SEARCH_STRING } state;
+    enum escape_state escape;
     bool found;
 };
 

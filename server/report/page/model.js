@@ -44,6 +44,7 @@
  * @property {{id: string, level: string, object: string, message: string}[]} findings
  * @property {{status: number, timed_out: boolean}} [command]
  * @property {{text: string, passed: boolean}} [expected_failure]
+ * @property {{name: string, index: string}} [finding]
  *
  * @typedef {{verdict: Verdict, lines: Call[], held?: Call[], run?: string}} Data
  *

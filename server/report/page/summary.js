@@ -62,7 +62,13 @@ function showSummary(verdict, live) {
   const quiet = verdict.calls > 0 ? "No fault changed any call" : "No call has reached Raceway";
   if (!live) showResult(...resultOf(verdict));
   fill(byId("cause"), [first ? callLink(first.seq, first.text) : quiet]);
-  fill(byId("description"), [verdict.description !== null && `Scenario: ${verdict.description}`]);
+  const { finding, description } = verdict;
+  fill(byId("description"), [
+    finding && `This is the finding ${finding.name}. `,
+    finding && element("a", { href: finding.index }, "Back to all findings."),
+    finding && element("br", {}),
+    description !== null && `Scenario: ${description}`,
+  ]);
   fill(byId("story"), remarksOn(verdict, live));
   fill(byId("facts"), [
     `${counted(verdict.calls, "call")} \u00b7 seed ${verdict.seed} \u00b7 fingerprint ${verdict.fingerprint}`,

@@ -1,7 +1,6 @@
 #include "explore/symbols.h"
 #include "apis/apis.h"
 
-#include "explore/evidence.h"
 #include "support/test.h"
 
 /* The names of two clean runs, a name from a third, and its symbol's. */
@@ -18,26 +17,32 @@ static const struct {
     {"[a-1]", "[b.c.d]", "e", "*"},
 };
 
-static json_t *run_with(const char *names)
+static json_t *state_with(const char *names)
 {
-    json_t *state = json_object();
+    json_t *state = test_keep(json_object());
     ITEM_EACH (name, test_json(names))
         json_object_set_new(state, test_text("toy.things %s", json_string_value(name)),
                             json_object());
-    return json_pack("{so}", "state", state);
+    return state;
+}
+
+static struct symbols learn(json_t *first, json_t *second)
+{
+    struct symbols symbols = {all_apis};
+    struct evidence *runs[] = {&(struct evidence){.state = first},
+                               &(struct evidence){.state = second}};
+    symbols_learn(&symbols, runs, COUNT(runs));
+    return symbols;
 }
 
 TEST(a_crowd_of_made_up_names_needs_few_patterns)
 {
-    json_t *runs = test_keep(json_array());
-    for (int run = 0; run < 2; run++) {
-        json_t *state = json_object();
+    json_t *states[] = {state_with("[]"), state_with("[]")};
+    for (int run = 0; run < 2; run++)
         for (int i = 0; i < 1000; i++)
-            json_object_set_new(state, test_text("toy.things web-%d-run%d", i, run), json_object());
-        json_array_append_new(runs, json_pack("{so}", "state", state));
-    }
-    struct symbols symbols = {all_apis};
-    symbols_learn(&symbols, runs);
+            json_object_set_new(states[run], test_text("toy.things web-%d-run%d", i, run),
+                                json_object());
+    struct symbols symbols = learn(states[0], states[1]);
     CHECK(json_array_size(symbols.patterns) < 100);
     CHECK_TEXT(symbols_of(&symbols, "toy.things web-0-later"), "toy.things web-0-*");
     CHECK_TEXT(symbols_of(&symbols, "toy.things web-999-later"), "toy.things *");
@@ -57,9 +62,9 @@ TEST(symbols_are_told_in_words)
         {"osb.instances", "Some instance stays.", false},
     };
     for (size_t i = 0; i < COUNT(told); i++) {
-        CHECK_TEXT(json_string_value(test_keep(
-                       symbol_sentence(&(struct symbols){all_apis}, told[i].symbol, "stays."))),
-                   told[i].sentence);
+        char *sentence = symbol_sentence(&(struct symbols){all_apis}, told[i].symbol, "stays.");
+        CHECK_TEXT(sentence, told[i].sentence);
+        free(sentence);
         CHECK_INT(symbol_is_made_up(told[i].symbol), told[i].made_up);
     }
 }
@@ -68,9 +73,7 @@ TEST(made_up_names_become_globs)
 {
     for (size_t i = 0; i < COUNT(cases); i++) {
         test_context("%s and %s", cases[i].first, cases[i].second);
-        struct symbols symbols = {all_apis};
-        symbols_learn(&symbols, test_keep(json_pack("[oo]", run_with(cases[i].first),
-                                                    run_with(cases[i].second))));
+        struct symbols symbols = learn(state_with(cases[i].first), state_with(cases[i].second));
         CHECK_TEXT(key_name(symbols_of(&symbols, test_text("toy.things %s", cases[i].later))),
                    cases[i].glob);
         symbols_free(&symbols);

@@ -1,11 +1,8 @@
 #include "explore/support/fake_client.h"
 
 #include "apis/aws/support/client.h"
-#include "explore/evidence.h"
-#include "explore/summary.h"
-#include "report/verdict.h"
 
-enum { MAX_JOBS = 8, MAX_GROUPS = 50, MAX_TRIES = 5 };
+enum { MAX_GROUPS = 50, MAX_TRIES = 5 };
 
 /* What a call may be repeated after. */
 enum { DONE = 0, LOST = 1, REFUSED = 2, MISSING = 4, ANY = LOST | REFUSED | MISSING };
@@ -84,53 +81,13 @@ static int work(struct attempt *attempt)
     return 0;
 }
 
-json_t *fake_client_run(struct fake_client *fake_client, const char *scenario)
+int fake_client_run(struct harness *harness, void *context)
 {
-    struct attempt attempt = {fake_client,
-                              harness_try(scenario, NULL, (struct overrides){.traces = true})};
-    if (!check_that(HERE, attempt.harness->problem == NULL, "%s\n%s", attempt.harness->problem,
-                    scenario))
-        abort();
-    int status = work(&attempt);
+    struct fake_client *fake_client = context;
+    /* A second run on the same server does not count. */
+    fake_client->runs -= harness->simulator.engine->calls > 0;
+    int status = work(&(struct attempt){fake_client, harness});
     status |= fake_client->fails_by_itself && fake_client->runs >= 2 && fake_client->runs % 4 != 0;
     fake_client->runs++;
-    struct engine *engine = attempt.harness->simulator.engine;
-    engine_conclude(engine);
-    json_t *verdict = test_keep(verdict_of(engine));
-    json_object_set_new(verdict, "command", json_pack("{si}", "status", status));
-    json_t *evidence = test_keep(evidence_of(engine, verdict));
-    harness_stop(attempt.harness);
-    return evidence;
-}
-
-bool fake_client_passed(json_t *evidence)
-{
-    return json_integer_value(value_at(evidence, "verdict.command.status")) == 0 &&
-           json_is_true(value_at(evidence, "verdict.passed"));
-}
-
-static void free_exploration(void *exploration)
-{
-    exploration_free(exploration);
-}
-
-json_t *fake_client_explore(struct fake_client *fake_client, struct exploration *exploration,
-                            size_t jobs)
-{
-    static const struct buffer no_scenario = {"{}", 2};
-    exploration->base = exploration->base != NULL ? exploration->base : &no_scenario;
-    test_defer(free_exploration, exploration);
-    struct experiment *under_way[MAX_JOBS];
-    for (size_t count = 0;;) {
-        while (count < jobs && (under_way[count] = exploration_next(exploration)) != NULL)
-            count++;
-        if (count == 0)
-            return test_keep(summary_of(exploration, NULL));
-        size_t ending = test_random(&fake_client->random, count);
-        struct experiment *experiment = under_way[ending];
-        under_way[ending] = under_way[--count];
-        exploration_learn(exploration, experiment,
-                          fake_client_run(fake_client, experiment->scenario));
-        experiment_free(experiment);
-    }
+    return status;
 }

@@ -1,9 +1,8 @@
-/* A simulated client with planted flaws, and an exploration of it with no processes. It creates,
- * tags and reads target groups, and then removes them. */
+/* A simulated client with planted flaws. It creates, tags and reads target groups, and then removes
+ * all but one. */
 #pragma once
 
-#include "explore/exploration.h"
-#include "support/harness.h"
+#include "explore/support/search.h"
 
 enum flaw {
     FLAW_TAGS_ONCE = 1 << 0,        /* fails if AddTags does not find its group */
@@ -25,13 +24,5 @@ struct fake_client {
     bool fails_by_itself; /* in three runs of four, after the first two */
 };
 
-/* Runs it once, and returns the evidence, which lasts until the test ends. */
-json_t *fake_client_run(struct fake_client *fake_client, const char *scenario);
-
-/* What `raceway run` would make of that evidence. */
-bool fake_client_passed(json_t *evidence);
-
-/* Takes the exploration to its end, with up to `jobs` runs under way that end in random order.
- * Returns its summary. Both last until the test ends. */
-json_t *fake_client_explore(struct fake_client *fake_client, struct exploration *exploration,
-                            size_t jobs);
+/* `context` is a struct fake_client. */
+int fake_client_run(struct harness *harness, void *context);
