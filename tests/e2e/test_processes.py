@@ -168,7 +168,7 @@ def test_ctrl_c_ends_everything_although_the_command_swallows_it(
 
 
 def test_a_stopped_command_does_not_outlive_a_killed_raceway(shell, mode):
-    shell.type(f"{RACEWAY} run {mode} -- sh -c 'echo ask$((1+1)) $$; sleep infinity'\n")
+    shell.type(f"{RACEWAY} run {mode} -- sh -c 'echo ask$((1+1)) $$; exec sleep infinity'\n")
     shell.expect("ask2 ")
     command = os.pidfd_open(int(shell.expect("\n")))
     shell.type("\x1a").expect("Stopped")

@@ -2,12 +2,21 @@
 
 import pytest
 from support import waiting
+from support.docs import follow
+from support.k8s import helm_program
+from support.raceway import BUILD, ROOT
 
 
 @pytest.mark.parametrize(
     "work",
-    [waiting.terraform_timeout, waiting.helm_timeout, waiting.waiter_timeout, waiting.ticker],
+    [waiting.terraform_timeout, waiting.waiter_timeout, waiting.ticker],
 )
 def test_the_client_does_what_it_does_in_real_time(tmp_path, work):
     times = waiting.perform(work(tmp_path))
     assert times.wall < times.client
+
+
+def test_the_guide(tmp_path):
+    text = (ROOT / "docs" / "guides" / "fast-forward.md").read_text()
+    path = [BUILD, helm_program("3.19.0").parent]
+    assert follow(text, tmp_path, path, HOME=str(tmp_path)) == [0, 1]
