@@ -13,8 +13,8 @@
 
 #include "base/text.h"
 #include "cli/files.h"
-#include "cli/supervisor/fast_forward/sockets.h"
 #include "cli/supervisor/fast_forward/timers.h"
+#include "cli/supervisor/sockets.h"
 
 #define OUTSIDE_CONNECTION "a connection that leads out of the command"
 #define OUTSIDE_PIPE "a pipe that leads out of the command"

@@ -5,8 +5,8 @@
 #include <unistd.h>
 
 #include "base/text.h"
-#include "cli/supervisor/fast_forward/sockets.h"
 #include "cli/supervisor/guard/procfs.h"
+#include "cli/supervisor/sockets.h"
 
 /* The table prints each 32-bit word of an address as a number. */
 static bool accepts(const char *digits, const struct in6_addr *wanted)

@@ -1,4 +1,4 @@
-#include "cli/supervisor/fast_forward/sockets.h"
+#include "cli/supervisor/sockets.h"
 
 #include <linux/rtnetlink.h>
 #include <linux/sock_diag.h>
