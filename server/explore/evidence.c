@@ -32,6 +32,16 @@ static json_t *added_settings(const struct services *services)
     return settings;
 }
 
+static json_t *nameable_operations(const struct engine *engine)
+{
+    json_t *all = services_operations(&engine->scenario.services), *called = json_object();
+    ITEM_EACH (operation, all)
+        if (json_object_get(engine->operations_seen, json_string_value(operation)) != NULL)
+            json_object_set(called, json_string_value(operation), operation);
+    json_decref(all);
+    return called;
+}
+
 /* Lists the flags of struct evidence, in the order in which they are packed. */
 #define FLAGS_OF(run)                                                                              \
     {                                                                                              \
@@ -67,7 +77,7 @@ json_t *evidence_pack(const struct simulator *simulator, json_t *verdict)
                      pack_flags(simulator, verdict), (json_int_t)scenario->world.seed,
                      (json_int_t)faults_timed_windows(&scenario->faults),
                      trace_pack(scenario->faults.trace), checksum_state(&scenario->services),
-                     services_operations(&scenario->services), added_settings(&scenario->services),
+                     nameable_operations(simulator->engine), added_settings(&scenario->services),
                      json_incref(json_object_get(verdict, "faults")),
                      json_incref(json_object_get(verdict, "expectations")),
                      json_incref(json_object_get(verdict, "findings")));

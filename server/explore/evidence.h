@@ -19,8 +19,8 @@ struct evidence {
     struct traced_call *calls;
     size_t call_count;
     json_t *state;      /* by key, the field checksums of each object at the end */
-    json_t *operations; /* the names that a scenario may use, given `settings` */
-    json_t *settings;   /* a scenario needs these to name the kinds that the client has added */
+    json_t *operations; /* the set of the called ones that a scenario may name */
+    json_t *settings;   /* which it needs to name the kinds that the client has added */
     json_t *rules, *expectations, *api_findings; /* as in the verdict */
 
     /* Whoever made the run sets these three, which the evidence then owns. */

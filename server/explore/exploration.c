@@ -231,6 +231,8 @@ static char *write_preface(const struct exploration *exploration, const struct f
     ITEM_EACH (sentence, finding->damage)
         buffer_printf(&text, "%s\n", json_string_value(sentence));
     buffer_add(&text,
+               exploration_upstream(exploration) != NULL ? FINDING_UPSTREAM_CAVEAT "\n" : "");
+    buffer_add(&text,
                "\nThis command fails while the bug is there, and passes once it is fixed:\n");
     exploration_add_replay(exploration, "  raceway run ", finding, &text);
     return buffer_take(&text);
@@ -340,6 +342,9 @@ struct experiment_result exploration_learn(struct exploration *exploration,
                                            const struct experiment *experiment,
                                            struct evidence *run)
 {
+    const struct evidence *last = run->second != NULL ? run->second : run;
+    exploration->skipped_ms +=
+        last->call_count > 0 ? last->calls[last->call_count - 1].skipped_ms : 0;
     exploration->finished++;
     if (experiment->purpose == PURPOSE_CLEAN)
         return (struct experiment_result){learn_from_clean_run(exploration, run)};
@@ -373,6 +378,25 @@ struct experiment_result exploration_learn(struct exploration *exploration,
     json_decref(names);
     damage_free_all(&judgement.damage);
     return learned;
+}
+
+void exploration_skip(struct exploration *exploration, const struct experiment *experiment)
+{
+    exploration->finished++;
+    for (size_t i = 0; i < experiment->batch.count; i++) {
+        struct fault *fault = experiment->batch.faults[i];
+        fault->state = experiment->batch.count > 1 ? FAULT_WAITING : FAULT_UNREACHED;
+        fault->failed_shared++;
+        fault->max_batch = (experiment->batch.count + 1) / 2;
+    }
+}
+
+const char *exploration_upstream(const struct exploration *exploration)
+{
+    for (const struct api *const *api = exploration->baseline.symbols.apis; *api != NULL; api++)
+        if ((*api)->upstream != NULL)
+            return (*api)->name;
+    return NULL;
 }
 
 void exploration_free(struct exploration *exploration)

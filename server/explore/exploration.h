@@ -24,6 +24,7 @@ struct exploration {
     int64_t confirmations;    /* runs that only showed a failure again */
     int64_t shared_runs;      /* that had several faults */
     int64_t unexplained_runs; /* that failed although no fault had fired */
+    int64_t skipped_ms;       /* by fast-forwarding, in all runs up to their last calls */
 };
 
 /* What one run has shown. */
@@ -41,6 +42,12 @@ struct experiment *exploration_next(struct exploration *exploration);
 struct experiment_result exploration_learn(struct exploration *exploration,
                                            const struct experiment *experiment,
                                            struct evidence *run);
+
+/* In place of exploration_learn, for a run with faults that could not be judged. */
+void exploration_skip(struct exploration *exploration, const struct experiment *experiment);
+
+/* The name of an API whose calls go to an upstream, or NULL. */
+const char *exploration_upstream(const struct exploration *exploration);
 
 /* NULL if there is none of that name. */
 struct finding *exploration_finding(const struct exploration *exploration, const char *name);

@@ -25,7 +25,7 @@ enum fault_state {
     FAULT_SUSPECT, /* a run has gone wrong, and the fault is to run alone */
     FAULT_RUNNING,
     FAULT_JUDGED,
-    FAULT_UNREACHED, /* the command kept failing before the fault could fire */
+    FAULT_UNREACHED, /* its runs fail before it can fire, or cannot be judged */
 };
 
 /* These join two faults, of which the first brings about the call for the second. */

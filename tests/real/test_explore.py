@@ -9,7 +9,7 @@ from support.aws import APPLY, prepare
 from support.explore import Explored
 from support.k8s import BUG_FOLDER, at_home, helm_program, kubectl_program
 from support.raceway import ROOT, repeats
-from support.real import terraform
+from support.real import moto_folder, terraform
 
 CAREFUL = ROOT / "tests" / "real" / "explore"
 ONE_GROUP = ROOT / "clients" / "elb-tag-race" / "terraform"
@@ -66,3 +66,23 @@ def test_a_careful_kubectl_client_has_no_findings(tmp_path):
     Explored(
         tmp_path / "out", "--jobs", 2, command=["./careful_k8s.sh"], cwd=CAREFUL, env=environment
     ).check_nothing_found(15)
+
+
+def test_an_upstream_is_explored_too_and_its_findings_say_so(tmp_path):
+    path = f"{moto_folder(tmp_path)}{os.pathsep}{os.environ['PATH']}"
+
+    def explore(habit):
+        return Explored(
+            *(tmp_path / habit, "--jobs", 2, "--upstream", "aws=moto", "--only", "hidden-*"),
+            command=[sys.executable, "-B", "new_role.py", habit],
+            cwd=CAREFUL,
+            env=os.environ | {"PATH": path},
+        )
+
+    explored = explore("hasty")
+    assert list(explored.findings) == ["hidden-iam-create-role-from-get-role"], explored.said
+    (cause,) = explored.summary["causes"]
+    assert cause["upstream"] == "aws"
+    for text in [explored.said, (explored.out / cause["report"]).read_text()]:
+        assert "rests on how the upstream behaves" in text
+    explore("careful").check_nothing_found(least_faults=1)

@@ -2,7 +2,6 @@
 #include <stdio.h>
 #include <unistd.h>
 
-#include "apis/apis.h"
 #include "base/hash.h"
 #include "base/read.h"
 #include "base/text.h"
@@ -50,6 +49,25 @@ static bool read_shard(const char *text, struct fault_filter *filter)
     return valid;
 }
 
+/* Each job gets its own. A server that the user runs can serve only one job. */
+static bool read_upstreams(struct driver *driver)
+{
+    struct options *options = &driver->options;
+    driver->upstreams = xcalloc((size_t)options->jobs, sizeof(struct upstreams));
+    driver->exploration.baseline.symbols.apis = driver->upstreams->apis;
+    for (int64_t job = 0; job < options->jobs; job++) {
+        if (!upstreams_read(&driver->upstreams[job], options->upstreams))
+            return false;
+        for (size_t i = 0; i < driver->upstreams->count && options->jobs > 1; i++) {
+            if (!driver->upstreams->all[i].upstream.is_own) {
+                inform("making one run at a time, since all runs share the upstream's URL");
+                options->jobs = 1;
+            }
+        }
+    }
+    return true;
+}
+
 /* Arguments may hold secrets, so the id is too short to give one away. */
 static void identify_search(struct driver *driver)
 {
@@ -59,6 +77,7 @@ static void identify_search(struct driver *driver)
         hash = hash_text(hash, *word);
     hash = hash_text(hash, options->controller != NULL ? options->controller : "");
     hash = hash_number(hash, (uint64_t)options->overrides.seed);
+    hash = hash_number(hash, exploration_upstream(&driver->exploration) != NULL);
     snprintf(driver->search_id, sizeof(driver->search_id), "%04x", (unsigned)(hash & 0xffff));
 }
 
@@ -110,18 +129,21 @@ static int explore(const struct options *options)
     struct driver driver = {
         .options = *options,
         .exploration = {&base, options->max_runs, options->timeout_ms, json_array(),
-                        .baseline.symbols.apis = all_apis,
+
                         .queue.filter = {options->only, options->skip}},
     };
     driver.options.scenario = json_string_value(json_array_get(options->operands, 0));
     driver.options.jobs += options->jobs == 0;
     int status = EXIT_OWN_ERROR;
-    if (read_shard(options->shard, &driver.exploration.queue.filter) &&
+    if (read_upstreams(&driver) && read_shard(options->shard, &driver.exploration.queue.filter) &&
         read_accepted(options->accept, driver.exploration.accepted) &&
         scenario_source_read(driver.options.scenario, &base))
         status = options->out != NULL ? explore_into_folder(&driver)
                                       : explore_into_temporary_folder(&driver);
     exploration_free(&driver.exploration);
+    for (int64_t job = 0; job < driver.options.jobs; job++)
+        upstreams_close(&driver.upstreams[job]);
+    free(driver.upstreams);
     json_decref(driver.exploration.accepted);
     buffer_free(&base);
     interrupts_pass_on(&driver.interrupts);
@@ -140,7 +162,7 @@ const struct command explore_command = {
         "if no fault could be judged, or if a run went wrong and the search did not find out why.",
     .options = WORDS("--out", "--jobs", "--only", "--skip", "--resume", "--max-runs", "--shard",
                      "--accept", "--keep-output", "--controller", "--real-time", "--timeout",
-                     "--apply", "--exclude", "--allow-host", "--unguarded", "--seed"),
+                     "--upstream", "--apply", "--exclude", "--allow-host", "--unguarded", "--seed"),
     .max_operands = 1,
     .takes_command = true,
     .run = explore,

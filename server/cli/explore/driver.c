@@ -46,11 +46,23 @@ static void close_events(void *context)
     event_base_free(driver->loop);
 }
 
+static const struct upstreams *idle_upstreams(const struct driver *driver)
+{
+    for (const struct upstreams *upstreams = driver->upstreams;; upstreams++) {
+        bool idle = true;
+        LIST_EACH (struct worker, worker, &driver->workers)
+            idle &= worker->upstreams != upstreams;
+        if (idle)
+            return upstreams;
+    }
+}
+
 /* Takes over the experiment. */
 static void start_worker(struct driver *driver, struct experiment *experiment)
 {
     struct worker *worker = NEW(struct worker);
     worker->experiment = experiment;
+    worker->upstreams = idle_upstreams(driver);
     worker->started_ms = elapsed_ms(driver);
     if (worker_start(worker, &driver->options, close_events, driver)) {
         list_append(&driver->workers, &worker->link);
@@ -161,15 +173,21 @@ static void go_on_in_real_time(struct driver *driver, const char *obstacle)
 
 static void end_worker(struct driver *driver, struct worker *worker, int status)
 {
-    if (!WIFEXITED(status) || WEXITSTATUS(status) != WORKER_NEEDS_REAL_TIME) {
+    struct experiment *experiment = worker->experiment;
+    int code = WIFEXITED(status) ? WEXITSTATUS(status) : 0;
+    char *reason = worker_reason(worker);
+    if (code == WORKER_NEEDS_REAL_TIME) {
+        go_on_in_real_time(driver, reason);
+        worker->experiment = NULL;
+        start_worker(driver, experiment);
+    } else if (code == WORKER_CANNOT_JUDGE && experiment->purpose != PURPOSE_CLEAN) {
+        progress_hide();
+        inform("run %d cannot be judged: %s", (int)experiment->number, reason);
+        exploration_skip(&driver->exploration, experiment);
+    } else {
         driver->failed = !learn(driver, worker, status);
-        return;
     }
-    char *obstacle = worker_obstacle(worker);
-    go_on_in_real_time(driver, obstacle);
-    free(obstacle);
-    start_worker(driver, worker->experiment);
-    worker->experiment = NULL;
+    free(reason);
 }
 
 static void on_event(evutil_socket_t number UNUSED, short events UNUSED, void *context)
@@ -208,6 +226,8 @@ static void run_loop(struct driver *driver)
     driver->tick = allocated(event_new(base, -1, EV_PERSIST, on_event, driver));
     interrupts_catch(&driver->interrupts, base);
     driver->failed = !prepare_scratch(driver);
+    for (int64_t job = 0; job < driver->options.jobs && !is_stopping(driver); job++)
+        driver->failed = !upstreams_start(&driver->upstreams[job], base);
     evsignal_add(driver->worker_ended, NULL);
     evtimer_add(driver->tick, &(struct timeval){.tv_sec = 1});
     driver->interrupts.on_signal = stop_workers;
@@ -216,6 +236,8 @@ static void run_loop(struct driver *driver)
     start_workers(driver);
     event_base_dispatch(base);
     scratch_close(&driver->scratch);
+    for (int64_t job = 0; job < driver->options.jobs; job++)
+        upstreams_close(&driver->upstreams[job]);
     close_events(driver);
     progress_hide();
 }
@@ -228,8 +250,9 @@ static int status_without_findings(const struct exploration *exploration)
     if (counts.unsettled > 0)
         return complain("a run has gone wrong and the search ended before it found out why, so "
                         "this is no pass; %s",
-                        counts.unreached > 0 ? "the command fails before a fault can fire"
-                                             : "go on with --resume, or raise --max-runs");
+                        counts.unreached > 0
+                            ? "some runs failed before their fault fired, or could not be judged"
+                            : "go on with --resume, or raise --max-runs");
     if (counts.judged > 0)
         return EXIT_SUCCESS;
     if (counts.all == 0 && exploration->queue.elsewhere > 0) {

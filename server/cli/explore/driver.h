@@ -6,6 +6,7 @@
 
 #include "cli/cli.h"
 #include "cli/explore/output_folder.h"
+#include "cli/run/upstreams.h"
 #include "cli/scratch/scratch.h"
 #include "explore/exploration.h"
 
@@ -14,7 +15,8 @@ struct driver {
     struct options options; /* as the workers get them */
     struct exploration exploration;
     struct output_folder folder;
-    char search_id[8]; /* tells the searches apart that --resume must not mix */
+    struct upstreams *upstreams; /* a set for each job, read and not started */
+    char search_id[8];           /* tells the searches apart that --resume must not mix */
 
     struct scratch scratch;
     char *replay_start, *replay_end; /* lent to the exploration */

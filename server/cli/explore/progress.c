@@ -120,6 +120,8 @@ static void tell_cause(const struct exploration *exploration, json_t *summary, j
     if (count > 0)
         add_finding(&lines,
                     exploration_finding(exploration, json_string_value(json_array_get(names, 0))));
+    if (count > 0 && value_text(cause, "upstream") != NULL)
+        add_line(&lines, "", FINDING_UPSTREAM_CAVEAT);
     for (size_t i = 0; i < count && i < MAX_FINDINGS_NAMED; i++)
         add_line(&lines, i == 0 ? "Findings: " : "          ",
                  json_string_value(json_array_get(names, i)));

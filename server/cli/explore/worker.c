@@ -16,7 +16,7 @@
 #define SCENARIO_FILE "scenario.yaml"
 #define EVIDENCE_FILE "evidence.json"
 #define COMMAND_LOG "command.log"
-#define OBSTACLE_FILE "obstacle.txt"
+#define REASON_FILE "reason.txt"
 #define OWN_LOG "raceway.log"
 
 enum {
@@ -109,9 +109,12 @@ static int work(const struct worker *worker, struct options options)
     options.scratch = options.overrides.traces = true;
     options.timeout_ms = worker->experiment->timeout_ms;
 
+    /* The upstreams are the parent's, so this process neither starts nor ends them. */
+    options.upstreams = NULL;
     struct runtime runtime;
     if (!runtime_open(&runtime, xasprintf("%s/" SCENARIO_FILE, worker->folder), &options))
         return EXIT_OWN_ERROR;
+    runtime.upstreams = *worker->upstreams;
     if (worker->experiment->purpose == PURPOSE_CLEAN)
         runtime.scenario_name = options.scenario;
     struct interrupts interrupts;
@@ -121,13 +124,10 @@ static int work(const struct worker *worker, struct options options)
     int status = run_open(&run, &runtime, &options, &interrupts, 0)
                      ? gather_evidence(worker, &run, &options, evidence)
                      : EXIT_OWN_ERROR;
-    if (run.obstacle != NULL) {
-        file_write(worker->folder, OBSTACLE_FILE, run.obstacle, strlen(run.obstacle), 0600);
-        status = WORKER_NEEDS_REAL_TIME;
-    }
+    const char *reason = run.obstacle != NULL ? run.obstacle : value_text(run.verdict, "error");
+    if (reason != NULL && file_write(worker->folder, REASON_FILE, reason, strlen(reason), 0600))
+        status = run.obstacle != NULL ? WORKER_NEEDS_REAL_TIME : WORKER_CANNOT_JUDGE;
     run_close(&run);
-    interrupts_release(&interrupts);
-    runtime_close(&runtime);
     struct buffer text = {0};
     buffer_add_json(&text, evidence);
     if (status == EXIT_SUCCESS &&
@@ -189,9 +189,9 @@ struct evidence *worker_evidence(const struct worker *worker)
     return evidence;
 }
 
-char *worker_obstacle(const struct worker *worker)
+char *worker_reason(const struct worker *worker)
 {
-    return read_end(worker, OBSTACLE_FILE, OUTPUT_SHOWN);
+    return read_end(worker, REASON_FILE, OUTPUT_SHOWN);
 }
 
 void worker_show_output(const struct worker *worker)

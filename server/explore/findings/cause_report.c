@@ -83,6 +83,9 @@ void cause_report_write(json_t *summary, json_t *cause, const char *scenario, co
                   ", which runs the client against a local stand-in for the service and injects "
                   "faults that the real service can produce.\n",
                   value_text(cause, "title"), value_text(cause, "severity"));
+    if (value_text(cause, "upstream") != NULL)
+        buffer_add(out, "\nAn emulator, the upstream, answered the calls. " FINDING_UPSTREAM_CAVEAT
+                        "\n");
     add_what_happened(out, first, output);
     add_how_to_reproduce(out, first, scenario);
     size_t count = json_array_size(names);

@@ -4,6 +4,9 @@
 
 #include "explore/findings/causes.h"
 
+#define FINDING_UPSTREAM_CAVEAT                                                                    \
+    "This rests on how the upstream behaves, which may differ from the real service."
+
 /* The strings are its own. */
 struct finding {
     struct link link;

@@ -85,6 +85,8 @@ static void write_cause(struct buffer *out, json_t *summary, json_t *cause)
     write_accepted(out, cause);
     write_link(out, "Bug report", value_text(cause, "report"));
     buffer_add(out, "</header>\n");
+    if (value_text(cause, "upstream") != NULL)
+        buffer_add(out, "<p class=\"soft\">" FINDING_UPSTREAM_CAVEAT "</p>\n");
     ITEM_EACH (name, json_object_get(cause, "findings"))
         write_finding(out, summary_finding(summary, json_string_value(name)), name_index == 0);
     buffer_add(out, "</article>\n");

@@ -129,16 +129,27 @@ static void add_findings(json_t *summary, const struct exploration *exploration)
     free(ranked);
 }
 
+static void mark_upstream(json_t *summary, const char *api_name)
+{
+    json_object_set_new(summary, "upstream", json_string(api_name));
+    for (const char *const *key = WORDS("causes", "findings"); *key != NULL; key++)
+        ITEM_EACH (item, json_object_get(summary, *key))
+            json_object_set_new(item, "upstream", json_string(api_name));
+}
+
 json_t *summary_of(const struct exploration *exploration)
 {
     json_t *summary = json_pack(
-        "{sI sI sI sI sI sb sb}", "runs", (json_int_t)exploration->finished, "clean_runs",
+        "{sI sI sI sI sI sI sb sb}", "skipped_seconds", (json_int_t)exploration->skipped_ms / 1000,
+        "runs", (json_int_t)exploration->finished, "clean_runs",
         (json_int_t)exploration->clean_finished, "confirming_runs",
         (json_int_t)exploration->confirmations, "shared_runs", (json_int_t)exploration->shared_runs,
         "unexplained_runs", (json_int_t)exploration->unexplained_runs, "flaky",
         exploration_is_flaky(exploration), "complete", summary_is_complete(exploration));
     add_findings(summary, exploration);
     add_faults(summary, &exploration->queue.faults);
+    if (exploration_upstream(exploration) != NULL)
+        mark_upstream(summary, exploration_upstream(exploration));
     return summary;
 }
 

@@ -53,15 +53,13 @@ static json_t *choose_objects(const struct evidence *run, const struct symbols *
 
 struct steps steps_of(const struct evidence *run, const struct symbols *symbols)
 {
-    json_t *chosen = choose_objects(run, symbols), *nameable = json_object();
+    json_t *chosen = choose_objects(run, symbols);
     json_t *occurrences = json_object(), *by_symbol = json_object();
-    ITEM_EACH (operation, run->operations)
-        json_object_set(nameable, json_string_value(operation), operation);
     struct steps steps = {xcalloc(run->call_count + 1, sizeof(struct step)), 0, symbols, run};
     struct map latest = {0};
     CALL_EACH (call, run) {
         const char *operation = call->operation;
-        if (call->role == ROLE_USER || json_object_get(nameable, operation) == NULL ||
+        if (call->role == ROLE_USER || json_object_get(run->operations, operation) == NULL ||
             traits_of(symbols->apis, operation)->transient_error == NULL)
             continue;
         json_t *counts = value_ensure(occurrences, operation, json_object);
@@ -85,7 +83,6 @@ struct steps steps_of(const struct evidence *run, const struct symbols *symbols)
             value_count(counts, json_string_value(object), 1);
     }
     map_clear(&latest, NULL);
-    json_decref(nameable);
     json_decref(occurrences);
     json_decref(by_symbol);
     json_decref(chosen);

@@ -1,26 +1,53 @@
+# What a module for an application load balancer usually holds.
 terraform {
   required_providers {
     aws = { source = "hashicorp/aws", version = "6.46.0" }
   }
 }
 
+data "aws_subnets" "default" {}
+
+data "aws_vpc" "default" {
+  default = true
+}
+
+resource "aws_security_group" "web" {
+  name   = "web"
+  vpc_id = data.aws_vpc.default.id
+}
+
+resource "aws_vpc_security_group_ingress_rule" "http" {
+  security_group_id = aws_security_group.web.id
+  ip_protocol       = "tcp"
+  from_port         = 80
+  to_port           = 80
+  cidr_ipv4         = "0.0.0.0/0"
+}
+
+resource "aws_vpc_security_group_egress_rule" "all" {
+  security_group_id = aws_security_group.web.id
+  ip_protocol       = "-1"
+  cidr_ipv4         = data.aws_vpc.default.cidr_block
+}
+
 resource "aws_lb" "web" {
-  name    = "web"
-  subnets = ["subnet-0123456789abcdef0", "subnet-0123456789abcdef1"]
+  name            = "web"
+  subnets         = data.aws_subnets.default.ids
+  security_groups = [aws_security_group.web.id]
 }
 
 resource "aws_lb_target_group" "app" {
   name        = "app"
   protocol    = "HTTP"
   port        = 8080
-  vpc_id      = "vpc-0123456789abcdef0"
+  vpc_id      = data.aws_vpc.default.id
   target_type = "ip"
   tags        = { Name = "app" }
 }
 
 resource "aws_lb_target_group_attachment" "app" {
   target_group_arn = aws_lb_target_group.app.arn
-  target_id        = "10.0.0.10"
+  target_id        = cidrhost(data.aws_vpc.default.cidr_block, 10)
 }
 
 resource "aws_lb_listener" "http" {
