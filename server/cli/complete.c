@@ -35,7 +35,7 @@ static void offer_options(const struct command *command)
 static void offer_values(const char *usage)
 {
     bool scenario = strstr(usage, "SCENARIO") != NULL;
-    if (scenario || strstr(usage, "FILE") != NULL)
+    if (scenario || strstr(usage, "FILE") != NULL || strstr(usage, "PATH") != NULL)
         puts("files");
     else
         puts(strstr(usage, "DIR") != NULL ? "folders" : "nothing");

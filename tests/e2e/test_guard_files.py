@@ -79,6 +79,18 @@ def test_terraform_may_not_work_on_a_copy_of_real_state(user):
     assert REFUSED in user.guarded(f"cp live copy; {edit('copy', 'x')}").stderr
 
 
+def test_a_controller_and_the_runs_of_explore_are_guarded_too(user):
+    lay_out(user.folder, {"live": REAL})
+    script = f'rm {user.folder}/live; curl -s "$RACEWAY_URL/api"'
+    for result in [
+        user.guarded("true", "--controller", f"{script}; exec sleep infinity"),
+        user.run("raceway", "explore", "--out", "out", "--", "sh", "-c", script),
+    ]:
+        assert REFUSED in result.stderr
+        assert result.returncode == 125
+    assert (user.folder / "live").exists()
+
+
 def test_unguarded_allows_it(user):
     lay_out(user.folder, {"live": REAL})
     assert user.guarded("rm live", "--unguarded").returncode == 0

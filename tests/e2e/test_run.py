@@ -8,7 +8,7 @@ import pytest
 import yaml
 from support.calls import WHO_AM_I, create_group, curl
 from support.files import lay_out, snapshot
-from support.raceway import ROOT, raceway
+from support.raceway import ROOT, raceway, upstream_options
 
 THROTTLE = "faults: [{name: slow-down, match: sts.GetCallerIdentity, reply: {error: Throttling}}]"
 TWICE = "expect: [{description: Twice, match: 'sts.*', count: 2}]"
@@ -116,7 +116,8 @@ def test_a_call_that_commits_after_the_client_has_ended_leaves_a_leftover(run):
 
 def test_a_client_that_makes_no_call_reproduces_no_built_in_scenario():
     for path in ROOT.glob("scenarios/*.yaml"):
-        if symptom := yaml.safe_load(path.read_text()).get("bug", {}).get("symptom"):
+        symptom = yaml.safe_load(path.read_text()).get("bug", {}).get("symptom")
+        if symptom and not upstream_options(path.read_text()):
             result = raceway("run", path.stem, f"--expect-failure={symptom}", "--", "false")
             assert result.returncode == 123, path.stem
 

@@ -28,6 +28,7 @@ TYPED = {
     "run elb-tag-race --expect-f": "run|elb-tag-race|--expect-failure",
     "run --report out": "run|--report|output",
     "run --report=out": "run|--report=output",
+    "run --apply my": "run|--apply|my file.yaml",
     "run --seed my": "run|--seed|my",
     "run --seed=1 -- unusual-pro": "run|--seed=1|--|unusual-program",
     "run -- cat my": "run|--|cat|my file.yaml",

@@ -217,3 +217,24 @@ print(*(socket(AF_UNIX).connect_ex(name) for name in [".s.PGSQL.1", "agent", ".s
         assert result.stdout == "0 0 13\n"
         assert "--allow-host 127.0.0.1:2" in result.stderr
         assert user.guarded(script, "--allow-host", "127.0.0.1:2").stdout == "0 0 0\n"
+
+
+def test_raceway_calls_no_webhook_that_the_command_could_not_reach(user, outside):
+    target = f"127.0.0.1:{port_of(outside)}"
+    (user.folder / "hook.yaml").write_text(f"""
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingWebhookConfiguration
+metadata: {{name: a}}
+webhooks:
+  - name: a.example.test
+    clientConfig: {{url: "https://{target}/"}}
+    rules: [{{apiGroups: [""], apiVersions: [v1], operations: [CREATE], resources: [namespaces]}}]
+    admissionReviewVersions: [v1]
+    sideEffects: None
+    timeoutSeconds: 1
+""")
+    create = """curl --json '{"metadata": {"name": "a"}}' $RACEWAY_URL/api/v1/namespaces"""
+    assert f"--allow-host {target}" in user.guarded(create, "--apply", "hook.yaml").stderr
+    assert not was_reached(outside)
+    user.guarded(create, "--apply", "hook.yaml", "--allow-host", target)
+    assert was_reached(outside)

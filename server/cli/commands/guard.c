@@ -17,7 +17,7 @@ static int run_guarded(const struct options *options, struct allowed_hosts *host
     if (safety_open(&safety, base, (int)options->port, hosts, &no_copy)) {
         const struct child_plan plan = {options->command, .prepare = enter, .context = &safety};
         status = child_run(&plan, base, interrupts).status;
-        if (!safety_print(&safety))
+        if (!safety_print(&safety, " to \"raceway serve\""))
             status = EXIT_OWN_ERROR;
     }
     safety_close(&safety);

@@ -71,10 +71,10 @@ const struct command run_command = {
     .usage = "[SCENARIO] [OPTION...] -- COMMAND...",
     .summary =
         "Run COMMAND against a fresh server, and print a verdict.\n"
-        "SCENARIO is a file or a built-in name; with none, every API behaves correctly.\n\n"
-        "Exits with COMMAND's status if that is not 0; else 123 if an expectation failed or a "
-        "rule\n"
-        "never fired; 124 on --timeout; 125 for Raceway's own errors; 126 and 127 as a shell does.",
+        "SCENARIO is a file or a built-in name. Without one, every API behaves correctly.\n\n"
+        "If COMMAND fails, Raceway exits with its status. The other statuses are 123 if an\n"
+        "expectation failed or a rule never fired, 124 after --timeout, 125 if the run could not\n"
+        "be judged, and 126 or 127 if COMMAND could not be started.",
     .options =
         WORDS("--repeat", "--scratch", "--exclude", "--expect-failure", "--report", "--timeout",
               "--allow-host", "--unguarded", "--fast-forward", "--controller", "--real-time",

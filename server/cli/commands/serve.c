@@ -55,7 +55,7 @@ static int serve(const struct options *options)
 {
     const char *operand = json_string_value(json_array_get(options->operands, 0));
     if (operand != NULL && options->scenario != NULL)
-        return complain("give the scenario once");
+        return complain("name the scenario either as an argument or with --scenario, but not both");
     struct runtime runtime;
     int status = EXIT_OWN_ERROR;
     if (runtime_open(&runtime, operand != NULL ? operand : options->scenario, options))
@@ -67,8 +67,8 @@ static int serve(const struct options *options)
 const struct command serve_command = {
     .name = "serve",
     .usage = "[--scenario SCENARIO] [OPTION...]",
-    .summary = "Serve until interrupted.\n"
-               "Prints the server's URL once it is ready.",
+    .summary = "Run a server until it is interrupted.\n"
+               "It prints its URL when it is ready, and writes a file env for a shell to source.",
     .options = WORDS("--scenario", "--port", "--bind", "--dir", "--allow-host", "--unguarded",
                      "--upstream", "--apply", "--seed", "--lag", "--conflict-on-duplicate"),
     .max_operands = 1,

@@ -194,6 +194,8 @@ struct run_result run_execute(struct run *run)
     struct run_result result = {.status = EXIT_OWN_ERROR};
     if (may_fast_forward(run, fast_forward_failure(run->fast_forward)))
         result = child.started ? judge(run, &child) : (struct run_result){child.status};
+    if (run->verdict == NULL)
+        safety_print(&run->safety, "");
     result.judged &= run->interrupts->received == 0;
     return result;
 }

@@ -117,15 +117,16 @@ void safety_report(const struct safety *safety, struct engine *engine)
     json_decref(refusals);
 }
 
-bool safety_print(const struct safety *safety)
+bool safety_print(const struct safety *safety, const char *where)
 {
+    if (safety->guard == NULL)
+        return true;
     json_t *refusals = all_refusals(safety), *value;
     const char *text;
     bool passed = true;
     json_object_foreach (guard_refused_addresses(safety->guard), text, value)
-        inform("refused a connection to %s; to let it through, pass --allow-host %s to \"raceway "
-               "serve\"",
-               text, text);
+        inform("refused a connection to %s; to let it through, pass --allow-host %s%s", text, text,
+               where);
     json_object_foreach (refusals, text, value) {
         complain("%s", text);
         passed &= json_is_false(value);

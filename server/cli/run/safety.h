@@ -28,7 +28,8 @@ bool safety_enter(const struct safety *safety);
 /* After the command has ended, and before the verdict is made: adds the refusals to it. */
 void safety_report(const struct safety *safety, struct engine *engine);
 
-/* Without a verdict: prints the refusals. False if one of them makes the run an error. */
-bool safety_print(const struct safety *safety);
+/* Without a verdict: prints the refusals. `where` follows the advice to pass --allow-host. False if
+ * one of them makes the run an error. */
+bool safety_print(const struct safety *safety, const char *where);
 
 void safety_close(struct safety *safety);
