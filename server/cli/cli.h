@@ -15,10 +15,11 @@ enum exit_code {
 /* Texts point into the command line. */
 struct options {
     const char *scenario, *expect_failure, *report, *bind, *dir, *out, *shard, *accept;
-    const char *controller;
+    const char *controller, *parameters, *api_version;
     int64_t repeat, port, timeout_ms, jobs, max_runs;
     bool scratch, unguarded, fast_forward, real_time, resume, keep_output;
-    json_t *allowed_hosts, *excluded, *upstreams, *manifests, *only, *skip; /* arrays of strings */
+    json_t *allowed_hosts, *excluded, *upstreams, *manifests, *only, *skip,
+        *plans; /* arrays of strings */
     struct overrides overrides;
     json_t *operands;   /* strings before "--" */
     char **command;     /* after "--"; ends in NULL */
@@ -36,7 +37,7 @@ struct command {
 };
 
 extern const struct command run_command, serve_command, explore_command, scenarios_command,
-    envtest_command, check_command, schema_command, guard_command;
+    envtest_command, check_broker_command, check_command, schema_command, guard_command;
 
 /* Prints "raceway: MESSAGE" to standard error, safe for a terminal. Returns EXIT_OWN_ERROR. */
 int complain(const char *format, ...) PRINTF_LIKE(1, 2);

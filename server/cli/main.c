@@ -11,8 +11,8 @@
 #include "cli/options.h"
 
 static const struct command *const commands[] = {
-    &run_command,       &serve_command, &explore_command, &envtest_command,
-    &scenarios_command, &check_command, &schema_command};
+    &run_command,          &serve_command,     &explore_command, &envtest_command,
+    &check_broker_command, &scenarios_command, &check_command,   &schema_command};
 
 static void print_help(FILE *out)
 {

@@ -117,6 +117,11 @@ enum finding_level {
 extern const char *const api_finding_levels[];
 
 /* `id` is a stable dotted name for expectations to match, such as "osb.duty.operation". Findings
- * get published: the message must hold no secret. */
+ * get published: the message must hold no secret. The new object may be given
+ * the "section" of a specification, and the numbers of the "calls" that show it. */
+json_t *api_new_finding(const char *id, enum finding_level level, const char *object,
+                        const char *message);
+
+/* Appends such a finding. */
 void api_add_finding(json_t *findings, const char *id, enum finding_level level, const char *object,
                      const char *message);

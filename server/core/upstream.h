@@ -19,6 +19,7 @@ struct api_proxy {
     void (*adapt)(struct api *api);
     const struct upstream_program *program; /* optional */
     void (*list_operations)(json_t *names); /* optional, if it has more than the built-in API */
+    const struct api_checker *checker;      /* optional; see checker.h */
     bool takes_path; /* its URL may have a path, which precedes each call's */
 };
 

@@ -15,3 +15,16 @@ void colour_add(const struct colour_writer *writer, enum colour colour, const ch
     if (coloured)
         buffer_add(writer->text, "\x1b[0m");
 }
+
+void colour_add_line(const struct colour_writer *writer, enum colour colour, const char *format,
+                     ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    char *text = xvasprintf(format, arguments);
+    va_end(arguments);
+    colour_add(writer, COLOUR_FAINT, "raceway: ");
+    colour_add(writer, colour, text);
+    buffer_add(writer->text, "\n");
+    free(text);
+}

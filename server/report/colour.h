@@ -19,3 +19,7 @@ struct colour_writer {
 
 /* Control characters show as \xNN. */
 void colour_add(const struct colour_writer *writer, enum colour colour, const char *text);
+
+/* The same for a whole line that starts with "raceway: ". */
+void colour_add_line(const struct colour_writer *writer, enum colour colour, const char *format,
+                     ...) PRINTF_LIKE(3, 4);

@@ -85,6 +85,12 @@ static json_t *findings_of(const struct scenario *scenario)
         if (service->api->audit != NULL)
             service->api->audit(service->state, findings);
     }
+    ITEM_EACH (finding, findings) {
+        json_t *calls = json_object_get(finding, "calls");
+        ITEM_EACH (number, calls)
+            json_integer_set(number, (json_int_t)journal_seq_of(
+                                         &scenario->journal, (uint64_t)json_integer_value(number)));
+    }
     return findings;
 }
 

@@ -2,6 +2,7 @@
 #include "base/value.h"
 #include "faults/matcher.h"
 #include "report/colour.h"
+#include "report/finding_text.h"
 #include "report/verdict.h"
 #include "report/words.h"
 
@@ -10,21 +11,6 @@ enum {
     MAX_CAUSES_SHOWN = 5,
     MAX_HELD_SHOWN = 5,
 };
-
-static void line(const struct colour_writer *out, enum colour colour, const char *format, ...)
-    PRINTF_LIKE(3, 4);
-
-static void line(const struct colour_writer *out, enum colour colour, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    char *text = xvasprintf(format, arguments);
-    va_end(arguments);
-    colour_add(out, COLOUR_FAINT, "raceway: ");
-    colour_add(out, colour, text);
-    buffer_add(out->text, "\n");
-    free(text);
-}
 
 static const char *plural(json_int_t count)
 {
@@ -51,19 +37,20 @@ static void write_call(const struct colour_writer *out, const char *lead, json_t
     if (value_is_true(call, "lost"))
         buffer_printf(&outcome, " (connection %s)",
                       value_is_true(call, "closed") ? "closed" : "reset");
-    line(out, COLOUR_NONE, "  %s%s%s%s%s", lead, value_text(call, "call"), ON_OBJECT(call),
-         buffer_text(&outcome));
+    colour_add_line(out, COLOUR_NONE, "  %s%s%s%s%s", lead, value_text(call, "call"),
+                    ON_OBJECT(call), buffer_text(&outcome));
     buffer_free(&outcome);
 }
 
 static void write_past(const struct colour_writer *out, json_t *wait)
 {
     if (value_is_true(wait, "already_happened"))
-        line(out, COLOUR_NONE,
-             "  that call had already happened before the wait began; add `past: true` to `until` "
-             "to count it");
+        colour_add_line(
+            out, COLOUR_NONE,
+            "  that call had already happened before the wait began; add `past: true` to `until` "
+            "to count it");
     else if (json_object_get(wait, "already_happened") != NULL)
-        line(out, COLOUR_NONE, "  no such call came, before the wait or during it");
+        colour_add_line(out, COLOUR_NONE, "  no such call came, before the wait or during it");
 }
 
 static void write_held(const struct colour_writer *out, json_t *verdict)
@@ -72,15 +59,16 @@ static void write_held(const struct colour_writer *out, json_t *verdict)
     size_t shown = 0;
     for (json_t *call; shown < MAX_HELD_SHOWN && (call = json_array_get(held, shown)); shown++) {
         json_t *wait = json_object_get(call, "waiting");
-        line(out, COLOUR_NONE, "%s%s%s was still held by rule %s, waiting for %s",
-             value_text(call, "call"), ON_OBJECT(call), value_text(wait, "rule"),
-             value_text(wait, "for"));
+        colour_add_line(out, COLOUR_NONE, "%s%s%s was still held by rule %s, waiting for %s",
+                        value_text(call, "call"), ON_OBJECT(call), value_text(wait, "rule"),
+                        value_text(wait, "for"));
         write_past(out, wait);
     }
     json_int_t others = value_integer(verdict, "released_at_end") - (json_int_t)shown;
     if (others > 0)
-        line(out, COLOUR_NONE, "%" JSON_INTEGER_FORMAT " %scall%s still waiting at the end", others,
-             shown > 0 ? "more " : "", others == 1 ? " was" : "s were");
+        colour_add_line(out, COLOUR_NONE,
+                        "%" JSON_INTEGER_FORMAT " %scall%s still waiting at the end", others,
+                        shown > 0 ? "more " : "", others == 1 ? " was" : "s were");
 }
 
 static void write_unfired(const struct colour_writer *out, json_t *fault, json_int_t calls)
@@ -89,9 +77,9 @@ static void write_unfired(const struct colour_writer *out, json_t *fault, json_i
     struct buffer operations = {0};
     globs_describe(json_object_get(fault, "match"), &operations);
     if (calls == 0)
-        line(out, COLOUR_NONE, "  no call reached Raceway");
+        colour_add_line(out, COLOUR_NONE, "  no call reached Raceway");
     else if (json_array_size(closest) == 0)
-        line(out, COLOUR_NONE, "  the client never called %s", buffer_text(&operations));
+        colour_add_line(out, COLOUR_NONE, "  the client never called %s", buffer_text(&operations));
     ITEM_EACH (call, closest)
         write_call(out, "closest: ", call);
     buffer_free(&operations);
@@ -104,22 +92,24 @@ static void write_fault(const struct colour_writer *out, json_t *fault, json_int
                expired = value_integer(fault, "limits_expired");
     json_t *calls = json_object_get(fault, "calls"), *waited = json_object_get(fault, "waited");
     if (fired > 0) {
-        line(out, COLOUR_FAULT, "fault %s (%s) fired %" JSON_INTEGER_FORMAT " time%s", name, action,
-             fired, plural(fired));
+        colour_add_line(out, COLOUR_FAULT, "fault %s (%s) fired %" JSON_INTEGER_FORMAT " time%s",
+                        name, action, fired, plural(fired));
         for (size_t i = 0; i < json_array_size(calls); i++)
             write_call(out, "", json_array_get(calls, i));
         if ((size_t)fired > json_array_size(calls))
-            line(out, COLOUR_NONE, "  and %zu more", (size_t)fired - json_array_size(calls));
+            colour_add_line(out, COLOUR_NONE, "  and %zu more",
+                            (size_t)fired - json_array_size(calls));
     } else if (value_is_true(fault, "optional")) {
-        line(out, COLOUR_NONE, "fault %s (%s) did not fire, and is optional", name, action);
+        colour_add_line(out, COLOUR_NONE, "fault %s (%s) did not fire, and is optional", name,
+                        action);
     } else {
-        line(out, COLOUR_BAD, "FAILED: fault %s (%s) never fired", name, action);
+        colour_add_line(out, COLOUR_BAD, "FAILED: fault %s (%s) never fired", name, action);
         write_unfired(out, fault, all_calls);
     }
     if (expired > 0)
-        line(out, COLOUR_NONE,
-             "  its limit ran out %" JSON_INTEGER_FORMAT " time%s, waiting for %s", expired,
-             plural(expired), value_text(waited, "for"));
+        colour_add_line(out, COLOUR_NONE,
+                        "  its limit ran out %" JSON_INTEGER_FORMAT " time%s, waiting for %s",
+                        expired, plural(expired), value_text(waited, "for"));
     write_past(out, waited);
 }
 
@@ -132,19 +122,21 @@ static void write_expectations(const struct colour_writer *out, json_t *expectat
         if (value_is_true(expectation, "passed"))
             held++;
         else if (value_integer(expectation, "line") == 0)
-            line(out, COLOUR_BAD, "FAILED: expectation: %s",
-                 value_text(expectation, "description"));
+            colour_add_line(out, COLOUR_BAD, "FAILED: expectation: %s",
+                            value_text(expectation, "description"));
         else
-            line(out, COLOUR_BAD, "FAILED: expectation at line %" JSON_INTEGER_FORMAT "%s: %s",
-                 value_integer(expectation, "line"),
-                 value_is_true(expectation, "before_reset") ? ", before a reset" : "",
-                 value_text(expectation, "description"));
+            colour_add_line(out, COLOUR_BAD,
+                            "FAILED: expectation at line %" JSON_INTEGER_FORMAT "%s: %s",
+                            value_integer(expectation, "line"),
+                            value_is_true(expectation, "before_reset") ? ", before a reset" : "",
+                            value_text(expectation, "description"));
         for (size_t i = 0; i < json_array_size(failures); i++)
-            line(out, COLOUR_NONE, "  %s", json_string_value(json_array_get(failures, i)));
+            colour_add_line(out, COLOUR_NONE, "  %s",
+                            json_string_value(json_array_get(failures, i)));
     }
     if (index > 0)
-        line(out, held == index ? COLOUR_GOOD : COLOUR_NONE, "%zu of %zu expectation%s held", held,
-             index, plural((json_int_t)index));
+        colour_add_line(out, held == index ? COLOUR_GOOD : COLOUR_NONE,
+                        "%zu of %zu expectation%s held", held, index, plural((json_int_t)index));
 }
 
 static void write_findings(const struct colour_writer *out, json_t *findings)
@@ -155,12 +147,10 @@ static void write_findings(const struct colour_writer *out, json_t *findings)
         json_array_foreach (findings, index, finding)
             if (text_is(value_text(finding, "level"), api_finding_levels[level]) &&
                 shown++ < MAX_FINDINGS_SHOWN)
-                line(out, level == FINDING_BREACH ? COLOUR_BAD : COLOUR_NONE, "%s %s on %s: %s",
-                     api_finding_levels[level], value_text(finding, "id"),
-                     value_text(finding, "object"), value_text(finding, "message"));
+                finding_write(out, finding);
     if (shown > MAX_FINDINGS_SHOWN)
-        line(out, COLOUR_NONE, "and %zu more findings; --report has them all",
-             shown - MAX_FINDINGS_SHOWN);
+        colour_add_line(out, COLOUR_NONE, "and %zu more findings; --report has them all",
+                        shown - MAX_FINDINGS_SHOWN);
 }
 
 static void write_notes(const struct colour_writer *out, json_t *notes)
@@ -169,25 +159,26 @@ static void write_notes(const struct colour_writer *out, json_t *notes)
         const char *message = value_text(note, "message");
         json_int_t count = value_integer(note, "count");
         if (count == 1)
-            line(out, COLOUR_NONE, "note: %s.", message);
+            colour_add_line(out, COLOUR_NONE, "note: %s.", message);
         else
-            line(out, COLOUR_NONE, "note: %s (%" JSON_INTEGER_FORMAT " times).", message, count);
+            colour_add_line(out, COLOUR_NONE, "note: %s (%" JSON_INTEGER_FORMAT " times).", message,
+                            count);
     }
 }
 
 static void write_story(const struct colour_writer *out, json_t *story)
 {
     for (size_t i = 0; i < json_array_size(story) && i < MAX_CAUSES_SHOWN; i++)
-        line(out, COLOUR_STRONG, "%s.", value_text(json_array_get(story, i), "text"));
+        colour_add_line(out, COLOUR_STRONG, "%s.", value_text(json_array_get(story, i), "text"));
 }
 
 static void write_command(const struct colour_writer *out, json_t *command)
 {
     if (value_is_true(command, "timed_out"))
-        line(out, COLOUR_BAD, "FAILED: the command timed out");
+        colour_add_line(out, COLOUR_BAD, "FAILED: the command timed out");
     else if (value_integer(command, "status") != 0)
-        line(out, COLOUR_BAD, "the command exited with status %" JSON_INTEGER_FORMAT,
-             value_integer(command, "status"));
+        colour_add_line(out, COLOUR_BAD, "the command exited with status %" JSON_INTEGER_FORMAT,
+                        value_integer(command, "status"));
 }
 
 static void write_fast_forward(const struct colour_writer *out, json_t *times)
@@ -203,7 +194,7 @@ static void write_fast_forward(const struct colour_writer *out, json_t *times)
         words_add_duration(&text, value_integer(times, "not_skipped_ms"));
         buffer_printf(&text, " could not be skipped, because %s", value_text(times, "reason"));
     }
-    line(out, COLOUR_NONE, "fast-forward: %s", buffer_text(&text));
+    colour_add_line(out, COLOUR_NONE, "fast-forward: %s", buffer_text(&text));
     buffer_free(&text);
 }
 
@@ -213,10 +204,11 @@ static void write_totals(const struct colour_writer *out, json_t *verdict)
     ITEM_EACH (fault, json_object_get(verdict, "faults"))
         any_fired |= value_integer(fault, "fired") > 0;
     json_int_t calls = value_integer(verdict, "calls");
-    line(out, COLOUR_NONE, "%" JSON_INTEGER_FORMAT " call%s, seed %" JSON_INTEGER_FORMAT ", %s%s",
-         calls, plural(calls), value_integer(verdict, "seed"),
-         any_fired ? "fingerprint " : "no fault fired",
-         any_fired ? value_text(verdict, "fingerprint") : "");
+    colour_add_line(out, COLOUR_NONE,
+                    "%" JSON_INTEGER_FORMAT " call%s, seed %" JSON_INTEGER_FORMAT ", %s%s", calls,
+                    plural(calls), value_integer(verdict, "seed"),
+                    any_fired ? "fingerprint " : "no fault fired",
+                    any_fired ? value_text(verdict, "fingerprint") : "");
 }
 
 static void write_verdict(const struct colour_writer *out, json_t *verdict)
@@ -231,17 +223,18 @@ static void write_verdict(const struct colour_writer *out, json_t *verdict)
     write_expectations(out, json_object_get(verdict, "expectations"));
     write_notes(out, json_object_get(verdict, "notes"));
     json_array_foreach (json_object_get(verdict, "hosts_refused"), index, item)
-        line(out, COLOUR_NONE,
-             "refused a connection to %s; to let it through, pass --allow-host %s",
-             json_string_value(item), json_string_value(item));
+        colour_add_line(out, COLOUR_NONE,
+                        "refused a connection to %s; to let it through, pass --allow-host %s",
+                        json_string_value(item), json_string_value(item));
     if (value_integer(verdict, "journal_dropped") > 0)
-        line(out, COLOUR_NONE, "the journal has dropped its first %" JSON_INTEGER_FORMAT " lines",
-             value_integer(verdict, "journal_dropped"));
+        colour_add_line(out, COLOUR_NONE,
+                        "the journal has dropped its first %" JSON_INTEGER_FORMAT " lines",
+                        value_integer(verdict, "journal_dropped"));
     write_fast_forward(out, json_object_get(verdict, "fast_forward"));
     write_totals(out, verdict);
     write_command(out, json_object_get(verdict, "command"));
     if (value_text(verdict, "error") != NULL)
-        line(out, COLOUR_BAD, "ERROR: %s", value_text(verdict, "error"));
+        colour_add_line(out, COLOUR_BAD, "ERROR: %s", value_text(verdict, "error"));
 }
 
 void verdict_write(json_t *verdict, struct buffer *out)

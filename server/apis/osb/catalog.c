@@ -316,6 +316,33 @@ void osb_catalog_free(struct osb_catalog *catalog)
         buffer_free(&catalog->texts[i]);
 }
 
+static void adopt_plan(struct osb_catalog *catalog, json_t *service, json_t *value)
+{
+    const char *id = value_text(value, "id");
+    if (id == NULL || osb_catalog_plan(catalog, id) != NULL)
+        return;
+    struct osb_plan *plan = map_slot(&catalog->plans_by_id, id)->value = NEW(struct osb_plan);
+    *plan = (struct osb_plan){.id = id,
+                              .name = value_text_or(value, "name", id),
+                              .service_id = value_text(service, "id"),
+                              .value = value,
+                              .service = service};
+    list_append(&catalog->plans, &plan->link);
+}
+
+void osb_catalog_adopt(struct osb_catalog *catalog, json_t *services)
+{
+    osb_catalog_free(catalog);
+    *catalog = (struct osb_catalog){json_incref(services)};
+    ITEM_EACH (service, services) {
+        if (value_text(service, "id") == NULL)
+            continue;
+        map_slot(&catalog->services_by_id, value_text(service, "id"))->value = service;
+        ITEM_EACH (plan, json_object_get(service, "plans"))
+            adopt_plan(catalog, service, plan);
+    }
+}
+
 /* A new array of the services or plans as that version knows them. */
 static json_t *as_of_version(json_t *items, const struct catalog_field *fields, int version)
 {

@@ -36,6 +36,8 @@ struct osb_catalog {
 /* A null `node` gives the default catalog. */
 void osb_catalog_read(struct osb_catalog *catalog, const struct node *node,
                       struct problem *problem);
+/* Replaces the catalog with a real broker's services, which are borrowed and taken on trust. */
+void osb_catalog_adopt(struct osb_catalog *catalog, json_t *services);
 void osb_catalog_free(struct osb_catalog *catalog);
 
 /* The response body, without the fields that the version lacks. */

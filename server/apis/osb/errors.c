@@ -48,6 +48,15 @@ const char *osb_error_code(enum osb_error error)
     return refusals[error].code;
 }
 
+const char *osb_error_code_of(int status, const char *error)
+{
+    for (enum osb_error each = 0; each < COUNT(refusals); each++)
+        if (refusals[each].status == status &&
+            (each > OSB_MAINTENANCE_INFO_CONFLICT || text_is(refusals[each].code, error)))
+            return refusals[each].code;
+    return NULL;
+}
+
 /* Takes over `body`. */
 static bool send_refusal(struct call *call, enum osb_error error, json_t *body)
 {

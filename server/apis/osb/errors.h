@@ -28,6 +28,10 @@ enum osb_error {
 
 const char *osb_error_code(enum osb_error error);
 
+/* The code for a real broker's answer with this status and `error`, which may be NULL; static. NULL
+ * for a status that has none. */
+const char *osb_error_code_of(int status, const char *error);
+
 /* A NULL `description` gives the usual one. Both return false. */
 bool osb_refuse(struct call *call, enum osb_error error, const char *description);
 bool osb_refusef(struct call *call, enum osb_error error, const char *format, ...)

@@ -127,6 +127,8 @@ void osb_update(struct call *call)
     json_t *changes = changes_of(call, instance, plan);
     if (json_equal(changes, value_at(instance, "last_operation.changes")))
         osb_reply_running(call, instance, instance_body);
+    else if (osb_awaits_finished_update(call, instance))
+        osb_reply(call, 200, instance_body(call, instance));
     else if (osb_check_idle(call, instance))
         osb_operate(call, plan->mode > current->mode ? plan->mode : current->mode, instance,
                     changes, instance_body);

@@ -7,12 +7,9 @@
 #include "core/ids.h"
 #include "core/work.h"
 
-/* A client that was refused may wait by trying again, with no poll. So that it gets through, an
- * operation also ends once it has turned away one kind of call this often. */
-enum { MAX_REFUSALS = 3 };
-
-static const char *const types[] = {
-    [ACTION_CREATE] = "create", [ACTION_UPDATE] = "update", [ACTION_DELETE] = "delete"};
+/* A client may wait by sending its request again, with no poll. So that it gets through, an
+ * operation also ends once one kind of call has found it unfinished this often. */
+enum { MAX_RETRIES = 3 };
 
 static const char *operation_of(const json_t *resource)
 {
@@ -32,8 +29,8 @@ static void meet_running(struct call *call, const json_t *resource)
     const struct osb_broker *broker = call->state;
     json_t *progress = progress_of(broker, resource);
     bool polls = osb_request_of(call)->route->action == ACTION_POLL;
-    if (progress != NULL && value_count(progress, call->operation, 1) >=
-                                (polls ? broker->settings.polls : MAX_REFUSALS))
+    if (progress != NULL &&
+        value_count(progress, call->operation, 1) >= (polls ? broker->settings.polls : MAX_RETRIES))
         work_request_end(call->world, (uint64_t)value_integer(progress, "work"));
 }
 
@@ -96,8 +93,14 @@ static void on_work_end(void *state, json_t *data, const struct work_outcome *ou
     enum osb_target target = value_integer(data, "target");
     const char *name = value_text(data, "name");
     json_t *resource = record_value(store_get(broker->collections[target].live, name));
+    json_t *ended = json_copy(resource), *progress = progress_of(broker, resource);
+    if (value_integer(progress, "osb.update") >= MAX_RETRIES)
+        json_object_set_new(
+            ended, "last_operation",
+            value_copy_members(json_copy(json_object_get(resource, "last_operation")), progress,
+                               WORDS("resent")));
     json_object_del(broker->running, operation_of(resource));
-    conclude(broker, target, name, json_copy(resource), outcome);
+    conclude(broker, target, name, ended, outcome);
 }
 
 /* Takes over `resource`. */
@@ -138,6 +141,14 @@ enum osb_mode osb_mode_of(const struct call *call)
     return request->version >= SINCE_ASYNC_BINDINGS ? plan->binding_mode : MODE_SYNC;
 }
 
+static void reply_accepted(struct call *call, const json_t *resource, osb_body_fn *body)
+{
+    bool may_describe = osb_request_of(call)->route->target == TARGET_INSTANCE;
+    osb_reply(call, 202,
+              value_copy_members(may_describe ? body(call, resource) : json_object(),
+                                 json_object_get(resource, "last_operation"), WORDS("operation")));
+}
+
 void osb_operate(struct call *call, enum osb_mode mode, json_t *resource, json_t *changes,
                  osb_body_fn *body)
 {
@@ -156,8 +167,9 @@ void osb_operate(struct call *call, enum osb_mode mode, json_t *resource, json_t
     json_t *next = json_copy(resource);
     json_object_set_new(next, "operations", json_integer(value_integer(before, "operations") + 1));
     json_object_set_new(next, "last_operation",
-                        json_pack("{ss ss sO* ss*}", "type", types[route->action], "state",
-                                  OSB_IN_PROGRESS, "changes", changes, "aborted", aborted));
+                        json_pack("{ss ss sO* ss*}", "type", osb_operation_types[route->action],
+                                  "state", OSB_IN_PROGRESS, "changes", changes, "aborted",
+                                  aborted));
     if (route->action == ACTION_CREATE) {
         store_delete(broker->collections[route->target].deleted, name);
         if (call->from_scenario)
@@ -165,24 +177,37 @@ void osb_operate(struct call *call, enum osb_mode mode, json_t *resource, json_t
     }
     if (in_background) {
         start_work(call, next);
-        osb_reply_running(call, next, body);
+        reply_accepted(call, next, body);
     } else {
         conclude(broker, route->target, name, next, &(struct work_outcome){0});
         osb_reply(call, route->action == ACTION_CREATE ? 201 : 200, body(call, osb_stored(call)));
     }
 }
 
+static json_t *request_checksum(const struct call *call)
+{
+    return json_sprintf("%016" PRIx64, hash_json(0, call->params));
+}
+
+bool osb_awaits_finished_update(const struct call *call, const json_t *resource)
+{
+    const json_t *last = json_object_get(resource, "last_operation");
+    json_t *checksum = request_checksum(call);
+    bool awaits = text_is(value_text(last, "state"), OSB_SUCCEEDED) &&
+                  json_equal(json_object_get(last, "resent"), checksum);
+    json_decref(checksum);
+    return awaits;
+}
+
 void osb_reply_running(struct call *call, const json_t *resource, osb_body_fn *body)
 {
-    if (!accepts_incomplete(call)) {
-        meet_running(call, resource);
+    meet_running(call, resource);
+    if (call->effect == EFFECT_UPDATE)
+        json_object_set_new(progress_of(call->state, resource), "resent", request_checksum(call));
+    if (accepts_incomplete(call))
+        reply_accepted(call, resource, body);
+    else
         osb_refuse(call, OSB_ASYNC_REQUIRED, NULL);
-        return;
-    }
-    bool may_describe = osb_request_of(call)->route->target == TARGET_INSTANCE;
-    osb_reply(call, 202,
-              value_copy_members(may_describe ? body(call, resource) : json_object(),
-                                 json_object_get(resource, "last_operation"), WORDS("operation")));
 }
 
 bool osb_reply_existing(struct call *call, const json_t *resource, bool same, osb_body_fn *body)

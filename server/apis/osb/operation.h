@@ -11,6 +11,10 @@ typedef json_t *osb_body_fn(const struct call *call, const json_t *resource);
 void osb_operate(struct call *call, enum osb_mode mode, json_t *resource, json_t *changes,
                  osb_body_fn *body);
 
+/* Whether the call is the update that its client has been waiting for by sending it again. It must
+ * not start that work once more. */
+bool osb_awaits_finished_update(const struct call *call, const json_t *resource);
+
 /* Answers a request that repeats the one whose operation is in progress. */
 void osb_reply_running(struct call *call, const json_t *resource, osb_body_fn *body);
 

@@ -6,6 +6,7 @@
 #include "apis/osb/compose.h"
 #include "apis/osb/conformance/conformance.h"
 #include "apis/osb/handlers.h"
+#include "apis/osb/proxy.h"
 #include "apis/osb/resource.h"
 #include "apis/osb/traits.h"
 #include "base/hash.h"
@@ -101,6 +102,7 @@ static const char *const sealed_variables[] = {"OSB_TOKEN", NULL};
 const struct api osb_api = {
     .name = "osb",
     .traits = &osb_traits,
+    .proxy = &osb_proxy,
     .detail_size = sizeof(struct osb_request),
     .start = start,
     .stop = stop,

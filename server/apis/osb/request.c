@@ -61,19 +61,24 @@ static const struct osb_field bind_fields[] = {
 };
 
 const struct osb_route osb_routes[] = {
-    {"catalog", "GET", TARGET_CATALOG, ACTION_FETCH, 0, no_fields, osb_serve_catalog},
-    {"provision", "PUT", TARGET_INSTANCE, ACTION_CREATE, 0, provision_fields, osb_provision},
-    {"update", "PATCH", TARGET_INSTANCE, ACTION_UPDATE, 0, update_fields, osb_update},
-    {"deprovision", "DELETE", TARGET_INSTANCE, ACTION_DELETE, 0, delete_fields, osb_delete},
+    {"catalog", "GET", TARGET_CATALOG, ACTION_FETCH, 0, no_fields, osb_serve_catalog,
+     "Catalog Management"},
+    {"provision", "PUT", TARGET_INSTANCE, ACTION_CREATE, 0, provision_fields, osb_provision,
+     "Provisioning"},
+    {"update", "PATCH", TARGET_INSTANCE, ACTION_UPDATE, 0, update_fields, osb_update,
+     "Updating a Service Instance"},
+    {"deprovision", "DELETE", TARGET_INSTANCE, ACTION_DELETE, 0, delete_fields, osb_delete,
+     "Deprovisioning"},
     {"fetch_instance", "GET", TARGET_INSTANCE, ACTION_FETCH, SINCE_FETCH, hint_fields,
-     osb_fetch_instance},
-    {"last_operation", "GET", TARGET_INSTANCE, ACTION_POLL, 0, hint_fields, osb_poll},
-    {"bind", "PUT", TARGET_BINDING, ACTION_CREATE, 0, bind_fields, osb_bind},
-    {"unbind", "DELETE", TARGET_BINDING, ACTION_DELETE, 0, delete_fields, osb_delete},
+     osb_fetch_instance, "Fetching a Service Instance"},
+    {"last_operation", "GET", TARGET_INSTANCE, ACTION_POLL, 0, hint_fields, osb_poll,
+     "Polling Last Operation for Service Instances"},
+    {"bind", "PUT", TARGET_BINDING, ACTION_CREATE, 0, bind_fields, osb_bind, "Binding"},
+    {"unbind", "DELETE", TARGET_BINDING, ACTION_DELETE, 0, delete_fields, osb_delete, "Unbinding"},
     {"fetch_binding", "GET", TARGET_BINDING, ACTION_FETCH, SINCE_FETCH, hint_fields,
-     osb_fetch_binding},
+     osb_fetch_binding, "Fetching a Service Binding"},
     {"binding_last_operation", "GET", TARGET_BINDING, ACTION_POLL, SINCE_ASYNC_BINDINGS,
-     hint_fields, osb_poll},
+     hint_fields, osb_poll, "Polling Last Operation for Service Bindings"},
     {0},
 };
 
@@ -309,7 +314,7 @@ static void note_plan(struct call *call)
     const struct osb_plan *plan =
         osb_catalog_plan(&broker->catalog, value_text(call->params, "plan_id"));
     if (plan != NULL)
-        call->noted = json_pack("{sO sO sb}", "service", json_object_get(plan->service, "name"),
+        call->noted = json_pack("{sO* sO* sb}", "service", json_object_get(plan->service, "name"),
                                 "plan", json_object_get(plan->value, "name"), "accepts_incomplete",
                                 osb_request_of(call)->accepts_incomplete);
 }
@@ -334,7 +339,7 @@ static void read_input(struct call *call, const struct path_target *place)
     read_ids(call, place);
 }
 
-void osb_decode(struct call *call)
+void osb_read_request(struct call *call)
 {
     struct osb_request *request = osb_request_of(call);
     struct path_target place = {0};
@@ -346,10 +351,16 @@ void osb_decode(struct call *call)
     request->passes_limit = call->request.oversized;
     if (request->route != NULL)
         read_input(call, &place);
+}
 
+void osb_decode(struct call *call)
+{
+    const struct osb_request *request = osb_request_of(call);
+    struct path_target place = {0};
+    osb_read_request(call);
     if (!admit(call)) {
         /* That refusal comes before any other. */
-    } else if (!placed) {
+    } else if (request->route == NULL && !parse_path(call->request.path, &place)) {
         osb_refuse(call, OSB_NOT_FOUND, "The Open Service Broker API has no such path.");
     } else if (request->route == NULL) {
         refuse_method(call, &place);

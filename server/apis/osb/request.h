@@ -32,6 +32,7 @@ struct osb_route {
     int since;
     const struct osb_field *fields;
     void (*handle)(struct call *call);
+    const char *section; /* of the specification */
 };
 
 /* Ends in a zeroed route. */
@@ -66,7 +67,10 @@ static inline struct osb_request *osb_request_of(const struct call *call)
     return call->detail;
 }
 
-/* Refuses a request for its credentials, version or flaw, so that no rule is spent on it. */
+/* Fills in the call and its detail, and refuses nothing. */
+void osb_read_request(struct call *call);
+
+/* Also refuses a request for its credentials, version or flaw, so that no rule is spent on it. */
 void osb_decode(struct call *call);
 
 /* Adds the headers that go with every answer. */

@@ -1,6 +1,9 @@
 #include "apis/osb/resource.h"
 #include "jsonschema/check.h"
 
+const char *const osb_operation_types[] = {
+    [ACTION_CREATE] = "create", [ACTION_UPDATE] = "update", [ACTION_DELETE] = "delete"};
+
 json_t *osb_stored(const struct call *call)
 {
     return record_value(store_get(call->objects[0].collection, call->objects[0].name));
@@ -87,4 +90,13 @@ void osb_reply_text(struct call *call, const struct buffer *text)
     call->response.status = 200;
     http_add_header(&call->response, "Content-Type", "application/json");
     buffer_append(&call->response.body, text->data, text->length);
+}
+
+json_t *osb_parse_body(const struct buffer *text)
+{
+    json_t *body = json_loadb(buffer_text(text), text->length, 0, NULL);
+    if (json_is_object(body) && !value_is_too_deep(body))
+        return body;
+    json_decref(body);
+    return NULL;
 }

@@ -6,7 +6,9 @@
  *     operations      how many it has had
  *     last_operation  {type, state}, and while or after running in the background `operation`,
  *                     `changes` (what an update will set), `aborted` (the creation that a delete
- *                     stopped) and `description`; `with_instance` if a deprovision removed it
+ *                     stopped) and `description`; `with_instance` if a deprovision removed it;
+ *                     `resent`, the checksum of an update that its client waited for by repeating
+ * it
  */
 #pragma once
 
@@ -18,6 +20,12 @@
 #define OSB_IN_PROGRESS "in progress"
 #define OSB_SUCCEEDED "succeeded"
 #define OSB_FAILED "failed"
+
+/* The `type` of an operation, by the action of its write. */
+extern const char *const osb_operation_types[];
+
+/* A new object from an answer's body, or NULL. */
+json_t *osb_parse_body(const struct buffer *text);
 
 /* The truth about the call's object, or NULL. */
 json_t *osb_stored(const struct call *call);

@@ -33,7 +33,7 @@ static const char *authority_of(const char *url)
 }
 
 /* The URL is not quoted, since it may hold a password. */
-static bool read_url(struct named_upstream *named, const char *url)
+static bool read_url(struct named_upstream *named, const char *url, const char *asker)
 {
     const struct api *api = &named->upstream.api;
     const char *authority = authority_of(url);
@@ -47,19 +47,34 @@ static bool read_url(struct named_upstream *named, const char *url)
     struct host host;
     if (authority == NULL || strpbrk(url, "@?# ") != NULL ||
         !host_parse(authority_of(named->origin), &host))
-        complain(
-            "--upstream %s needs a URL such as http://127.0.0.1:5000, with no user or query%s%s",
-            api->name, api->proxy->program ? ", or the word " : "",
-            api->proxy->program ? api->proxy->program->name : "");
+        complain("%s needs a URL such as http://127.0.0.1:5000, with no user or query%s%s", asker,
+                 api->proxy->program ? ", or the word " : "",
+                 api->proxy->program ? api->proxy->program->name : "");
     else if (!host_is_loopback(host.name))
-        complain("--upstream %s: %s is not on loopback. Raceway forwards only to this machine, so "
+        complain("%s: %s is not on loopback. Raceway forwards only to this machine, so "
                  "that it can never reach a real service",
-                 api->name, host.name);
+                 asker, host.name);
     else if (path_length > 0 && !api->proxy->takes_path)
-        complain("--upstream %s: the URL cannot have a path", api->name);
+        complain("%s: the URL cannot have a path", asker);
     else
         return true;
     return false;
+}
+
+static struct named_upstream *add_upstream(struct upstreams *upstreams, const struct api *api)
+{
+    struct named_upstream *named = &upstreams->all[upstreams->count++];
+    upstream_init(&named->upstream, api);
+    for (const struct api **each = upstreams->apis; *each != NULL; each++)
+        if (*each == api)
+            *each = &named->upstream.api;
+    return named;
+}
+
+bool upstreams_add_url(struct upstreams *upstreams, const struct api *api, const char *url,
+                       const char *asker)
+{
+    return read_url(add_upstream(upstreams, api), url, asker);
 }
 
 static bool read_value(struct upstreams *upstreams, const char *value)
@@ -75,12 +90,16 @@ static bool read_value(struct upstreams *upstreams, const char *value)
         complain("--upstream %s is given twice", (*api)->name);
         return false;
     }
-    struct named_upstream *named = &upstreams->all[upstreams->count++];
+    const char *wanted = value + length + 1;
     const struct upstream_program *program = (*api)->proxy->program;
-    upstream_init(&named->upstream, *api);
-    *api = &named->upstream.api;
-    named->upstream.is_own = program != NULL && strcasecmp(value + length + 1, program->name) == 0;
-    return named->upstream.is_own || read_url(named, value + length + 1);
+    if (program != NULL && strcasecmp(wanted, program->name) == 0) {
+        add_upstream(upstreams, *api)->upstream.is_own = true;
+        return true;
+    }
+    char *asker = xasprintf("--upstream %s", (*api)->name);
+    bool read = upstreams_add_url(upstreams, *api, wanted, asker);
+    free(asker);
+    return read;
 }
 
 bool upstreams_read(struct upstreams *upstreams, json_t *values)

@@ -22,6 +22,10 @@ struct upstreams {
 bool upstreams_read(struct upstreams *upstreams, json_t *values);
 bool upstreams_start(struct upstreams *upstreams, struct event_base *base);
 
+/* For an API that has none yet. A complaint starts with `asker`, the option or the command. */
+bool upstreams_add_url(struct upstreams *upstreams, const struct api *api, const char *url,
+                       const char *asker);
+
 /* Whether an upstream listens on this port. */
 bool upstreams_have_port(const struct upstreams *upstreams, int port);
 

@@ -2,12 +2,7 @@
 
 json_t *osb_parse_answer(const struct call *call)
 {
-    const struct buffer *text = &call->response.body;
-    json_t *body = call->lost ? NULL : json_loadb(buffer_text(text), text->length, 0, NULL);
-    if (json_is_object(body))
-        return body;
-    json_decref(body);
-    return NULL;
+    return call->lost ? NULL : osb_parse_body(&call->response.body);
 }
 
 void osb_learn_expiry(const struct osb_answer *answer)

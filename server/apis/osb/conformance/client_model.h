@@ -54,7 +54,8 @@ struct client_model {
 
     const char *cleanup_reason; /* static; why the client owes a delete, or NULL */
     const char *failed_call;    /* static; "delete" or "fetch" if the last such has failed */
-    bool was_present, ended, gone_by_410, unusable;
+    unsigned ending_polls;      /* that have said succeeded or failed since the last write */
+    bool was_present, gone_by_410, unusable;
     uint64_t unrepeatable;        /* the hash of an update that must not be repeated */
     uint64_t catalog_stale_after; /* the last call before MaintenanceInfoConflict, or 0 */
     uint64_t last_fetch;          /* the hash of the last body fetched */

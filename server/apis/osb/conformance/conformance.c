@@ -90,24 +90,24 @@ static void audit_model(const struct osb_broker *broker, const struct osb_collec
     if (model->pending.action == ACTION_CREATE && osb_is_overdue(&model->pending, broker->world))
         reason = "its creation outlasted maximum_polling_duration";
     if (reason != NULL)
-        osb_findings_add(findings, ADVICE_MITIGATE, name, "%s, and no later delete succeeded",
+        osb_findings_add(findings, ADVICE_MITIGATE, NULL, name, "%s, and no later delete succeeded",
                          reason);
     if (osb_owes_catalog_fetch(broker->conformance, model))
-        osb_findings_add(findings, ADVICE_REFETCH_CATALOG, name,
+        osb_findings_add(findings, ADVICE_REFETCH_CATALOG, NULL, name,
                          "the catalog was not fetched again after MaintenanceInfoConflict");
     if (reason != NULL && value_at(record_value(store_get(collections->deleted, name)),
                                    "last_operation.with_instance"))
-        osb_findings_add(findings, ORPHAN_NEGLECTED, name,
+        osb_findings_add(findings, ORPHAN_NEGLECTED, NULL, name,
                          "the broker had it until its instance was deprovisioned, though %s",
                          reason);
     if (truth == NULL || model->pending.action == ACTION_DELETE)
         return;
     if (reason != NULL)
-        osb_findings_add(findings, ORPHAN_NEGLECTED, name, "the broker still has it, though %s",
-                         reason);
+        osb_findings_add(findings, ORPHAN_NEGLECTED, NULL, name,
+                         "the broker still has it, though %s", reason);
     else if (model->own && !value_is_true(truth, "staged") &&
              (model->existence == EXISTENCE_UNKNOWN || model->existence == EXISTENCE_GONE))
-        osb_findings_add(findings, ORPHAN_UNAVOIDABLE, name, "the broker has it, though %s",
+        osb_findings_add(findings, ORPHAN_UNAVOIDABLE, NULL, name, "the broker has it, though %s",
                          model->existence == EXISTENCE_GONE ? "the client was told that it is gone"
                                                             : "no answer has told the client so");
 }

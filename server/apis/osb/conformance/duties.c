@@ -24,7 +24,7 @@ static void report_with(const struct duty_check *duty_check, enum osb_finding ki
 {
     const struct call *call = duty_check->call;
     const char *name = call->objects[0].name;
-    osb_findings_add(&duty_check->conformance->findings, kind,
+    osb_findings_add(&duty_check->conformance->findings, kind, call,
                      *name != '\0' ? name : call->request.path, "%s %s%s%s", call->operation, lead,
                      *detail != '\0' ? " " : "", detail);
 }
@@ -219,8 +219,8 @@ static void check_bindings_are_gone(const struct duty_check *duty_check)
         report_with(duty_check, DUTY_UNBIND_FIRST, "came before the deletion of the binding",
                     slot->key + strlen(prefix));
         if (binding->failed_call != NULL)
-            osb_findings_add(&duty_check->conformance->findings, DUTY_REMEMBER, slot->key,
-                             "its instance was deprovisioned after a failed %s of it",
+            osb_findings_add(&duty_check->conformance->findings, DUTY_REMEMBER, duty_check->call,
+                             slot->key, "its instance was deprovisioned after a failed %s of it",
                              binding->failed_call);
     }
     free(prefix);
@@ -284,8 +284,12 @@ static void check_poll(const struct duty_check *duty_check)
         report(duty_check, ADVICE_POLL_IDS, "lacked service_id or plan_id");
     if (osb_is_in_doubt(model))
         return;
-    if (model->ended)
-        report(duty_check, DUTY_STOP_POLLING, "came after a poll had said succeeded or failed");
+    /* A broker is told to keep the state for a platform that asks again. */
+    if (model->ending_polls > 0)
+        report(duty_check, ADVICE_POLL_AGAIN, "came after a poll had said succeeded or failed");
+    if (model->ending_polls > 1)
+        report(duty_check, DUTY_STOP_POLLING,
+               "went on after two polls had said succeeded or failed");
     if (pending->operation != NULL && !json_equal(operation, pending->operation) &&
         !json_equal(operation, pending->replaced))
         report(duty_check, DUTY_OPERATION,

@@ -24,6 +24,7 @@ enum osb_finding {
     DUTY_IDENTITY,
     DUTY_PREVIOUS_VALUES,
     DUTY_REMEMBER,
+    ADVICE_POLL_AGAIN,
     ADVICE_RETRY_AFTER,
     ADVICE_POLLING_DURATION,
     ADVICE_POLL_IDS,
@@ -45,13 +46,14 @@ enum { OSB_MAX_FINDINGS = 100 };
 
 /* A zeroed set is empty. */
 struct osb_findings {
-    json_t *messages[OSB_FINDING_KINDS]; /* by object */
+    json_t *by_object[OSB_FINDING_KINDS];
     bool omitted[OSB_FINDING_KINDS];
 };
 
-/* Keeps the first message for a kind and object. It must quote nothing from a body or a header. */
-void osb_findings_add(struct osb_findings *findings, enum osb_finding kind, const char *object,
-                      const char *format, ...) PRINTF_LIKE(4, 5);
+/* Keeps the first message for a kind and object, unless the call's version lacks that duty. It must
+ * quote nothing from a body or a header. `call` is NULL for what only the end of a run shows. */
+void osb_findings_add(struct osb_findings *findings, enum osb_finding kind, const struct call *call,
+                      const char *object, const char *format, ...) PRINTF_LIKE(5, 6);
 
 struct osb_findings osb_findings_copy(const struct osb_findings *findings);
 void osb_findings_publish(const struct osb_findings *findings, json_t *published);

@@ -86,13 +86,13 @@ void osb_learn_poll(const struct osb_answer *answer)
     } else if (over && osb_is_in_doubt(model)) {
         learn_end_in_doubt(answer, failed);
     } else if (over) {
-        model->ended = true;
+        model->ending_polls++;
         if (pending->action != ACTION_NONE)
             learn_end(answer, !failed);
     } else if ((status == 404 || status == 410) && absence_is_credible(model)) {
         osb_take_as_unclear(model);
     } else if (text_is(state, OSB_IN_PROGRESS)) {
-        model->ended = false;
+        model->ending_polls = 0;
     }
 }
 
@@ -127,7 +127,7 @@ void osb_learn_fetch(struct osb_answer *answer)
     if (status == 200)
         learn_fetched(answer);
     else if (status == 422)
-        model->ended = false;
+        model->ending_polls = 0;
     else if (status != 404)
         model->failed_call = "fetch";
     else if (model->pending.action != ACTION_CREATE &&

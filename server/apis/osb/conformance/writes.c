@@ -92,7 +92,7 @@ static void learn_acceptance(const struct osb_answer *answer)
         json_object_del(model->facts, "plan_id");
     osb_drop_pending(model);
     model->pending = pending;
-    model->ended = false;
+    model->ending_polls = 0;
     model->retry_after_ms = 0;
 }
 
@@ -162,7 +162,8 @@ static void learn_last_422(const struct osb_answer *answer)
         answer->request->version >= SINCE_MAINTENANCE_INFO)
         answer->model->catalog_stale_after = call->world->last_call;
     if (says_error(answer, OSB_CONCURRENCY_ERROR) && answer->request->hasty)
-        osb_findings_add(&osb_conformance_of(call)->findings, DUTY_WAIT, call->objects[0].name,
+        osb_findings_add(&osb_conformance_of(call)->findings, DUTY_WAIT, call,
+                         call->objects[0].name,
                          "%s followed ConcurrencyError without waiting for the client's own "
                          "operation to end",
                          call->operation);
@@ -227,5 +228,5 @@ void osb_learn_request(const struct call *call)
     model->last_action = request->route->action;
     model->last_write = request->hash;
     model->last_422.action = ACTION_NONE;
-    model->ended = false;
+    model->ending_polls = 0;
 }

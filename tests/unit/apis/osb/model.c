@@ -29,6 +29,7 @@ struct step {
     enum plan plan;
     int size;
     bool incomplete;
+    const char *line; /* as it was sent */
 };
 
 struct thing {
@@ -38,6 +39,7 @@ struct thing {
     const char *operation;     /* NULL until a 202 has shown it */
     int turned_away[2][VERBS]; /* calls on itself, and on its bindings */
     bool finishing;
+    const char *resent; /* the update that was last sent again; kept if that ended it */
 };
 
 struct model {
@@ -90,8 +92,9 @@ static struct prediction begin(struct thing *thing, const struct step *step, enu
 
 static struct prediction repeat(struct thing *thing, const struct step *step)
 {
-    return step->incomplete ? (struct prediction){202}
-                            : turn_away(thing, step, 422, "AsyncRequired");
+    struct prediction refusal = turn_away(thing, step, 422, "AsyncRequired");
+    thing->resent = step->line;
+    return step->incomplete ? (struct prediction){202} : refusal;
 }
 
 static struct prediction predict_put(struct model *model, const struct step *step)
@@ -125,6 +128,8 @@ static struct prediction predict_change(struct model *model, const struct step *
         return repeat(thing, step);
     if (is_busy(thing))
         return turn_away(thing, step, 422, "ConcurrencyError");
+    if (!deletes && text_is(thing->resent, step->line))
+        return (struct prediction){200};
     if (deletes)
         return begin(thing, step, DELETING, model->instances[step->instance].plan);
     return begin(thing, step, UPDATING, step->plan > thing->plan ? step->plan : thing->plan);
@@ -156,7 +161,8 @@ static void finish(struct thing *thing)
     if (thing->finishing && thing->phase == DELETING)
         *thing = (struct thing){DELETED};
     else if (thing->finishing)
-        *thing = (struct thing){READY, thing->next_plan, .size = thing->next_size};
+        *thing = (struct thing){READY, thing->next_plan, .size = thing->next_size,
+                                .resent = thing->turned_away[0][PATCH] >= 3 ? thing->resent : NULL};
 }
 
 /* Ends the work that is due, and checks what is left against the broker's own state. */
@@ -217,7 +223,7 @@ static void check_operation(struct model *model, struct thing *thing, const char
 static bool take_step(struct model *model, struct platform *platform, const struct step *step,
                       const char *lose, json_t *outcomes)
 {
-    struct answer *answer = platform_do(platform, line_of(step, lose));
+    struct answer *answer = platform_do(platform, step->line);
     if (text_is(lose, "request"))
         return CHECK_INT(answer->status, 0);
     struct thing *thing = thing_of(model, step);
@@ -250,7 +256,8 @@ TEST(the_broker_agrees_with_the_model)
                 (step.binding >= 0 && step.plan != model.instances[step.instance].plan))
                 step = random_step(&seed, &model);
             const char *lose = losses[test_random(&seed, COUNT(losses))];
-            test_context("seed %d, step %d: %s", (int)first_seed, i, line_of(&step, lose));
+            step.line = line_of(&step, lose);
+            test_context("seed %d, step %d: %s", (int)first_seed, i, step.line);
             if (!take_step(&model, platform, &step, lose, outcomes))
                 return;
             settle_and_compare(&model, platform->harness, i % 10 == 9);

@@ -25,13 +25,25 @@ TEST(a_duplicate_gets_the_same_operation_until_that_is_over)
         const char *accepted = test_text("%s -> 202", repeated[i].request);
         struct answer *first = platform_do(platform, accepted);
         CHECK(value_text(answer_json(first), "operation") != NULL);
-        for (int again = 0; again < 10; again++)
+        for (int again = 0; again < 2; again++)
             CHECK_TEXT(answer_text(platform_do(platform, accepted)), answer_text(first));
         platform_do(platform, test_text("%s -> 200 {state: in progress}", repeated[i].poll));
         struct answer *late = platform_do(platform, repeated[i].request);
         CHECK_INT(late->status, repeated[i].afterwards);
         CHECK(!json_equal(json_object_get(answer_json(late), "operation"),
                           json_object_get(answer_json(first), "operation")));
+    }
+}
+
+TEST(a_client_that_waits_by_sending_its_request_again_gets_through)
+{
+    for (size_t i = 0; i < COUNT(repeated); i++) {
+        test_context("%s", repeated[i].request);
+        struct platform *platform = platform_play("", repeated[i].before);
+        for (int again = 0; again < 4; again++)
+            CHECK_INT(platform_do(platform, repeated[i].request)->status, 202);
+        CHECK_INT(platform_do(platform, repeated[i].request)->status,
+                  repeated[i].afterwards == 410 ? 410 : 200);
     }
 }
 
