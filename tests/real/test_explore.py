@@ -6,10 +6,11 @@ import sys
 
 import pytest
 from support.aws import APPLY, prepare
+from support.docs import follow
 from support.explore import Explored
 from support.k8s import BUG_FOLDER, at_home, helm_program, kubectl_program
-from support.raceway import ROOT, repeats
-from support.real import moto_folder, terraform
+from support.raceway import BUILD, ROOT, repeats
+from support.real import moto_folder, program, terraform
 
 CAREFUL = ROOT / "tests" / "real" / "explore"
 ONE_GROUP = ROOT / "clients" / "elb-tag-race" / "terraform"
@@ -86,3 +87,19 @@ def test_an_upstream_is_explored_too_and_its_findings_say_so(tmp_path):
     for text in [explored.said, (explored.out / cause["report"]).read_text()]:
         assert "rests on how the upstream behaves" in text
     explore("careful").check_nothing_found(least_faults=1)
+
+
+def test_an_orphaned_security_group_rule_leaves_terraform_stuck(tmp_path):
+    name = "lost-ec2-authorize-security-group-ingress"
+    folder = prepare(tmp_path / "rule", CAREFUL / "rule", "6.46.0")
+    options = [tmp_path / "out", "--only", name, "--jobs", 2]
+    explored = Explored(*options, command=[terraform(), *APPLY], cwd=folder)
+    assert explored.findings[name]["severity"] == "stuck", explored.said
+    assert "InvalidPermission.Duplicate" in explored.said
+
+
+def test_the_guide_on_controllers_works_with_the_real_job_controller(tmp_path):
+    manager = program("kubernetes-server", "1.34.3", "kube-controller-manager")
+    guide = (ROOT / "docs" / "guides" / "controllers.md").read_text()
+    path = [BUILD, manager.parent, kubectl_program().parent]
+    assert follow(guide, tmp_path, path, HOME=str(tmp_path), TMPDIR=str(tmp_path)) == [0, 0]

@@ -64,7 +64,7 @@ void progress_tell_run(const struct exploration *exploration, const struct exper
                       outcome_label(learned->fired > 0 ? learned->outcome : OUTCOME_NEVER_FIRED));
     else
         buffer_printf(&line, "%zu of %zu faults fired: %s", learned->fired, batch->count,
-                      outcome_label(learned->outcome));
+                      learned->outcome == OUTCOME_TOLERATED ? "tolerated" : "the run went wrong");
     buffer_add(&line, " (");
     words_add_duration(&line, run_ms);
     struct fault_counts counts = summary_count_faults(exploration);
