@@ -3,6 +3,7 @@
 #include <ctype.h>
 
 #include "base/escapes.h"
+#include "base/read.h"
 #include "base/text.h"
 #include "base/value.h"
 
@@ -11,9 +12,18 @@ enum {
     LINES_WITHOUT_ERROR = 10,
 };
 
+/* "ValueError:" does, but the names "fail_open" and "target_failover" do not. */
 static bool speaks_of_error(const char *line)
 {
-    return strcasestr(line, "error") != NULL || strcasestr(line, "fail") != NULL;
+    for (const char *const *word = WORDS("error", "errors", "fail", "failed", "failure");
+         *word != NULL; word++) {
+        for (const char *at = line; (at = strcasestr(at, *word)) != NULL; at++) {
+            char next = at[strlen(*word)];
+            if (!isalnum((unsigned char)next) && next != '_' && (at == line || at[-1] != '_'))
+                return true;
+        }
+    }
+    return false;
 }
 
 /* Without the bars and boxes that are drawn before a message. A long one ends after a word. */

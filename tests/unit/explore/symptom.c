@@ -45,6 +45,7 @@ TEST(the_whole_error_starts_at_its_first_line)
     static const char *const outputs[][2] = {
         {"made a\n\x1b[1mError:\x1b[0m no\r\n\n\twith b\n", "Error: no \n\n with b\n"},
         {"1\n2\n3\n4\n5\n6\n7\n8\n9\n10\n11", "2\n3\n4\n5\n6\n7\n8\n9\n10\n11\n"},
+        {"+ waf_fail_open\n+ target_failover\non_error\nValueError: no\n", "ValueError: no\n"},
         {"", ""},
     };
     for (size_t i = 0; i < COUNT(outputs); i++) {
