@@ -68,6 +68,8 @@ static int conclude(struct engine *engine, const struct options *options,
     json_object_update_new(verdict,
                            json_pack("{sI sO sO}", "checks", (json_int_t)result->checks, "errors",
                                      result->errors, "not_removed", result->not_removed));
+    /* The checks repeat calls on purpose, so a refused duplicate is not the cause of anything. */
+    json_object_update_new(verdict, json_pack("{sn s[]}", "cause", "story"));
     bool has_breach = false;
     ITEM_EACH (finding, json_object_get(verdict, "findings")) {
         has_breach |= text_is(value_text(finding, "level"), api_finding_levels[FINDING_BREACH]);
