@@ -111,7 +111,7 @@ static void get_timeline(const struct control_request *control)
     control->response->status = 200;
     http_add_header(control->response, "Content-Type", "application/json");
     http_add_header(control->response, "Cache-Control", "no-store");
-    timeline_write_news(control->simulator->engine, after, &control->response->body);
+    timeline_write_update(control->simulator->engine, after, &control->response->body);
 }
 
 /* The page states the rest of its policy itself, but this part counts only in a header. */

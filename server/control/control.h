@@ -3,7 +3,8 @@
 
 #include "control/simulator.h"
 
-#define CONTROL_PREFIX "/_raceway/"
+#define CONTROL_ROOT "/_raceway"
+#define CONTROL_PREFIX CONTROL_ROOT "/"
 
 /* Answers at once, into an empty response. */
 void control_handle(struct simulator *simulator, const struct http_request *request,

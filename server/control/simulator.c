@@ -28,7 +28,8 @@ bool simulator_load(struct simulator *simulator, const char *text, size_t length
 
 void simulator_submit(struct simulator *simulator, struct http_request *request, struct peer *peer)
 {
-    if (text_after(request->path, CONTROL_PREFIX) == NULL) {
+    if (text_after(request->path, CONTROL_PREFIX) == NULL &&
+        !text_is(request->path, CONTROL_ROOT)) {
         engine_submit(simulator->engine, request, peer);
         return;
     }

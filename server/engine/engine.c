@@ -270,6 +270,7 @@ json_t *engine_held_calls(const struct engine *engine, size_t most)
         json_t *preview = fault_record_preview(pipeline, pipeline_extras(pipeline));
         json_t *line = json_deep_copy(preview);
         json_decref(preview);
+        json_object_set_new(line, "number", json_integer((json_int_t)pipeline->call.number));
         json_object_set_new(line, "waiting", pipeline_describe_wait(pipeline));
         json_array_append_new(lines, line);
     }

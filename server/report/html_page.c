@@ -5,7 +5,8 @@
 #include "base/text.h"
 #include "report/markup.h"
 
-extern const char embedded_report_page_frame_html[], embedded_report_page_common_css[];
+extern const char embedded_report_page_frame_html[], embedded_report_page_common_css[],
+    embedded_report_page_theme_js[];
 
 static void allow_exactly(struct buffer *policy, const char *directive, const struct buffer *text)
 {
@@ -21,6 +22,7 @@ void html_page_write(const struct html_page *page, const char *body, struct buff
     struct buffer title = {0}, style = {0}, script = {0}, policy = {0};
     markup_add(&title, "%s", page->title);
     buffer_printf(&style, "%s%s", embedded_report_page_common_css, page->style);
+    buffer_add(&script, embedded_report_page_theme_js);
     for (const char *const *part = page->scripts; part != NULL && *part != NULL; part++)
         buffer_add(&script, *part);
 

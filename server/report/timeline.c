@@ -11,22 +11,27 @@
 enum { MAX_HELD_CALLS_SHOWN = 200 };
 
 extern const char embedded_report_page_timeline_html[], embedded_report_page_timeline_css[],
-    embedded_report_page_dom_js[], embedded_report_page_model_js[], embedded_report_page_scale_js[],
+    embedded_report_page_dom_js[], embedded_report_page_words_js[], embedded_report_page_model_js[],
+    embedded_report_page_view_js[], embedded_report_page_address_js[],
+    embedded_report_page_pauses_js[], embedded_report_page_scale_js[],
     embedded_report_page_drawing_js[], embedded_report_page_chart_js[],
     embedded_report_page_list_js[], embedded_report_page_details_js[],
-    embedded_report_page_summary_js[], embedded_report_page_live_js[],
-    embedded_report_page_main_js[];
+    embedded_report_page_story_js[], embedded_report_page_summary_js[],
+    embedded_report_page_live_js[], embedded_report_page_main_js[];
 
 static void write_page(const char *title, const char *body, bool live, struct buffer *out)
 {
     const struct html_page page = {
         .title = title,
         .style = embedded_report_page_timeline_css,
-        .scripts = WORDS(embedded_report_page_dom_js, embedded_report_page_model_js,
+        .scripts = WORDS(embedded_report_page_dom_js, embedded_report_page_words_js,
+                         embedded_report_page_model_js, embedded_report_page_view_js,
+                         embedded_report_page_address_js, embedded_report_page_pauses_js,
                          embedded_report_page_scale_js, embedded_report_page_drawing_js,
                          embedded_report_page_chart_js, embedded_report_page_list_js,
-                         embedded_report_page_details_js, embedded_report_page_summary_js,
-                         embedded_report_page_live_js, embedded_report_page_main_js),
+                         embedded_report_page_details_js, embedded_report_page_story_js,
+                         embedded_report_page_summary_js, embedded_report_page_live_js,
+                         embedded_report_page_main_js),
         .polls = live,
     };
     html_page_write(&page, body, out);
@@ -50,12 +55,25 @@ static bool has_closed_since(json_t *extra, uint64_t seq)
     return false;
 }
 
-/* The members "verdict" and "lines". Lines are many, so they are never all in memory as values. */
+static void add_upstreams(struct buffer *out, const struct api *const *apis)
+{
+    json_t *names = json_array();
+    for (; *apis != NULL; apis++)
+        if ((*apis)->upstream != NULL)
+            json_array_append_new(names, json_string((*apis)->name));
+    buffer_add_json(out, names);
+    json_decref(names);
+}
+
+/* The members "verdict", "upstreams" and "lines". Lines are many, so they are never all in memory
+ * as values. */
 static void add_members(struct buffer *out, json_t *verdict, const struct journal *journal,
                         uint64_t after_seq)
 {
     buffer_add(out, "\"verdict\":");
     buffer_add_json(out, verdict);
+    buffer_add(out, ",\"upstreams\":");
+    add_upstreams(out, journal->apis);
     buffer_add(out, ",\"lines\":[");
     const char *separator = "\n";
     for (uint64_t seq = journal_dropped(journal) + 1; seq <= journal->last_seq; seq++) {
@@ -63,6 +81,10 @@ static void add_members(struct buffer *out, json_t *verdict, const struct journa
             continue;
         json_t *line = journal_get(journal, seq);
         add_causes(journal, line);
+        /* By this, the page finds the line of a call that it has shown as held. */
+        if (json_object_get(line, "arrived_ms") != NULL)
+            json_object_set_new(line, "number",
+                                json_integer((json_int_t)journal_number(journal, seq)));
         buffer_add(out, separator);
         buffer_add_json(out, line);
         json_decref(line);
@@ -99,7 +121,7 @@ void timeline_write_live(struct buffer *out)
     write_page("Raceway live", embedded_report_page_timeline_html, true, out);
 }
 
-void timeline_write_news(const struct engine *engine, uint64_t after_seq, struct buffer *out)
+void timeline_write_update(const struct engine *engine, uint64_t after_seq, struct buffer *out)
 {
     json_t *verdict = verdict_of(engine), *held = engine_held_calls(engine, MAX_HELD_CALLS_SHOWN);
     /* They may be many, and the page does not show them. */

@@ -1,83 +1,132 @@
-"""The timeline in a real browser."""
+"""The timeline in real browsers: first reports, and then the live page."""
 
+import contextlib
 import json
+import os
 import re
+import signal
 import socket
 
 import pytest
 from support.awkward import HOSTILE, HOSTILE_SCENARIO, command, hostile_client
-from support.browser import LAPTOP, PHONE, start_browser
-from support.calls import FORM, create_group, on_the_wire
-from support.crowd import crowd_page
+from support.browser import LAPTOP, PHONE
+from support.calls import FORM, create_group, curl, on_the_wire
+from support.chromium import start_chromium
+from support.crowd import crowd_page, groups_page
+from support.firefox import start_firefox
 from support.raceway import ROOT, example_client, raceway
 
 EARLIER = r"(\d[\d.]* m?s|a moment) earlier"
-CAUSES = {
+HEADLINES = {
     "elb-tag-race": rf"AddTags could not see target group demo-aint, created {EARLIER}"
     r" \(rule late-group\)",
     "k8s-duplicate-rolebinding": r"k8s.rolebindings.create on kube-system/\S+ repeated an earlier"
     r" call, and got 409 AlreadyExists \(no fault was injected\)",
     "k8s-grant-lag": r"The authorizer, asked about k8s.configmaps.list, could not see role binding"
     rf" default/scanner, created {EARLIER} \(rule late-grant\)",
-    "osb-catalog-race": r"k8s.secrets.get on demo/orders-db-parameters was made to fail with 404"
-    r" NotFound \(rule late-secret\)",
+    "osb-catalog-race": r"Watchers were not told of k8s.serviceinstances/status.update on"
+    r" demo/orders-db for .* \(rule stale-cache\)",
     "osb-duplicate-provision": r"osb.provision on instance orders-db, a duplicate, was made to fail"
     r" with 409 \(rule conflict-on-duplicate\)",
     "tfe-stale-bundle": r"Stage cost_estimate of \S+ is waiting for an agent that cannot verify the"
     r" server with bundle internal: .*certificate has expired.*",
 }
 BUGS = sorted(story.parent.name for story in ROOT.glob("clients/*/story.txt"))
+HOLD = """
+faults:
+  - {name: slow, match: elbv2.Create*, object: held*, times: always, hold: {until: {signal: go}}}
+"""
+
+only_chromium = pytest.mark.parametrize("browser", ["chromium"], indirect=True)
 
 
 @pytest.fixture(scope="module")
 def chromium():
-    with start_browser() as browser:
+    with start_chromium() as browser:
         yield browser
 
 
-@pytest.fixture
-def browser(chromium):
-    chromium.resize(*LAPTOP)
-    chromium.problems.clear()
-    yield chromium
-    chromium.open("about:blank")
-    assert chromium.problems == []
+@pytest.fixture(scope="module")
+def firefox():
+    with start_firefox() as browser:
+        yield browser
 
 
-def open_report(browser, folder, scenario, *client):
+@pytest.fixture(params=["chromium", "firefox"])
+def browser(request):
+    browser = request.getfixturevalue(request.param)
+    browser.resize(*LAPTOP)
+    browser.problems.clear()
+    yield browser
+    browser.navigate("about:blank")
+    assert browser.problems == []
+
+
+@pytest.fixture(scope="module")
+def reports(tmp_path_factory):
+    """reports(BUG) is the folder with the report of that bug's naive client."""
+    root = tmp_path_factory.mktemp("reports")
+
+    def report(bug):
+        if not (root / bug).exists():
+            raceway("run", bug, "--report", root / bug, "--", example_client(bug, "naive"))
+        return root / bug
+
+    return report
+
+
+def open_report(browser, folder):
     """Returns the journal's lines."""
-    raceway("run", scenario, "--report", folder, "--", *client)
     browser.open((folder / "timeline.html").as_uri())
     return [json.loads(line) for line in (folder / "journal.jsonl").read_bytes().splitlines()]
 
 
-def open_bug(browser, folder, bug):
-    return open_report(browser, folder, bug, example_client(bug, "naive"))
+def open_run(browser, folder, scenario, script, *options):
+    (folder / "scenario.yaml").write_text(scenario)
+    raceway("run", folder / "scenario.yaml", *options, "--report", folder, "--", "sh", "-c", script)
+    return open_report(browser, folder)
 
 
 def selected_seq(browser):
     """The list and the details must agree on it."""
-    seq = browser.text(".row[aria-selected=true] > :first-child")
+    seq = browser.text(".row[aria-selected=true] .seq")
     assert browser.text("#details summary") == f"Journal line {seq}"
     return int(seq)
 
 
 def listed_calls(browser):
-    return browser.texts(".row > :nth-child(3)")
+    return browser.texts(".row .operation")
 
 
+def address(browser):
+    return browser.evaluate("location.hash")
+
+
+def fact(browser, name):
+    return browser.text(f"#details dd[data-key='{name}']")
+
+
+def remarks(browser, label):
+    return browser.texts(f"#story li[data-key^='{label} '] > div")
+
+
+def search(browser, text):
+    browser.press("Escape")
+    browser.click("#search")
+    browser.type(text)
+
+
+@only_chromium
 @pytest.mark.parametrize("bug", BUGS)
-def test_a_founding_bug_opens_on_its_cause(browser, tmp_path, bug):
-    lines = open_bug(browser, tmp_path, bug)
-    assert re.fullmatch(CAUSES[bug], browser.text("h1"))
+def test_a_founding_bug_opens_on_its_cause(browser, reports, bug):
+    lines = open_report(browser, reports(bug))
+    assert re.fullmatch(HEADLINES[bug], browser.text("h1"))
     assert browser.text("#result").startswith("Failed")
-    seq = json.loads((tmp_path / "verdict.json").read_text())["story"][0]["seq"]
-    assert selected_seq(browser) == seq
     assert [url for url in browser.requests if not url.startswith("data:")] == [
-        (tmp_path / "timeline.html").as_uri()
+        (reports(bug) / "timeline.html").as_uri()
     ]
 
-    browser.click(f".mark[data-seq='{seq}']")
+    seq = selected_seq(browser)
     browser.press("ArrowLeft")
     assert selected_seq(browser) == seq - 1
     browser.click(f".mark[data-seq='{seq}']")
@@ -85,44 +134,146 @@ def test_a_founding_bug_opens_on_its_cause(browser, tmp_path, bug):
     assert browser.text("#details h2") == lines[seq - 1]["call"]
 
     operation = lines[0]["call"]
-    browser.click("#search")
-    browser.type(operation.upper())
-    assert listed_calls(browser) == [line["call"] for line in lines if operation in line["call"]]
+    search(browser, operation.upper())
+    assert listed_calls(browser) == [line["call"] for line in lines if operation == line["call"]]
     browser.click("h1 a")
-    assert selected_seq(browser) == seq
+    assert browser.text("h1") + "." in browser.texts("#details .cause")
 
     browser.resize(*PHONE)
     browser.settle()
     assert browser.evaluate("document.documentElement.scrollWidth") == PHONE[0]
 
 
-def test_a_stale_call_shows_what_it_saw_and_leads_to_the_write(browser, tmp_path):
-    open_bug(browser, tmp_path, "elb-tag-race")
+def test_the_catalog_race_opens_on_the_late_event_and_the_409(browser, reports):
+    lines = open_report(browser, reports("osb-catalog-race"))
+    first, second = [line["seq"] for line in lines if line["call"] == "osb.provision"]
+    assert re.fullmatch(HEADLINES["osb-catalog-race"], browser.text("h1"))
+    assert "(rule late-secret)" in remarks(browser, "earlier")[0]
+    assert selected_seq(browser) == second
+    assert "409" in browser.text("#details header")
+    assert browser.texts(f".mark[data-seq='{first}']") and browser.texts(".band.lag")
+
+    browser.click("dd[data-key='Delayed event'] a")
+    assert browser.text("h1") + "." in browser.texts("#details .cause")
+    for seq in (first, second):
+        browser.click("#story li[data-key^=unmet] a", str(seq))
+        assert selected_seq(browser) == seq
+    browser.click("dd[data-key=Repeats] a")
+    assert selected_seq(browser) == first
+    browser.click("dd[data-key='Repeated by'] a")
+    assert selected_seq(browser) == second
+
+
+def test_back_returns_from_the_missed_write_to_the_failed_call(browser, reports):
+    open_report(browser, reports("elb-tag-race"))
     assert browser.texts("tbody tr:first-child > *") == ["demo-aint", "absent", "present"]
     assert browser.text(".band-name") == "lag: late-group"
     browser.click("caption a")
     assert browser.text("#details h2") == "elbv2.CreateTargetGroup"
-    assert browser.text("#details dd a") == "elbv2.AddTags (2)"
+    assert fact(browser, "Missed by") == "elbv2.AddTags (2)"
+    browser.back()
+    assert browser.text("#details h2") == "elbv2.AddTags"
 
+    # The link has to drop this filter, and Back restores it.
+    browser.click("#only [value=errors]")
+    browser.click("caption a")
+    assert len(listed_calls(browser)) == 2
+    browser.back()
+    assert (listed_calls(browser), selected_seq(browser)) == (["elbv2.AddTags"], 2)
+
+
+def test_the_address_and_the_selection_agree(browser, reports):
+    open_report(browser, reports("elb-tag-race"))
+    browser.click("#row-1")
+    search(browser, "addtags")
+    for _ in range(2):
+        assert address(browser) == "#call=1&filter=addtags"
+        assert listed_calls(browser) == ["elbv2.AddTags"]
+        assert browser.text("#details summary") == "Journal line 1"
+        browser.reload()
+    browser.click("#details a", "Clear the filter")
+    assert (address(browser), selected_seq(browser)) == ("#call=1", 1)
+
+    browser.open((reports("elb-tag-race") / "timeline.html").as_uri() + "#call=99")
+    assert browser.text("#details") == "The journal has no call 99."
+    assert browser.texts(".row[aria-selected=true]") == []
+
+
+def test_one_object_is_found_among_many_with_similar_names(browser, tmp_path):
+    browser.open(groups_page(tmp_path, 420).as_uri())
+    search(browser, "web-12")
+    assert browser.text("#count") == "3 calls on 1 object"
+    assert browser.texts(".label b") == ["web-12"]
+    calls = listed_calls(browser)
+    browser.type("*")
+    assert browser.text("#count").endswith(" on 11 objects")
+
+    browser.click(".label", "web-12")
+    assert (listed_calls(browser), browser.texts(".label b")) == (calls, ["web-12"])
+    browser.reload()
+    assert browser.text("#lane-name") == "web-12"
+    browser.click("#lane")
+    assert browser.text("#count").endswith(" on 11 objects")
+
+
+def test_the_theme_follows_the_system_until_the_user_chooses(browser, reports):
     def background():
         return browser.evaluate("getComputedStyle(document.body).backgroundColor")
 
+    open_report(browser, reports("elb-tag-race"))
     light = background()
-    browser.prefer("dark")
-    assert background() != light
     browser.click("#theme")
+    dark = background()
+    assert dark != light
+    browser.reload()
+    assert background() == dark
+    browser.click("#theme")
+    browser.reload()
     assert background() == light
-    browser.prefer("light")
+    if hasattr(browser, "prefer"):
+        browser.prefer("dark")
+        assert background() == dark
+        browser.prefer("light")
 
 
-def test_the_keyboard_reaches_everything(browser, tmp_path):
-    lines = open_bug(browser, tmp_path, "osb-catalog-race")
+def test_a_phone_shows_what_was_tapped(browser, reports):
+    browser.resize(*PHONE)
+    open_report(browser, reports("osb-catalog-race"))
+    browser.click("#story a.sentence", "late-secret")
+    assert browser.text("#details h2") == "k8s.secrets.get"
+    (top,) = browser.each("#details", "each.getBoundingClientRect().top")
+    (bottom,) = browser.each("#details dl", "each.getBoundingClientRect().bottom")
+    assert 0 <= top < bottom <= PHONE[1]
+
+    sides = browser.each("button, .row", "Math.min(each.offsetWidth, each.offsetHeight)")
+    assert min(side for side in sides if side > 0) >= 44
+    is_whole = """each.scrollWidth <= each.clientWidth &&
+        each.getBoundingClientRect().right <= each.parentNode.getBoundingClientRect().right + 1"""
+    assert set(browser.each(".operation > :last-child", is_whole)) == {True}
+    assert browser.evaluate("document.documentElement.scrollWidth") <= PHONE[0]
+
+
+@pytest.mark.parametrize("size", [LAPTOP, PHONE], ids=["laptop", "phone"])
+def test_a_field_name_breaks_only_after_a_dot(browser, reports, size):
+    browser.resize(*size)
+    open_report(browser, reports("osb-catalog-race"))
+    browser.click("h1 a")
+    assert "metadata.resourceVersion" in browser.texts("tbody th")
+    lines_of_parts = """[...each.childNodes].filter((node) => node instanceof Text).map((node) => {
+        const range = new Range();
+        range.selectNode(node);
+        return range.getClientRects().length;
+    })"""
+    assert {n for name in browser.each("tbody th, dt", lines_of_parts) for n in name} == {1}
+
+
+def test_the_keyboard_reaches_everything(browser, reports):
+    lines = open_report(browser, reports("osb-catalog-race"))
     touched = [line["seq"] for line in lines if "fault" in line or "actions" in line]
-    for seq in touched[1:4]:
-        browser.press("n")
-        assert selected_seq(browser) == seq
-    browser.press("p")
-    assert selected_seq(browser) == touched[2]
+    start = touched.index(selected_seq(browser))
+    for key, step in [("p", -1), ("p", -2), ("n", -1)]:
+        browser.press(key)
+        assert selected_seq(browser) == touched[start + step]
 
     browser.press("/")
     browser.type("provision -202")
@@ -152,7 +303,8 @@ def test_the_keyboard_reaches_everything(browser, tmp_path):
 
 def test_hostile_names_and_tags_stay_text(browser, tmp_path):
     (tmp_path / "scenario.json").write_text(HOSTILE_SCENARIO)
-    open_report(browser, tmp_path, tmp_path / "scenario.json", *command(hostile_client))
+    raceway("run", tmp_path / "scenario.json", "--report", tmp_path, "--", *command(hostile_client))
+    open_report(browser, tmp_path)
     shown = HOSTILE.split("\n")[0] + "\\x0a\\x1b[2J\\x9b\\u202e\uffff"
     for place in ("h1", "#description", "#story", "#labels", "#row-2", "#details table"):
         assert shown in browser.text(place), place
@@ -160,19 +312,24 @@ def test_hostile_names_and_tags_stay_text(browser, tmp_path):
     assert f"verbs: [{shown}]" in browser.texts("td.truth div")
     browser.click("#row-6")
     assert "%FF%3C" in browser.texts("#details dd")
+    browser.click(".label", shown)
+    browser.reload()
+    assert (browser.text("#lane-name"), len(listed_calls(browser))) == (shown, 2)
     assert browser.texts("img") == []
 
 
-def test_the_policy_stops_a_script_that_is_not_the_pages_own(browser, tmp_path):
-    open_bug(browser, tmp_path, "elb-tag-race")
-    page = tmp_path / "timeline.html"
-    page.write_text(page.read_text().replace("<body>", "<body><script>window.ran = 1</script>"))
-    browser.open(page.as_uri())
+def test_the_policy_stops_a_script_that_is_not_the_pages_own(browser, reports, tmp_path):
+    page = (reports("elb-tag-race") / "timeline.html").read_text()
+    changed = tmp_path / "timeline.html"
+    changed.write_text(page.replace("<body>", "<body><script>window.ran = 1</script>"))
+    browser.open(changed.as_uri())
     assert browser.evaluate("window.ran") is None
-    assert "Content Security Policy" in browser.problems.pop()
+    assert re.search("Content Security Policy|^inline$", browser.problems[0])
+    browser.problems.clear()
 
 
-def test_a_long_run_draws_only_what_is_in_sight(browser, tmp_path):
+@only_chromium
+def test_a_long_run_draws_only_what_is_visible(browser, tmp_path):
     browser.open(crowd_page(tmp_path, calls=6000, objects=1500).as_uri())
     assert browser.text("#count") == "1,500 objects"
     browser.press("0")
@@ -183,39 +340,185 @@ def test_a_long_run_draws_only_what_is_in_sight(browser, tmp_path):
     assert len(browser.texts("*")) < 1000
 
 
-def test_the_live_page_follows_the_server(browser, serve):
-    server = serve(
-        "faults: [{name: slow, match: elbv2.Create*, object: held, hold: {until: {signal: go}}}]"
+@only_chromium
+def test_fast_forwarded_hours_leave_room_for_the_calls(browser, tmp_path):
+    bursts = [f"{curl(create_group(f'a{n}'))}; {curl(create_group(f'b{n}'))}" for n in (1, 2)]
+    open_run(browser, tmp_path, "{}", "; sleep 10800; ".join(bursts), "--fast-forward")
+    assert re.fullmatch(r"4 calls · 3 h fast-forwarded in .* · seed 0", browser.text("#facts"))
+    browser.click("#axis [value=time]")
+    assert "+3 h" in browser.texts("#ruler text")
+    xs = sorted(browser.each(".mark", "each.cx.baseVal.value"))
+    (pause,) = browser.each("#plot .pause", "each.width.baseVal.value")
+    assert len(xs) == 4 and pause < (xs[-1] - xs[0]) / 2
+
+
+@only_chromium
+def test_a_report_says_what_was_held_and_what_never_fired(browser, tmp_path):
+    scenario = """
+    faults:
+      - {name: stuck, match: elbv2.*, object: b, hold: {until: {match: elbv2.*}}}
+      - {name: idle, match: elbv2.Create*, object: c, reply: {status: 503}}
+    """
+    # The command ends once the second call is held.
+    script = f"""{curl(create_group("a"))}; {curl(create_group("b"))} &
+        until curl -s $RACEWAY_URL/_raceway/verdict | grep -q '"parked": *1'; do sleep 0.02; done"""
+    open_run(browser, tmp_path, scenario, script)
+    assert "Rule idle never fired. The closest call" in remarks(browser, "unmet")[0]
+    assert re.match(
+        "elbv2.CreateTargetGroup on b .* had already happened", *remarks(browser, "held")
     )
-    browser.open(server.url + "/_raceway/")
+    browser.click("#row-1")
+    browser.click("#story li[data-key^=held] a")
+    assert selected_seq(browser) == 2
+
+
+@only_chromium
+def test_a_report_shows_notes_and_an_error(browser, tmp_path):
+    script = f"{curl(create_group('a'))}; curl -XPOST $RACEWAY_URL/_raceway/reset"
+    open_run(browser, tmp_path, "{}", script)
+    assert remarks(browser, "note")[0].startswith("The scenario was reset")
+    assert "fingerprint" not in browser.text("#facts")
+
+    # Bound, but not listening: an upstream that is down.
+    with socket.socket() as down:
+        down.bind(("127.0.0.1", 0))
+        upstream = f"aws=http://127.0.0.1:{down.getsockname()[1]}"
+        open_run(browser, tmp_path, "{}", curl(create_group("a")), "--upstream", upstream)
+    error = json.loads((tmp_path / "verdict.json").read_text())["error"]
+    assert browser.text("h1") == f"Raceway cannot judge this run: {error}"
+    assert browser.text("#result") == "Not judged"
+    assert "aws through an upstream" in browser.text("#facts")
+
+
+@only_chromium
+def test_a_finding_of_explore_has_its_name_and_a_way_back(browser, tmp_path):
+    client = example_client("elb-tag-race", "naive")
+    raceway("explore", "--only", "hidden-*", "--out", tmp_path / "out", "--", client, cwd=tmp_path)
+    page = min(tmp_path.glob("out/findings/*/timeline.html"))
+    browser.open(page.as_uri())
+    assert browser.text("#finding") == f"All findings / {page.parent.name}"
+    (link,) = browser.each("#finding a", "each.href")
+    assert link == f"{(tmp_path / 'out' / 'index.html').as_uri()}#{page.parent.name}"
+
+
+@only_chromium
+def test_a_checked_broker_opens_on_its_breach(browser, serve, tmp_path):
+    server = serve(raceway("scenarios", "osb-duplicate-provision").stdout)
+    raceway("check-broker", server.url, "--report", tmp_path, env=server.env)
+    open_report(browser, tmp_path)
+    finding = json.loads((tmp_path / "verdict.json").read_text())["findings"][0]
+    assert finding["message"] in browser.text("h1")
+    assert finding["section"] in remarks(browser, "breach")[0]
+    assert finding["replay"] in browser.texts("#story code")
+    assert remarks(browser, "unmet") == [], "the duties only repeat the findings"
+    assert remarks(browser, "earlier") == [], "its duplicates are on purpose"
+    assert selected_seq(browser) == finding["calls"][1]
+    assert browser.texts(f".mark[data-seq='{finding['calls'][1]}']")
+    browser.click("#story a")
+    assert selected_seq(browser) == finding["calls"][0]
+    assert finding["message"] in browser.texts("#details .failure")[0]
+
+
+def open_live(browser, server, path="/_raceway/"):
+    browser.open(server.url + path)
     browser.wait_until(lambda: browser.text("#result") == "Live")
+
+
+def send_call(browser, server, name):
+    """Returns once the page shows it."""
+    server.request("POST", "/", create_group(name), {"Content-Type": FORM})
+    browser.wait_until(lambda: name in browser.texts(".row .object"))
+
+
+@contextlib.contextmanager
+def held_call(browser, server, name):
+    with socket.create_connection(("127.0.0.1", server.port)) as connection:
+        connection.sendall(on_the_wire(create_group(name)))
+        browser.wait_until(lambda: name in browser.texts(".row .object"))
+        yield
+
+
+def test_a_held_call_is_the_headline_and_stays_selected(browser, serve):
+    server = serve(HOLD)
+    open_live(browser, server, "/_raceway")
     assert browser.text("h1") == "No call has reached Raceway"
+    with held_call(browser, server, "held-1"):
+        assert "held-1 is being held before it runs (rule slow)" in browser.text("h1")
+        assert "go" in fact(browser, "Waiting for")
+        with held_call(browser, server, "held-2"):
+            browser.click(".row", "held-2")
+            send_call(browser, server, "other")
+            assert fact(browser, "Object") == "held-2"
+            assert browser.text(".row[aria-selected=true] .object") == "held-2"
+            server.control("POST", "signals/go")
+            browser.wait_until(lambda: not browser.texts(".mark.waiting"))
+    assert (selected_seq(browser), fact(browser, "Object")) == (3, "held-2")
+    assert address(browser).startswith("#call=3&")
+    assert server.verdict()["calls"] == 3, "the page's own requests are no calls"
 
-    with socket.create_connection(("127.0.0.1", server.port)) as waiting:
-        waiting.sendall(on_the_wire(create_group("held")))
-        browser.wait_until(lambda: browser.texts(".mark.waiting"))
-        server.control("POST", "signals/go")
-        browser.wait_until(lambda: "(rule slow)" in browser.text("h1"))
-    assert selected_seq(browser) == 1
-    assert server.verdict()["calls"] == 1, "the page's own requests are no calls"
 
+def test_a_reset_ends_the_selection(browser, serve):
+    server = serve()
+    open_live(browser, server)
+    send_call(browser, server, "old")
+    browser.click("#row-1")
+    link = browser.evaluate("location.href")
     server.control("POST", "reset")
-    for name in ("one", "two"):
-        server.request("POST", "/", create_group(name), {"Content-Type": FORM})
-    browser.wait_until(lambda: browser.texts(".label b") == ["one", "two"])
+    send_call(browser, server, "new")
+    for _ in range(2):
+        assert browser.texts(".label b") == ["new"]
+        assert (address(browser), browser.texts(".row[aria-selected=true]")) == ("", [])
+        open_live(browser, server, link.removeprefix(server.url))
+
+
+def test_the_live_page_leaves_selected_text_and_open_details_alone(browser, serve):
+    server = serve(HOLD + "expect: [{description: Tags are added., match: elbv2.AddTags}]")
+    open_live(browser, server)
+    with held_call(browser, server, "held"):
+        send_call(browser, server, "first")
+        browser.click("#row-1")
+        browser.click("#details summary")
+        places = ["h1", "#story li[data-key^=not] div", "#row-1 .object", "#details pre"]
+        for number, place in enumerate(places):
+            node = f"document.querySelector({json.dumps(place)})"
+            browser.evaluate(f"getSelection().selectAllChildren({node})")
+            selected = browser.evaluate("String(getSelection())")
+            send_call(browser, server, f"next-{number}")
+            assert browser.evaluate("String(getSelection())") == selected != "", place
+    assert browser.each("#details details", "each.open") == [True]
+
+
+def test_the_page_is_not_live_while_the_server_is_stopped(browser, serve):
+    server = serve()
+    open_live(browser, server)
+    os.kill(server.process.pid, signal.SIGSTOP)
+    try:
+        browser.wait_until(lambda: browser.text("#result") == "Not responding")
+    finally:
+        os.kill(server.process.pid, signal.SIGCONT)
+    browser.wait_until(lambda: browser.text("#result") == "Live")
     server.stop()
     browser.wait_until(lambda: browser.text("#result") == "Disconnected")
 
 
 def test_the_live_page_asks_for_the_token(browser, serve):
     server = serve("", "--bind", "0.0.0.0")
+    token = server.env["RACEWAY_TOKEN"]
     server.request("POST", "/", create_group("web"), {"Content-Type": FORM})
-    browser.open(server.url + "/_raceway/")
+    browser.open(server.url + "/_raceway")
     browser.wait_until(lambda: browser.text("#result") == "Locked")
     browser.type("wrong")
     browser.press("Enter")
     browser.wait_until(lambda: browser.text("h1") == "That is not this server's token")
     assert listed_calls(browser) == []
-    browser.type(server.env["RACEWAY_TOKEN"])
+
+    # No header can hold this, so the form must not accept it.
+    browser.type("\u201cwrong")
     browser.press("Enter")
+    assert browser.each("#unlock", "each.hidden") == [False]
+    browser.evaluate("document.getElementById('token').select()")
+    browser.type(f" {token} ")
+    browser.click("#unlock button")
     browser.wait_until(lambda: listed_calls(browser) == ["elbv2.CreateTargetGroup"])
+    kept = "JSON.stringify([location.href, localStorage, sessionStorage, document.cookie])"
+    assert token not in browser.evaluate(kept)

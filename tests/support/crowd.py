@@ -1,4 +1,4 @@
-"""A long run, for the timeline to cope with. Run as a program, this is its client."""
+"""Long runs, for the timeline to cope with. Run as a program, this is their client."""
 
 import http.client
 import json
@@ -6,6 +6,7 @@ import os
 import sys
 import urllib.parse
 
+from support.awkward import elb
 from support.raceway import ROOT, raceway
 
 SCENARIO = """
@@ -16,14 +17,34 @@ faults:
 PATH = "/api/v1/namespaces/default/configmaps"
 
 
-def crowd_page(folder, calls, objects):
-    (folder / "crowd.yaml").write_text(SCENARIO)
-    client = [sys.executable, "-B", "-m", "support.crowd", calls, objects]
+def page_of(folder, scenario, client, *numbers):
+    (folder / "crowd.yaml").write_text(scenario)
+    command = [sys.executable, "-B", "-m", "support.crowd", client.__name__, *numbers]
     done = raceway(
-        "run", folder / "crowd.yaml", "--report", folder, "--", *client, cwd=ROOT / "tests"
+        "run", folder / "crowd.yaml", "--report", folder, "--", *command, cwd=ROOT / "tests"
     )
     assert done.returncode == 0, done.stderr
     return folder / "timeline.html"
+
+
+def crowd_page(folder, calls, objects):
+    return page_of(folder, SCENARIO, make_calls, calls, objects)
+
+
+def groups_page(folder, groups):
+    return page_of(folder, "{}", make_groups, groups)
+
+
+def make_groups(count):
+    """Creates web-0 and so on, and then names them twenty at a time, in two different orders."""
+    arns = [
+        elb(200, "CreateTargetGroup", Name=f"web-{number}", TargetType="lambda")["TargetGroupArn"]
+        for number in range(count)
+    ]
+    for order in (arns, sorted(arns)):
+        for start in range(0, count, 20):
+            batch = enumerate(order[start : start + 20], 1)
+            elb(200, "DescribeTags", **{f"ResourceArns__{n}": arn for n, arn in batch})
 
 
 def make_calls(calls, objects):
@@ -40,4 +61,4 @@ def make_calls(calls, objects):
 
 
 if __name__ == "__main__":
-    make_calls(*map(int, sys.argv[1:]))
+    globals()[sys.argv[1]](*map(int, sys.argv[2:]))

@@ -8,7 +8,7 @@ import time
 from pathlib import Path
 
 from support.aws import APPLY, prepare
-from support.browser import start_browser
+from support.chromium import start_chromium
 from support.crowd import crowd_page
 from support.raceway import ROOT, raceway
 from support.real import terraform
@@ -60,5 +60,5 @@ def measure(browser, folder):
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as folder, start_browser() as browser:
+    with tempfile.TemporaryDirectory() as folder, start_chromium() as browser:
         {"picture": picture, "measure": measure}[sys.argv[1]](browser, Path(folder))

@@ -140,6 +140,12 @@ json_t *journal_get(const struct journal *journal, uint64_t seq)
     return line != NULL ? fields_of(journal, line, seq) : NULL;
 }
 
+uint64_t journal_number(const struct journal *journal, uint64_t seq)
+{
+    const struct journal_line *line = line_at(journal, seq);
+    return line != NULL ? line->number : 0;
+}
+
 int journal_status(const struct journal *journal, uint64_t seq)
 {
     const struct journal_line *line = line_at(journal, seq);

@@ -40,6 +40,7 @@ void journal_mark_first(struct journal *journal, const char *rule_name, uint64_t
 json_t *journal_get(const struct journal *journal, uint64_t seq);
 
 /* Parts of a line that cost nothing to get. Its `extra` is borrowed, and may be NULL. */
+uint64_t journal_number(const struct journal *journal, uint64_t seq);
 int journal_status(const struct journal *journal, uint64_t seq);
 json_t *journal_extra(const struct journal *journal, uint64_t seq);
 

@@ -4,21 +4,22 @@
 const READABLE_SPACING = 28;
 
 class Chart {
-  /** @param {(place: number) => void} onSelect */
-  constructor(onSelect) {
+  /** @param {(index: number) => void} onSelect @param {(key: string) => void} onLane */
+  constructor(onSelect, onLane) {
     this.onSelect = onSelect;
     this.box = byId("lanes");
     this.plot = byId("plot");
-    this.view = new View([], "all", "");
+    this.view = new View([], DEFAULT_ADDRESS);
     this.scale = new Scale(this.view, false);
     this.selected = -1;
-    /** @type {{x: number, y: number, place: number}[]} */
+    /** @type {{x: number, y: number, index: number}[]} */
     this.drawn = [];
     /** @type {{width: number, paths: SVGElement[]} | undefined} */
     this.overview = undefined;
     this.redraw = oncePerFrame(() => this.draw());
     this.box.addEventListener("scroll", this.redraw);
     new ResizeObserver(this.redraw).observe(this.box);
+    onButton("labels", onLane);
     this.listenToPlot();
     this.listenToOverview();
   }
@@ -26,7 +27,7 @@ class Chart {
   /**
    * @param {View} view
    * @param {boolean} byTime
-   * @param {boolean} grown It is the same view with more calls, so what is in sight stays.
+   * @param {boolean} grown It is the same view with more calls, so what is visible stays.
    */
   show(view, byTime, grown) {
     const before = this.scale;
@@ -35,25 +36,26 @@ class Chart {
     this.overview = undefined;
     byId("lanes-height").style.height = `${Math.max(view.lanes.length, 1) * LANE_HEIGHT - 1}px`;
     this.measure();
-    if (grown && !before.showsAll) this.scale.show(before.from, before.span);
+    const from = this.scale.pauses.unitOf(before.pauses.msOf(before.from));
+    if (grown && !before.showsAll) this.scale.show(from, before.span);
     else if (!grown && !byTime) this.scale.show(-Infinity, this.scale.width / READABLE_SPACING);
     this.redraw();
   }
 
-  /** @param {number} place @param {boolean} reveal */
-  select(place, reveal) {
+  /** @param {number} index @param {boolean} reveal */
+  select(index, reveal) {
     const scale = this.scale;
-    this.selected = place;
-    if (place >= 0 && reveal) {
-      const x = scale.xOf(place);
+    this.selected = index;
+    if (index >= 0 && reveal) {
+      const x = scale.xOf(index);
       if (x < 20 || x > scale.width - 20) this.centre();
-      revealRow(this.box, this.view.laneOf(place).row, LANE_HEIGHT);
+      revealRow(this.box, this.view.firstLanes[index].row, LANE_HEIGHT);
     }
     this.redraw();
   }
 
   /**
-   * Around `x`, or else the selected call if it is in sight.
+   * Around `x`, or else the selected call if it is visible.
    * @param {number} factor
    * @param {number} [x]
    */
@@ -71,8 +73,20 @@ class Chart {
     if (selected >= 0) scale.show(scale.unitOf(selected) - scale.span / 3, scale.span);
   }
 
+  /**
+   * Shows the calls from `index` to the selected one, or as many of them as can be read.
+   * @param {number} index Or -1, to show only the selected call.
+   */
+  showFrom(index) {
+    const { scale, selected } = this;
+    if (index < 0 || index >= selected) return this.centre();
+    const [first, last] = [scale.unitOf(index) - 1, scale.unitOf(selected) + 1];
+    const span = clamp(last - first, scale.span, 2 * scale.span);
+    scale.show(Math.max((first + last - span) / 2, last - span), span);
+  }
+
   measure() {
-    this.scale.width = Math.max(this.plot.clientWidth, LEAST_WIDTH);
+    this.scale.width = Math.max(this.plot.clientWidth, MIN_WIDTH);
   }
 
   fit() {
@@ -91,14 +105,14 @@ class Chart {
    * The call of the nearest mark, or -1.
    * @param {MouseEvent} event
    */
-  placeAt(event) {
+  indexAt(event) {
     const { left, top } = this.plot.getBoundingClientRect();
-    let nearest = { place: -1, distance: 26 };
-    for (const { x, y, place } of this.drawn) {
+    let nearest = { index: -1, distance: 26 };
+    for (const { x, y, index } of this.drawn) {
       const distance = Math.hypot(left + x - event.clientX, top + y - event.clientY);
-      if (distance < nearest.distance) nearest = { place, distance };
+      if (distance < nearest.distance) nearest = { index, distance };
     }
-    return nearest.place;
+    return nearest.index;
   }
 
   listenToPlot() {
@@ -115,13 +129,13 @@ class Chart {
         drag = { x: event.clientX, moved: true };
         return;
       }
-      const call = this.view.calls[this.placeAt(event)];
+      const call = this.view.calls[this.indexAt(event)];
       this.plot.classList.toggle("on-mark", call !== undefined);
-      this.box.title = call ? printable(`${call.call} ${call.object}: ${outcomeOf(call)}`) : "";
+      this.box.title = call ? printable(`${callText(call)}: ${outcomeOf(call)}`) : "";
     });
     this.plot.addEventListener("pointerup", (event) => {
-      const place = drag && !drag.moved ? this.placeAt(event) : -1;
-      if (place >= 0) this.onSelect(place);
+      const index = drag && !drag.moved ? this.indexAt(event) : -1;
+      if (index >= 0) this.onSelect(index);
     });
     this.plot.addEventListener("lostpointercapture", () => (drag = undefined));
     this.plot.addEventListener(
@@ -153,7 +167,7 @@ class Chart {
     strip.addEventListener("pointermove", move);
   }
 
-  /** The whole run in a strip, for when only a part is in sight. */
+  /** The whole run in a strip, for when only a part is visible. */
   drawOverview() {
     const { first, last, from, span, width, showsAll } = this.scale;
     const x = (/** @type {number} */ unit) => ((unit - first) / (last - first)) * width;
@@ -162,12 +176,12 @@ class Chart {
     if (this.overview?.width !== width) {
       /** @type {Record<string, Set<number>>} */
       const columns = { plain: new Set(), error: new Set(), changed: new Set() };
-      this.view.calls.forEach((call, place) => {
-        const sort = call.causes ? "changed" : hasFailed(call) ? "error" : "plain";
-        columns[sort].add(Math.round(x(this.scale.unitOf(place))));
+      this.view.calls.forEach((call, index) => {
+        const style = wasTouched(call) ? "changed" : hasFailed(call) ? "error" : "plain";
+        columns[style].add(Math.round(x(this.scale.unitOf(index))));
       });
-      const paths = Object.entries(columns).map(([sort, xs]) =>
-        shape("path", { d: [...xs].map((column) => `M${column} 9v12`).join(""), class: sort }),
+      const paths = Object.entries(columns).map(([style, xs]) =>
+        shape("path", { d: [...xs].map((column) => `M${column} 9v12`).join(""), class: style }),
       );
       this.overview = { width, paths };
     }
@@ -189,10 +203,20 @@ class Chart {
     this.drawn = drawing.drawn;
     /** @type {SVGElement[]} */
     const times = [];
-    const ruler = new Lettering(times, 16, scale.width);
-    for (const { x, text } of scale.ticks(80)) ruler.write(x, text, "");
-    fill(this.plot, drawing.shapes);
-    fill(byId("labels"), drawing.labels);
+    const ruler = new TextLine(times, 16, scale.width);
+    const pauses = scale.visiblePauses();
+    for (const { left, right, ms } of [...pauses].sort((one, other) => other.ms - one.ms)) {
+      ruler.write((left + right) / 2, `+${duration(ms)}`, "pause-length");
+    }
+    for (const { x, text } of scale.ticks(80)) {
+      if (!pauses.some(({ left, right }) => x > left && x < right)) ruler.write(x, text, "");
+    }
+    const strips = pauses.map(({ left, right }) =>
+      shape("rect", { x: left, width: right - left, height: "100%", class: "pause" }),
+    );
+    byId("pause-key").hidden = scale.pauses.all.length === 0;
+    fill(this.plot, [...strips, ...drawing.shapes]);
+    update(byId("labels"), drawing.labels);
     fill(byId("ruler"), times);
     this.drawOverview();
   }

@@ -1,5 +1,9 @@
 // All that is known of one call.
 
+const MAX_LINKS = 5;
+/** The details count as visible if this many pixels of their top are. */
+const MIN_VISIBLE_HEIGHT = 200;
+
 /** @param {object} value */
 const isTag = (value) => Object.keys(value).join() === "Key,Value";
 
@@ -55,13 +59,13 @@ const comparedRow = (name, saw, truth) =>
  * @param {string} sawTitle
  */
 function staleTable(read, sawTitle) {
-  const { write } = read;
+  const { write, fields = [] } = read;
   const bothPresent = read.saw === "present" && read.truth === "present";
-  const withheld = read.fields.filter((field) => field.withheld).map((field) => field.name);
-  const rows = read.fields
+  const withheld = fields.filter((field) => field.withheld).map((field) => field.name);
+  const rows = fields
     .filter((field) => !field.withheld)
     .map((field) => comparedRow(field.name, valueLines(field.saw), valueLines(field.truth)));
-  const writer = `${write.call} at ${moment(write.at_ms)}`;
+  const writer = `${write.call} at ${timestamp(write.at_ms)}`;
   return element(
     "table",
     {},
@@ -79,7 +83,7 @@ function staleTable(read, sawTitle) {
       element(
         "tr",
         {},
-        ...["", sawTitle, "What was true"].map((title) => element("th", { scope: "col" }, title)),
+        ...[sawTitle, "What was true"].map((title) => element("th", { scope: "col" }, title)),
       ),
     ),
     element(
@@ -93,76 +97,136 @@ function staleTable(read, sawTitle) {
   );
 }
 
+/** @param {Call[]} calls */
+function linksTo(calls) {
+  const links = calls
+    .slice(0, MAX_LINKS)
+    .map((call) =>
+      callLink(referenceTo(call), `${call.call} (${call.waiting ? "held" : call.seq})`),
+    );
+  return joined([...links, calls.length > MAX_LINKS && `${calls.length - MAX_LINKS} more`], ", ");
+}
+
 /**
- * Links to the first calls that could not see a write.
+ * Whether watchers had not yet been told of `write` when `call` arrived.
  * @param {Call} write
- * @param {Call[]} calls
+ * @param {Call} call
  */
-function missedBy(write, calls) {
-  const readers = calls.filter((call) => call.stale?.some((read) => read.write.seq === write.seq));
-  const links = readers
-    .slice(0, 5)
-    .flatMap((call, index) => [
-      index > 0 && ", ",
-      callLink(call.seq, `${call.call} (${call.seq})`),
-    ]);
-  return readers.length > 5 ? [...links, ` and ${readers.length - 5} more`] : links;
+function wasDelayedAt(write, call) {
+  const lastSeq = call.arrived_seq ?? call.seq - 1;
+  return (
+    write.seq <= lastSeq &&
+    write.actions?.some(
+      ({ watchers, until_seq = Infinity, until_ms = Infinity }) =>
+        watchers && until_seq >= lastSeq && until_ms >= arrivalOf(call),
+    )
+  );
 }
 
 /** @param {Call} call @param {Call[]} calls */
-function factsOf(call, calls) {
-  const waited = call.at_ms - (call.arrived_ms ?? call.at_ms);
+function callFacts(call, calls) {
+  const waited = call.at_ms - arrivalOf(call);
+  /** @param {(other: Call) => unknown} isRelated */
+  const related = (isRelated) => linksTo(calls.filter(isRelated));
   /** @type {[string, ...Child[]][]} */
   const facts = [
-    ["Object", call.objects?.join(", ") ?? call.object],
+    ["Waiting for", call.waiting && waitText(call.waiting)],
+    ["Repeats", ...related((other) => other.seq === call.duplicate_of)],
+    ["Repeated by", ...related((other) => other.duplicate_of === call.seq)],
+    ["Missed by", ...related((other) => other.stale?.some((read) => read.write.seq === call.seq))],
+    ["Delayed event", ...related((other) => wasDelayedAt(other, call))],
+    [call.path ? "Path" : "Object", objectsText(call)],
     ["Kind", call.kind],
     ["Caller", call.caller],
-    ["Arrived", call.arrived_ms !== undefined && moment(call.arrived_ms)],
-    ["Answered", !call.waiting && moment(call.at_ms), waited > 0 && `, after ${duration(waited)}`],
+    ["Arrived", call.arrived_ms !== undefined && timestamp(call.arrived_ms)],
+    ["Held for", call.waiting && duration(waited)],
+    [
+      call.lost ? "Ended" : "Answered",
+      !call.waiting && timestamp(call.at_ms),
+      waited > 0 && `, after ${duration(waited)}`,
+    ],
     ["Lost answer", call.lost && call.status > 0 && String(call.status)],
-    ["Missed by", ...(call.actions ? missedBy(call, calls).filter(Boolean) : [])],
   ];
   for (const [name, value] of Object.entries(call.detail ?? {}))
     facts.push([name, valueText(value)]);
-  return element(
-    "dl",
-    {},
-    ...facts.flatMap(([name, ...value]) =>
-      value[0] ? [element("dt", {}, name), element("dd", {}, ...value)] : [],
-    ),
-  );
+  const terms = facts.flatMap(([name, ...value]) => {
+    const key = { "data-key": name };
+    return value[0] ? [element("dt", key, name), element("dd", key, ...value)] : [];
+  });
+  return element("dl", {}, ...terms);
+}
+
+/**
+ * The unmet expectations and the findings that name a call.
+ * @param {Call} call
+ * @param {Verdict} verdict
+ */
+function failuresOf(call, { expectations, findings, checks }) {
+  /** @type {(tone: string, label: string, text: Child[]) => HTMLElement} */
+  const box = (tone, label, text) =>
+    element("div", { class: `failure ${tone}` }, element("b", {}, `${label}: `), ...text);
+  return [
+    ...expectations
+      .filter((each) => checks === undefined && !each.passed && each.calls.includes(call.seq))
+      .map((each) => box("bad", "Unmet", expectationText(each))),
+    ...findings
+      .filter((each) => each.calls?.includes(call.seq))
+      .map((each) =>
+        box(each.level === "breach" ? "bad" : "", capitalized(each.level), findingText(each)),
+      ),
+  ].slice(0, MAX_LINKS);
 }
 
 /** @param {Call} call */
 function journalLine(call) {
-  const lines = JSON.stringify({ ...call, causes: undefined }, null, 2).split("\n");
+  const line = { ...call, causes: undefined, number: undefined };
+  const rows = JSON.stringify(line, null, 2).split("\n");
   return element(
     "details",
     {},
     element("summary", {}, `Journal line ${call.seq}`),
-    element("pre", {}, ...lines.map((line) => element("div", {}, line))),
+    element("pre", {}, ...rows.map((row) => element("div", {}, row))),
   );
 }
 
-/** @param {Call | undefined} call @param {Call[]} calls All of them. */
-function showDetails(call, calls) {
-  byId("details").hidden = call === undefined;
-  if (call === undefined) return;
-  fill(byId("details"), [
+/** @param {Call} call @param {Run} run @param {boolean} isHidden By the filter. */
+function showDetails(call, { calls, verdict }, isHidden) {
+  const reveal = callLink(referenceTo(call), "Clear the filter");
+  // A duplicate that the API itself refused has its sentence only in the story.
+  const causes = call.causes ?? verdict.story.filter(({ seq }) => seq === call.seq);
+  byId("details").hidden = false;
+  update(byId("details"), [
+    isHidden &&
+      element("p", { class: "soft", "data-key": "hidden" }, "The filter hides this call. ", reveal),
     element(
       "header",
       {},
-      element("h2", {}, call.call),
+      element("h2", {}, ...breakable(call.call)),
       pill(call.waiting ? "wait" : hasFailed(call) ? "bad" : "good", outcomeOf(call)),
       call.duplicate && pill("fault", "duplicate"),
       call.origin && pill("", call.origin),
     ),
-    ...(call.causes ?? []).map((cause) => element("p", { class: "told" }, `${cause.text}.`)),
+    ...causes.map((cause) => element("p", { class: "cause" }, `${cause.text}.`)),
     ...(call.stale ?? []).map((read) => staleTable(read, "What it saw")),
     ...(call.actions ?? []).map(
       ({ watchers }) => watchers?.fields && staleTable(watchers, "Watchers saw"),
     ),
-    factsOf(call, calls),
+    ...failuresOf(call, verdict),
+    callFacts(call, calls),
     !call.waiting && journalLine(call),
   ]);
+}
+
+/** @param {string} reference What the address asks for, if anything. */
+function showNoDetails(reference) {
+  byId("details").hidden = !reference;
+  update(byId("details"), [reference && soft(`The journal has no call ${reference}.`)]);
+}
+
+/** On a narrow screen, the details are far from most of what selects a call. */
+function revealDetails() {
+  const details = byId("details");
+  const { top } = details.getBoundingClientRect();
+  if (top < 0 || top > innerHeight - MIN_VISIBLE_HEIGHT)
+    details.scrollIntoView({ block: "nearest" });
 }

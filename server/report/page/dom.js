@@ -1,8 +1,4 @@
-"use strict";
-// Making elements. Names come from clients, so they only ever become text nodes, never markup.
-
-/** @typedef {Record<string, string | number | boolean | undefined>} Attributes */
-/** @typedef {Node | string | false | undefined} Child */
+// Makes and updates elements. Names come from clients, so they only ever become text nodes.
 
 /** @param {string} id */
 function byId(id) {
@@ -20,16 +16,54 @@ function printable(text) {
   });
 }
 
+/** @type {(children: Child[]) => Node[]} */
+const toNodes = (children) =>
+  children.flatMap((child) =>
+    child ? [typeof child === "string" ? new Text(printable(child)) : child] : [],
+  );
+
 /**
  * Replaces an element's children.
+ * @type {(parent: Element, children: Child[]) => void}
+ */
+const fill = (parent, children) => parent.replaceChildren(...toNodes(children));
+
+/** @param {Node} node */
+const keyOf = (node) => `${node.nodeName} ${node instanceof HTMLElement ? node.dataset.key : ""}`;
+
+/** @param {Node} old @param {Node} wanted Has the same key. It gives up its children. */
+function updateNode(old, wanted) {
+  if (old.isEqualNode(wanted)) return;
+  if (!(old instanceof HTMLElement && wanted instanceof HTMLElement)) {
+    old.nodeValue = wanted.nodeValue;
+    return;
+  }
+  for (const name of new Set([...old.getAttributeNames(), ...wanted.getAttributeNames()])) {
+    const value = wanted.getAttribute(name);
+    // The page's policy forbids the style attribute, and `open` belongs to the user.
+    if (name === "style") old.style.cssText = wanted.style.cssText;
+    else if (value !== null) old.setAttribute(name, value);
+    else if (name !== "open") old.removeAttribute(name);
+  }
+  update(old, [...wanted.childNodes]);
+}
+
+/**
+ * Like `fill`, but changes only what differs, so that selected text, the focus and open details
+ * stay. Children are paired in order, by their tag and their `data-key`.
  * @param {Element} parent
  * @param {Child[]} children
  */
-function fill(parent, children) {
-  parent.replaceChildren();
-  for (const child of children) {
-    if (child) parent.append(typeof child === "string" ? printable(child) : child);
-  }
+function update(parent, children) {
+  const nodes = toNodes(children);
+  const keys = new Set(nodes.map(keyOf));
+  for (const old of [...parent.childNodes]) if (!keys.has(keyOf(old))) old.remove();
+  nodes.forEach((node, index) => {
+    const old = parent.childNodes[index];
+    if (old !== undefined && keyOf(old) === keyOf(node)) updateNode(old, node);
+    else parent.insertBefore(node, old ?? null);
+  });
+  while (parent.childNodes.length > nodes.length) parent.lastChild?.remove();
 }
 
 /**
@@ -38,7 +72,7 @@ function fill(parent, children) {
  * @param {Attributes} attributes
  * @param {Child[]} children
  */
-function furnish(made, attributes, children) {
+function initialize(made, attributes, children) {
   for (const name in attributes) {
     if (attributes[name] !== undefined) made.setAttribute(name, String(attributes[name]));
   }
@@ -48,20 +82,17 @@ function furnish(made, attributes, children) {
 
 /** @type {(tag: string, attributes?: Attributes, ...children: Child[]) => HTMLElement} */
 const element = (tag, attributes = {}, ...children) =>
-  furnish(document.createElement(tag), attributes, children);
+  initialize(document.createElement(tag), attributes, children);
 
 /** @type {(tag: string, attributes: Attributes, ...children: Child[]) => SVGElement} */
 const shape = (tag, attributes, ...children) =>
-  furnish(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
-
-/**
- * A link that selects a call.
- * @type {(seq: number, ...children: Child[]) => HTMLElement}
- */
-const callLink = (seq, ...children) => element("a", { href: `#call=${seq}` }, ...children);
+  initialize(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 
 /** @type {(tone: string, text: string) => HTMLElement} */
 const pill = (tone, text) => element("span", { class: `pill ${tone}` }, text);
+
+/** @type {(...children: Child[]) => HTMLElement} */
+const soft = (...children) => element("span", { class: "soft" }, ...children);
 
 /**
  * The names whose values are true.
@@ -90,7 +121,7 @@ function oncePerFrame(draw) {
 }
 
 /**
- * Scrolls a row to the middle of its box, unless it is in sight already.
+ * Scrolls a row to the middle of its box, unless it is visible already.
  * @param {HTMLElement} box
  * @param {number} row
  * @param {number} rowHeight
@@ -102,17 +133,5 @@ function revealRow(box, row, rowHeight) {
   }
 }
 
-/** @type {(value: number, least: number, most: number) => number} */
-const clamp = (value, least, most) => Math.max(least, Math.min(value, most));
-
-/** @type {(count: number, noun: string) => string} */
-const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
-
-/**
- * A time since the start.
- * @param {number} ms
- */
-const moment = (ms) => `${(ms / 1000).toFixed(3)} s`;
-
-/** @param {number} ms */
-const duration = (ms) => (ms < 1000 ? `${ms} ms` : `${Number((ms / 1000).toFixed(1))} s`);
+/** @type {(value: number, min: number, max: number) => number} */
+const clamp = (value, min, max) => Math.max(min, Math.min(value, max));

@@ -1,4 +1,4 @@
-// One frame of the lanes. Only what is in sight is drawn, and of marks that would overlap only the
+// One frame of the lanes. Only what is visible is drawn, and of marks that would overlap only the
 // one that matters most, so a frame stays cheap however long the run was.
 
 const LANE_HEIGHT = 64;
@@ -7,7 +7,7 @@ const LETTER_WIDTH = 6.3;
 const WEIGHTS = { read: 0, write: 1, failed: 2, touched: 3, selected: 4 };
 
 /** Writes words on one line of a lane, leaving out those that there is no room for. */
-class Lettering {
+class TextLine {
   /** @param {SVGElement[]} shapes @param {number} y @param {number} width */
   constructor(shapes, y, width) {
     this.shapes = shapes;
@@ -23,7 +23,7 @@ class Lettering {
     /** @param {number} x */
     const inTheWay = (x) => this.taken.find(([left, right]) => x - half < right && x + half > left);
     let x = clamp(wanted, half, this.width - half);
-    // A word may step aside, as long as it is still well over its own place.
+    // A word may step aside, as long as it is still well over its own position.
     const [left, right] = inTheWay(x) ?? [];
     if (left !== undefined && right !== undefined) {
       const aside = wanted < (left + right) / 2 ? left - half - 1 : right + half + 1;
@@ -44,7 +44,7 @@ class Drawing {
     this.selected = selected;
     this.top = box.scrollTop;
     this.height = box.clientHeight;
-    /** @type {{x: number, y: number, place: number}[]} */
+    /** @type {{x: number, y: number, index: number}[]} */
     this.drawn = [];
     const lanes = view.lanes.slice(
       Math.floor(this.top / LANE_HEIGHT),
@@ -63,17 +63,17 @@ class Drawing {
     return (lane.row + 0.5) * LANE_HEIGHT - this.top;
   }
 
-  /** @param {number} place */
-  weightOf(place) {
-    const call = this.view.calls[place];
-    if (place === this.selected) return WEIGHTS.selected;
-    if (call.causes) return WEIGHTS.touched;
+  /** @param {number} index */
+  weightOf(index) {
+    const call = this.view.calls[index];
+    if (index === this.selected) return WEIGHTS.selected;
+    if (wasTouched(call)) return WEIGHTS.touched;
     if (hasFailed(call)) return WEIGHTS.failed;
     return call.effect ? WEIGHTS.write : WEIGHTS.read;
   }
 
   /**
-   * The lane's marks in sight, thinned out.
+   * The lane's marks visible, thinned out.
    * @param {Lane} lane
    */
   marksOf(lane) {
@@ -81,17 +81,17 @@ class Drawing {
     const marks = [];
     let cell = -1;
     for (
-      let i = countBefore(lane.marks, (place) => scale.xOf(place) >= 0);
+      let i = countBefore(lane.marks, (index) => scale.xOf(index) >= 0);
       i < lane.marks.length;
       i++
     ) {
-      const place = lane.marks[i];
-      const x = scale.xOf(place);
+      const index = lane.marks[i];
+      const x = scale.xOf(index);
       if (x > scale.width) break;
-      const weight = this.weightOf(place);
-      if (Math.floor(x / MARK_SPACING) !== cell) marks.push({ x, place, weight });
+      const weight = this.weightOf(index);
+      if (Math.floor(x / MARK_SPACING) !== cell) marks.push({ x, index, weight });
       else if (weight > marks[marks.length - 1].weight)
-        marks[marks.length - 1] = { x, place, weight };
+        marks[marks.length - 1] = { x, index, weight };
       cell = Math.floor(x / MARK_SPACING);
     }
     return marks;
@@ -104,8 +104,8 @@ class Drawing {
     const bands = [];
     /** @type {Map<string, typeof bands[0]>} */
     const lastByRule = new Map();
-    for (const { place, action } of lane.bands) {
-      const [from, until] = this.scale.xsOfBand(place, action);
+    for (const { index, action } of lane.bands) {
+      const [from, until] = this.scale.xsOfBand(index, action);
       if (until < 0 || from > this.scale.width) continue;
       const band = {
         left: Math.max(from, -20),
@@ -122,7 +122,7 @@ class Drawing {
       }
     }
     const isLag = (/** @type {typeof bands[0]} */ band) => band.action.action === "lag";
-    const names = new Lettering(shapes, y + 4, this.scale.width);
+    const names = new TextLine(shapes, y + 4, this.scale.width);
     for (const band of bands.sort((one, other) => Number(isLag(other)) - Number(isLag(one)))) {
       const half = isLag(band) ? 12 : 9;
       const [x, width] = [band.left - 10, band.right - band.left + 20];
@@ -151,7 +151,7 @@ class Drawing {
     const width = this.scale.width;
     const y = this.yOf(lane);
     const marks = this.marksOf(lane);
-    behind.push(shape("path", { d: `M0 ${y}H${width}`, class: "rail" }));
+    behind.push(shape("path", { d: `M0 ${y}H${width}`, class: "axis" }));
     behind.push(shape("path", { d: `M0 ${y + LANE_HEIGHT / 2 - 0.5}H${width}`, class: "border" }));
     this.drawBands(
       lane,
@@ -160,8 +160,8 @@ class Drawing {
     );
 
     marks.sort((one, other) => one.weight - other.weight);
-    for (const { x, place } of marks) {
-      const call = this.view.calls[place];
+    for (const { x, index } of marks) {
+      const call = this.view.calls[index];
       const style = classes({
         mark: true,
         write: call.effect,
@@ -171,22 +171,22 @@ class Drawing {
       const size = call.origin
         ? { d: `M${x - 5.5} ${y}l5.5 -5.5l5.5 5.5l-5.5 5.5z` }
         : { cx: x, cy: y, r: 4.5 };
-      if (place === this.selected)
-        shapes.push(shape("circle", { cx: x, cy: y, r: 13, class: "halo" }));
+      if (index === this.selected)
+        shapes.push(shape("circle", { cx: x, cy: y, r: 13, class: "selection" }));
       if (wasChanged(call)) shapes.push(shape("circle", { cx: x, cy: y, r: 8.5, class: "ring" }));
       shapes.push(
         shape(call.origin ? "path" : "circle", { ...size, class: style, "data-seq": call.seq }),
       );
-      this.drawn.push({ x, y, place });
+      this.drawn.push({ x, y, index });
     }
 
-    const above = new Lettering(shapes, y - 17, width);
-    const below = new Lettering(shapes, y + 26, width);
+    const above = new TextLine(shapes, y - 17, width);
+    const below = new TextLine(shapes, y + 26, width);
     const crowded = marks.length > width / 24;
-    for (const { x, place, weight } of marks.reverse()) {
+    for (const { x, index, weight } of marks.reverse()) {
       if (crowded && weight < WEIGHTS.failed) break;
-      const call = this.view.calls[place];
-      const selected = place === this.selected;
+      const call = this.view.calls[index];
+      const selected = index === this.selected;
       above.write(x, verbOf(call), classes({ selected }));
       if (hasFailed(call)) below.write(x, outcomeOf(call), classes({ selected, error: true }));
     }
@@ -198,14 +198,14 @@ class Drawing {
    */
   drawSelection(shapes) {
     const { view, scale, selected } = this;
-    const [x, y] = [scale.xOf(selected), this.yOf(view.laneOf(selected))];
+    const [x, y] = [scale.xOf(selected), this.yOf(view.firstLanes[selected])];
     shapes.unshift(shape("path", { d: `M${x} 0v${this.height}`, class: "guide" }));
     for (const read of view.calls[selected].stale ?? []) {
-      const write = placeOf(view.calls, read.write.seq);
-      if (write < 0 || view.laneOf(write) === view.laneOf(selected)) continue;
+      const write = indexOfSeq(view.calls, read.write.seq);
+      if (write < 0 || view.firstLanes[write] === view.firstLanes[selected]) continue;
       const [fromX, fromY] = [
         clamp(scale.xOf(write), -2000, 4000),
-        clamp(this.yOf(view.laneOf(write)), -2000, 4000),
+        clamp(this.yOf(view.firstLanes[write]), -2000, 4000),
       ];
       shapes.push(
         shape("path", {
@@ -219,11 +219,17 @@ class Drawing {
   /** @param {Lane} lane */
   label(lane) {
     const [name, kind] = lane.name === "" ? [lane.kind, "as a whole"] : [lane.name, lane.kind];
+    const isOnly = lane.key === this.view.onlyLane;
     const attributes = {
+      type: "button",
+      value: lane.key,
+      "data-key": lane.key,
       class: classes({ label: true, touched: lane.touched }),
-      title: printable(`${name} (${kind})`),
+      "aria-pressed": isOnly,
+      title: printable(`${name} (${kind}). Click to show ${isOnly ? "all lanes" : "only this"}.`),
     };
-    const label = element("div", attributes, element("b", {}, name), element("small", {}, kind));
+    const text = [element("b", {}, name), element("small", {}, kind)];
+    const label = element("button", attributes, ...text);
     label.style.top = `${this.yOf(lane) - LANE_HEIGHT / 2}px`;
     label.style.height = `${LANE_HEIGHT}px`;
     return label;

@@ -1,79 +1,90 @@
-// The calls as a list. Only the rows in sight exist.
+// The calls as a list. Only the visible rows exist.
 
-const ROW_HEIGHT = 26;
+const SPARE_ROWS = 4;
 
 class CallList {
-  /** @param {(place: number) => void} onSelect */
+  /** @param {(index: number) => void} onSelect */
   constructor(onSelect) {
     this.box = byId("calls");
+    this.rows = byId("rows");
     /** @type {Call[]} */
     this.calls = [];
     this.selected = -1;
     this.redraw = oncePerFrame(() => this.draw());
     this.box.addEventListener("scroll", this.redraw);
     new ResizeObserver(this.redraw).observe(this.box);
-    // By position, since a live page may replace a row between the press and the release.
-    const rows = byId("rows");
-    rows.addEventListener("click", (event) =>
-      onSelect(Math.floor((event.clientY - rows.getBoundingClientRect().top) / ROW_HEIGHT)),
+    this.rows.addEventListener("click", ({ clientY }) =>
+      onSelect(Math.floor((clientY - this.rows.getBoundingClientRect().top) / this.rowHeight)),
     );
   }
 
-  /** @param {Call[]} calls @param {boolean} grown A list that was at its end stays there. */
+  /** It depends on the size of the screen. */
+  get rowHeight() {
+    return parseFloat(getComputedStyle(this.box).getPropertyValue("--row-height"));
+  }
+
+  /**
+   * A list that was at its end stays there as it grows, unless the user has selected text in it.
+   * @param {Call[]} calls
+   * @param {boolean} grown
+   */
   show(calls, grown) {
-    const box = this.box;
-    const follows = grown && box.scrollTop + box.clientHeight >= box.scrollHeight - 1;
+    const { box } = this;
+    const selection = getSelection();
+    const isInUse = selection?.isCollapsed === false && box.contains(selection.anchorNode);
+    const follows = grown && !isInUse && box.scrollTop + box.clientHeight >= box.scrollHeight - 1;
     this.calls = calls;
     box.hidden = calls.length === 0;
-    byId("rows").style.height = `${calls.length * ROW_HEIGHT}px`;
+    this.rows.style.height = `calc(${calls.length} * var(--row-height))`;
     if (follows) box.scrollTop = box.scrollHeight;
     this.redraw();
   }
 
-  /** @param {number} place @param {boolean} reveal */
-  select(place, reveal) {
-    this.selected = place;
-    if (place >= 0 && reveal) revealRow(this.box, place, ROW_HEIGHT);
-    this.box.setAttribute(
-      "aria-activedescendant",
-      place >= 0 ? `row-${this.calls[place].seq}` : "",
-    );
+  /** @param {number} index @param {boolean} reveal */
+  select(index, reveal) {
+    this.selected = index;
+    if (index >= 0 && reveal) revealRow(this.box, index, this.rowHeight);
+    const id = index >= 0 ? `row-${referenceTo(this.calls[index])}` : "";
+    this.box.setAttribute("aria-activedescendant", id);
     this.redraw();
   }
 
-  /** @param {number} place */
-  row(place) {
-    const call = this.calls[place];
+  /** @param {number} index */
+  row(index) {
+    const call = this.calls[index];
+    const id = `row-${referenceTo(call)}`;
     const attributes = {
-      id: `row-${call.seq}`,
-      class: classes({ row: true, touched: call.causes }),
+      id,
+      "data-key": id,
+      class: classes({ row: true, touched: wasTouched(call) }),
       role: "option",
-      "aria-selected": place === this.selected,
-      "aria-posinset": place + 1,
+      "aria-selected": index === this.selected,
+      "aria-posinset": index + 1,
       "aria-setsize": this.calls.length,
     };
-    const code = call.error && element("span", { class: "code" }, ` ${call.error}`);
+    // In two parts, so that a name that is too long loses its middle and keeps its verb.
+    const verbStart = call.call.lastIndexOf(".") + 1;
+    const name = [call.call.slice(0, verbStart), call.call.slice(verbStart)];
+    const statusClass = classes({ status: true, error: hasFailed(call) });
     const row = element(
       "div",
       attributes,
-      element("span", {}, call.waiting ? "" : String(call.seq)),
-      element("span", {}, moment(call.at_ms)),
-      element("span", {}, call.call),
-      element("span", {}, call.objects?.join(", ") ?? call.object),
-      element("span", { class: classes({ error: hasFailed(call) }) }, statusOf(call), code),
+      element("span", { class: "seq" }, call.waiting ? "" : String(call.seq)),
+      element("span", { class: "time" }, timestamp(call.waiting ? arrivalOf(call) : call.at_ms)),
+      element("span", { class: "operation" }, ...name.map((part) => element("span", {}, part))),
+      element("span", { class: "object" }, objectsText(call)),
+      element("span", { class: statusClass }, outcomeOf(call)),
     );
-    row.style.top = `${place * ROW_HEIGHT}px`;
-    row.style.height = `${ROW_HEIGHT}px`;
+    row.style.top = `calc(${index} * var(--row-height))`;
     return row;
   }
 
   draw() {
+    const { rowHeight } = this;
     const { scrollTop, clientHeight } = this.box;
-    const end = Math.min(Math.ceil((scrollTop + clientHeight) / ROW_HEIGHT) + 4, this.calls.length);
-    const rows = [];
-    for (let place = Math.max(Math.floor(scrollTop / ROW_HEIGHT) - 4, 0); place < end; place++) {
-      rows.push(this.row(place));
-    }
-    fill(byId("rows"), rows);
+    const start = Math.max(Math.floor(scrollTop / rowHeight) - SPARE_ROWS, 0);
+    const end = Math.ceil((scrollTop + clientHeight) / rowHeight) + SPARE_ROWS;
+    const rows = this.calls.slice(start, end).map((_, offset) => this.row(start + offset));
+    update(this.rows, rows);
   }
 }

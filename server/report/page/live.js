@@ -1,6 +1,8 @@
-// A page that came without data asks its server for news.
+// A page that came without data polls its server.
 
 const POLL_MS = 1000;
+/** After this long without an answer, the page no longer calls itself live. */
+const MAX_SILENCE_MS = 2500;
 
 /**
  * Resolves to what the user enters. It stays in memory only.
@@ -10,7 +12,7 @@ function askForToken() {
   const form = byId("unlock");
   const input = /** @type {HTMLInputElement} */ (byId("token"));
   showResult("fault", "Locked");
-  fill(byId("cause"), [
+  update(byId("cause"), [
     input.value ? "That is not this server's token" : "This server needs its token",
   ]);
   form.hidden = false;
@@ -26,60 +28,69 @@ function askForToken() {
 }
 
 /**
- * Adds new lines, replaces amended ones, and forgets what the server has.
- * @param {Call[]} lines
- * @param {Data} news
+ * The status is 0 if there is no connection. A slow request is not given up, because the server may
+ * only be paused, or have much to send.
+ * @param {number} afterSeq
+ * @param {string} token
  */
-function merge(lines, news) {
-  for (const line of news.lines) {
-    const place = placeOf(lines, line.seq);
-    lines[place >= 0 ? place : lines.length] = line;
+async function fetchUpdate(afterSeq, token) {
+  const url = location.pathname.replace(/\/*$/, `/timeline?after=${afterSeq}`);
+  const timer = setTimeout(() => showResult("bad", "Not responding"), MAX_SILENCE_MS);
+  try {
+    const response = await fetch(url, {
+      headers: token ? { Authorization: `Bearer ${token}` } : {},
+    });
+    return { status: response.status, text: await response.text() };
+  } catch {
+    return { status: 0, text: "" };
+  } finally {
+    clearTimeout(timer);
   }
-  lines.splice(
-    0,
-    countBefore(lines, (line) => line.seq > news.verdict.journal_dropped),
-  );
+}
+
+/**
+ * Adds new lines, replaces changed ones, and drops those that the server has dropped.
+ * @param {Call[]} lines
+ * @param {Data} data
+ */
+function merge(lines, data) {
+  for (const line of data.lines) {
+    const index = indexOfSeq(lines, line.seq);
+    lines[index >= 0 ? index : lines.length] = line;
+  }
+  const dropped = countBefore(lines, (line) => line.seq > data.verdict.journal_dropped);
+  lines.splice(0, dropped);
 }
 
 /**
  * Polls for as long as the page is open.
- * @param {(verdict: Verdict, calls: Call[], afresh: boolean) => void} show
+ * @param {(run: Run) => void} show
  */
-async function follow(show) {
+async function poll(show) {
   /** @type {Call[]} */
   let lines = [];
-  /** @type {string | undefined} */
-  let run;
-  let [token, lastText] = ["", ""];
+  let [id, token, lastText] = ["", "", ""];
   const lastSeq = () => lines[lines.length - 1]?.seq ?? 0;
   for (;;) {
-    /** @type {HeadersInit} */
-    const headers = token ? { Authorization: `Bearer ${token}` } : {};
-    const response = await fetch(`timeline?after=${lastSeq()}`, { headers }).catch(() => undefined);
-    const text = response?.ok ? await response.text().catch(() => "") : "";
-    if (response?.status === 401) {
-      token = await askForToken();
-      lastText = "";
+    const { status, text } = await fetchUpdate(lastSeq(), token);
+    if (status === 401) {
+      [token, lastText] = [await askForToken(), ""];
       continue;
     }
-    showResult(text ? "good" : "bad", text ? "Live" : "Disconnected");
-    if (text && text !== lastText) {
-      /** @type {Data} */
-      const news = JSON.parse(text);
-      const afresh = news.run !== run;
-      // After a reset, this news lacks the new run's first lines.
-      if (afresh && lines.length > 0) {
+    if (status === 200) showResult("good", "Live");
+    else showResult("bad", status === 0 ? "Disconnected" : `Refused with status ${status}`);
+    if (status === 200 && text !== lastText) {
+      /** @type {Required<Data>} */
+      const data = JSON.parse(text);
+      // After a reset, this answer lacks the new run's first lines.
+      if (data.run !== id && lines.length > 0) {
         lines = [];
         continue;
       }
-      [run, lastText] = [news.run, text];
-      merge(lines, news);
-      const held = (news.held ?? []).map((call, index) => ({
-        ...call,
-        seq: lastSeq() + 1 + index,
-        waiting: true,
-      }));
-      show(news.verdict, lines.concat(held), afresh);
+      [id, lastText] = [data.run, text];
+      merge(lines, data);
+      const held = data.held.map((call, index) => ({ ...call, seq: lastSeq() + 1 + index }));
+      show({ id, verdict: data.verdict, upstreams: data.upstreams, calls: lines.concat(held) });
     }
     await new Promise((resolve) => setTimeout(resolve, POLL_MS));
   }

@@ -2,9 +2,9 @@
 
 /** Keeps the first and last marks clear of the edges. */
 const INSET = 14;
-const LEAST_WIDTH = 100;
+const MIN_WIDTH = 100;
 
-/** Which part of a view is in sight. Its unit is a call, or a millisecond if `byTime`. */
+/** Which part of a view is visible. Its unit is a call, or that of `Pauses` if `byTime`. */
 class Scale {
   /** @param {View} view @param {boolean} byTime */
   constructor(view, byTime) {
@@ -12,19 +12,16 @@ class Scale {
     this.byTime = byTime;
     this.first = -0.6;
     this.last = Math.max(this.calls.length, 1) - 0.4;
+    this.pauses = new Pauses(byTime ? this.calls : []);
     if (byTime && this.calls.length > 0) {
-      const start = this.calls.reduce(
-        (ms, call) => Math.min(ms, call.arrived_ms ?? call.at_ms),
-        Infinity,
-      );
-      const end = this.calls[this.calls.length - 1].at_ms;
+      const [start, end] = [this.pauses.startMs, this.pauses.unitOf(this.pauses.endMs)];
       const margin = Math.max((end - start) * 0.06, 1);
       this.first = start - margin;
       this.last = end + margin;
     }
     this.from = this.first;
     this.span = this.last - this.first;
-    this.width = LEAST_WIDTH;
+    this.width = MIN_WIDTH;
   }
 
   get showsAll() {
@@ -53,36 +50,36 @@ class Scale {
     return this.from + ((x - INSET) / (this.width - 2 * INSET)) * this.span;
   }
 
-  /** @param {number} place */
-  unitOf(place) {
-    return this.byTime ? this.calls[place].at_ms : place;
+  /** @param {number} index */
+  unitOf(index) {
+    return this.byTime ? this.pauses.unitOf(this.calls[index].at_ms) : index;
   }
 
-  /** @param {number} place */
-  xOf(place) {
-    return this.x(this.unitOf(place));
+  /** @param {number} index */
+  xOf(index) {
+    return this.x(this.unitOf(index));
   }
 
   /**
    * Where a window starts and ends. An edge lies between two calls, or on the window's own call.
-   * @param {number} place
+   * @param {number} index
    * @param {Action} action
    */
-  xsOfBand(place, action) {
+  xsOfBand(index, action) {
     /** @type {(ms: number | undefined, seq: number | undefined, snaps: boolean) => number} */
     const edge = (ms, seq, snaps) => {
       if (ms === undefined || seq === undefined) return Infinity;
-      if (this.byTime) return ms;
-      if (snaps && seq + 1 === this.calls[place].seq) return place;
+      if (this.byTime) return this.pauses.unitOf(ms);
+      if (snaps && seq + 1 === this.calls[index].seq) return index;
       return countBefore(this.calls, (call) => call.seq > seq) - 0.5;
     };
-    const endsFirst = (action.until_seq ?? Infinity) < this.calls[place].seq;
+    const endsFirst = (action.until_seq ?? Infinity) < this.calls[index].seq;
     const from = edge(action.from_ms, action.from_seq, !endsFirst && action.action !== "hold");
     return [this.x(from), this.x(edge(action.until_ms, action.until_seq, true))];
   }
 
   /**
-   * Round places or times, about `spacing` pixels apart.
+   * Round indexes or times, about `spacing` pixels apart.
    * @param {number} spacing
    */
   ticks(spacing) {
@@ -96,9 +93,20 @@ class Scale {
       this.x(unit) < this.width;
       unit += step
     ) {
-      const ms = this.byTime ? unit : this.calls[unit]?.at_ms;
-      if (ms !== undefined) ticks.push({ x: this.x(unit), text: moment(ms) });
+      const ms = this.byTime ? this.pauses.msOf(unit) : this.calls[unit]?.at_ms;
+      if (ms !== undefined) ticks.push({ x: this.x(unit), text: timestamp(ms) });
     }
     return ticks;
+  }
+
+  /** The shortened pauses that are visible, and wide enough to draw. */
+  visiblePauses() {
+    return this.pauses.all
+      .map(({ ms, units }) => ({
+        left: Math.max(this.x(units[0]), 0),
+        right: Math.min(this.x(units[1]), this.width),
+        ms: ms[1] - ms[0],
+      }))
+      .filter(({ left, right }) => right - left >= 1);
   }
 }

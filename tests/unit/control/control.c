@@ -96,7 +96,7 @@ TEST(the_page_is_guarded_like_the_rest_and_holds_no_data)
     CHECK_CONTAINS(answer_text(page), "content=\"default-src 'none';");
     CHECK(strstr(answer_text(page), "some-name") == NULL);
 
-    static const char *const paths[] = {"/_raceway/", "/_raceway/timeline"};
+    static const char *const paths[] = {"/_raceway", "/_raceway/", "/_raceway/timeline"};
     for (size_t i = 0; i < COUNT(paths); i++) {
         harness->simulator.token = NULL;
         CHECK_INT(harness_send(harness, "GET", paths[i], WORDS("Host: a.test"), NULL)->status, 403);
@@ -119,6 +119,23 @@ TEST(the_page_gets_new_lines_closed_windows_and_held_calls)
                    "#9 -> 200 {lines: [{actions: [{until_ms: 1000}]}, {}]}",
                    "GET /_raceway/timeline?after=3 -> 200 {lines: []}",
                    "GET /_raceway/timeline?call=x -> 400"));
+}
+
+TEST(a_held_call_keeps_its_number_when_it_gets_a_line)
+{
+    toy_play(toy_start("faults: [{match: toy.update, hold: 1s}]"),
+             WORDS("PUT /a -> held", "GET /b",
+                   "GET /_raceway/timeline -> 200 {held: [{number: 1}], lines: [{number: null}]}",
+                   "wait 1000",
+                   "GET /_raceway/timeline -> 200 {held: [], lines: [{}, {seq: 2, number: 1}]}"));
+}
+
+TEST(the_page_needs_no_slash_and_is_not_a_call)
+{
+    toy_play(toy_start(""),
+             WORDS("GET /_raceway -> 200", "GET /_raceway?a=b -> 200", "POST /_raceway -> 405",
+                   "GET /_raceway/verdict -> 200 {calls: 0}", "GET /_raceways",
+                   "GET /_raceway/verdict -> 200 {calls: 1}"));
 }
 
 TEST(browsers_and_strangers_are_kept_out)
