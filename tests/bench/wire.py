@@ -9,9 +9,10 @@ from support.calls import FORM
 
 
 def request(method, path, body="", headers=None):
-    """A body that is not text is sent as JSON, and text as a form."""
+    """Bytes are sent as they are, text as a form, and anything else as JSON."""
     kind = FORM if isinstance(body, str) else "application/json"
-    data = (body if isinstance(body, str) else json.dumps(body, separators=(",", ":"))).encode()
+    text = body if isinstance(body, str | bytes) else json.dumps(body, separators=(",", ":"))
+    data = text.encode() if isinstance(text, str) else text
     framing = {"Content-Type": kind, "Content-Length": len(data)} if data else {}
     fields = {"Host": "127.0.0.1"} | framing | (headers or {})
     lines = "".join(f"{name}: {value}\r\n" for name, value in fields.items())

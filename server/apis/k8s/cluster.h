@@ -27,12 +27,13 @@ struct cluster {
     size_t known_at_start; /* how many of those no CRD has added */
     struct map plurals;    /* to the first resource of that name */
     const struct resource *namespaces, *crds;
-    json_t *generated_names; /* how many have been made from each prefix */
-    json_t *allocations;     /* the addresses and ports that Services hold */
-    json_t *last_created;    /* by collection; see storage.c */
-    struct map dependents;   /* see controllers/collector.c */
-    struct map tasks;        /* see controllers/task.c */
-    struct map expiries;     /* see kinds/event.c */
+    json_t *generated_names;                    /* how many have been made from each prefix */
+    json_t *allocations;                        /* the addresses and ports that Services hold */
+    uint32_t service_range, service_range_size; /* the first cluster IP, and how many there are */
+    json_t *last_created;                       /* by collection; see storage.c */
+    struct map dependents;                      /* see controllers/collector.c */
+    struct map tasks;                           /* see controllers/task.c */
+    struct map expiries;                        /* see kinds/event.c */
     /* Told of each change in the store, after the kind's `changed`. */
     void (*on_change)(struct cluster *cluster, const struct resource *resource, json_t *before,
                       json_t *after);

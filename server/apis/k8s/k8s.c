@@ -48,7 +48,7 @@ static void *start(struct world *world, const struct node *settings, struct prob
         cluster_add(cluster, *kind);
     definitions_read(cluster, node_get(settings, "resources"), problem);
     namespaces_add_first(cluster);
-    kubernetes_service_add(cluster);
+    kubernetes_service_add(cluster, node_get(settings, "service_cidr"), problem);
     rbac_start(cluster);
     cluster->auth = auth_start(settings, problem);
     return cluster;

@@ -6,6 +6,7 @@
 #include "apis/k8s/status.h"
 
 struct cluster;
+struct field_rule;
 struct record;
 struct resource;
 struct task_run;
@@ -60,10 +61,12 @@ struct kind {
     const struct kind *stored_as;
     json_t *(*to_stored)(json_t *object), *(*from_stored)(json_t *object);
 
-    /* As JSON, the status of a new object of a kind with that subresource. */
+    /* As JSON, the status of a new object of a kind with that subresource, if it is not empty. */
     const char *first_status;
 
     bool create_on_update;      /* a PUT may create */
+    bool created_with_status;   /* a create sets its status, though an update does not */
+    bool has_fixed_spec;        /* `prepare` undoes every change to it */
     bool needs_version;         /* a PUT must carry a resourceVersion */
     bool counts_generations;    /* has metadata.generation */
     bool delete_returns_object; /* rather than a Status */
@@ -72,11 +75,12 @@ struct kind {
     bool copies_on_write;       /* its hooks copy what they change below the metadata */
     bool orphans_by_default;    /* a delete leaves dependents alone unless it says otherwise */
 
-    /* A write runs these four in order; the first also runs before field ownership is worked out.
+    /* A write runs these five in order; the first also runs before field ownership is worked out.
      */
     void (*set_defaults)(json_t *object);
     json_t *(*admit)(const struct write *write); /* returns a refusal or NULL */
     void (*prepare)(const struct write *write);  /* sets what the server decides */
+    const struct field_rule *rules;              /* see validation/site.h */
     void (*validate)(const struct write *write, json_t *causes);
 
     /* Whether a client may delete the object: returns a refusal or NULL. */

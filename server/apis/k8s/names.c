@@ -191,7 +191,7 @@ void labels_check(json_t *causes, json_t *labels, const char *field)
     }
 }
 
-static void check_requirement(json_t *causes, json_t *requirement, const char *field)
+void label_requirement_check(json_t *causes, json_t *requirement, const char *field)
 {
     const char *operation = value_text_or(requirement, "operator", "");
     json_t *values = json_object_get(requirement, "values"), *value;
@@ -228,7 +228,7 @@ void label_selector_check(json_t *causes, json_t *selector, const char *field)
     json_t *requirement;
     json_array_foreach (json_object_get(selector, "matchExpressions"), index, requirement) {
         path = xasprintf("%s.matchExpressions[%zu]", field, index);
-        check_requirement(causes, requirement, path);
+        label_requirement_check(causes, requirement, path);
         free(path);
     }
 }

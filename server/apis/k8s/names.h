@@ -36,5 +36,8 @@ void name_validate_as(json_t *causes, enum name_rule rule, const char *name, con
 /* The same for every key and value of an object of labels, which may be NULL. */
 void labels_check(json_t *causes, json_t *labels, const char *field);
 
+/* The same for one of the matchExpressions of a LabelSelector. */
+void label_requirement_check(json_t *causes, json_t *requirement, const char *field);
+
 /* The same for a LabelSelector, which may be NULL. */
 void label_selector_check(json_t *causes, json_t *selector, const char *field);

@@ -1,6 +1,7 @@
 /* Matching against requirements, and the syntax of field selectors. */
 #include "apis/k8s/selector.h"
 
+#include "apis/k8s/schema/types.h"
 #include "base/map.h"
 #include "base/text.h"
 #include "base/value.h"
@@ -31,6 +32,16 @@ bool selector_admits_labels(json_t *requirements, json_t *labels)
     return true;
 }
 
+/* What a field that a built-in kind leaves out stands for. */
+static const char *unset_text(json_t *object, const char *path)
+{
+    const struct k8s_type *type =
+        type_at(type_of_kind(value_text(object, "apiVersion"), value_text(object, "kind")), path);
+    if (type != NULL && type->form == TYPE_BOOL)
+        return "false";
+    return type != NULL && type->form == TYPE_INT32 ? "0" : "";
+}
+
 bool selector_admits_fields(json_t *requirements, json_t *object)
 {
     size_t index;
@@ -40,6 +51,8 @@ bool selector_admits_fields(json_t *requirements, json_t *object)
         struct buffer text = {0};
         if (json_is_boolean(value) || json_is_number(value))
             buffer_add_json(&text, value);
+        else if (value == NULL)
+            buffer_add(&text, unset_text(object, value_text(requirement, "key")));
         bool held = holds(requirement,
                           json_is_string(value) ? json_string_value(value) : buffer_text(&text));
         buffer_free(&text);

@@ -33,6 +33,15 @@ def change(kind, step):
     return {"metadata": {"labels": {"step": step}}}
 
 
+def order(kind, path):
+    """What is posted to a subresource. An eviction is a dry run, so that the Pod stays."""
+    bodies = {
+        "Binding": {"target": {"name": "a"}},
+        "Eviction": {"deleteOptions": {"dryRun": ["All"]}},
+    }
+    return {"metadata": {"name": path.split("/")[-2]}} | bodies.get(kind, {})
+
+
 def time_object_verbs(meter, resource, paths):
     kind, verbs = resource["kind"], resource["verbs"]
     replies = meter.time(request("GET", each) for each in paths)
@@ -51,10 +60,17 @@ def time_resource(meter, count, version, path, resource, parts):
     kind, verbs = resource["kind"], resource["verbs"]
 
     def named(name):
-        return {"apiVersion": version, "kind": kind} | sample(kind, name)
+        return {"apiVersion": version, "kind": kind} | sample(kind, name, version)
 
     objects = [named(f"x{n}") for n in range(min(count, MOST_CHANGED))]
     creates = [request("POST", path, each) for each in objects]
+    if kind == "ComponentStatus":
+        meter.time([request("GET", path)] * FEW)
+        meter.time([request("GET", f"{path}/none")] * FEW, succeed=False)
+        return
+    if kind == "Binding":
+        pods = path.replace("bindings", "pods")
+        meter.send(*(request("POST", pods, sample("Pod", f"x{n}")) for n in range(len(objects))))
     if "get" not in verbs:
         meter.time(creates)
         return
@@ -66,12 +82,12 @@ def time_resource(meter, count, version, path, resource, parts):
     for part in parts:
         part_paths = [f"{each}/{part['name'].split('/')[1]}" for each in paths]
         if part["verbs"] == ["create"]:
-            meter.time(request("POST", each, {}) for each in part_paths)
+            meter.time(request("POST", each, order(part["kind"], each)) for each in part_paths)
         elif part["verbs"] == ["update"]:
             meter.time(request("PUT", *each) for each in zip(part_paths, objects, strict=True))
         else:
             time_object_verbs(meter, part, part_paths)
-    meter.time(request("DELETE", each) for each in paths)
+    meter.time(request("DELETE", f"{each}?gracePeriodSeconds=0") for each in paths)
     if "deletecollection" in verbs:
         for each in objects:
             each["metadata"]["labels"] = {"doomed": "yes"}

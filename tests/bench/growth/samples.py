@@ -1,38 +1,14 @@
-"""An object of each Kubernetes kind. One that is not listed needs nothing but a name."""
+"""An object of each Kubernetes kind."""
 
 from bench.common import binding
+from support.k8s_samples import SAMPLES, renamed
 
 DEFINITIONS = "/apis/apiextensions.k8s.io/v1/customresourcedefinitions"
 
-LABELS = {"app": "web"}
 CONTAINER = {"name": "web", "image": "web:1", "ports": [{"containerPort": 80}]}
-POD = {"containers": [CONTAINER]}
-TEMPLATE = {"metadata": {"labels": LABELS}, "spec": POD}
-WORKLOAD = {"spec": {"selector": {"matchLabels": LABELS}, "template": TEMPLATE}}
-JOB = {"spec": {"template": {"spec": POD | {"restartPolicy": "Never"}}}}
-RULES = {"rules": [{"apiGroups": [""], "resources": ["pods"], "verbs": ["get", "list"]}]}
-ASKED = {"resourceAttributes": {"namespace": "default", "verb": "get", "resource": "pods"}}
-
-CONTENTS = {
-    "ClusterRole": RULES,
-    "ConfigMap": {"data": {"mode": "fast"}},
-    "CronJob": {"spec": {"schedule": "0 * * * *", "jobTemplate": JOB}},
-    "DaemonSet": WORKLOAD,
-    "Deployment": WORKLOAD,
-    "Event": {"involvedObject": {"kind": "Pod", "namespace": "default", "name": "web"}},
-    "Job": JOB,
-    "LocalSubjectAccessReview": {"metadata": {}, "spec": ASKED | {"user": "ann"}},
-    "Pod": {"spec": POD},
-    "ReplicaSet": WORKLOAD,
-    "Role": RULES,
-    "Secret": {"stringData": {"password": "secret"}},
-    "SelfSubjectAccessReview": {"metadata": {}, "spec": ASKED},
-    "SelfSubjectRulesReview": {"metadata": {}, "spec": {"namespace": "default"}},
-    "Service": {"spec": {"selector": LABELS, "ports": [{"port": 80}]}},
-    "StatefulSet": WORKLOAD,
-    "SubjectAccessReview": {"metadata": {}, "spec": ASKED | {"user": "ann"}},
-    "TokenReview": {"spec": {"token": "unknown"}},
-}
+# Of several samples of a kind, the first.
+BY_KIND = {each["kind"]: each for each in reversed(SAMPLES)}
+BY_VERSION = {(each["apiVersion"], each["kind"]): each for each in reversed(SAMPLES)}
 
 
 def definition(name):
@@ -43,9 +19,10 @@ def definition(name):
     return {"metadata": {"name": f"{name}.example.com"}, "spec": spec}
 
 
-def sample(kind, name):
+def sample(kind, name, version=None):
     if kind == "CustomResourceDefinition":
         return definition(name)
     if kind.endswith("RoleBinding"):
         return binding(name, name)
-    return {"metadata": {"name": name}} | CONTENTS.get(kind, {})
+    found = BY_VERSION.get((version, kind), BY_KIND.get(kind))
+    return renamed(found, name) if found else {"metadata": {"name": name}}

@@ -1,4 +1,4 @@
--- Arguments: a request, the first NUMBER, how many there are, and the first SERIAL. See wrk.py.
+-- Arguments: a request in hex, the first NUMBER, their count, and the first SERIAL. See wrk.py.
 -- The stride is a prime, so every number comes once in a cycle, and far from the one before.
 local STRIDE = 7919
 local pieces, numbers, serials = {}, {}, {}
@@ -6,12 +6,16 @@ local first, count, serial, place = 0, 0, 0, 0
 
 function init(arguments)
     first, count, serial = tonumber(arguments[2]), tonumber(arguments[3]), tonumber(arguments[4])
-    for text, mark in arguments[1]:gmatch("([^#@]*)([#@]*)") do
-        table.insert(pieces, text)
-        if mark ~= "" then
-            table.insert(pieces, mark)
-            table.insert(mark:find("#") and numbers or serials, #pieces)
+    local rest = arguments[1]:gsub("..", function(hex) return string.char(tonumber(hex, 16)) end)
+    while true do
+        local from, to = rest:find(string.rep("[#@]", 8) .. "[#@]%f[^#@]")
+        table.insert(pieces, rest:sub(1, (from or 0) - 1))
+        if not from then
+            break
         end
+        table.insert(pieces, rest:sub(from, to))
+        table.insert(rest:sub(to, to) == "#" and numbers or serials, #pieces)
+        rest = rest:sub(to + 1)
     end
 end
 

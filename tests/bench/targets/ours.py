@@ -34,8 +34,8 @@ def fill(server, count):
 
 
 @contextlib.contextmanager
-def filled(count, faults=()):
-    with serving(k8s={"users": [calls.USER]}, faults=faults) as server:
+def filled(count, faults=(), **settings):
+    with serving(k8s={"users": [calls.USER]} | settings, faults=faults) as server:
         fill(server, count)
         yield server
 
@@ -64,6 +64,20 @@ def create_loads(server):
     }
 
 
+def deployment_loads(server, listed):
+    """The real server runs no controllers either, so neither makes Pods."""
+
+    def reset():
+        server.control("POST", "reset")
+        fill(server, 0)
+        must(server.port, *numbered(calls.LISTED_CREATE, listed))
+
+    return {
+        "Deployment create": Load(tls_url(server), calls.DEPLOYMENT_CREATE, prepare=reset),
+        "Deployment list": Load(tls_url(server), calls.DEPLOYMENT_LIST, prepare=reset),
+    }
+
+
 def authorizer_loads(server, count):
     """Half of the bindings are cluster-wide, and half are in the caller's namespace."""
     other = binding(f"other-{NUMBER}", f"other-{NUMBER}")
@@ -86,17 +100,18 @@ def page_loads(server, count):
 
 @contextlib.contextmanager
 def raceway(shrink=1):
-    """Yields the loads by name. They are on five servers, of which one is busy at a time."""
+    """Yields the loads by name. They are on six servers, of which one is busy at a time."""
     usual, objects = calls.USUAL_OBJECTS, OBJECTS // shrink
     with contextlib.ExitStack() as stack:
 
-        def start(*how):
-            return stack.enter_context(filled(*how))
+        def start(*how, **settings):
+            return stack.enter_context(filled(*how, **settings))
 
         crowded = start(objects)
         yield (
             single_object_loads(start(usual), usual)
             | create_loads(start(usual))
+            | deployment_loads(start(0, controllers=False), calls.LISTED // shrink)
             | single_object_loads(start(usual, rules(RULES)), usual, ", many rules")
             | single_object_loads(crowded, usual, ", many objects")
             | single_object_loads(crowded, objects, ", all objects")

@@ -9,10 +9,11 @@ import time
 
 from bench.common import new_folder
 from bench.targets import calls
-from bench.targets.wrk import FIRST, SERIAL, Load, numbered
+from bench.targets.wrk import FIRST, SERIAL, Load, filled_in, numbered
 from bench.wire import must, request
 from real.differential.apiserver import free_ports, real_apiserver
 from real.differential.client import ADMIN
+from support.k8s_protobuf import MEDIA_TYPE
 from support.real import package, program
 
 CONSTANT = f"<a>{'x' * 893}</a>"
@@ -115,10 +116,17 @@ def apiserver():
         for number in range(FIRST, FIRST + calls.USUAL_OBJECTS):
             body = json.dumps(calls.BINDING).replace(SERIAL, str(number))
             client.must("POST", calls.BINDINGS, json.loads(body))
+        for number in range(FIRST, FIRST + calls.LISTED):
+            body = filled_in(calls.DEPLOYMENT, number, number)
+            client.must(
+                "POST", calls.deployments("kube-public"), body, {"Content-Type": MEDIA_TYPE}
+            )
         client.catch_up()
         url = f"https://127.0.0.1:{client.port}"
         yield {
             "kube-apiserver read": Load(url, calls.BINDING_READ, calls.USUAL_OBJECTS),
+            "kube-apiserver list": Load(url, calls.DEPLOYMENT_LIST),
+            "kube-apiserver Deployment create": Load(url, calls.DEPLOYMENT_CREATE),
             "kube-apiserver create": Load(url, calls.BINDING_CREATE),
             "kube-apiserver patch": Load(url, calls.BINDING_PATCH, calls.USUAL_OBJECTS),
         }

@@ -4,6 +4,7 @@ import math
 from typing import NamedTuple
 
 from bench.common import table
+from bench.targets.calls import LISTED
 from bench.targets.ours import BINDINGS, OBJECTS, PAGE, RULES
 
 
@@ -43,6 +44,18 @@ TARGETS = [
     Target("Forwarding a constant : nginx as a proxy", "forwarded constant", "nginx proxy", 0.5),
     Target("RBAC read : kube-apiserver", "RBAC read", "kube-apiserver read", 25),
     Target("RBAC create : kube-apiserver", "RBAC create", "kube-apiserver create", 20),
+    Target(
+        "Deployment create in protobuf : kube-apiserver",
+        "Deployment create",
+        "kube-apiserver Deployment create",
+        15,
+    ),
+    Target(
+        f"List of {LISTED:,} Deployments in protobuf : kube-apiserver",
+        "Deployment list",
+        "kube-apiserver list",
+        5,
+    ),
     Target("RBAC patch : kube-apiserver", "RBAC patch", "kube-apiserver patch"),
     Target("Start to first answer : nginx", "start", "nginx start", most=2, unit=" ms"),
     Target("`raceway run -- true` : nginx's start", "run", "nginx start", most=4, unit=" ms"),

@@ -57,7 +57,7 @@ def rate(load, seconds):
     command = ["taskset", "-c", CLIENT_CORE, "wrk", "-t1", f"-c{CONNECTIONS}", f"-d{seconds}s"]
     command += ["--timeout", "60s", load.url]
     if load.request is not None:
-        command += ["-s", SCRIPT, "--", load.request.decode(), FIRST, load.count, next(unused)]
+        command += ["-s", SCRIPT, "--", load.request.hex(), FIRST, load.count, next(unused)]
     output = subprocess.check_output([str(word) for word in command], text=True)
     found = float(re.search(r"Requests/sec:\s+(\S+)", output)[1])
     if found > 0 and not re.search("Non-2xx|Socket errors", output):

@@ -36,21 +36,25 @@ TEST(parked_requests_are_limited_by_their_size_too)
     CHECK_INT(engine->under_way_bytes, ENGINE_MAX_PARKED_BYTES - 100000);
 }
 
+#define TARGET "/subsets/0/addresses/0/targetRef/"
+
 TEST(patches_cannot_grow_an_object_beyond_what_a_body_could_hold)
 {
     struct harness *harness = harness_start("");
-    k8s_must(harness, "POST " K8S_APPS "/controllerrevisions",
-             test_text("{metadata: {name: e}, data: {a: x%01200000d}}", 0));
+    k8s_must(harness, "POST " K8S_CORE "/endpoints",
+             test_text("{metadata: {name: e}, subsets: [{addresses: [{ip: 10.1.1.1, targetRef: "
+                       "{name: x%01200000d}}]}]}",
+                       0));
     static const struct {
         const char *patch;
         int status;
     } rows[] = {
-        {"[{\"op\": \"copy\", \"from\": \"/data/a\", \"path\": \"/data/b\"}]", 200},
-        {"[{\"op\": \"copy\", \"from\": \"/data/a\", \"path\": \"/data/c\"}]", 413},
-        {"[{\"op\": \"move\", \"from\": \"/data/a\", \"path\": \"/data/c\"}]", 200},
+        {"[{\"op\": \"copy\", \"from\": \"" TARGET "name\", \"path\": \"" TARGET "kind\"}]", 200},
+        {"[{\"op\": \"copy\", \"from\": \"" TARGET "name\", \"path\": \"" TARGET "uid\"}]", 413},
+        {"[{\"op\": \"move\", \"from\": \"" TARGET "name\", \"path\": \"" TARGET "uid\"}]", 200},
     };
     for (size_t i = 0; i < COUNT(rows); i++)
-        CHECK_INT(harness_send(harness, "PATCH", K8S_APPS "/controllerrevisions/e",
+        CHECK_INT(harness_send(harness, "PATCH", K8S_CORE "/endpoints/e",
                                WORDS("Content-Type: application/json-patch+json"), rows[i].patch)
                       ->status,
                   rows[i].status);

@@ -1,81 +1,94 @@
-/* Deployments, ReplicaSets, StatefulSets and DaemonSets. */
+/* Deployments, ReplicaSets, ReplicationControllers, StatefulSets and DaemonSets. */
 #include "apis/k8s/kinds/kinds.h"
 
 #include "apis/k8s/controllers/pods.h"
 #include "apis/k8s/controllers/rollout.h"
 #include "apis/k8s/object.h"
-#include "apis/k8s/selector.h"
+#include "apis/k8s/validation/kind_rules.h"
 #include "apis/k8s/verbs/verbs.h"
 #include "base/text.h"
 
-static const struct default_value template_defaults[] = {{"spec", "{}"},
-                                                         {"spec.template", "{}"},
-                                                         {"spec.template.metadata", "{}"},
-                                                         {"spec.template.spec", "{}"},
-                                                         {0}};
+#define TEMPLATE_GENERATION "deprecated.daemonset.template.generation"
 
 /* `rolling` applies to the strategy at that path, unless it is of another type. */
-static void set_defaults(json_t *object, const struct default_value *defaults, const char *path,
-                         const struct default_value *rolling)
+static void set_strategy(json_t *object, const char *path, const struct default_value *rolling)
 {
-    defaults_apply(object, template_defaults);
-    defaults_apply(object, defaults);
-    pod_spec_set_defaults(value_at(object, "spec.template.spec"));
-    json_t *strategy = path != NULL ? value_at(object, path) : NULL;
-    defaults_apply(strategy, (const struct default_value[]){{"type", "\"RollingUpdate\""}, {0}});
+    json_t *strategy = value_at(object, path);
+    defaults_apply(strategy, DEFAULTS({"type", TEXT("RollingUpdate")}));
     if (text_is(value_text(strategy, "type"), "RollingUpdate"))
-        defaults_apply(value_ensure(strategy, "rollingUpdate", json_object), rolling);
-}
-
-static void set_deployment_defaults(json_t *object)
-{
-    static const struct default_value defaults[] = {{"spec.replicas", "1"},
-                                                    {"spec.strategy", "{}"},
-                                                    {"spec.revisionHistoryLimit", "10"},
-                                                    {"spec.progressDeadlineSeconds", "600"},
-                                                    {0}};
-    static const struct default_value rolling[] = {
-        {"maxUnavailable", "\"25%\""}, {"maxSurge", "\"25%\""}, {0}};
-    set_defaults(object, defaults, "spec.strategy", rolling);
+        defaults_apply(strategy, DEFAULTS({"rollingUpdate", "{}", rolling}));
 }
 
 static void set_replica_set_defaults(json_t *object)
 {
-    set_defaults(object, (const struct default_value[]){{"spec.replicas", "1"}, {0}}, NULL, NULL);
+    defaults_apply(object, DEFAULTS({"spec.replicas", "1"},
+                                    {"spec.template.spec", .set = pod_spec_set_defaults}));
 }
+
+static void set_controller_defaults(json_t *object)
+{
+    json_t *labels = value_at(object, "spec.template.metadata.labels");
+    set_replica_set_defaults(object);
+    if (value_at(object, "spec.selector") == NULL)
+        object_set_at(object, "spec.selector", labels);
+    if (object_meta(object, "labels") == NULL)
+        json_object_set(object_metadata(object), "labels", labels);
+}
+
+static void set_deployment_defaults(json_t *object)
+{
+    set_replica_set_defaults(object);
+    set_strategy(object, "spec.strategy",
+                 DEFAULTS({"maxUnavailable", TEXT("25%")}, {"maxSurge", TEXT("25%")}));
+    defaults_apply(object, DEFAULTS({"spec.revisionHistoryLimit", "10"},
+                                    {"spec.progressDeadlineSeconds", "600"}));
+}
+
+static void set_claim_type(json_t *claim)
+{
+    json_object_set_new(claim, "kind", json_string("PersistentVolumeClaim"));
+    json_object_set_new(claim, "apiVersion", json_string("v1"));
+}
+
+static const struct default_value stateful_set_defaults[] = {
+    {"podManagementPolicy", TEXT("OrderedReady")},
+    {"updateStrategy.rollingUpdate", .members = DEFAULTS({"partition", "0"})},
+    {"revisionHistoryLimit", "10"},
+    {"persistentVolumeClaimRetentionPolicy", "{}",
+     DEFAULTS({"whenDeleted", TEXT("Retain")}, {"whenScaled", TEXT("Retain")})},
+    {"volumeClaimTemplates.*", NULL,
+     DEFAULTS({"spec", .members = claim_spec_defaults}, {"status.phase", TEXT("Pending")}),
+     set_claim_type},
+    {0},
+};
 
 static void set_stateful_set_defaults(json_t *object)
 {
-    static const struct default_value defaults[] = {
-        {"spec.replicas", "1"},
-
-        {"spec.podManagementPolicy", "\"OrderedReady\""},
-        {"spec.updateStrategy", "{}"},
-        {"spec.revisionHistoryLimit", "10"},
-        {"spec.persistentVolumeClaimRetentionPolicy", "{}"},
-        {"spec.persistentVolumeClaimRetentionPolicy.whenDeleted", "\"Retain\""},
-        {"spec.persistentVolumeClaimRetentionPolicy.whenScaled", "\"Retain\""},
-        {"spec.volumeClaimTemplates.*.apiVersion", "\"v1\""},
-        {"spec.volumeClaimTemplates.*.kind", "\"PersistentVolumeClaim\""},
-        {"spec.volumeClaimTemplates.*.spec.volumeMode", "\"Filesystem\""},
-        {"spec.volumeClaimTemplates.*.status.phase", "\"Pending\""},
-        {0},
-    };
-    static const struct default_value rolling[] = {{"partition", "0"}, {0}};
-    set_defaults(object, defaults, "spec.updateStrategy", rolling);
+    set_replica_set_defaults(object);
+    if (value_at(object, "spec.updateStrategy.type") == NULL)
+        set_strategy(object, "spec.updateStrategy", NULL);
+    defaults_apply(json_object_get(object, "spec"), stateful_set_defaults);
 }
 
 static void set_daemon_set_defaults(json_t *object)
 {
-    static const struct default_value defaults[] = {
-        {"spec.updateStrategy", "{}"}, {"spec.revisionHistoryLimit", "10"}, {0}};
-    static const struct default_value rolling[] = {{"maxUnavailable", "1"}, {"maxSurge", "0"}, {0}};
-    set_defaults(object, defaults, "spec.updateStrategy", rolling);
+    pod_spec_set_defaults(value_at(object, "spec.template.spec"));
+    set_strategy(object, "spec.updateStrategy",
+                 DEFAULTS({"maxUnavailable", "1"}, {"maxSurge", "0"}));
+    defaults_apply(object, DEFAULTS({"spec.revisionHistoryLimit", "10"}));
+    if (json_object_get(object_meta(object, "annotations"), TEMPLATE_GENERATION) == NULL)
+        object_add_at(object, "metadata.annotations", TEMPLATE_GENERATION, json_string("0"));
+}
+
+static void prepare_template(const struct write *write)
+{
+    pod_spec_drop_disabled(value_at(write->object, "spec.template.spec"));
 }
 
 /* A Deployment's annotations count as part of its spec. */
 static void prepare_deployment(const struct write *write)
 {
+    prepare_template(write);
     if (write->old != NULL &&
         !values_match(object_meta(write->old, "annotations"),
                       object_meta(write->object, "annotations")) &&
@@ -85,40 +98,21 @@ static void prepare_deployment(const struct write *write)
 
 static void prepare_stateful_set(const struct write *write)
 {
-    defaults_apply(write->object,
-                   (const struct default_value[]){{"spec.serviceName", "\"\""}, {0}});
+    prepare_template(write);
+    defaults_drop(write->object, WORDS("spec.updateStrategy.rollingUpdate.maxUnavailable"));
 }
 
-static void validate(const struct write *write, json_t *causes)
+/* An annotation counts the changes of its template. */
+static void prepare_daemon_set(const struct write *write)
 {
-    json_t *selector = value_at(write->object, "spec.selector");
-    json_t *labels = value_at(write->object, "spec.template.metadata.labels");
-    check_at_least(write->object, "spec.replicas", 0, causes);
-    if (!json_is_object(selector))
-        cause_required(causes, NULL, "spec.selector");
-    label_selector_check(causes, selector, "spec.selector");
-    if (!json_is_object(selector) || !label_selector_admits(selector, labels))
-        cause_invalid(causes, labels, "`selector` does not match template `labels`",
-                      "spec.template.metadata.labels");
-    labels_check(causes, labels, "spec.template.labels");
-    pod_spec_validate(value_at(write->object, "spec.template.spec"), "spec.template.spec", causes);
-    check_immutable(write, "spec.selector", causes);
-}
-
-static void validate_stateful_set(const struct write *write, json_t *causes)
-{
-    validate(write, causes);
-    const char *const *path =
-        WORDS("spec.serviceName", "spec.podManagementPolicy", "spec.volumeClaimTemplates");
-    while (*path && values_match(value_at(write->object, *path), value_at(write->old, *path)))
-        path++;
-    if (write->old != NULL && *path != NULL)
-        cause_forbidden(
-            causes,
-            "updates to statefulset spec for fields other than 'replicas', 'ordinals', "
-            "'template', 'updateStrategy', 'revisionHistoryLimit', "
-            "'persistentVolumeClaimRetentionPolicy' and 'minReadySeconds' are forbidden",
-            "spec");
+    int64_t count = 0;
+    prepare_template(write);
+    text_to_integer(value_text_or(object_meta(write->old, "annotations"), TEMPLATE_GENERATION, "0"),
+                    &count);
+    count += !values_match(value_at(write->old, "spec.template"),
+                           value_at(write->object, "spec.template"));
+    object_add_at(write->object, "metadata.annotations", TEMPLATE_GENERATION,
+                  version_new((uint64_t)count));
 }
 
 /* Sets each of `keys` to `count`. */
@@ -145,7 +139,7 @@ static json_int_t replicas_of(json_t *object)
     return replicas != NULL ? json_integer_value(replicas) : 1;
 }
 
-json_t *replica_set_status(const struct task_run *run)
+static json_t *replica_set_status(const struct task_run *run)
 {
     return counted_status(run, replicas_of(run->object), WORDS("replicas", "fullyLabeledReplicas"),
                           WORDS("readyReplicas", "availableReplicas"));
@@ -193,7 +187,7 @@ const struct kind deployment_kind = {
     SCALABLE,
     .set_defaults = set_deployment_defaults,
     .prepare = prepare_deployment,
-    .validate = validate,
+    .rules = deployment_rules,
     .settled_status = deployment_status,
 };
 
@@ -203,11 +197,28 @@ const struct kind replica_set_kind = {
     "ReplicaSet",
     "replicasets",
     .short_names = WORDS("rs"),
+    .selectable_fields = WORDS("status.replicas"),
     WORKLOAD,
     SCALABLE,
-    .first_status = STATUS_NO_REPLICAS,
     .set_defaults = set_replica_set_defaults,
-    .validate = validate,
+    .prepare = prepare_template,
+    .rules = replica_set_rules,
+    .settled_status = replica_set_status,
+};
+
+const struct kind replication_controller_kind = {
+    "",
+    "v1",
+    "ReplicationController",
+    "replicationcontrollers",
+    .short_names = WORDS("rc"),
+    WORKLOAD,
+    SCALABLE,
+    .selectable_fields = WORDS("status.replicas"),
+    .orphans_by_default = true,
+    .set_defaults = set_controller_defaults,
+    .prepare = prepare_template,
+    .rules = replication_controller_rules,
     .settled_status = replica_set_status,
 };
 
@@ -220,10 +231,9 @@ const struct kind stateful_set_kind = {
     WORKLOAD,
     SCALABLE,
     .name_rule = NAME_DNS_LABEL,
-    .first_status = "{\"replicas\":0,\"availableReplicas\":0}",
     .set_defaults = set_stateful_set_defaults,
     .prepare = prepare_stateful_set,
-    .validate = validate_stateful_set,
+    .rules = stateful_set_rules,
     .settled_status = stateful_set_status,
 };
 
@@ -235,9 +245,8 @@ const struct kind daemon_set_kind = {
     .short_names = WORDS("ds"),
     WORKLOAD,
     .subresources = SUBRESOURCES(SUBRESOURCE_STATUS),
-    .first_status = "{\"currentNumberScheduled\":0,\"numberMisscheduled\":0,"
-                    "\"desiredNumberScheduled\":0,\"numberReady\":0}",
     .set_defaults = set_daemon_set_defaults,
-    .validate = validate,
+    .prepare = prepare_daemon_set,
+    .rules = daemon_set_rules,
     .settled_status = daemon_set_status,
 };

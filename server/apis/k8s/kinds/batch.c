@@ -4,30 +4,43 @@
 #include "apis/k8s/conditions.h"
 #include "apis/k8s/controllers/task.h"
 #include "apis/k8s/object.h"
-#include "base/text.h"
+#include "apis/k8s/validation/kind_rules.h"
+
+static void set_condition_status(json_t *pattern)
+{
+    if (*value_text_or(pattern, "status", "") == '\0')
+        json_object_set_new(pattern, "status", json_string("True"));
+}
+
+static const struct default_value template_defaults[] = {
+    {"template.spec", .set = pod_spec_set_defaults},
+    {"podFailurePolicy.rules.*.onPodConditions.*", .set = set_condition_status},
+    {0},
+};
 
 static void set_job_defaults(json_t *job)
 {
-    static const struct default_value defaults[] = {
-        {"spec", "{}"},
-        {"spec.parallelism", "1"},
-        {"spec.backoffLimit", "6"},
-        {"spec.manualSelector", "false"},
-        {"spec.completionMode", "\"NonIndexed\""},
-        {"spec.suspend", "false"},
-        {"spec.podReplacementPolicy", "\"TerminatingOrFailed\""},
-        {0},
-    };
-    if (value_at(job, "spec.parallelism") == NULL)
-        defaults_apply(job, (const struct default_value[]){{"spec.completions", "1"}, {0}});
-    defaults_apply(job, defaults);
-    pod_spec_set_defaults(value_at(job, "spec.template.spec"));
+    json_t *spec = json_object_get(job, "spec");
+    if (json_object_get(spec, "parallelism") == NULL)
+        defaults_apply(spec, DEFAULTS({"completions", "1"}));
+    defaults_apply(spec, DEFAULTS({"parallelism", "1"},
+                                  {"backoffLimit",
+                                   value_member(spec, "backoffLimitPerIndex") ? "2147483647" : "6"},
+                                  {"manualSelector", "false"},
+                                  {"completionMode", TEXT("NonIndexed")}, {"suspend", "false"},
+                                  {"podReplacementPolicy", value_member(spec, "podFailurePolicy")
+                                                               ? TEXT("Failed")
+                                                               : TEXT("TerminatingOrFailed")},
+                                  {"", .members = template_defaults}));
+    if (object_meta(job, "labels") == NULL)
+        json_object_set(object_metadata(job), "labels", value_at(spec, "template.metadata.labels"));
 }
 
-/* A Job selects its pods by its own uid. */
+/* A Job selects its pods by its own uid. One with no labels of its own shares theirs. */
 static void prepare_job(const struct write *write)
 {
     json_t *job = write->object, *spec = json_object_get(job, "spec");
+    pod_spec_drop_disabled(value_at(spec, "template.spec"));
     if (write->old != NULL || value_is_true(spec, "manualSelector"))
         return;
     json_t *uid = object_meta(job, "uid"), *name = object_meta(job, "name");
@@ -35,31 +48,12 @@ static void prepare_job(const struct write *write)
         json_pack("{sO sO sO sO}", "batch.kubernetes.io/controller-uid", uid,
                   "batch.kubernetes.io/job-name", name, "controller-uid", uid, "job-name", name);
     json_object_update(labels, value_at(spec, "template.metadata.labels"));
-    if (object_meta(job, "labels") == NULL)
+    if (object_meta(job, "labels") == value_at(spec, "template.metadata.labels"))
         json_object_set(object_metadata(job), "labels", labels);
     object_set_new_at(spec, "template.metadata.labels", labels);
-    json_object_set_new(
-        spec, "selector",
-        json_pack("{s{sO}}", "matchLabels", "batch.kubernetes.io/controller-uid", uid));
-}
-
-static void check_template(json_t *object, const char *path, json_t *causes)
-{
-    json_t *spec = value_at(object, path);
-    pod_spec_validate(spec, path, causes);
-    if (text_is(value_text_or(spec, "restartPolicy", "Always"), "Always"))
-        cause_required(causes, "valid values: \"OnFailure\", \"Never\"", "%s.restartPolicy", path);
-}
-
-static void validate_job(const struct write *write, json_t *causes)
-{
-    check_at_least(write->object, "spec.parallelism", 0, causes);
-    check_at_least(write->object, "spec.completions", 0, causes);
-    check_at_least(write->object, "spec.backoffLimit", 0, causes);
-    check_template(write->object, "spec.template.spec", causes);
-    check_immutable(write, "spec.selector", causes);
-    if (!json_is_true(value_at(write->old, "spec.suspend")))
-        check_immutable(write, "spec.template", causes);
+    json_object_update_missing_new(
+        value_ensure(value_ensure(spec, "selector", json_object), "matchLabels", json_object),
+        json_pack("{sO}", "batch.kubernetes.io/controller-uid", uid));
 }
 
 static json_t *finished_job(const struct task_run *run)
@@ -101,30 +95,21 @@ const struct kind job_kind = {
     .orphans_by_default = true,
     .set_defaults = set_job_defaults,
     .prepare = prepare_job,
-    .validate = validate_job,
+    .rules = job_rules,
     .settled_status = finished_job,
 };
 
 static void set_cron_job_defaults(json_t *cron_job)
 {
-    static const struct default_value defaults[] = {
-        {"spec.concurrencyPolicy", "\"Allow\""},
-        {"spec.suspend", "false"},
-        {"spec.jobTemplate.metadata", "{}"},
-        {"spec.jobTemplate.spec.template.metadata", "{}"},
-        {"spec.successfulJobsHistoryLimit", "3"},
-        {"spec.failedJobsHistoryLimit", "1"},
-        {0},
-    };
-    defaults_apply(cron_job, defaults);
-    pod_spec_set_defaults(value_at(cron_job, "spec.jobTemplate.spec.template.spec"));
+    defaults_apply(json_object_get(cron_job, "spec"),
+                   DEFAULTS({"concurrencyPolicy", TEXT("Allow")}, {"suspend", "false"},
+                            {"jobTemplate.spec", .members = template_defaults},
+                            {"successfulJobsHistoryLimit", "3"}, {"failedJobsHistoryLimit", "1"}));
 }
 
-static void validate_cron_job(const struct write *write, json_t *causes)
+static void prepare_cron_job(const struct write *write)
 {
-    if (json_string_length(value_at(write->object, "spec.schedule")) == 0)
-        cause_required(causes, NULL, "spec.schedule");
-    check_template(write->object, "spec.jobTemplate.spec.template.spec", causes);
+    pod_spec_drop_disabled(value_at(write->object, "spec.jobTemplate.spec.template.spec"));
 }
 
 const struct kind cron_job_kind = {
@@ -138,5 +123,6 @@ const struct kind cron_job_kind = {
     .subresources = SUBRESOURCES(SUBRESOURCE_STATUS),
     .counts_generations = true,
     .set_defaults = set_cron_job_defaults,
-    .validate = validate_cron_job,
+    .prepare = prepare_cron_job,
+    .rules = cron_job_rules,
 };

@@ -3,7 +3,7 @@
 
 #include "apis/k8s/auth/auth.h"
 #include "apis/k8s/object.h"
-#include "base/text.h"
+#include "apis/k8s/validation/site.h"
 
 enum { MAX_DATA_BYTES = 1 << 20 };
 
@@ -20,11 +20,14 @@ static size_t check_keys(json_t *object, const char *field, bool is_binary, json
     const char *key;
     json_t *value;
     json_object_foreach (json_object_get(object, field), key, value) {
-        char *path = xasprintf("%s[%s]", field, key);
-        name_validate(causes, NAME_DATA_KEY, key, path);
+        if (!name_is_valid(NAME_DATA_KEY, key)) {
+            char *path = xasprintf("%s[%s]", field, key);
+            name_validate(causes, NAME_DATA_KEY, key, path);
+            free(path);
+        }
         if (!is_binary && json_object_get(json_object_get(object, "binaryData"), key) != NULL)
-            cause_invalid_text(causes, key, "duplicate of key present in binaryData", "%s", path);
-        free(path);
+            cause_invalid_text(causes, key, "duplicate of key present in binaryData", "%s[%s]",
+                               field, key);
         size += is_binary ? decoded_length(value) : json_string_length(value);
     }
     return size;
@@ -61,11 +64,13 @@ static void set_secret_defaults(json_t *secret)
 {
     const char *key;
     json_t *value;
+    if (json_object_get(secret, "stringData") != NULL)
+        value_unshare_member(secret, "data");
     json_object_foreach (json_object_get(secret, "stringData"), key, value)
         json_object_set_new(value_ensure(secret, "data", json_object), key,
                             base64_new(json_string_value(value), json_string_length(value)));
     json_object_del(secret, "stringData");
-    defaults_apply(secret, (const struct default_value[]){{"type", "\"Opaque\""}, {0}});
+    defaults_apply(secret, DEFAULTS({"type", TEXT("Opaque")}));
 }
 
 static void check_docker_config(json_t *data, const char *key, json_t *causes)
@@ -114,7 +119,7 @@ static void check_secret_type(json_t *secret, json_t *causes)
 
 static void validate_secret(const struct write *write, json_t *causes)
 {
-    check_immutable(write, "type", causes);
+    site_validate(write, RULES({"type", RULE_IMMUTABLE}), causes);
     check_frozen(write, causes);
     if (check_keys(write->object, "data", true, causes) > MAX_DATA_BYTES)
         cause_too_long(causes, MAX_DATA_BYTES, "data");
@@ -128,6 +133,7 @@ const struct kind secret_kind = {
     "secrets",
     .namespaced = true,
     .selectable_fields = WORDS("type"),
+    .copies_on_write = true,
     .set_defaults = set_secret_defaults,
     .validate = validate_secret,
     .changed = auth_notice_secret,

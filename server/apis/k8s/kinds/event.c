@@ -5,7 +5,7 @@
 #include "apis/k8s/kinds/conversion.h"
 #include "apis/k8s/object.h"
 #include "apis/k8s/storage.h"
-#include "base/text.h"
+#include "apis/k8s/validation/formats.h"
 
 struct expiry {
     struct timer timer;
@@ -63,11 +63,17 @@ static void validate(const struct write *write, json_t *causes)
     const char *const *key = WORDS("reportingComponent", "reportingInstance", "action", "reason");
     for (size_t i = 0; key[i] != NULL; i++) {
         const char *value = value_text_or(event, key[i], "");
+        const char *field =
+            i == 0 && write->resource->kind->stored_as ? "reportingController" : key[i];
         if (*value == '\0')
-            cause_required(causes, NULL, "%s", key[i]);
+            cause_required(causes, NULL, "%s", field);
         if (i == 0)
-            name_validate(causes, NAME_QUALIFIED, value, key[i]);
+            name_validate(causes, NAME_QUALIFIED, value, field);
     }
+    site_validate(write,
+                  RULES({"reportingInstance", .max_size = 128}, {"action", .max_size = 128},
+                        {"reason", .max_size = 128}, {"message", .max_size = 1024}),
+                  causes);
 }
 
 const struct kind event_kind = {
@@ -89,6 +95,56 @@ const struct kind event_kind = {
     .changed = renew,
 };
 
+static void check_as_core(const struct site *at)
+{
+    struct write core = *at->write;
+    core.object = event_to_core(at->value);
+    validate(&core, at->causes);
+    json_decref(core.object);
+}
+
+static void check_series(const struct site *at)
+{
+    if (at->write->old != NULL && !site_is_changed(at, ""))
+        return;
+    if (site_integer(at, "count") < 2)
+        site_invalid(at, "count", "should be at least 2");
+    site_check(at, RULES({"lastObservedTime", RULE_REQUIRED}));
+}
+
+/* The errors have the names of the older form. Only the series may change. */
+static void check_newer_form(const struct site *at)
+{
+    static const char *const names[][2] = {
+        {"deprecatedSource", "source"},
+        {"deprecatedFirstTimestamp", "firstTimestamp"},
+        {"deprecatedLastTimestamp", "lastTimestamp"},
+        {"deprecatedCount", "count"},
+        {"regarding", "involvedObject"},
+        {"note", "message"},
+        {"reason"},
+        {"type"},
+        {"eventTime"},
+        {"action"},
+        {"related"},
+        {"reportingController"},
+        {"reportingInstance"},
+    };
+    enum { DEPRECATED_COUNT = 4 };
+    for (size_t i = 0; i < COUNT(names); i++) {
+        json_t *value = site_value(at, names[i][0]);
+        bool is_set = json_is_object(value) ? json_object_size(value) > 0 : value != NULL;
+        const struct site *shown = SITE_AS(at, names[i][names[i][1] != NULL], value);
+        if (site_is_changed(at, names[i][0]))
+            site_invalid(shown, "", "field is immutable");
+        if (at->write->old == NULL && i < DEPRECATED_COUNT && is_set)
+            site_invalid(shown, "", "needs to be unset");
+    }
+    if (at->write->old == NULL)
+        site_check(at, RULES({"eventTime", RULE_REQUIRED},
+                             {"type", RULE_REQUIRED, ONE_OF("Normal", "Warning")}));
+}
+
 const struct kind newer_event_kind = {
     "events.k8s.io",
     "v1",
@@ -108,4 +164,5 @@ const struct kind newer_event_kind = {
     .from_stored = event_from_core,
     .create_on_update = true,
     .takes_any_finalizer = true,
+    .rules = RULES({"", 0, check_as_core}, {"series", 0, check_series}, {"", 0, check_newer_form}),
 };

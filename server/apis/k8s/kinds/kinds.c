@@ -1,11 +1,12 @@
-/* The table of built-in kinds. A kind that is only stored needs nothing but its row here. */
+/* The table of built-in kinds. */
 #include "apis/k8s/kinds/kinds.h"
 
 #include "apis/k8s/auth/auth.h"
 #include "apis/k8s/controllers/task.h"
 #include "apis/k8s/kinds/conversion.h"
+#include "apis/k8s/kinds/hooks.h"
 #include "apis/k8s/object.h"
-#include "apis/k8s/verbs/verbs.h"
+#include "apis/k8s/validation/kind_rules.h"
 
 #define WITH_STATUS .subresources = SUBRESOURCES(SUBRESOURCE_STATUS)
 
@@ -17,26 +18,6 @@ static void prepare_account(const struct write *write)
     json_array_foreach (secrets, index, secret)
         json_array_set_new(secrets, index,
                            json_pack("{sO*}", "name", json_object_get(secret, "name")));
-}
-
-static void set_claim_defaults(json_t *claim)
-{
-    defaults_apply(claim,
-                   (const struct default_value[]){{"spec.volumeMode", "\"Filesystem\""}, {0}});
-}
-
-static json_t *bound_claim(const struct task_run *run)
-{
-    if (run->outcome->failed)
-        return NULL;
-    return json_pack("{ss sO* sO*}", "phase", "Bound", "accessModes",
-                     value_at(run->object, "spec.accessModes"), "capacity",
-                     value_at(run->object, "spec.resources.requests"));
-}
-
-static json_t *available_volume(const struct task_run *run)
-{
-    return json_pack("{ss}", "phase", run->outcome->failed ? "Failed" : "Available");
 }
 
 static json_t *noted_quota(const struct task_run *run)
@@ -52,47 +33,42 @@ static json_t *observed_budget(const struct task_run *run)
     return status;
 }
 
-static const struct kind autoscaler_kind = {"autoscaling",
-                                            "v2",
-                                            "HorizontalPodAutoscaler",
-                                            "horizontalpodautoscalers",
-                                            .short_names = WORDS("hpa"),
-                                            .categories = WORDS("all"),
-                                            .namespaced = true,
-                                            WITH_STATUS};
+#define AUTOSCALER(version)                                                                        \
+    "autoscaling", version, "HorizontalPodAutoscaler", "horizontalpodautoscalers",                 \
+        .short_names = WORDS("hpa"), .categories = WORDS("all"), .namespaced = true, WITH_STATUS
+
+static const struct kind autoscaler_kind = {
+    AUTOSCALER("v2"), .set_defaults = autoscaler_set_defaults, .prepare = autoscaler_prepare,
+    .rules = autoscaler_rules};
 
 #define KIND(...) (&(const struct kind){__VA_ARGS__})
+#define ADMISSION_KIND(...)                                                                        \
+    KIND("admissionregistration.k8s.io", "v1", __VA_ARGS__, .categories = WORDS("api-extensions"), \
+         .needs_version = true, .counts_generations = true)
+#define DEVICE_KIND(...)                                                                           \
+    KIND("resource.k8s.io", "v1", __VA_ARGS__, .delete_returns_object = true,                      \
+         .prepare = devices_prepare)
 
 static const struct kind *const kinds[] = {
     KIND("", "v1", "ComponentStatus", "componentstatuses", .short_names = WORDS("cs"),
          .verbs = WORDS("get", "list")),
     &config_map_kind,
-    KIND("", "v1", "Endpoints", "endpoints", .short_names = WORDS("ep"), .namespaced = true,
-         .create_on_update = true),
+    &endpoints_kind,
     &event_kind,
     KIND("", "v1", "LimitRange", "limitranges", .short_names = WORDS("limits"), .namespaced = true,
-         .create_on_update = true),
+         .create_on_update = true, .set_defaults = limit_range_set_defaults,
+         .rules = limit_range_rules),
     &namespace_kind,
     KIND("", "v1", "Node", "nodes", .short_names = WORDS("no"), WITH_STATUS,
-         .selectable_fields = WORDS("spec.unschedulable")),
-    KIND("", "v1", "PersistentVolumeClaim", "persistentvolumeclaims", .short_names = WORDS("pvc"),
-         .namespaced = true, WITH_STATUS, .delete_returns_object = true,
-         .set_defaults = set_claim_defaults, .first_status = STATUS_PENDING,
-         .settled_status = bound_claim),
-    KIND("", "v1", "PersistentVolume", "persistentvolumes", .short_names = WORDS("pv"), WITH_STATUS,
-         .delete_returns_object = true, .set_defaults = set_claim_defaults,
-         .first_status = STATUS_PENDING, .settled_status = available_volume),
+         .selectable_fields = WORDS("spec.unschedulable"), .created_with_status = true,
+         .set_defaults = node_set_defaults, .prepare = node_prepare, .rules = node_rules),
+    &claim_kind,
+    &persistent_volume_kind,
     &pod_kind,
-    KIND("", "v1", "PodTemplate", "podtemplates", .namespaced = true, .counts_generations = true,
-         .delete_returns_object = true),
-    KIND("", "v1", "ReplicationController", "replicationcontrollers", .short_names = WORDS("rc"),
-         .categories = WORDS("all"), .namespaced = true,
-         .subresources = SUBRESOURCES(SUBRESOURCE_SCALE, SUBRESOURCE_STATUS),
-         .counts_generations = true, .selectable_fields = WORDS("status.replicas"),
-         .orphans_by_default = true, .first_status = STATUS_NO_REPLICAS,
-         .settled_status = replica_set_status),
+    &pod_template_kind,
+    &replication_controller_kind,
     KIND("", "v1", "ResourceQuota", "resourcequotas", .short_names = WORDS("quota"),
-         .namespaced = true, WITH_STATUS, .delete_returns_object = true,
+         .namespaced = true, WITH_STATUS, .delete_returns_object = true, .rules = quota_rules,
          .settled_status = noted_quota),
     &secret_kind,
     KIND("", "v1", "ServiceAccount", "serviceaccounts", .short_names = WORDS("sa"),
@@ -101,7 +77,8 @@ static const struct kind *const kinds[] = {
              SUBRESOURCES({"token", &token_request_kind, WORDS("create"), auth_request_token})),
     &service_kind,
 
-    KIND("apps", "v1", "ControllerRevision", "controllerrevisions", .namespaced = true),
+    KIND("apps", "v1", "ControllerRevision", "controllerrevisions", .namespaced = true,
+         .rules = revision_rules),
     &daemon_set_kind,
     &deployment_kind,
     &replica_set_kind,
@@ -109,70 +86,95 @@ static const struct kind *const kinds[] = {
 
     &newer_event_kind,
     &autoscaler_kind,
-    KIND("autoscaling", "v1", "HorizontalPodAutoscaler", "horizontalpodautoscalers",
-         .short_names = WORDS("hpa"), .categories = WORDS("all"), .namespaced = true, WITH_STATUS,
-         .stored_as = &autoscaler_kind, .to_stored = autoscaler_from_v1,
-         .from_stored = autoscaler_to_v1),
+    KIND(AUTOSCALER("v1"), .stored_as = &autoscaler_kind, .to_stored = autoscaler_from_v1,
+         .from_stored = autoscaler_to_v1, .set_defaults = autoscaler_v1_set_defaults,
+         .rules = autoscaler_v1_rules),
     &cron_job_kind,
     &job_kind,
     KIND("certificates.k8s.io", "v1", "CertificateSigningRequest", "certificatesigningrequests",
          .short_names = WORDS("csr"), .name_rule = NAME_PATH_SEGMENT,
          .subresources =
              SUBRESOURCES({.name = "approval", .field = "status.conditions"}, SUBRESOURCE_STATUS),
-         .selectable_fields = WORDS("spec.signerName")),
-    KIND("networking.k8s.io", "v1", "IngressClass", "ingressclasses", .counts_generations = true),
+         .selectable_fields = WORDS("spec.signerName"), .has_fixed_spec = true,
+         .prepare = signing_request_prepare, .rules = signing_request_rules),
+    &ingress_class_kind,
     &ingress_kind,
     KIND("networking.k8s.io", "v1", "IPAddress", "ipaddresses", .short_names = WORDS("ip"),
-         .name_rule = NAME_PATH_SEGMENT),
+         .name_rule = NAME_PATH_SEGMENT, .rules = ip_address_rules),
     &network_policy_kind,
-    KIND("networking.k8s.io", "v1", "ServiceCIDR", "servicecidrs", WITH_STATUS),
+    KIND("networking.k8s.io", "v1", "ServiceCIDR", "servicecidrs", WITH_STATUS,
+         .created_with_status = true, .rules = service_cidr_rules),
     KIND("policy", "v1", "PodDisruptionBudget", "poddisruptionbudgets", .short_names = WORDS("pdb"),
-         .namespaced = true, WITH_STATUS, .needs_version = true, .counts_generations = true,
-         .first_status = "{\"disruptionsAllowed\":0,\"currentHealthy\":0,\"desiredHealthy\":0,"
-                         "\"expectedPods\":0}",
+         .name_rule = NAME_PATH_SEGMENT, .namespaced = true, WITH_STATUS, .needs_version = true,
+         .counts_generations = true, .takes_any_finalizer = true, .rules = disruption_budget_rules,
          .settled_status = observed_budget),
-    KIND("storage.k8s.io", "v1", "CSIDriver", "csidrivers", .delete_returns_object = true),
-    KIND("storage.k8s.io", "v1", "CSINode", "csinodes", .delete_returns_object = true),
-    KIND("storage.k8s.io", "v1", "CSIStorageCapacity", "csistoragecapacities", .namespaced = true),
+    &csi_driver_kind,
+    KIND("storage.k8s.io", "v1", "CSINode", "csinodes", .needs_version = true,
+         .delete_returns_object = true, .rules = csi_node_rules),
+    KIND("storage.k8s.io", "v1", "CSIStorageCapacity", "csistoragecapacities", .namespaced = true,
+         .needs_version = true, .rules = storage_capacity_rules),
+    &storage_class_kind,
     KIND("storage.k8s.io", "v1", "VolumeAttachment", "volumeattachments", WITH_STATUS,
-         .delete_returns_object = true),
-    KIND("storage.k8s.io", "v1", "VolumeAttributesClass", "volumeattributesclasses",
-         .short_names = WORDS("vac"), .delete_returns_object = true),
-    KIND("storage.k8s.io", "v1", "StorageClass", "storageclasses", .short_names = WORDS("sc"),
-         .delete_returns_object = true),
-    KIND("admissionregistration.k8s.io", "v1", "MutatingWebhookConfiguration",
-         "mutatingwebhookconfigurations", .categories = WORDS("api-extensions"),
-         .needs_version = true, .counts_generations = true),
-    KIND("admissionregistration.k8s.io", "v1", "ValidatingAdmissionPolicy",
-         "validatingadmissionpolicies", .categories = WORDS("api-extensions"), WITH_STATUS,
-         .needs_version = true, .counts_generations = true),
-    KIND("admissionregistration.k8s.io", "v1", "ValidatingAdmissionPolicyBinding",
-         "validatingadmissionpolicybindings", .categories = WORDS("api-extensions"),
-         .needs_version = true, .counts_generations = true),
-    KIND("admissionregistration.k8s.io", "v1", "ValidatingWebhookConfiguration",
-         "validatingwebhookconfigurations", .categories = WORDS("api-extensions"),
-         .needs_version = true, .counts_generations = true),
+         .needs_version = true, .delete_returns_object = true, .rules = attachment_rules),
+    &attributes_class_kind,
+    ADMISSION_KIND("MutatingWebhookConfiguration", "mutatingwebhookconfigurations",
+                   .set_defaults = webhooks_set_defaults, .rules = webhook_configuration_rules),
+    ADMISSION_KIND("ValidatingAdmissionPolicy", "validatingadmissionpolicies", WITH_STATUS,
+                   .set_defaults = admission_policy_set_defaults, .rules = admission_policy_rules),
+    ADMISSION_KIND("ValidatingAdmissionPolicyBinding", "validatingadmissionpolicybindings",
+                   .set_defaults = policy_binding_set_defaults, .rules = policy_binding_rules),
+    ADMISSION_KIND("ValidatingWebhookConfiguration", "validatingwebhookconfigurations",
+                   .set_defaults = webhooks_set_defaults, .rules = webhook_configuration_rules),
     &crd_kind,
     KIND("apiregistration.k8s.io", "v1", "APIService", "apiservices",
          .categories = WORDS("api-extensions"), .name_rule = NAME_PATH_SEGMENT, WITH_STATUS,
-         .needs_version = true),
+         .needs_version = true, .set_defaults = api_service_set_defaults,
+         .rules = api_service_rules),
     KIND("scheduling.k8s.io", "v1", "PriorityClass", "priorityclasses", .short_names = WORDS("pc"),
-         .counts_generations = true),
-    &lease_kind,
-    KIND("discovery.k8s.io", "v1", "EndpointSlice", "endpointslices", .namespaced = true,
-         .counts_generations = true),
-    KIND("node.k8s.io", "v1", "RuntimeClass", "runtimeclasses"),
-    KIND("resource.k8s.io", "v1", "DeviceClass", "deviceclasses", .counts_generations = true),
-    KIND("resource.k8s.io", "v1", "ResourceClaim", "resourceclaims", .namespaced = true,
-         WITH_STATUS),
-    KIND("resource.k8s.io", "v1", "ResourceClaimTemplate", "resourceclaimtemplates",
-         .namespaced = true),
-    KIND("resource.k8s.io", "v1", "ResourceSlice", "resourceslices", .counts_generations = true),
+         .counts_generations = true, .set_defaults = priority_class_set_defaults,
+         .rules = priority_class_rules),
+    KIND("coordination.k8s.io", "v1", "Lease", "leases", .namespaced = true,
+         .create_on_update = true, .needs_version = true, .takes_any_finalizer = true,
+         .prepare = lease_prepare, .rules = lease_rules),
+    &endpoint_slice_kind,
+    KIND("node.k8s.io", "v1", "RuntimeClass", "runtimeclasses", .create_on_update = true,
+         .needs_version = true, .rules = runtime_class_rules),
+    DEVICE_KIND("DeviceClass", "deviceclasses", .counts_generations = true,
+                .rules = device_class_rules),
+    DEVICE_KIND("ResourceClaim", "resourceclaims", .namespaced = true, WITH_STATUS,
+                .set_defaults = resource_claim_set_defaults, .rules = resource_claim_rules),
+    DEVICE_KIND("ResourceClaimTemplate", "resourceclaimtemplates", .namespaced = true,
+                .set_defaults = resource_claim_set_defaults,
+                .rules = resource_claim_template_rules),
+    DEVICE_KIND("ResourceSlice", "resourceslices",
+                .selectable_fields = WORDS("spec.nodeName", "spec.driver"),
+                .counts_generations = true, .rules = resource_slice_rules),
     KIND("flowcontrol.apiserver.k8s.io", "v1", "FlowSchema", "flowschemas", WITH_STATUS,
-         .counts_generations = true),
+         .counts_generations = true, .set_defaults = flow_schema_set_defaults,
+         .rules = flow_schema_rules),
     KIND("flowcontrol.apiserver.k8s.io", "v1", "PriorityLevelConfiguration",
-         "prioritylevelconfigurations", WITH_STATUS, .counts_generations = true),
+         "prioritylevelconfigurations", WITH_STATUS, .counts_generations = true,
+         .set_defaults = priority_level_set_defaults, .rules = priority_level_rules),
 };
+
+json_t *default_class_name(const struct cluster *cluster, const struct kind *classes,
+                           const char *annotation)
+{
+    const struct resource *resource =
+        cluster_find(cluster, classes->group, classes->version, classes->plural);
+    const struct record *newest = NULL;
+    for (struct scan scan = view_scan(NULL, resource->collection, ""); scan_next(&scan);)
+        if (text_is(value_text(object_meta(scan.record->value, "annotations"), annotation),
+                    "true") &&
+            (newest == NULL || scan.record->born > newest->born))
+            newest = scan.record;
+    return object_meta(record_value(newest), "name");
+}
+
+void check_immutable(const struct write *write, const char *path, json_t *causes)
+{
+    site_validate(write, RULES({path, RULE_IMMUTABLE}), causes);
+}
 
 void kinds_add(struct cluster *cluster)
 {

@@ -12,8 +12,7 @@ static void set_defaults(json_t *namespace)
         json_object_set(value_ensure(metadata, "labels", json_object),
                         "kubernetes.io/metadata.name", json_object_get(metadata, "name"));
     defaults_apply(namespace,
-                   (const struct default_value[]){
-                       {"spec", "{}"}, {"status", "{}"}, {"status.phase", "\"Active\""}, {0}});
+                   DEFAULTS({"spec", "{}"}, {"status", "{}"}, {"status.phase", TEXT("Active")}));
 }
 
 static void prepare(const struct write *write)
@@ -32,6 +31,8 @@ static void validate(const struct write *write, json_t *causes)
         name_validate(causes, NAME_QUALIFIED, name, "spec.finalizers");
         check_finalizer_domain(causes, name, "spec.finalizers");
     }
+    if (write->old != NULL && write->subresource == NULL)
+        return;
     const char *phase = value_text_at(write->object, "status.phase");
     if (object_is_terminating(write->object) && !text_is(phase, "Terminating"))
         cause_invalid_text(causes, phase,

@@ -1,132 +1,113 @@
-/* Pods, and the pod specs in other kinds' templates. No container ever runs. */
+/* Pods and PodTemplates. No container ever runs. */
 #include "apis/k8s/kinds/kinds.h"
 
 #include "apis/k8s/conditions.h"
 #include "apis/k8s/controllers/task.h"
+#include "apis/k8s/kinds/pod_admission.h"
 #include "apis/k8s/object.h"
 #include "apis/k8s/request.h"
+#include "apis/k8s/schema/quantity.h"
+#include "apis/k8s/validation/kind_rules.h"
 #include "apis/k8s/verbs/scheduling.h"
 #include "base/text.h"
 
-static const struct default_value spec_defaults[] = {
-    {"restartPolicy", "\"Always\""},
-    {"terminationGracePeriodSeconds", "30"},
-    {"dnsPolicy", "\"ClusterFirst\""},
-    {"securityContext", "{}"},
-    {"schedulerName", "\"default-scheduler\""},
-    {"volumes.*.configMap.defaultMode", "420"},
-    {"volumes.*.secret.defaultMode", "420"},
-    {"volumes.*.projected.defaultMode", "420"},
-    {"volumes.*.downwardAPI.defaultMode", "420"},
-    {0},
-};
+#define PREFERRED "preferredDuringSchedulingIgnoredDuringExecution"
+#define REQUIRED "requiredDuringSchedulingIgnoredDuringExecution"
 
-static const struct default_value container_defaults[] = {
-    {"resources", "{}"},
-    {"terminationMessagePath", "\"/dev/termination-log\""},
-    {"terminationMessagePolicy", "\"File\""},
-    {"ports.*.protocol", "\"TCP\""},
-    {"env.*.valueFrom.fieldRef.apiVersion", "\"v1\""},
-    {0},
-};
-
-static const struct default_value probe_defaults[] = {
-    {"httpGet.path", "\"/\""},
-    {"httpGet.scheme", "\"HTTP\""},
-    {"timeoutSeconds", "1"},
-    {"periodSeconds", "10"},
-    {"successThreshold", "1"},
-    {"failureThreshold", "3"},
-    {0},
-};
-
-static void set_container_defaults(json_t *container)
+static void request_the_limits(json_t *resources)
 {
-    const char *image = value_text_or(container, "image", ""), *slash = strrchr(image, '/');
-    bool floats = strchr(slash ? slash : image, ':') == NULL || text_ends_with(image, ":latest");
-    defaults_apply(container, container_defaults);
-    defaults_apply(container,
-                   (const struct default_value[]){
-                       {"imagePullPolicy", floats ? "\"Always\"" : "\"IfNotPresent\""}, {0}});
-    for (const char *const *key = WORDS("livenessProbe", "readinessProbe", "startupProbe");
-         *key != NULL; key++)
-        defaults_apply(json_object_get(container, *key), probe_defaults);
+    if (json_object_get(resources, "limits") != NULL)
+        json_object_update_missing(value_ensure(resources, "requests", json_object),
+                                   json_object_get(resources, "limits"));
 }
 
-void pod_spec_set_defaults(json_t *spec)
+static void use_host_port(json_t *port)
 {
-    size_t index;
-    json_t *container;
-    defaults_apply(spec, spec_defaults);
-    json_array_foreach (json_object_get(spec, "initContainers"), index, container)
-        set_container_defaults(container);
-    json_array_foreach (json_object_get(spec, "containers"), index, container)
-        set_container_defaults(container);
-    if (*value_text_or(spec, "serviceAccountName", "") != '\0')
-        json_object_set(spec, "serviceAccount", json_object_get(spec, "serviceAccountName"));
-    else if (*value_text_or(spec, "serviceAccount", "") != '\0')
-        json_object_set(spec, "serviceAccountName", json_object_get(spec, "serviceAccount"));
-}
-
-void pod_spec_validate(json_t *spec, const char *field, json_t *causes)
-{
-    json_t *containers = json_object_get(spec, "containers"), *names = json_object(), *container;
-    size_t index;
-    if (json_array_size(containers) == 0)
-        cause_required(causes, NULL, "%s.containers", field);
-    json_array_foreach (containers, index, container) {
-        const char *name = value_text_or(container, "name", "");
-        char *path = xasprintf("%s.containers[%zu].name", field, index);
-        if (*name == '\0')
-            cause_required(causes, NULL, "%s", path);
-        else
-            name_validate(causes, NAME_DNS_LABEL, name, path);
-        if (*value_text_or(container, "image", "") == '\0')
-            cause_required(causes, NULL, "%s.containers[%zu].image", field, index);
-        if (value_count(names, name, 1) > 1)
-            cause_duplicate(causes, name, "%s", path);
-        free(path);
-    }
-    json_decref(names);
+    if (json_object_get(port, "hostPort") == NULL && value_integer(port, "containerPort") != 0)
+        json_object_set(port, "hostPort", json_object_get(port, "containerPort"));
 }
 
 static void set_defaults(json_t *pod)
 {
-    pod_spec_set_defaults(json_object_get(pod, "spec"));
-    defaults_apply(pod, (const struct default_value[]){{"spec.enableServiceLinks", "true"}, {0}});
+    json_t *spec = json_object_get(pod, "spec");
+    pod_spec_set_defaults(spec);
+    defaults_apply(spec, DEFAULTS({"enableServiceLinks", "true"},
+                                  {"containers.*.resources", .set = request_the_limits},
+                                  {"initContainers.*.resources", .set = request_the_limits},
+                                  {"resources", .set = request_the_limits}));
+    if (value_is_true(spec, "hostNetwork"))
+        defaults_apply(spec, DEFAULTS({"containers.*.ports.*", .set = use_host_port},
+                                      {"initContainers.*.ports.*", .set = use_host_port}));
+    if (value_integer(spec, "terminationGracePeriodSeconds") < 0)
+        json_object_set_new(spec, "terminationGracePeriodSeconds", json_integer(1));
 }
 
-static const char *account_of(json_t *pod)
+static const char *quality_class(json_t *spec)
 {
-    const char *name = value_text_at(pod, "spec.serviceAccountName");
-    return name != NULL && *name != '\0' ? name : "default";
+    bool has_any = false, is_guaranteed = true;
+    json_t *owners = json_array();
+    if (json_object_size(json_object_get(spec, "resources")) > 0) {
+        json_array_append(owners, spec);
+    } else {
+        json_array_extend(owners, json_object_get(spec, "containers"));
+        json_array_extend(owners, json_object_get(spec, "initContainers"));
+    }
+    ITEM_EACH (owner, owners) {
+        for (const char *const *name = WORDS("cpu", "memory"); *name != NULL; name++) {
+            long double request =
+                quantity_value(json_object_get(value_at(owner, "resources.requests"), *name));
+            long double limit =
+                quantity_value(json_object_get(value_at(owner, "resources.limits"), *name));
+            has_any |= request > 0 || limit > 0;
+            is_guaranteed &= limit > 0 && request == limit;
+        }
+    }
+    json_decref(owners);
+    return !has_any ? "BestEffort" : is_guaranteed ? "Guaranteed" : "Burstable";
 }
 
-/* Without controllers no namespace has its default account, so none is asked for. */
-static json_t *admit(const struct write *write)
+/* matchLabelKeys and its opposite stand for the Pod's own values of those labels. */
+static void select_by_own_labels(json_t *terms, json_t *labels)
 {
-    const struct resource *accounts = cluster_find(write->cluster, "", "v1", "serviceaccounts");
-    const char *account = account_of(write->object);
-    if (write->old != NULL || !write->cluster->runs_controllers ||
-        resource_get(accounts, &write->call->view, write->namespace, account) != NULL)
-        return NULL;
-    const char *name = *write->name ? write->name : object_text(write->object, "generateName");
-    return status_forbidden(
-        resource_subject(write->resource, name),
-        "error looking up service account %s/%s: serviceaccount \"%s\" not found", write->namespace,
-        account, account);
+    static const char *const ways[][2] = {{"matchLabelKeys", "In"}, {"mismatchLabelKeys", "NotIn"}};
+    ITEM_EACH (item, terms) {
+        json_t *term =
+            value_member(item, "weight") != NULL ? value_member(item, "podAffinityTerm") : item;
+        json_t *selector = json_object_get(term, "labelSelector");
+        for (size_t i = 0; selector != NULL && i < COUNT(ways); i++)
+            ITEM_EACH (key, json_object_get(term, ways[i][0]))
+                if (json_object_get(labels, json_string_value(key)) != NULL)
+                    json_array_append_new(
+                        value_ensure(selector, "matchExpressions", json_array),
+                        json_pack("{sO ss s[O]}", "key", key, "operator", ways[i][1], "values",
+                                  json_object_get(labels, json_string_value(key))));
+    }
 }
 
 static void prepare(const struct write *write)
 {
-    json_t *spec = json_object_get(write->object, "spec");
-    json_object_set_new(spec, "serviceAccountName", json_string(account_of(write->object)));
-    json_object_set(spec, "serviceAccount", json_object_get(spec, "serviceAccountName"));
-}
-
-static void validate(const struct write *write, json_t *causes)
-{
-    pod_spec_validate(json_object_get(write->object, "spec"), "spec", causes);
+    json_t *pod = write->object, *spec = json_object_get(pod, "spec");
+    json_t *status = json_object_get(pod, "status");
+    pod_spec_drop_disabled(spec);
+    if (write->old != NULL) {
+        tolerations_add_defaults(spec);
+        return;
+    }
+    pod_complete(write);
+    for (const char *const *path =
+             WORDS("topologySpreadConstraints", "affinity.podAffinity." REQUIRED,
+                   "affinity.podAffinity." PREFERRED, "affinity.podAntiAffinity." REQUIRED,
+                   "affinity.podAntiAffinity." PREFERRED);
+         *path != NULL; path++)
+        select_by_own_labels(value_at(spec, *path), object_meta(pod, "labels"));
+    json_object_set_new(status, "qosClass", json_string(quality_class(spec)));
+    if (json_object_get(spec, "schedulingGates") != NULL)
+        json_object_set_new(status, "conditions",
+                            json_pack("[{ss ss sn sO ss ss}]", "type", "PodScheduled", "status",
+                                      "False", "lastProbeTime", "lastTransitionTime",
+                                      object_meta(pod, "creationTimestamp"), "reason",
+                                      "SchedulingGated", "message",
+                                      "Scheduling is blocked due to non-empty scheduling gates"));
 }
 
 static json_t *container_statuses(const struct task_run *run, bool runs)
@@ -158,12 +139,13 @@ static json_t *settled_status(const struct task_run *run)
     for (size_t i = 0; type[i] != NULL; i++)
         json_array_append_new(
             conditions, condition_new(old, run->now, (struct condition){type[i], runs || i < 2}));
-    return json_pack("{ss so ss* sO so}", "phase",
+    return json_pack("{ss so ss* sO so sO*}", "phase",
                      runs     ? "Running"
                      : failed ? "Failed"
                               : "Succeeded",
                      "conditions", conditions, "message", failed ? run->outcome->message : NULL,
-                     "startTime", run->now, "containerStatuses", container_statuses(run, runs));
+                     "startTime", run->now, "containerStatuses", container_statuses(run, runs),
+                     "qosClass", json_object_get(old, "qosClass"));
 }
 
 /* Nothing has run, so nothing was logged. */
@@ -186,15 +168,39 @@ const struct kind pod_kind = {
     .namespaced = true,
     .subresources = SUBRESOURCES(SUBRESOURCE_BINDING, SUBRESOURCE_EVICTION,
                                  {.name = "log", .verbs = WORDS("get"), .handle = reply_log},
-                                 SUBRESOURCE_STATUS),
+                                 {"ephemeralcontainers"}, {"resize"}, SUBRESOURCE_STATUS),
     .selectable_fields = WORDS("spec.nodeName", "spec.restartPolicy", "spec.schedulerName",
-                               "spec.serviceAccountName", "status.phase", "status.podIP"),
+                               "spec.serviceAccountName", "status.phase", "spec.hostNetwork",
+                               "status.podIP", "status.nominatedNodeName"),
     .first_status = STATUS_PENDING,
     .counts_generations = true,
     .delete_returns_object = true,
     .set_defaults = set_defaults,
-    .admit = admit,
+    .admit = pod_admit,
     .prepare = prepare,
-    .validate = validate,
+    .rules = pod_kind_rules,
     .settled_status = settled_status,
+};
+
+static void set_template_defaults(json_t *template)
+{
+    pod_spec_set_defaults(value_at(template, "template.spec"));
+}
+
+static void prepare_template(const struct write *write)
+{
+    pod_spec_drop_disabled(value_at(write->object, "template.spec"));
+}
+
+const struct kind pod_template_kind = {
+    "",
+    "v1",
+    "PodTemplate",
+    "podtemplates",
+    .namespaced = true,
+    .counts_generations = true,
+    .delete_returns_object = true,
+    .set_defaults = set_template_defaults,
+    .prepare = prepare_template,
+    .rules = pod_template_kind_rules,
 };

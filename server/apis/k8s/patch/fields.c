@@ -2,6 +2,7 @@
 
 #include "apis/k8s/patch/field_set.h"
 #include "base/text.h"
+#include "base/value.h"
 
 /* A new array of the names that a granular list's items have in a field set. */
 static json_t *identities_of(struct layout layout, json_t *list)
@@ -32,10 +33,18 @@ static json_t *by_identity(json_t *list, json_t *identities)
     return items;
 }
 
+/* The same, but several alike are one whole, which has no fields. */
 static json_t *items_of(struct layout layout, json_t *list)
 {
-    json_t *identities = identities_of(layout, list), *items = by_identity(list, identities);
-    json_decref(identities);
+    json_t *items = json_object();
+    struct buffer identity = {0};
+    ITEM_EACH (item, list) {
+        buffer_truncate(&identity, 0);
+        layout_add_identity(&identity, layout, item);
+        json_object_set_nocheck(items, identity.data,
+                                json_object_get(items, identity.data) ? json_true() : item);
+    }
+    buffer_free(&identity);
     return items;
 }
 

@@ -24,9 +24,10 @@ json_t *untracked_fields(void)
 void claim_narrow(const struct claim *claim, json_t **fields)
 {
     field_set_remove(fields, untracked_fields());
-    if (text_is(claim->manager->subresource, "status"))
+    bool writes_status = text_is(claim->manager->subresource, "status");
+    if (writes_status || claim->manager->fixed_spec)
         json_object_del(*fields, "f:spec");
-    else if (claim->manager->separate_status)
+    if (!writes_status && claim->manager->separate_status)
         json_object_del(*fields, "f:status");
     *fields = field_set_finish(*fields, false);
 }

@@ -26,6 +26,7 @@ struct field_manager {
     const char *name;        /* `fieldManager`, else the User-Agent up to its first '/' */
     const char *subresource; /* NULL for the object itself */
     bool separate_status;    /* the kind has a status subresource, which alone writes `status` */
+    bool fixed_spec;         /* the kind's spec never changes, so nobody owns it */
     bool force;              /* an apply takes the fields that it conflicts on */
     int64_t now_ms;
 };

@@ -51,7 +51,8 @@ static bool is_set(struct layout list)
 bool layout_is_granular(struct layout layout, const json_t *value)
 {
     if (json_is_object(value))
-        return !layout_has(layout, FIELD_ATOMIC) && (layout.type == NULL || !layout.type->atomic) &&
+        return !layout_has(layout, FIELD_ATOMIC) &&
+               (layout.type == NULL || !(layout.type->atomic || layout.type->form == TYPE_ANY)) &&
                !text_is(value_text(layout.schema, "x-kubernetes-map-type"), "atomic");
     return json_is_array(value) && (is_set(layout) || list_type_is(layout, "map") ||
                                     (layout.field != NULL && layout.field->list_keys != NULL));

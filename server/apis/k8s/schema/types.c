@@ -39,6 +39,17 @@ bool type_is_open(const struct k8s_type *type)
     return type == open_type();
 }
 
+const struct k8s_type *type_at(const struct k8s_type *type, const char *path)
+{
+    char *copy = xstrdup(path), *rest = copy;
+    while (type != NULL && rest != NULL) {
+        const struct k8s_field *field = type_field(type, strsep(&rest, "."));
+        type = field != NULL ? field->type : NULL;
+    }
+    free(copy);
+    return type;
+}
+
 const struct k8s_field *type_choose(const struct k8s_type *choice, const json_t *value)
 {
     const struct k8s_field *fields = choice->fields;

@@ -92,6 +92,9 @@ static inline const struct k8s_field *type_field(const struct k8s_type *type, co
     return NULL;
 }
 
+/* The type at a dotted path of fields, or NULL. `type` may be NULL. */
+const struct k8s_type *type_at(const struct k8s_type *type, const char *path);
+
 /* The field of a TYPE_CHOICE that takes this value, or else the one that is a struct. */
 NEVER_NULL const struct k8s_field *type_choose(const struct k8s_type *choice, const json_t *value);
 

@@ -1,10 +1,8 @@
 #include "apis/k8s/verbs/metadata.h"
 
 #include "apis/k8s/deletion.h"
-#include "apis/k8s/kinds/kinds.h"
 #include "apis/k8s/object.h"
-#include "base/read.h"
-#include "base/text.h"
+#include "apis/k8s/validation/formats.h"
 
 static void check_names(const struct write *write, json_t *causes)
 {
@@ -22,21 +20,6 @@ static void check_names(const struct write *write, json_t *causes)
         cause_required(causes, "name or generateName is required", "metadata.name");
     else
         name_validate(causes, rule, write->name, "metadata.name");
-}
-
-static void check_annotations(json_t *annotations, json_t *causes)
-{
-    size_t size = 0;
-    const char *key;
-    json_t *value;
-    json_object_foreach (annotations, key, value) {
-        char *lower = text_lower(key);
-        name_validate_as(causes, NAME_QUALIFIED, lower, key, "metadata.annotations");
-        free(lower);
-        size += strlen(key) + json_string_length(value);
-    }
-    if (size > MAX_ANNOTATION_BYTES)
-        cause_too_long(causes, MAX_ANNOTATION_BYTES, "metadata.annotations");
 }
 
 static void check_owner(json_t *reference, json_t *causes)
@@ -135,13 +118,16 @@ static void check_update(const struct write *write, json_t *causes)
                           "metadata.%s", *key);
 }
 
+static const struct field_rule common_rules[] = {
+    {"metadata", MEMBERS({"generation", 0, valid_not_negative}, {"labels", 0, valid_labels},
+                         {"annotations", 0, valid_annotations})},
+    {0},
+};
+
 void metadata_validate(const struct write *write, json_t *causes)
 {
-    if (write->old == NULL)
-        check_names(write, causes);
-    check_at_least(write->object, "metadata.generation", 0, causes);
-    labels_check(causes, object_meta(write->object, "labels"), "metadata.labels");
-    check_annotations(object_meta(write->object, "annotations"), causes);
+    check_names(write, causes);
+    site_validate(write, common_rules, causes);
     check_owners(object_meta(write->object, "ownerReferences"), causes);
     check_finalizers(write, causes);
     if (write->old != NULL)

@@ -8,6 +8,7 @@
 #include "apis/k8s/object.h"
 #include "apis/k8s/schema/conform.h"
 #include "apis/k8s/storage.h"
+#include "apis/k8s/validation/site.h"
 #include "apis/k8s/verbs/metadata.h"
 #include "base/read.h"
 #include "base/text.h"
@@ -115,6 +116,7 @@ struct field_manager write_manager(const struct write *write)
         .name = name,
         .subresource = write->subresource != NULL ? write->subresource->name : NULL,
         .separate_status = resource_subresource(write->resource, "status") != NULL,
+        .fixed_spec = write->resource->kind->has_fixed_spec,
         .force = request_flag(request, "force"),
         .now_ms = clock_now_ms(&write->cluster->world->clock),
     };
@@ -140,6 +142,8 @@ static json_t *validate(const struct write *write)
     const struct kind *kind = write->resource->kind;
     json_t *causes = json_array();
     metadata_validate(write, causes);
+    if (kind->rules != NULL)
+        site_validate(write, kind->rules, causes);
     if (kind->validate != NULL)
         kind->validate(write, causes);
     json_t *refusal =
@@ -205,7 +209,7 @@ json_t *write_create(struct write *write)
     json_t *metadata = object_metadata(write->object);
     if (kind->counts_generations)
         json_object_del(metadata, "generation");
-    if (resource_subresource(write->resource, "status") != NULL)
+    if (resource_subresource(write->resource, "status") != NULL && !kind->created_with_status)
         object_set_new_at(write->object, "status", first_status(write->resource));
     if (*write->name == '\0') {
         write->name = request_new_name(write->call, write->object);
@@ -273,7 +277,9 @@ static void inherit_metadata(const struct write *write)
 static void count_generation(const struct write *write)
 {
     const struct subresource *subresource = write->subresource;
-    if (!write->resource->kind->counts_generations || (subresource && subresource->kind == NULL))
+    bool is_declared = subresource && subresource->kind == NULL && write->resource->definition;
+    if (!write->resource->kind->counts_generations || is_declared ||
+        (subresource != NULL && subresource->field != NULL))
         return;
     json_t *content = json_copy(write->object);
     json_object_set(content, "metadata", object_metadata(write->old));

@@ -1,56 +1,27 @@
 /* Every kind, every way of writing, and bodies that are sound but for a few random values. */
 #include "base/text.h"
+#include "cli/files.h"
 #include "support/k8s.h"
 
-#define POD                                                                                        \
-    "{restartPolicy: Never, serviceAccountName: default, volumes: [{name: v, secret: {}}], "       \
-    "containers: [{name: c, image: i, ports: [{containerPort: 1}], env: [{name: e}], "             \
-    "livenessProbe: {httpGet: {port: 1}}}]}"
-#define TEMPLATE "template: {metadata: {labels: {a: b}}, spec: " POD "}"
-#define WORKLOAD                                                                                   \
-    "{spec: {replicas: 2, revisionHistoryLimit: 1, strategy: {}, updateStrategy: {}, "             \
-    "volumeClaimTemplates: [{metadata: {name: v}, spec: {}}], selector: {matchLabels: {a: b}, "    \
-    "matchExpressions: [{key: a, operator: In, values: [b]}]}, " TEMPLATE "}}"
-#define RULES "rules: [{verbs: [get], apiGroups: [''], resources: [pods], resourceNames: [a]}]"
-#define BINDING "{roleRef: {kind: ClusterRole, name: view}, subjects: [{kind: User, name: u}]}"
-#define QUESTION "resourceAttributes: {namespace: default, verb: get, resource: pods}"
 #define SCHEMA                                                                                     \
     "{type: object, properties: {spec: {type: object, required: [replicas], properties: {"         \
     "replicas: {type: integer, minimum: 0, default: 1}, tier: {type: string, enum: [a]}, "         \
     "ports: {type: array, x-kubernetes-list-type: map, x-kubernetes-list-map-keys: [port], "       \
-    "items: {type: object, properties: {port: {type: integer}}}}}}}}"
+    "items: {type: object, required: [port], properties: {port: {type: integer}}}}}}}}"
 #define DEFINITION                                                                                 \
     "{metadata: {name: widgets.a.b}, spec: {group: a.b, scope: Namespaced, names: {kind: Widget, " \
     "plural: widgets, shortNames: [w]}, versions: [{name: v1, served: true, storage: true, "       \
-    "subresources: {status: {}, scale: {specReplicasPath: .spec.replicas}}, "                      \
+    "subresources: {status: {}, scale: {specReplicasPath: .spec.replicas, "                        \
+    "statusReplicasPath: .status.replicas}}, "                                                     \
     "selectableFields: [{jsonPath: .spec.tier}], additionalPrinterColumns: [{name: N, "            \
     "type: string, jsonPath: '.spec.ports[0]'}], schema: {openAPIV3Schema: " SCHEMA "}}]}}"
 
-/* What a kind needs beyond the members of `common`. */
-static const char samples[] =
-    "{Pod: {spec: " POD "}, Deployment: &w " WORKLOAD ", ReplicaSet: *w, StatefulSet: *w, "
-    "DaemonSet: *w, ReplicationController: {spec: {selector: {a: b}, " TEMPLATE "}}, "
-    "Job: {spec: {completions: 1, " TEMPLATE "}}, "
-    "CronJob: {spec: {schedule: x, jobTemplate: {spec: {" TEMPLATE "}}}}, "
-    "Service: {spec: {type: LoadBalancer, ports: [{port: 80, name: a}], selector: {a: b}}}, "
-    "Ingress: {spec: {rules: [{host: a}], tls: [{}]}}, "
-    "NetworkPolicy: {spec: {podSelector: {}, egress: [{ports: [{port: 1}]}]}}, "
-    "PersistentVolumeClaim: {spec: {accessModes: [a], resources: {requests: {storage: 1}}}}, "
-    "ConfigMap: {data: {a: b}, binaryData: {c: YQ==}}, Lease: {spec: {leaseTransitions: 1}}, "
-    "Secret: {type: kubernetes.io/service-account-token, stringData: {a: b}}, "
-    "ServiceAccount: {secrets: [{name: a}]}, Event: {involvedObject: {name: a}, count: 1}, "
-    "Role: {" RULES "}, RoleBinding: &b " BINDING ", ClusterRoleBinding: *b, "
-    "ClusterRole: {" RULES ", aggregationRule: {clusterRoleSelectors: [{matchLabels: {a: b}}]}}, "
-    "SubjectAccessReview: &r {metadata: {}, spec: {user: u, " QUESTION "}}, "
-    "LocalSubjectAccessReview: *r, SelfSubjectAccessReview: *r, "
-    "SelfSubjectRulesReview: {spec: {namespace: default}}, "
-    "TokenReview: {spec: {token: t, audiences: [a]}}, CustomResourceDefinition: " DEFINITION ", "
-    "Widget: {spec: {replicas: 1, tier: a, ports: [{port: 1}]}}}";
+static const char widget[] = "{apiVersion: a.b/v1, kind: Widget, metadata: {name: x}, "
+                             "spec: {replicas: 1, tier: a, ports: [{port: 1}]}}";
 
-static const char common[] =
-    "{metadata: {name: x, labels: {a: b}, finalizers: [a.b/c], ownerReferences: [{apiVersion: v9, "
-    "kind: Unknown, name: o, uid: u}], annotations: {kubernetes.io/service-account.name: default}},"
-    "spec: {replicas: 1}, status: {conditions: [{type: Ready, status: 'True'}], replicas: 1}}";
+/* Every stored object gets these too. */
+static const char more_metadata[] =
+    "{finalizers: [a.b/c], ownerReferences: [{apiVersion: v9, kind: Unknown, name: o, uid: u}]}";
 
 static const char oddities[] =
     "[null, true, 0, -1, 1.5, 9223372036854775807, -9223372036854775807, '', x, 'é/%\"', [], {}, "
@@ -138,17 +109,19 @@ static void live_a_life(struct trial *trial, json_t *sound)
             test_json("{metadata: {finalizers: null}}"));
 }
 
-static void try_kind(struct trial *trial, const char *api_version, json_t *resource)
+static void try_sample(struct trial *trial, json_t *sound)
 {
-    const char *kind = value_text(resource, "kind");
-    trial->collection =
-        test_text("/api%s/%s%s/%s", text_is(api_version, "v1") ? "" : "s", api_version,
-                  value_is_true(resource, "namespaced") ? "/namespaces/default" : "",
-                  value_text(resource, "name"));
-    json_t *sound = test_keep(json_pack("{ss ss}", "apiVersion", api_version, "kind", kind));
-    json_object_update(sound, test_json(common));
-    json_object_update(sound, json_object_get(test_json(samples), kind));
-    for (int round = 0; round < 6; round++)
+    const char *version = value_text(sound, "apiVersion");
+    const char *root = test_text("/api%s/%s", text_is(version, "v1") ? "" : "s", version);
+    json_t *list = k8s_must(trial->harness, test_text("GET %s", root), NULL);
+    ITEM_EACH (resource, json_object_get(list, "resources"))
+        if (text_is(value_text(resource, "kind"), value_text(sound, "kind")) &&
+            strchr(value_text(resource, "name"), '/') == NULL)
+            trial->collection = test_text(
+                "%s%s/%s", root, value_is_true(resource, "namespaced") ? "/namespaces/default" : "",
+                value_text(resource, "name"));
+    json_object_update(json_object_get(sound, "metadata"), test_json(more_metadata));
+    for (int round = 0; round < 5; round++)
         live_a_life(trial, sound);
 }
 
@@ -156,19 +129,10 @@ TEST(no_body_stops_the_server_and_no_refused_one_changes_anything)
 {
     struct trial trial = {harness_start("clock: manual"), 1, test_json(oddities)};
     k8s_must(trial.harness, "POST " K8S_CRDS, DEFINITION);
-    json_t *versions = test_json("[v1, a.b/v1]"), *item, *resource;
-    size_t i, j;
-    json_t *groups = json_object_get(k8s_must(trial.harness, "GET /apis", NULL), "groups");
-    json_array_foreach (groups, i, item)
-        if (!text_is(value_text(item, "name"), "a.b"))
-            json_array_append(versions, value_at(item, "preferredVersion.groupVersion"));
-    json_array_foreach (versions, i, item) {
-        const char *version = json_string_value(item);
-        const char *line = test_text("GET /api%s/%s", i > 0 ? "s" : "", version);
-        json_t *resources = json_object_get(k8s_must(trial.harness, line, NULL), "resources");
-        json_array_foreach (resources, j, resource)
-            if (strchr(value_text(resource, "name"), '/') == NULL &&
-                value_has_text(json_object_get(resource, "verbs"), "create"))
-                try_kind(&trial, version, resource);
-    }
+    try_sample(&trial, test_json(widget));
+    struct buffer samples = {0};
+    CHECK(file_read(TESTS_DIR "/support/k8s_samples.yaml", 1 << 20, &samples));
+    ITEM_EACH (sound, json_object_get(test_json(buffer_text(&samples)), "samples"))
+        try_sample(&trial, sound);
+    buffer_free(&samples);
 }

@@ -84,7 +84,8 @@ TEST(a_stateful_sets_pods_keep_their_names_and_claims)
              "{spec: {replicas: 1, template: {metadata: {annotations: {new: x}}}}}");
     CHECK_FITS(pods_of(harness),
                "[{metadata: {name: w-0, annotations: {new: x}}, spec: {hostname: w-0, subdomain: s,"
-               " volumes: [{name: data, persistentVolumeClaim: {claimName: data-w-0}}]}}]");
+               " volumes: [{name: data, persistentVolumeClaim: {claimName: data-w-0}}, {projected: "
+               "{}}]}}]");
     CHECK(!json_equal(uid, value_at(json_array_get(pods_of(harness), 0), "metadata.uid")));
     k8s_must(harness, "DELETE " PODS "/w-0", NULL);
     CHECK_TEXT(first_name(harness), "w-0");

@@ -27,7 +27,7 @@ TEST(what_a_service_held_is_free_once_it_has_gone)
                          "10.96.0.9, ports: [{port: 1, nodePort: 30001}]}}";
     K8S_STEPS(harness_start(""), {"POST " SERVICES "?dryRun=All", wanted, 201},
               {"POST " SERVICES, wanted, 201},
-              {"POST " SERVICES, wanted, 422, "{details: {causes: [{}, {}]}}"},
+              {"POST " SERVICES, wanted, 422, "{details: {causes: [{field: spec.clusterIPs}]}}"},
               {"DELETE " SERVICES "?fieldSelector=spec.type=NodePort", NULL, 200},
               {"POST " SERVICES, wanted, 201});
 }

@@ -1,0 +1,160 @@
+#include "apis/k8s/kinds/defaults.h"
+
+#include "base/read.h"
+#include "base/text.h"
+#include "base/value.h"
+
+/* A new reference. Strings and numbers never change, so each is parsed once and shared. */
+static json_t *parse_once(const char *json)
+{
+    static json_t *parsed;
+    if (*json == '{' || *json == '[')
+        return text_is(json, "{}") ? json_object() : json_loads(json, 0, NULL);
+    if (parsed == NULL)
+        parsed = json_object();
+    if (json_object_get(parsed, json) == NULL)
+        json_object_set_new(parsed, json, json_loads(json, JSON_DECODE_ANY, NULL));
+    return json_incref(json_object_get(parsed, json));
+}
+
+/* A NULL `row` removes the field. */
+static void apply_at(json_t *parent, const char *path, const struct default_value *row)
+{
+    if (parent == NULL)
+        return;
+    size_t length = strcspn(path, ".");
+    if (*path == '*') {
+        ITEM_EACH (item, parent)
+            apply_at(item, path + length + (path[length] == '.'), row);
+    } else if (*path == '\0') {
+        if (row != NULL && row->members != NULL)
+            defaults_apply(parent, row->members);
+        if (row != NULL && row->set != NULL)
+            row->set(parent);
+    } else if (row == NULL && path[length] == '\0') {
+        json_object_del(parent, path);
+    } else {
+        json_t *member = json_object_getn(parent, path, length);
+        if (row != NULL && path[length] == '\0' && row->json != NULL &&
+            (member == NULL || json_is_null(member)))
+            json_object_set_new_nocheck(parent, path, member = parse_once(row->json));
+        apply_at(json_is_null(member) ? NULL : member, path + length + (path[length] == '.'), row);
+    }
+}
+
+void defaults_apply(json_t *object, const struct default_value *defaults)
+{
+    for (; json_is_object(object) && defaults->path != NULL; defaults++)
+        apply_at(object, defaults->path, defaults);
+}
+
+void defaults_drop(json_t *object, const char *const *paths)
+{
+    for (; *paths != NULL; paths++)
+        apply_at(object, *paths, NULL);
+}
+
+static const struct default_value request_defaults[] = {
+    {"httpGet.path", TEXT("/")},
+    {"httpGet.scheme", TEXT("HTTP")},
+    {0},
+};
+
+static const struct default_value probe_defaults[] = {
+    {"", .members = request_defaults},
+    {"grpc.service", TEXT("")},
+    {"timeoutSeconds", "1"},
+    {"periodSeconds", "10"},
+    {"successThreshold", "1"},
+    {"failureThreshold", "3"},
+    {0},
+};
+
+/* An image with no tag and no digest has the tag "latest". A name that cannot be read has none. */
+static void set_pull_policy(json_t *container)
+{
+    const char *image = value_text_or(container, "image", ""), *slash = strrchr(image, '/');
+    const char *last = slash != NULL ? slash + 1 : image;
+    size_t length = strspn(last, "abcdefghijklmnopqrstuvwxyz0123456789._-");
+    bool floats = length > 0 && *image != '/' && *image != '.' &&
+                  (text_is(last + length, "") || text_is(last + length, ":latest") ||
+                   text_after(last + length, ":latest@") != NULL);
+    defaults_apply(container,
+                   DEFAULTS({"imagePullPolicy", floats ? TEXT("Always") : TEXT("IfNotPresent")}));
+}
+
+static const struct default_value container_defaults[] = {
+    {"terminationMessagePath", TEXT("/dev/termination-log")},
+    {"terminationMessagePolicy", TEXT("File")},
+    {"", .set = set_pull_policy},
+    {"ports.*.protocol", TEXT("TCP")},
+    {"env.*.valueFrom.fieldRef.apiVersion", TEXT("v1")},
+    {"env.*.valueFrom.fileKeyRef.optional", "false"},
+    {"livenessProbe", .members = probe_defaults},
+    {"readinessProbe", .members = probe_defaults},
+    {"startupProbe", .members = probe_defaults},
+    {"lifecycle.postStart", .members = request_defaults},
+    {"lifecycle.preStop", .members = request_defaults},
+    {0},
+};
+
+const struct default_value claim_spec_defaults[] = {{"volumeMode", TEXT("Filesystem")}, {0}};
+
+const struct default_value volume_source_defaults[] = {
+    {"hostPath.type", TEXT("")},
+    {"configMap.defaultMode", "420"},
+    {"secret.defaultMode", "420"},
+    {"downwardAPI",
+     .members = DEFAULTS({"defaultMode", "420"}, {"items.*.fieldRef.apiVersion", TEXT("v1")})},
+    {"projected",
+     .members = DEFAULTS({"defaultMode", "420"},
+                         {"sources.*.downwardAPI.items.*.fieldRef.apiVersion", TEXT("v1")},
+                         {"sources.*.serviceAccountToken.expirationSeconds", "3600"})},
+    {"ephemeral.volumeClaimTemplate.spec", .members = claim_spec_defaults},
+    {"iscsi.iscsiInterface", TEXT("default")},
+    {"rbd", .members = DEFAULTS({"pool", TEXT("rbd")}, {"user", TEXT("admin")},
+                                {"keyring", TEXT("/etc/ceph/keyring")})},
+    {"azureDisk", .members = DEFAULTS({"cachingMode", TEXT("ReadWrite")}, {"fsType", TEXT("ext4")},
+                                      {"readOnly", "false"}, {"kind", TEXT("Shared")})},
+    {"scaleIO",
+     .members = DEFAULTS({"storageMode", TEXT("ThinProvisioned")}, {"fsType", TEXT("xfs")})},
+    {0},
+};
+
+static void set_empty_source(json_t *volume)
+{
+    if (json_object_size(volume) == 1)
+        json_object_set_new(volume, "emptyDir", json_object());
+}
+
+static const struct default_value spec_defaults[] = {
+    {"volumes.*", .members = volume_source_defaults, set_empty_source},
+    {"initContainers.*", .members = container_defaults},
+    {"containers.*", .members = container_defaults},
+    {"ephemeralContainers.*", .members = container_defaults},
+    {"restartPolicy", TEXT("Always")},
+    {"terminationGracePeriodSeconds", "30"},
+    {"dnsPolicy", TEXT("ClusterFirst")},
+    {"securityContext", "{}"},
+    {"schedulerName", TEXT("default-scheduler")},
+    {0},
+};
+
+void pod_spec_set_defaults(json_t *spec)
+{
+    defaults_apply(spec, spec_defaults);
+    if (json_object_set(spec, "serviceAccount", json_object_get(spec, "serviceAccountName")) != 0)
+        json_object_set(spec, "serviceAccountName", json_object_get(spec, "serviceAccount"));
+}
+
+void pod_spec_drop_disabled(json_t *spec)
+{
+    defaults_drop(spec, WORDS("hostnameOverride", "containers.*.restartPolicy", "volumes.*.image",
+                              "volumes.*.projected.sources.*.clusterTrustBundle",
+                              "volumes.*.projected.sources.*.podCertificate"));
+    for (const char *const *list = WORDS("containers", "initContainers", "ephemeralContainers");
+         *list != NULL; list++)
+        defaults_drop(json_object_get(spec, *list),
+                      WORDS("*.restartPolicyRules", "*.lifecycle.stopSignal",
+                            "*.env.*.valueFrom.fileKeyRef"));
+}
