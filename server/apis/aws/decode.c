@@ -26,14 +26,14 @@ static void refuse_other_service(struct call *call, const struct scope *scope)
     aws_request_free(&request);
 }
 
-static bool find_operation(struct call *call, const struct scope *scope)
+static bool find_operation(struct call *call, const struct scope *scope,
+                           const struct form_head *head)
 {
     struct aws_call *detail = aws_detail(call);
-    const char *action = value_text(call->params, "Action");
-    const char *version = value_text(call->params, "Version");
-    if (action == NULL)
+    const char *action = head->action, *version = head->version;
+    if (*action == '\0')
         return aws_refuse_plainly(call, "MissingAction");
-    if (version == NULL)
+    if (*version == '\0')
         return aws_refuse_absent(call, "Version");
     const struct aws_service *service = detail->service = find_service(scope->service, version);
     call_name(call, service != NULL ? service->prefix : aws_word_or_unknown(scope->service),
@@ -48,8 +48,6 @@ static bool find_operation(struct call *call, const struct scope *scope)
                           call->operation, aws_word_or_unknown(version));
     call->effect = detail->operation->effect;
     call->cached = service->cached;
-    json_object_del(call->params, "Action");
-    json_object_del(call->params, "Version");
     return true;
 }
 
@@ -88,10 +86,12 @@ static void decode_form(struct call *call, const struct scope *scope)
 {
     const struct aws_call *detail = aws_detail(call);
     char *message;
-    call->params = form_read(&call->request, &message);
+    struct form_head head;
+    call->params = form_read(&call->request, &head, &message);
     if (message != NULL) {
         aws_refuse(call, "MalformedInput", "%s", message);
-    } else if (find_operation(call, scope) && find_region(call, scope) && check_presence(call)) {
+    } else if (find_operation(call, scope, &head) && find_region(call, scope) &&
+               check_presence(call)) {
         message = aws_shape_check(detail->operation->input, call->params);
         if (message != NULL)
             aws_invalid(call, "%s", message);

@@ -1,113 +1,245 @@
 #include "apis/aws/form.h"
 
+#include <limits.h>
+
 #include "base/text.h"
+#include "base/value.h"
 
 #define LIST_MEMBERS "member"
+#define NOT_TEXT "Parameters must be UTF-8 text without NUL characters"
 
 struct form_reader {
     json_t *params;
+    struct form_head *head;
     size_t count;
+    size_t gaps; /* list items may come in any order, so a null holds the place of a later one */
     char *message;
 };
 
-/* Builds nested objects only, since list items may come in any order: `fold` makes the lists. */
-static char *place(json_t *object, const char *name, json_t *value)
-{
-    const char *part = name;
-    for (size_t depth = 1; depth <= FORM_MAX_DEPTH; depth++) {
-        size_t length = strcspn(part, ".");
-        json_t *inner = json_object_getn(object, part, length);
-        if (length == 0)
-            return xasprintf("The parameter name '%s' has an empty part", name);
-        if (inner != NULL && (part[length] == '\0' || !json_is_object(inner)))
-            return xasprintf("The parameter '%.*s' is given more than once",
-                             (int)(part + length - name), name);
-        if (part[length] == '\0') {
-            json_object_setn_nocheck(object, part, length, value);
-            return NULL;
-        }
-        if (inner == NULL)
-            json_object_setn_new_nocheck(object, part, length, inner = json_object());
-        object = inner;
-        part += length + 1;
-    }
-    return xasprintf("The parameter name '%s' has more than %d parts", name, FORM_MAX_DEPTH);
-}
+/* A name or a value, decoded and followed by a NUL. */
+struct form_text {
+    const char *text;
+    size_t length;
+    bool is_ascii;
+};
 
-static bool take(void *context, json_t *name, json_t *value)
+PRINTF_LIKE(2, 3)
+static bool refuse(struct form_reader *reader, const char *format, ...)
 {
-    struct form_reader *reader = context;
-    if (++reader->count > FORM_MAX_PARAMETERS)
-        reader->message = xasprintf("The request has more than %d parameters", FORM_MAX_PARAMETERS);
-    else if (json_string_length(name) > FORM_MAX_NAME)
-        reader->message = xasprintf("A parameter name is longer than %d bytes", FORM_MAX_NAME);
-    else
-        reader->message = place(reader->params, json_string_value(name), value);
-    return reader->message == NULL;
-}
-
-static bool has_numbered_member(json_t *object)
-{
-    const char *key;
-    json_t *member;
-    json_object_foreach (object, key, member)
-        if (*key >= '0' && *key <= '9')
-            return true;
+    va_list arguments;
+    va_start(arguments, format);
+    reader->message = xvasprintf(format, arguments);
+    va_end(arguments);
     return false;
 }
 
-/* A new array of the members "1", "2" and so on, or NULL if there are others. */
-static json_t *numbered_items(json_t *object)
+static bool refuse_numbering(struct form_reader *reader, const char *list, size_t length)
 {
-    json_t *items = json_array(), *item;
-    for (size_t i = 0; i < json_object_size(object); i++)
-        json_array_append_new(items, json_null());
-    const char *key;
-    json_object_foreach (object, key, item) {
-        int64_t number;
-        if (*key < '1' || *key > '9' || !text_to_integer(key, &number) ||
-            json_array_set(items, (size_t)number - 1, item) != 0) {
-            json_decref(items);
-            return NULL;
+    return refuse(reader, "The items of '%.*s' must be numbered from 1, without gaps", (int)length,
+                  list);
+}
+
+static bool is_digit(char character)
+{
+    return character >= '0' && character <= '9';
+}
+
+/* The position that a part of a name gives an item, or SIZE_MAX if no list can have it. */
+static size_t position_in(const char *part, size_t length)
+{
+    char *end;
+    size_t number = strtoul(part, &end, 10);
+    return is_digit(*part) && *part != '0' && end == part + length && number <= FORM_MAX_PARAMETERS
+               ? number - 1
+               : SIZE_MAX;
+}
+
+/* Sets an item, and fills the gap before it. False if no form can fill so many gaps. */
+static bool set_item(struct form_reader *reader, json_t *list, size_t position, json_t *item)
+{
+    if (position < json_array_size(list)) {
+        reader->gaps--;
+        json_array_set_new(list, position, item);
+        return true;
+    }
+    for (; json_array_size(list) < position; reader->gaps++)
+        json_array_append_new(list, json_null());
+    json_array_append_new(list, item);
+    return reader->gaps <= FORM_MAX_PARAMETERS;
+}
+
+/* Steps over the dot after a part, and over a "member" that only leads to a number. */
+static const char *next_part(const char *end, size_t *depth)
+{
+    const char *number = text_after(end, "." LIST_MEMBERS ".");
+    bool skips = number != NULL && is_digit(*number);
+    *depth += 1 + skips;
+    return skips ? number : end + 1;
+}
+
+static bool place(struct form_reader *reader, const char *name, json_t *value)
+{
+    json_t *outer = reader->params;
+    const char *part = name, *key = name; /* the last part that was no number */
+    size_t key_length = 0;
+    for (size_t depth = 1; depth <= FORM_MAX_DEPTH;) {
+        size_t length = (size_t)(strchrnul(part, '.') - part);
+        bool is_item = json_is_array(outer), is_last = part[length] == '\0';
+        size_t position = is_item ? position_in(part, length) : 0;
+        if (length == 0)
+            return refuse(reader, "The parameter name '%s' has an empty part", name);
+        if (position == SIZE_MAX)
+            return refuse_numbering(reader, key, key_length);
+        if (!is_item) {
+            key = part;
+            key_length = length;
         }
+        const char *next = is_last ? "" : next_part(part + length, &depth);
+        json_t *inner =
+            is_item ? json_array_get(outer, position) : json_object_getn(outer, part, length);
+        if (inner == NULL || json_is_null(inner)) {
+            inner = is_last ? json_incref(value) : is_digit(*next) ? json_array() : json_object();
+            if (!is_item)
+                json_object_setn_new_nocheck(outer, part, length, inner);
+            else if (!set_item(reader, outer, position, inner))
+                return refuse_numbering(reader, key, key_length);
+        } else if (is_last || json_is_string(inner)) {
+            return refuse(reader, "The parameter '%.*s' is given more than once",
+                          (int)(part + length - name), name);
+        } else if (json_is_array(inner) != is_digit(*next)) {
+            return refuse_numbering(reader, key, key_length);
+        }
+        if (is_last)
+            return true;
+        outer = inner;
+        part = next;
     }
-    return items;
+    return refuse(reader, "The parameter name '%s' has more than %d parts", name, FORM_MAX_DEPTH);
 }
 
-/* Turns the members of `object` that stand for lists into arrays, innermost first. */
-static char *fold(json_t *object, const char *object_name)
+static bool is_utf8(const struct form_text *text)
 {
-    for (void *at = json_object_iter(object); at != NULL; at = json_object_iter_next(object, at)) {
-        json_t *member = json_object_iter_value(at);
-        const char *key = json_object_iter_key(at);
-        if (!json_is_object(member))
+    json_t *string = text->is_ascii ? json_true() : json_stringn(text->text, text->length);
+    json_decref(string);
+    return string != NULL;
+}
+
+/* Where the head keeps the parameter of that name, or NULL. */
+static char *head_member(struct form_head *head, const struct form_text *name)
+{
+    if (head != NULL && text_is(name->text, "Action"))
+        return head->action;
+    return head != NULL && text_is(name->text, "Version") ? head->version : NULL;
+}
+
+static bool take(struct form_reader *reader, const struct form_text *name,
+                 const struct form_text *value)
+{
+    if (++reader->count > FORM_MAX_PARAMETERS)
+        return refuse(reader, "The request has more than %d parameters", FORM_MAX_PARAMETERS);
+    if (name->length > FORM_MAX_NAME)
+        return refuse(reader, "A parameter name is longer than %d bytes", FORM_MAX_NAME);
+    if (!is_utf8(name) || !is_utf8(value))
+        return refuse(reader, NOT_TEXT);
+    char *member = head_member(reader->head, name);
+    if (member != NULL && *member != '\0')
+        return refuse(reader, "The parameter '%s' is given more than once", name->text);
+    if (member != NULL) {
+        size_t length = value->length < FORM_HEAD_SIZE ? value->length : FORM_HEAD_SIZE - 1;
+        *(char *)mempcpy(member, value->text, length) = '\0';
+        return true;
+    }
+    json_t *string = json_stringn_nocheck(value->text, value->length);
+    bool placed = place(reader, name->text, string);
+    json_decref(string);
+    return placed;
+}
+
+static int hex_value(char digit)
+{
+    char lower = (char)(digit | 0x20);
+    return is_digit(digit) ? digit - '0' : lower >= 'a' && lower <= 'f' ? lower - 'a' + 10 : -1;
+}
+
+/* The usual bytes, which are ASCII and stand for themselves. */
+static const bool is_plain[UCHAR_MAX + 1] = {['-' ... '<'] = true, ['>' ... '~'] = true};
+
+/* Decodes from `*at` up to "&", `stop` or the end, into `out`. False for an encoded NUL. */
+static bool decode(const char **at, char stop, char *out, struct form_text *decoded)
+{
+    const char *in = *at;
+    char *end = out, byte;
+    bool is_ascii = true;
+    for (;; in++) {
+        while (is_plain[(unsigned char)(byte = *in)]) {
+            *end++ = byte;
+            in++;
+        }
+        if (byte == '\0' || byte == '&' || byte == stop)
+            break;
+        if (byte == '+') {
+            byte = ' ';
+        } else if (byte == '%' && hex_value(in[1]) >= 0 && hex_value(in[2]) >= 0) {
+            byte = (char)(hex_value(in[1]) * 16 + hex_value(in[2]));
+            in += 2;
+        }
+        if (byte == '\0')
+            return false;
+        is_ascii = is_ascii && (byte & 0x80) == 0;
+        *end++ = byte;
+    }
+    *end = '\0';
+    *decoded = (struct form_text){out, (size_t)(end - out), is_ascii};
+    *at = in;
+    return true;
+}
+
+static bool read_pairs(struct form_reader *reader, const char *form, size_t length)
+{
+    if (length == 0)
+        return true;
+    char *scratch = xmalloc(length + 2);
+    const char *at = form;
+    while (reader->message == NULL && *at != '\0') {
+        struct form_text name, value;
+        if (*at == '&') {
+            at++;
             continue;
-        const char *name = strcmp(key, LIST_MEMBERS) == 0 ? object_name : key;
-        char *message = fold(member, name);
-        if (message != NULL)
-            return message;
-        const char *first = json_object_iter_key(json_object_iter(member));
-        json_t *wrapped = json_object_iter_value(json_object_iter(member));
-        if (json_object_size(member) == 1 && text_is(first, LIST_MEMBERS) && json_is_array(wrapped))
-            json_object_iter_set(object, at, wrapped);
-        else if (has_numbered_member(member) &&
-                 json_object_iter_set_new(object, at, numbered_items(member)) != 0)
-            return xasprintf("The items of '%s' must be numbered from 1, without gaps", name);
+        }
+        bool is_text = decode(&at, '=', scratch, &name);
+        at += *at == '=';
+        if (is_text && decode(&at, '&', scratch + name.length + 1, &value))
+            take(reader, &name, &value);
+        else
+            refuse(reader, NOT_TEXT);
     }
-    return NULL;
+    free(scratch);
+    return reader->message == NULL && (at == form + length || refuse(reader, NOT_TEXT));
 }
 
-json_t *form_read(const struct http_request *request, char **message)
+/* The key of a list with a gap in `value`, which itself is under `key`; or NULL. */
+static const char *find_gap(json_t *value, const char *key)
 {
-    struct form_reader reader = {.params = json_object()};
-    const char *body = buffer_text(&request->body);
-    if (http_form_each(request->query, take, &reader) && http_form_each(body, take, &reader) &&
-        strlen(body) == request->body.length)
-        *message = fold(reader.params, LIST_MEMBERS);
-    else
-        *message = reader.message != NULL
-                       ? reader.message
-                       : xstrdup("Parameters must be UTF-8 text without NUL characters");
+    const char *found = json_is_null(value) ? key : NULL, *inner_key;
+    json_t *member;
+    ITEM_EACH (item, value)
+        found = found != NULL ? found : find_gap(item, key);
+    json_object_foreach (value, inner_key, member)
+        found = found != NULL ? found : find_gap(member, inner_key);
+    return found;
+}
+
+json_t *form_read(const struct http_request *request, struct form_head *head, char **message)
+{
+    struct form_reader reader = {json_object(), head};
+    if (head != NULL)
+        *head->action = *head->version = '\0';
+    if (read_pairs(&reader, request->query, strlen(request->query)) &&
+        read_pairs(&reader, buffer_text(&request->body), request->body.length) && reader.gaps > 0) {
+        const char *list = find_gap(reader.params, "");
+        refuse_numbering(&reader, list, strlen(list));
+    }
+    *message = reader.message;
     return reader.params;
 }
 

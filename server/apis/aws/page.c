@@ -26,17 +26,21 @@ bool aws_page_open(struct aws_page *page, struct call *call)
 
 bool aws_page_admit(struct aws_page *page, const char *name)
 {
-    page->overflows = json_array_size(page->items) == page->size;
-    if (!page->overflows)
-        page->last = name;
-    return !page->overflows;
+    page->overflows = page->count == page->size;
+    if (page->overflows)
+        return false;
+    page->last = name;
+    page->count++;
+    return true;
 }
 
 void aws_page_reply(struct aws_page *page, const char *key)
 {
     const struct aws_paging *paging = aws_detail(page->call)->service->paging;
     json_t *result = json_object();
-    json_object_set_new_nocheck(result, key, page->items);
+    bool has_xml = page->xml.length > 0;
+    if (!has_xml)
+        json_object_set_nocheck(result, key, page->items);
     if (paging->truncated != NULL)
         json_object_set_new(result, paging->truncated, json_boolean(page->overflows));
     if (page->overflows) {
@@ -47,5 +51,7 @@ void aws_page_reply(struct aws_page *page, const char *key)
         free(position);
     }
     buffer_free(&page->marker);
-    aws_reply(page->call, result);
+    aws_reply_items(page->call, key, has_xml ? &page->xml : NULL, result);
+    buffer_free(&page->xml);
+    json_decref(page->items);
 }

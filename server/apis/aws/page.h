@@ -13,9 +13,10 @@
 struct aws_page {
     const char *after; /* only names above this belong on the page */
     json_t *items;
+    struct buffer xml; /* in the place of `items`, for a caller that has them as XML */
 
     struct call *call;
-    size_t size;
+    size_t size, count;
     const char *last;
     bool overflows;
     struct buffer marker;

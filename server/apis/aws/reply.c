@@ -8,34 +8,40 @@
 #include "core/ids.h"
 
 enum {
-    USUAL_REPLY_SIZE = 1500,
+    HEADERS_SIZE = 100,
+    ENVELOPE_SIZE = 350,
+    USUAL_RESULT_SIZE = 1150,
     CBOR_TEXT_32 = 0x7a, /* a string whose length follows in four bytes */
 };
+
+static inline void add_all(struct buffer *out, const char *const *texts, size_t count)
+{
+#pragma GCC unroll 16 /* so that the compiler measures the literals */
+    for (size_t i = 0; i < count; i++)
+        buffer_add(out, texts[i]);
+}
+
+#define ADD(out, ...)                                                                              \
+    add_all(out, (const char *const[]){__VA_ARGS__}, COUNT(((const char *const[]){__VA_ARGS__})))
 
 static void begin(struct call *call, int status, const char *content_type,
                   char request_id[ID_UUID_SIZE])
 {
     call->response.status = status;
     id_uuid(hash_number(call->world->seed, call->number), request_id);
-    http_add_header(&call->response, "Content-Type", content_type);
-    http_add_header(&call->response, "x-amzn-RequestId", request_id);
+    /* Neither value comes from a client, so neither needs the checks of http_add_header. */
+    buffer_reserve(&call->response.headers, HEADERS_SIZE);
+    ADD(&call->response.headers, "Content-Type: ", content_type,
+        "\r\nx-amzn-RequestId: ", request_id, "\r\n");
 }
 
-static void add_all(struct buffer *out, const char *const *texts)
-{
-    for (; *texts != NULL; texts++)
-        buffer_add(out, *texts);
-}
-
-#define ADD(out, ...) add_all(out, (const char *const[]){__VA_ARGS__, NULL})
-
-void aws_reply(struct call *call, json_t *result)
+void aws_reply_items(struct call *call, const char *key, const struct buffer *items, json_t *result)
 {
     const char *action = aws_detail(call)->operation->name;
     struct buffer *body = &call->response.body;
     char id[ID_UUID_SIZE];
     begin(call, 200, "text/xml", id);
-    buffer_reserve(body, USUAL_REPLY_SIZE);
+    buffer_reserve(body, ENVELOPE_SIZE + (items != NULL ? items->length : USUAL_RESULT_SIZE));
     ADD(body, "<", action, "Response xmlns=\"", aws_detail(call)->service->xml_namespace, "\">");
     if (aws_detail(call)->protocol == PROTOCOL_EC2) {
         ADD(body, "<requestId>", id, "</requestId>");
@@ -45,6 +51,11 @@ void aws_reply(struct call *call, json_t *result)
             buffer_add(body, "<return>true</return>");
     } else {
         ADD(body, "<", action, "Result>");
+        if (items != NULL) {
+            ADD(body, "<", key, ">");
+            buffer_append(body, items->data, items->length);
+            ADD(body, "</", key, ">");
+        }
         if (result != NULL)
             xml_add_value(body, result);
         ADD(body, "</", action, "Result><ResponseMetadata><RequestId>", id,
@@ -52,6 +63,11 @@ void aws_reply(struct call *call, json_t *result)
     }
     ADD(body, "</", action, "Response>\n");
     json_decref(result);
+}
+
+void aws_reply(struct call *call, json_t *result)
+{
+    aws_reply_items(call, NULL, NULL, result);
 }
 
 void aws_reply_with(struct call *call, const char *key, json_t *value)

@@ -6,11 +6,16 @@
 /* Takes over `result`, an object, which may be NULL for an empty one. */
 void aws_reply(struct call *call, json_t *result);
 
+/* The same, after a list under `key` whose items are XML already (xml_add_item). Not for EC2. */
+void aws_reply_items(struct call *call, const char *key, const struct buffer *items,
+                     json_t *result);
+
 /* A result of one member. Takes over `value`. */
 void aws_reply_with(struct call *call, const char *key, json_t *value);
 
 /* In the format of the call's protocol. The error's code must outlive the call. */
 void aws_reply_error(struct call *call, const struct aws_error *error, const char *message);
+
 /* A new string: the present, on the scenario's clock. */
 json_t *aws_timestamp(const struct call *call);
 

@@ -36,8 +36,9 @@ static bool looks_like_a_form(const struct http_request *request)
 bool scope_is_aws_request(const struct http_request *request)
 {
     struct host host;
-    return text_after(http_header(request, "Authorization"), "AWS") != NULL ||
-           looks_like_a_form(request) || strstr(request->query, QUERY_CREDENTIAL "=") != NULL ||
+    return looks_like_a_form(request) ||
+           text_after(http_header(request, "Authorization"), "AWS") != NULL ||
+           strstr(request->query, QUERY_CREDENTIAL "=") != NULL ||
            strstr(request->query, "AWSAccessKeyId=") != NULL ||
            http_header(request, "X-Amz-Target") != NULL || read_aws_host(request, &host);
 }
@@ -45,14 +46,14 @@ bool scope_is_aws_request(const struct http_request *request)
 /* Copies what comes before the next slash, and steps past that. */
 static bool take_part(const char **text, char *out, size_t size)
 {
-    size_t length = 0;
-    while (isgraph((unsigned char)(*text)[length]) && (*text)[length] != '/')
-        length++;
-    if (length == 0 || length >= size || (*text)[length] != '/')
+    const char *end = *text;
+    while (*end > ' ' && *end <= '~' && *end != '/')
+        end++;
+    size_t length = (size_t)(end - *text);
+    if (length == 0 || length >= size || *end != '/')
         return false;
-    memcpy(out, *text, length);
-    out[length] = '\0';
-    *text += length + 1;
+    *(char *)mempcpy(out, *text, length) = '\0';
+    *text = end + 1;
     return true;
 }
 

@@ -149,7 +149,8 @@ static bool check_members(const struct member_path *outer, const struct field *f
     size_t known = 0;
     for (const struct field *field = fields; field->name != NULL; field++) {
         struct member_path place = {outer, field, 0, message};
-        void *at = json_object_iter_at(object, field->name);
+        void *at =
+            known < json_object_size(object) ? json_object_iter_at(object, field->name) : NULL;
         json_t *value = json_object_iter_value(at);
         /* Terraform sends an empty string for some choices and inner ARNs that it leaves open. */
         bool open = field->choices != NULL || (field->type == FIELD_ARN && outer != NULL);
@@ -181,10 +182,12 @@ char *aws_shape_check(const struct field *fields, json_t *params)
 static bool visit_members(const struct field *fields, json_t *object, bool nested,
                           aws_shape_visitor *visit, void *context)
 {
-    for (const struct field *field = fields; field->name != NULL; field++) {
+    size_t left = json_object_size(object);
+    for (const struct field *field = fields; field->name != NULL && left > 0; field++) {
         if (field->kind == NULL && field->members == NULL)
             continue;
         json_t *value = json_object_get(object, field->name);
+        left -= value != NULL;
         size_t count = field->list > 0 ? json_array_size(value) : value != NULL;
         for (size_t i = 0; i < count; i++) {
             json_t *item = field->list > 0 ? json_array_get(value, i) : value;

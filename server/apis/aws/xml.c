@@ -1,6 +1,6 @@
 #include "apis/aws/xml.h"
 
-#include <ctype.h>
+#include <limits.h>
 
 #include "apis/aws/form.h"
 
@@ -32,67 +32,96 @@ static const char *escape(const unsigned char *text, size_t *length)
     }
 }
 
+/* Whether a byte can start a character that `escape` replaces, or is the NUL at the end. */
+static const bool is_special[UCHAR_MAX + 1] = {
+    [0 ... ' ' - 1] = true, ['&'] = true, ['<'] = true, ['>'] = true, [0xef] = true,
+};
+
 static void add_text(struct buffer *out, const char *text)
 {
-    const char *plain = text;
-    for (size_t length; *text != '\0'; text += length) {
-        const char *escaped = escape((const unsigned char *)text, &length);
-        if (escaped == NULL)
-            continue;
-        buffer_append(out, plain, (size_t)(text - plain));
-        buffer_add(out, escaped);
-        plain = text + length;
+    for (const unsigned char *at = (const unsigned char *)text;;) {
+        const unsigned char *plain = at;
+        while (!is_special[*at])
+            at++;
+        buffer_append(out, plain, (size_t)(at - plain));
+        if (*at == '\0')
+            return;
+        size_t length;
+        const char *escaped = escape(at, &length);
+        buffer_append(out, escaped != NULL ? escaped : (const char *)at,
+                      escaped != NULL ? strlen(escaped) : length);
+        at += length;
     }
-    buffer_append(out, plain, (size_t)(text - plain));
 }
 
-static inline void add_tag(struct buffer *out, const char *opening, const char *name, size_t length)
+/* An element's name, whose length is known. */
+struct xml_name {
+    const char *text;
+    size_t length;
+};
+
+#define LITERAL_NAME(text) ((struct xml_name){text, sizeof(text) - 1})
+
+static inline void add_tag(struct buffer *out, bool closes, struct xml_name name, bool ec2)
 {
-    buffer_add(out, opening);
-    buffer_append(out, name, length);
-    buffer_add(out, ">");
+    size_t length = name.length + strlen("<>") + closes;
+    char *end = out->length + length < out->capacity ? out->data + out->length
+                                                     : buffer_reserve(out, length);
+    *end++ = '<';
+    if (closes)
+        *end++ = '/';
+    memcpy(end, name.text, name.length);
+    if (ec2 && *end >= 'A' && *end <= 'Z')
+        *end += 'a' - 'A';
+    memcpy(end + name.length, ">", sizeof(">"));
+    out->length += length;
 }
 
 void xml_add_element(struct buffer *out, const char *name, const char *text)
 {
-    add_tag(out, "<", name, strlen(name));
+    add_tag(out, false, (struct xml_name){name, strlen(name)}, false);
     add_text(out, text);
-    add_tag(out, "</", name, strlen(name));
+    add_tag(out, true, (struct xml_name){name, strlen(name)}, false);
 }
 
 static void add_value(struct buffer *out, json_t *value, bool ec2);
 
-static void add_member(struct buffer *out, const char *name, json_t *value, bool ec2)
+static inline void add_member(struct buffer *out, struct xml_name name, json_t *value, bool ec2)
 {
-    size_t length = strlen(name), start = out->length;
-    add_tag(out, "<", name, length);
-    add_value(out, value, ec2);
-    add_tag(out, "</", name, length);
-    if (ec2)
-        out->data[start + 1] = out->data[out->length - length - 1] = (char)tolower(*name);
+    add_tag(out, false, name, ec2);
+    if (json_is_string(value))
+        add_text(out, json_string_value(value));
+    else
+        add_value(out, value, ec2);
+    add_tag(out, true, name, ec2);
 }
 
-static void add_items(struct buffer *out, const char *name, json_t *items, bool ec2)
+static void add_items(struct buffer *out, struct xml_name name, json_t *items, bool ec2)
 {
-    for (size_t i = 0; i < json_array_size(items); i++)
+    for (size_t i = 0, count = json_array_size(items); i < count; i++)
         add_member(out, name, json_array_get(items, i), ec2);
+}
+
+static void add_members(struct buffer *out, json_t *object, bool ec2)
+{
+    for (void *at = json_object_iter(object); at != NULL; at = json_object_iter_next(object, at)) {
+        struct xml_name name = {json_object_iter_key(at), json_object_iter_key_len(at)};
+        json_t *member = json_object_iter_value(at);
+        if (json_is_array(member) && strcmp(name.text, FORM_MAP_ENTRIES) == 0)
+            add_items(out, name, member, ec2);
+        else
+            add_member(out, name, member, ec2);
+    }
 }
 
 static void add_value(struct buffer *out, json_t *value, bool ec2)
 {
-    const char *key;
-    json_t *member;
     switch (json_typeof(value)) {
     case JSON_OBJECT:
-        json_object_foreach (value, key, member) {
-            if (json_is_array(member) && strcmp(key, FORM_MAP_ENTRIES) == 0)
-                add_items(out, key, member, ec2);
-            else
-                add_member(out, key, member, ec2);
-        }
+        add_members(out, value, ec2);
         break;
     case JSON_ARRAY:
-        add_items(out, ec2 ? "item" : "member", value, ec2);
+        add_items(out, ec2 ? LITERAL_NAME("item") : LITERAL_NAME("member"), value, ec2);
         break;
     case JSON_STRING:
         add_text(out, json_string_value(value));
@@ -112,6 +141,11 @@ static void add_value(struct buffer *out, json_t *value, bool ec2)
 void xml_add_value(struct buffer *out, json_t *value)
 {
     add_value(out, value, false);
+}
+
+void xml_add_item(struct buffer *out, json_t *value)
+{
+    add_member(out, LITERAL_NAME("member"), value, false);
 }
 
 void xml_add_ec2_value(struct buffer *out, json_t *value)

@@ -10,5 +10,9 @@ void xml_add_element(struct buffer *out, const char *name, const char *text);
  * are, so none may come from a client unchecked. */
 void xml_add_value(struct buffer *out, json_t *value);
 
-/* The same as EC2 spells it: names start in lower case, and a list's elements are <item>. */
+/* Appends the value as one item of a list. */
+void xml_add_item(struct buffer *out, json_t *value);
+
+/* As xml_add_value, in the form of EC2: names start in lower case, and a list's elements are
+ * <item>. */
 void xml_add_ec2_value(struct buffer *out, json_t *value);

@@ -10,7 +10,7 @@ static json_t *read_form(const char *target, const struct buffer *body)
     struct http_request request = {.body = *body};
     http_set_target(&request, target);
     char *message;
-    json_t *params = form_read(&request, &message);
+    json_t *params = form_read(&request, NULL, &message);
     free(request.path);
     REQUIRE(json_is_object(params));
     if (message == NULL)

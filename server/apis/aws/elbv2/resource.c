@@ -3,9 +3,13 @@
 #include <ctype.h>
 
 #include "apis/aws/tags.h"
+#include "apis/aws/xml.h"
+
+enum { DESCRIPTION_AS_XML = 1 };
 
 static bool use_value(struct elbv2_resource *resource, const struct record *record)
 {
+    resource->record = record;
     resource->value = record_value(record);
     resource->description = json_object_get(resource->value, PART_DESCRIPTION);
     resource->arn = value_text(resource->description, resource->address.kind->arn_key);
@@ -161,6 +165,22 @@ void elbv2_reply(struct call *call, json_t *description)
     aws_reply_with(call, aws_detail(call)->operation->kind->list_key, list);
 }
 
+/* A description that is sent as it is stored is written once, and its XML is kept with it. */
+static void add_item(struct call *call, const struct elbv2_resource *resource,
+                     elbv2_describer *describe, struct buffer *items)
+{
+    json_t *description = describe(call, resource);
+    if (description == resource->description) {
+        struct buffer *kept = record_rendering(resource->record, DESCRIPTION_AS_XML);
+        if (kept->length == 0)
+            xml_add_item(kept, description);
+        buffer_append(items, kept->data, kept->length);
+    } else {
+        xml_add_item(items, description);
+    }
+    json_decref(description);
+}
+
 static bool is_repeat(json_t *items, size_t index)
 {
     for (size_t i = 0; i < index; i++)
@@ -172,7 +192,7 @@ static bool is_repeat(json_t *items, size_t index)
 void elbv2_reply_chosen(struct call *call, json_t *wanted, bool by_arn, elbv2_describer *describe)
 {
     const struct aws_kind *kind = aws_detail(call)->operation->kind;
-    json_t *descriptions = json_array();
+    struct buffer items = {0};
     const char *missing = NULL;
     /* All are looked up even so, lest one object's absence shorten or stretch another's lag. */
     for (size_t i = 0; i < json_array_size(wanted); i++) {
@@ -182,13 +202,13 @@ void elbv2_reply_chosen(struct call *call, json_t *wanted, bool by_arn, elbv2_de
                    : !elbv2_by_name(call, &call->view, kind, identity, &resource))
             missing = missing != NULL ? missing : identity;
         else if (!is_repeat(wanted, i))
-            json_array_append_new(descriptions, describe(call, &resource));
+            add_item(call, &resource, describe, &items);
     }
     if (missing != NULL)
         elbv2_refuse_missing(call, kind, missing);
     else
-        aws_reply_with(call, kind->list_key, json_incref(descriptions));
-    json_decref(descriptions);
+        aws_reply_items(call, kind->list_key, &items, NULL);
+    buffer_free(&items);
 }
 
 void elbv2_reply_page(struct call *call, const char *prefix, elbv2_describer *describe)
@@ -202,7 +222,7 @@ void elbv2_reply_page(struct call *call, const char *prefix, elbv2_describer *de
          scan_next(&scan) && aws_page_admit(&page, scan.name);) {
         memcpy(resource.address.name, scan.name, strlen(scan.name) + 1);
         use_value(&resource, scan.record);
-        json_array_append_new(page.items, describe(call, &resource));
+        add_item(call, &resource, describe, &page.xml);
     }
     aws_page_reply(&page, kind->list_key);
 }
@@ -226,7 +246,7 @@ void elbv2_reply_listed(struct call *call, const char *arns_key, elbv2_describer
 bool elbv2_check_one_filter(struct call *call, const char *const *keys, const char *message)
 {
     size_t given = 0;
-    for (; *keys != NULL; keys++) {
+    for (; json_object_size(call->params) > 1 && *keys != NULL; keys++) {
         json_t *filter = json_object_get(call->params, *keys);
         given += json_is_string(filter) || json_array_size(filter) > 0;
     }

@@ -40,6 +40,7 @@ enum {
 struct elbv2_resource {
     struct elbv2_address address;
     struct collection *collection;
+    const struct record *record;
     json_t *value, *description;
     const char *arn;
 };

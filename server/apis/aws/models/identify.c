@@ -66,7 +66,7 @@ static void identify_form(struct aws_request *identified, const struct http_requ
                           struct model_range signed_as)
 {
     char *message;
-    json_t *params = identified->params = form_read(request, &message);
+    json_t *params = identified->params = form_read(request, NULL, &message);
     identified->body_is_params = message == NULL;
     free(message);
     name_action(identified, signed_as, (struct service_hints){value_text(params, "Version")},

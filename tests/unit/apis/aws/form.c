@@ -8,7 +8,7 @@ static json_t *read_form(const char *form, size_t length, const char **message)
     char *problem;
     http_set_target(&request, "/");
     buffer_append(&request.body, form, length);
-    json_t *params = test_keep(form_read(&request, &problem));
+    json_t *params = test_keep(form_read(&request, NULL, &problem));
     *message = problem != NULL ? test_text("%s", problem) : NULL;
     free(problem);
     http_request_free(&request);
@@ -20,6 +20,9 @@ TEST(forms_become_natural_json)
     static const char *const rows[][2] = {
         {"", "{}"},
         {"A=x+y%26z&B=&C", "{A: 'x y&z', B: '', C: ''}"},
+        {"A=%zz%4&B=a=b&&%C3%A9=%c3%a9", "{A: '%zz%4', B: a=b, é: é}"},
+        {"A.member=x&1=y", "{A: {member: x}, '1': y}"},
+        {"A.3.K=c&A.1.K=a&A.2.K=b&A.3.L=d", "{A: [{K: a}, {K: b}, {K: c, L: d}]}"},
         {"A.B.C=1", "{A: {B: {C: '1'}}}"},
         {"A.member.2=b&A.member.1=a", "{A: [a, b]}"},
         {"A.member.1.K=a&A.member.1.L.member.1=b", "{A: [{K: a, L: [b]}]}"},
@@ -53,6 +56,9 @@ TEST(a_bad_form_is_told_what_is_wrong)
         {"A.member.99999999999999999999=x", "'A' must be numbered from 1"},
         {"a.a.a.a.a.a.a.a.a.a.a.a.a.a.a.a.a=1", "more than 16 parts"},
         {test_text("%0257d=1", 0), "longer than 256 bytes"},
+        {"A.1.B.2=x", "'B' must be numbered from 1"},
+        {"A.9999=x&B.9999=x", "'B' must be numbered from 1"},
+        {"%ff=a", "UTF-8"},
         {"A=%ff", "UTF-8"},
         {"A=%00", "NUL"},
         {many.data, "more than 10000 parameters"},
