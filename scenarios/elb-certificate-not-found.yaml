@@ -10,8 +10,8 @@ bug:
   stand_in: boto3 for an affected release
 
 faults:
-  # The certificate lives in IAM, which Raceway does not serve, so there is no write to lag. A reply
-  # plays that part. To aim at one certificate, add `where: {Certificates.CertificateArn: ARN}`.
+  # A reply works for any certificate, also one that the run does not upload. To aim at one, add
+  # `where: {Certificates.CertificateArn: ARN}`. For an upload, lag iam.UploadServerCertificate.
   - name: unknown-certificate
     match: [elbv2.ModifyListener, elbv2.AddListenerCertificates]
     except: {where: {Certificates: null}}

@@ -8,7 +8,7 @@ import pytest
 import yaml
 from support.docs import follow, section, session, shell, write_files
 from support.raceway import BUILD, ROOT, example_client
-from support.real import is_program, package, program, terraform
+from support.real import add_to_mirror, is_program, package, program, terraform
 
 
 def replace_in(path, old, new):
@@ -48,8 +48,22 @@ def test_go_test(tmp_path, go):
     assert impatient.returncode == 1 and '"passed":false' in impatient.stdout, impatient.stdout
 
 
+@pytest.mark.parametrize(
+    ("heading", "statuses"), [("Pin a race", [0, 1, 0, 0]), ("Explore a module", [0, 1])]
+)
+def test_terraform(tmp_path, heading, statuses):
+    for version in ("3.28.0", "3.29.0"):
+        add_to_mirror(tmp_path / "mirror", "aws", version)
+    settings = tmp_path / "terraformrc"
+    mirror = f'filesystem_mirror {{ path = "{tmp_path}/mirror" }}'
+    settings.write_text(f"provider_installation {{\n{mirror}\n}}\n")
+    (tmp_path / "work").mkdir()
+    text, path = section("guides/terraform.md", heading), [BUILD, terraform().parent]
+    assert follow(text, tmp_path / "work", path, TF_CLI_CONFIG_FILE=str(settings)) == statuses
+
+
 def test_terraform_provider_acceptance_tests(tmp_path, go):
-    text = section("guides/ci.md", "Terraform provider acceptance tests")
+    text = section("guides/terraform.md", "Run a provider's acceptance tests")
     folder = shutil.copytree(ROOT / "tests" / "real" / "acceptance", tmp_path / "provider")
     path = [BUILD, terraform().parent]
 

@@ -40,15 +40,19 @@ def moto_folder(tmp_path):
     return folder
 
 
+def add_to_mirror(mirror, name, version):
+    prefix = package(f"terraform-provider-{name}", version)
+    binary = next(path for path in prefix.rglob("terraform-provider-*") if is_program(path))
+    place = mirror / "registry.terraform.io" / "hashicorp" / name / version / PLATFORM
+    place.mkdir(parents=True)
+    (place / f"terraform-provider-{name}_v{version}").symlink_to(binary)
+
+
 def terraform_init(folder, **providers):
     """Initialises `folder` from a local mirror that holds these providers, as in aws="3.28.0"."""
     mirror = folder.parent / f"{folder.name}-mirror"
     for name, version in providers.items():
-        prefix = package(f"terraform-provider-{name}", version)
-        binary = next(path for path in prefix.rglob("terraform-provider-*") if is_program(path))
-        place = mirror / "registry.terraform.io" / "hashicorp" / name / version / PLATFORM
-        place.mkdir(parents=True)
-        (place / f"terraform-provider-{name}_v{version}").symlink_to(binary)
+        add_to_mirror(mirror, name, version)
     subprocess.run(
         [terraform(), "init", "-input=false", f"-plugin-dir={mirror}"],
         cwd=folder,

@@ -118,7 +118,10 @@ static void list_kinds(void *state, json_t *kinds)
 {
     for (const struct aws_service *const *service = aws_services; *service != NULL; service++)
         for (const struct aws_kind *const *kind = (*service)->kinds; kind && *kind; kind++)
-            region_list_kinds(((struct aws *)state)->home, (*kind)->collection, kinds);
+            if ((*kind)->is_global)
+                json_array_append_new(kinds, json_string((*kind)->collection));
+            else
+                region_list_kinds(((struct aws *)state)->home, (*kind)->collection, kinds);
 }
 
 static void describe_controller(void *state UNUSED, json_t *variables)

@@ -109,7 +109,10 @@ TEST(a_certificate_can_be_tagged_moved_and_listed_in_any_region)
          "{ServerCertificateMetadataList: [{Arn: "
          "'arn:aws:iam::000000000000:server-certificate/web/new'}]}"},
     };
-    CHECK_STEPS(harness_start(""), steps);
+    struct harness *harness =
+        harness_start("expect: [{leftover: iam.servercertificates, object: other, total: 1}]");
+    CHECK_STEPS(harness, steps);
+    CHECK_FITS(harness_verdict(harness), "{passed: true}");
 }
 
 TEST(a_certificate_stays_while_any_listener_has_it_and_cannot_be_used_once_it_is_gone)
