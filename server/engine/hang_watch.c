@@ -18,7 +18,7 @@ void hang_watch_start(struct hang_watch *watch, struct clock *clock, int64_t tim
 
 void hang_watch_see_call(struct hang_watch *watch, const struct faults *faults)
 {
-    if (watch->calls_left > 0 && faults_timed_windows(faults) == 0 && --watch->calls_left == 0)
+    if (watch->calls_left > 0 && faults_longest_window_ms(faults) == 0 && --watch->calls_left == 0)
         report_hang(watch);
 }
 

@@ -41,7 +41,9 @@ static void look_for_changes(struct rest *rest)
         fired += rule->fired;
     rest->disturbed |= fired > rest->faults_fired;
     rest->faults_fired = fired;
-    if (!rest->heard_controller || faults_timed_windows(&rest->scenario->faults) > 0)
+    int64_t window_ms = faults_longest_window_ms(&rest->scenario->faults);
+    rest->window_ms = window_ms > rest->window_ms ? window_ms : rest->window_ms;
+    if (!rest->heard_controller)
         note_activity(rest);
 }
 
@@ -50,17 +52,14 @@ static void check(void *context)
     struct rest *rest = context;
     struct world *world = &rest->scenario->world;
     look_for_changes(rest);
-    /* A fault's own window is no fault of the controller's, however long it is. */
-    if (faults_timed_windows(&rest->scenario->faults) > 0)
-        rest->started_us = world->clock.wall_us;
     enum rest_length length =
         rest->length == REST_SHORT && rest->disturbed ? REST_LONG : rest->length;
     bool fast = world->endpoint.controller->fast_forwarded;
-    int64_t wanted_ms = quiet_ms[length][fast];
+    int64_t wanted_ms = quiet_ms[length][fast] + rest->window_ms;
     int64_t left_ms = wanted_ms - (world->clock.wall_us - rest->quiet_since_us) / 1000;
-    rest->gave_up =
-        left_ms > 0 && ((rest->quiet_since_us - rest->started_us) / 1000 > MAX_BUSY_MS ||
-                        rest->revision > rest->first_revision + MAX_CHANGES);
+    rest->gave_up = left_ms > 0 && ((rest->quiet_since_us - rest->started_us) / 1000 >
+                                        MAX_BUSY_MS + rest->window_ms ||
+                                    rest->revision > rest->first_revision + MAX_CHANGES);
     if (left_ms > 0 && !rest->gave_up) {
         int64_t pause_ms = quiet_ms[REST_SHORT][fast] / CHECKS_IN_A_WAIT;
         timer_start_wall(&world->clock, &rest->tick, left_ms < pause_ms ? left_ms : pause_ms, check,
@@ -78,6 +77,7 @@ void rest_await(struct rest *rest, enum rest_length length)
     if (length != REST_LONGEST) {
         note_activity(rest);
         rest->started_us = world->clock.wall_us;
+        rest->window_ms = 0;
         rest->first_revision = world->store.revision;
     }
     rest->waiting = true;

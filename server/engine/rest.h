@@ -1,5 +1,6 @@
-/* Waits until a controller has come to rest: no window is waiting for its time, and nothing has
- * changed for a while. Objects that their API's traits ignore, such as heartbeats, do not count. */
+/* Waits until a controller has come to rest: nothing has changed for a while, and the faults'
+ * windows have had their time. Objects that their API's traits ignore, such as heartbeats, do not
+ * count. */
 #pragma once
 
 #include "core/controller.h"
@@ -28,6 +29,9 @@ struct rest {
     bool disturbed; /* the controller has been restarted since the last rest */
     uint64_t faults_fired, revision, first_revision;
     int64_t started_us, quiet_since_us;
+    /* The longest window that this wait has seen open, which it waits for on top. It cannot wait
+     * until none is open, because a lag on every heartbeat would always keep one open. */
+    int64_t window_ms;
     struct timer tick, backoff;
 };
 

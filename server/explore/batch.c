@@ -71,8 +71,8 @@ struct ranked_fault {
 static int compare_ranks(const void *left, const void *right)
 {
     const struct ranked_fault *one = left, *other = right;
-    if (one->fault->failed_shared != other->fault->failed_shared)
-        return one->fault->failed_shared - other->fault->failed_shared;
+    if (one->fault->failed_otherwise != other->fault->failed_otherwise)
+        return one->fault->failed_otherwise - other->fault->failed_otherwise;
     if (one->fault->family != other->fault->family)
         return (int)one->fault->family - (int)other->fault->family;
     return one->position < other->position ? -1 : 1;

@@ -75,7 +75,7 @@ json_t *evidence_pack(const struct simulator *simulator, json_t *verdict)
     const struct scenario *scenario = &simulator->engine->scenario;
     return json_pack(EVIDENCE_FORMAT, (int)json_integer_value(value_at(verdict, "command.status")),
                      pack_flags(simulator, verdict), (json_int_t)scenario->world.seed,
-                     (json_int_t)faults_timed_windows(&scenario->faults),
+                     (json_int_t)faults_longest_window_ms(&scenario->faults),
                      trace_pack(scenario->faults.trace), checksum_state(&scenario->services),
                      nameable_operations(simulator->engine), added_settings(&scenario->services),
                      json_incref(json_object_get(verdict, "faults")),
@@ -89,7 +89,7 @@ struct evidence *evidence_unpack(json_t *packed)
     json_t *packed_flags = NULL, *calls = NULL;
     bool valid =
         json_unpack(packed, EVIDENCE_FORMAT, &run->status, &packed_flags, &run->seed,
-                    &run->open_windows, &calls, &run->state, &run->operations, &run->settings,
+                    &run->open_window_ms, &calls, &run->state, &run->operations, &run->settings,
                     &run->rules, &run->expectations, &run->api_findings) == 0;
     bool *const flags[] = FLAGS_OF(run);
     for (size_t i = 0; i < COUNT(flags); i++)

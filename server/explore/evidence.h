@@ -14,7 +14,7 @@ struct evidence {
     bool restless;       /* the controller never came to rest */
     bool waited_longest; /* since an expectation was not met when it first came to rest */
     json_int_t seed;
-    json_int_t open_windows; /* that were still waiting for their time when the command ended */
+    json_int_t open_window_ms; /* the length of the longest that was still open at the end, or 0 */
 
     struct traced_call *calls;
     size_t call_count;

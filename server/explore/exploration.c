@@ -279,7 +279,7 @@ static const struct finding *learn_of_one(struct exploration *exploration,
             return candidate;
         }
     } else if (!again && fault->failed_alone + 1 >= MAX_UNCONFIRMED_FAILURES) {
-        fault_settle(fault, OUTCOME_NOT_REPEATED);
+        fault->state = FAULT_ABANDONED;
     } else {
         fault->failed_alone += !again || fault->failed_alone == 0;
         fault_suspect(fault, judgement->outcome, run, rule_name);
@@ -301,7 +301,7 @@ static void learn_of_several(const struct batch *fired, json_t *rule_names,
     for (size_t i = 0; i < fired->count; i++) {
         struct fault *fault = fired->faults[i];
         fault->state = FAULT_WAITING;
-        fault->failed_shared++;
+        fault->failed_otherwise++;
         if (most == BLAME_NONE)
             fault->max_batch = fired->count / 2;
         else if (blames[i] == most)
@@ -328,13 +328,14 @@ static void requeue_unfired(const struct batch *batch, const struct experiment_r
         if (fault->state != FAULT_RUNNING)
             continue;
         fault->state = fault->failed_run != NULL ? FAULT_SUSPECT : FAULT_WAITING;
+        fault->failed_otherwise += !passed && !cut_short;
         if (cut_short || (++fault->misses < MAX_MISSES && !(passed && batch->count == 1)))
             continue;
         if (passed)
             fault_settle(fault,
                          fault->failed_alone > 0 ? OUTCOME_NOT_REPEATED : OUTCOME_NEVER_FIRED);
         else
-            fault->state = FAULT_UNREACHED;
+            fault->state = FAULT_ABANDONED;
     }
 }
 
@@ -385,8 +386,8 @@ void exploration_skip(struct exploration *exploration, const struct experiment *
     exploration->finished++;
     for (size_t i = 0; i < experiment->batch.count; i++) {
         struct fault *fault = experiment->batch.faults[i];
-        fault->state = experiment->batch.count > 1 ? FAULT_WAITING : FAULT_UNREACHED;
-        fault->failed_shared++;
+        fault->state = experiment->batch.count > 1 ? FAULT_WAITING : FAULT_ABANDONED;
+        fault->failed_otherwise++;
         fault->max_batch = (experiment->batch.count + 1) / 2;
     }
 }

@@ -36,8 +36,8 @@ bool fault_depends_on_pace(const struct fault *fault)
 
 bool fault_is_unsettled(const struct fault *fault)
 {
-    return fault->state == FAULT_UNREACHED ||
-           (fault->state != FAULT_JUDGED && fault->failed_alone + fault->failed_shared > 0);
+    return fault->state == FAULT_ABANDONED ||
+           (fault->state != FAULT_JUDGED && fault->failed_alone + fault->failed_otherwise > 0);
 }
 
 void fault_suspect(struct fault *fault, enum outcome outcome, struct evidence *run,

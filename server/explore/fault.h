@@ -25,7 +25,7 @@ enum fault_state {
     FAULT_SUSPECT, /* a run has gone wrong, and the fault is to run alone */
     FAULT_RUNNING,
     FAULT_JUDGED,
-    FAULT_UNREACHED, /* its runs fail before it can fire, or cannot be judged */
+    FAULT_ABANDONED, /* its runs go wrong, but never show that it is to blame */
 };
 
 /* These join two faults, of which the first brings about the call for the second. */
@@ -55,7 +55,9 @@ struct fault {
     /* A suspect's latest run in which no other fault fired, and its rule's name there; or NULL. */
     struct evidence *failed_run;
     char *failed_rule_name;
-    int failed_alone, failed_shared, misses, confirmations; /* counts of runs */
+    /* Counts of its runs that went wrong: those in which only it fired, and the others. */
+    int failed_alone, failed_otherwise;
+    int misses, confirmations;
 };
 
 /* Appends an operation as part of a fault's name: "elbv2.AddTags" as "-elbv2-add-tags". */

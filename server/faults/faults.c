@@ -155,13 +155,18 @@ void faults_see_call(struct faults *faults, const struct call *call, enum repeti
         window_plan_see_call(relevant->plans[i], call, repetition, answered);
 }
 
-size_t faults_timed_windows(const struct faults *faults)
+static int64_t longer_if_open(int64_t longest_ms, const struct window_plan *plan)
 {
-    size_t count = 0;
+    bool is_open = plan->type == WINDOW_FOR && plan->open.count > 0;
+    return is_open && plan->duration_ms > longest_ms ? plan->duration_ms : longest_ms;
+}
+
+int64_t faults_longest_window_ms(const struct faults *faults)
+{
+    int64_t longest_ms = 0;
     LIST_EACH (struct rule, rule, &faults->rules)
-        count += (rule->window.type == WINDOW_FOR ? rule->window.open.count : 0) +
-                 (rule->active.type == WINDOW_FOR ? rule->active.open.count : 0);
-    return count;
+        longest_ms = longer_if_open(longer_if_open(longest_ms, &rule->window), &rule->active);
+    return longest_ms;
 }
 
 bool faults_close_windows(struct faults *faults)

@@ -49,8 +49,8 @@ bool faults_may_park(struct faults *faults, const struct call *call);
 void faults_see_call(struct faults *faults, const struct call *call, enum repetition repetition,
                      bool answered);
 
-/* How many of the rules' windows are open, and close when their time has passed. */
-size_t faults_timed_windows(const struct faults *faults);
+/* Of the open windows that close when their time has passed, the longest; 0 if there is none. */
+int64_t faults_longest_window_ms(const struct faults *faults);
 
 /* Returns whether any window was open. They close as the world runs. */
 bool faults_close_windows(struct faults *faults);

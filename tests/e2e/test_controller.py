@@ -116,6 +116,12 @@ def test_rest(run, controller, status, said):
     assert (done.returncode, said in done.stderr) == (status, True), done.stderr
 
 
+def test_a_lag_on_every_heartbeat_does_not_keep_it_from_rest(run):
+    scenario = "faults: [{match: k8s.leases.create, times: always, lag: 1m, optional: true}]"
+    done, _ = run(f"{SCRIPT} only_renews_a_lease", scenario=scenario)
+    assert done.returncode == 0, done.stderr
+
+
 def test_never_coming_to_rest_is_a_finding(explore):
     explored = explore(f"{SCRIPT} flaps_after_an_error", command="true")
     finding = explored.findings["error-k8s-configmaps-list-hang"]

@@ -247,11 +247,13 @@ static int status_without_findings(const struct exploration *exploration)
 {
     struct fault_counts counts = summary_count_faults(exploration);
     const struct fault_filter *filter = &exploration->queue.filter;
-    if (counts.unsettled > 0)
+    bool clean_run_failed = exploration->baseline.count < BASELINE_RUNS &&
+                            exploration->clean_finished > (int64_t)exploration->baseline.count;
+    if (counts.unsettled > 0 || clean_run_failed)
         return complain("a run has gone wrong and the search ended before it found out why, so "
                         "this is no pass; %s",
-                        counts.unreached > 0
-                            ? "some runs failed before their fault fired, or could not be judged"
+                        counts.abandoned > 0
+                            ? "the runs of some faults go wrong in ways that show no cause"
                             : "go on with --resume, or raise --max-runs");
     if (counts.judged > 0)
         return EXIT_SUCCESS;

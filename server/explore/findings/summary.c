@@ -12,7 +12,7 @@ struct fault_counts summary_count_faults(const struct exploration *exploration)
         counts.done += done;
         counts.judged += done && fault->outcome < OUTCOME_NEVER_FIRED;
         counts.unsettled += fault_is_unsettled(fault);
-        counts.unreached += fault->state == FAULT_UNREACHED;
+        counts.abandoned += fault->state == FAULT_ABANDONED;
     }
     return counts;
 }

@@ -8,7 +8,7 @@ struct fault_counts {
     size_t done;      /* that need no more runs */
     size_t judged;    /* of those, the ones that fired and showed what the client does */
     size_t unsettled; /* that are not done, although a run with them has gone wrong */
-    size_t unreached; /* of those, the ones that the command failed before */
+    size_t abandoned; /* of those, the ones that the search has given up */
 };
 
 struct fault_counts summary_count_faults(const struct exploration *exploration);

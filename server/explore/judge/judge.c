@@ -66,7 +66,7 @@ static enum reaction reaction_to(const struct baseline *baseline, const struct e
 static bool has_ended_early(const struct baseline *baseline, const struct evidence *run,
                             const struct list *damage)
 {
-    if (run->open_windows <= baseline->runs[0]->open_windows)
+    if (run->open_window_ms <= baseline->runs[0]->open_window_ms)
         return false;
     bool unfinished = true;
     LIST_EACH (struct damage, item, damage)

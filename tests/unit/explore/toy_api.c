@@ -171,3 +171,32 @@ TEST(the_reports_speak_in_the_words_of_the_api)
     buffer_free(&page);
     buffer_free(&report);
 }
+
+/* After a refusal it goes wrong in another way each time, or fails before any call. */
+static int play_erratically(struct harness *harness, void *context)
+{
+    int *runs = context;
+    if (*runs < 0)
+        return 1;
+    if (toy_send(harness, "POST /a")->status != 503)
+        return 0;
+    return (*runs)++ % 2 == 0 ? 0 : toy_send(harness, "POST /a")->status;
+}
+
+TEST(a_fault_whose_runs_all_go_wrong_is_never_passed_over)
+{
+    int runs = 0;
+    struct simulated_client client = {play_erratically, &runs, apis_with(&traits)};
+    struct exploration *exploration = search_new(&client);
+    exploration->queue.filter.only = test_json("[error-*]");
+    CHECK_FITS(search_finish(&client, exploration, 1), "{findings: [], complete: false}");
+    CHECK_INT(summary_count_faults(exploration).abandoned, 1);
+
+    exploration = search_new(&client);
+    exploration->max_runs = 2;
+    search_finish(&client, exploration, 1);
+    runs = -1;
+    exploration->max_runs = 3;
+    search_finish(&client, exploration, 1);
+    CHECK(summary_count_faults(exploration).unsettled > 0);
+}
