@@ -561,6 +561,7 @@ properties:
       controllers: {<<: *flag, description: false turns off the background work.}
       workload_controllers: {<<: *flag, description: false leaves Deployments and Jobs to a real controller.}
       client_ca: {<<: *text, description: The CAs of client certificates in PEM format.}
+      service_cidr: {<<: *text, description: The IPv4 range of Services. Default 10.96.0.0/16.}
       notes_as_warnings: {<<: *flag, description: true also sends the verdict's notes to clients.}
       legacy_metadata: {<<: *flag, description: true gives a selfLink and no managedFields.}
       event_ttl: {<<: *duration, description: How long an Event lasts. Default 1h.}

@@ -43,7 +43,7 @@ def controllers(log, message):
 def test_every_controller_syncs_and_a_deployment_becomes_bound_pods(serve, tmp_path):
     cluster = Cluster(serve("k8s: {controllers: false}"), tmp_path)
     cluster.kubectl("create", "-f-", given=NODE)
-    cluster.kubectl("replace", "--subresource=status", "-f-", given=NODE)
+    cluster.kubectl("patch", "node", "node", "-p", '{"spec": {"taints": null}}')
     cluster.kubectl("create", "deployment", "web", "--image=web", "--replicas=3")
 
     def nodes_of_pods():

@@ -104,6 +104,12 @@ def test_no_controller_runs(space):
     assert space.must("GET", f"{space.core}/serviceaccounts")["items"] == []
 
 
+def test_services_get_addresses_from_the_range_of_the_flag(space):
+    service = {"metadata": {"name": "s"}, "spec": {"ports": [{"port": 80}]}}
+    spec = space.must("POST", f"{space.core}/services", service)["spec"]
+    assert spec["clusterIP"].startswith("10.0.0.")
+
+
 def test_what_a_webhook_is_sent(space):
     space.register("validating", space.webhook("all", lambda _: ALLOW))
     space.must("POST", f"{space.maps}?dryRun=All&fieldManager=me", {"metadata": {"name": "a"}})
@@ -232,7 +238,7 @@ def test_a_subresource_is_reviewed_as_its_own_kind(space):
     cap = patching({"op": "replace", "path": "/spec/replicas", "value": 3})
     space.register(
         "mutating",
-        space.webhook("whole", lambda _: {}, "*", objectSelector={"matchLabels": {"no": "one"}}),
+        space.webhook("whole", lambda request: {"allowed": "subResource" not in request}, "*"),
         space.webhook("parent", lambda _: {}, "deployments"),
         space.webhook("cap", lambda _: cap, "*/scale"),
     )

@@ -26,7 +26,7 @@ static void *start(struct world *world, const struct node *settings, struct prob
 {
     read_keys(settings,
               WORDS("users", "resources", "controllers", "workload_controllers", "event_ttl",
-                    "legacy_metadata", "client_ca", "notes_as_warnings"),
+                    "legacy_metadata", "client_ca", "service_cidr", "notes_as_warnings"),
               problem);
     struct cluster *cluster = NEW(struct cluster);
     cluster->world = world;

@@ -99,8 +99,9 @@ static json_t *settings_for(json_t *flags, const struct runtime *runtime)
     struct buffer client_ca = {0};
     json_t *settings = NULL;
     if (read_pem(flags, "client-ca-file", NULL, &client_ca))
-        settings = json_pack("{s{so* sO* sO* sb}}", "k8s", "client_ca",
+        settings = json_pack("{s{so* sO* sO* sO* sb}}", "k8s", "client_ca",
                              client_ca.data != NULL ? value_from_bytes(client_ca.data) : NULL,
+                             "service_cidr", value_member(flags, "service-cluster-ip-range"),
                              "event_ttl", value_member(flags, "event-ttl"), "controllers",
                              sets_controllers(&runtime->scenario_text) ? NULL : json_false(),
                              "notes_as_warnings", true);

@@ -6,7 +6,7 @@ import statistics
 from typing import NamedTuple
 
 from bench.common import progress
-from bench.targets import fast_forward, guard, ours, peers, start, table, upstream, wrk
+from bench.targets import envtest, fast_forward, guard, ours, peers, start, table, upstream, wrk
 
 
 class Effort(NamedTuple):
@@ -47,6 +47,7 @@ def measure(quick):
     effort = QUICK if quick else FULL
     figures = start.measure(effort.starts) | guard.measure(effort.starts // 4)
     figures |= fast_forward.measure(effort.rounds)
+    figures |= envtest.measure(effort.starts)
     figures |= rates(effort, peers.nginx(), peers.wiremock(), ours.raceway(effort.shrink))
     for stage in (
         ours.pages(effort.shrink),

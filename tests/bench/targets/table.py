@@ -79,6 +79,13 @@ TARGETS = [
         most=1.15,
         unit=" s",
     ),
+    Target(
+        "The real envtest programs' start : those of `raceway envtest`",
+        "real envtest start",
+        "envtest start",
+        100,
+        unit=" ms",
+    ),
     Target("Idle memory", "idle memory", None, most=12, unit=" MiB"),
     *(
         Target(f"{call} {words} : usual", f"{call}, {condition}", call, least)

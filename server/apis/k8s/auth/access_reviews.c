@@ -4,6 +4,7 @@
 #include "apis/k8s/object.h"
 #include "apis/k8s/rbac/authorizer.h"
 #include "apis/k8s/request.h"
+#include "apis/k8s/selector.h"
 #include "base/text.h"
 
 /* The real messages show the server's internal form of the attributes. */
@@ -13,6 +14,22 @@ static void blame_path_attributes(json_t *causes, const json_t *attributes, cons
                               value_text_or(attributes, "verb", ""));
     cause_invalid(causes, shown, detail, "spec.nonResourceAttributes");
     json_decref(shown);
+}
+
+/* An operator that is not known is let through, since a newer server may know it. */
+static void validate_requirement(json_t *causes, json_t *requirement, bool of_labels,
+                                 const char *field)
+{
+    json_t *found = json_array();
+    label_requirement_check(found, requirement, field);
+    if (!of_labels && value_text_or(requirement, "key", "")[0] == '\0')
+        cause_required(causes, "must be specified", "%s.key", field);
+    ITEM_EACH (cause, found) {
+        const char *part = value_text(cause, "field") + strlen(field);
+        if (of_labels ? !text_is(part, ".operator") : text_is(part, ".values"))
+            json_array_append(causes, cause);
+    }
+    json_decref(found);
 }
 
 static void validate_selector(json_t *causes, const json_t *attributes, const char *key)
@@ -29,6 +46,12 @@ static void validate_selector(json_t *causes, const json_t *attributes, const ch
                                  key);
         cause_required(causes, detail, "spec.resourceAttributes.%s.requirements", key);
         free(detail);
+    }
+    ITEM_EACH (requirement, json_object_get(selector, "requirements")) {
+        char *field =
+            xasprintf("spec.resourceAttributes.%s.requirements[%zu]", key, requirement_index);
+        validate_requirement(causes, requirement, text_is(key, "labelSelector"), field);
+        free(field);
     }
 }
 
@@ -77,7 +100,7 @@ static void validate_local(json_t *causes, const json_t *spec, const char *names
         blame_path_attributes(causes, of_path, "disallowed on this kind of request");
 }
 
-static struct access question_in(const json_t *spec)
+static struct access access_in(const json_t *spec)
 {
     const json_t *asked = json_object_get(spec, "nonResourceAttributes");
     if (asked != NULL)
@@ -90,6 +113,20 @@ static struct access question_in(const json_t *spec)
                            .resource = value_text_or(asked, "resource", ""),
                            .subresource = value_text_or(asked, "subresource", ""),
                            .name = value_text_or(asked, "name", "")};
+}
+
+/* RBAC ignores the selectors, but the reply tells of one that cannot be parsed. */
+static void describe_unparsed(struct buffer *out, json_t *attributes, const char *key,
+                              char *(*parse)(const char *text, json_t *requirements))
+{
+    json_t *requirements = json_array();
+    char *problem =
+        parse(value_text_or(value_member(attributes, key), "rawSelector", ""), requirements);
+    if (problem != NULL)
+        buffer_printf(out, "%sspec.resourceAttributes.%s ignored due to parse error",
+                      out->length > 0 ? "; " : "", key);
+    free(problem);
+    json_decref(requirements);
 }
 
 static json_t *answer_access_review(struct call *call, json_t *review)
@@ -110,11 +147,16 @@ static json_t *answer_access_review(struct call *call, json_t *review)
     json_t *user = names_user ? json_pack("{sO*sO*}", "username", json_object_get(spec, "user"),
                                           "groups", json_object_get(spec, "groups"))
                               : json_incref(request->user.info);
-    struct access access = question_in(spec);
-    struct buffer reason = {0};
+    struct access access = access_in(spec);
+    struct buffer reason = {0}, error = {0};
+    json_t *attributes = value_member(spec, "resourceAttributes");
+    describe_unparsed(&error, attributes, "fieldSelector", selector_parse_fields);
+    describe_unparsed(&error, attributes, "labelSelector", selector_parse_labels);
     bool allowed = authorizer_explain(call, user, &access, &reason);
     json_object_set_new(review, "status",
-                        json_pack("{sbss*}", "allowed", allowed, "reason", reason.data));
+                        json_pack("{sb ss* ss*}", "allowed", allowed, "reason", reason.data,
+                                  "evaluationError", error.data));
+    buffer_free(&error);
     buffer_free(&reason);
     json_decref(user);
     return NULL;
