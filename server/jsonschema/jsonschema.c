@@ -122,15 +122,15 @@ static struct jsonschema_list compile_all(json_t *sources, const struct jsonsche
         return (struct jsonschema_list){0};
     struct jsonschema *schemas = xcalloc(count, sizeof(*schemas)), *next = schemas;
     ITEM_EACH (source, sources)
-        fill(next++, source, dialect);
+        *next++ = (struct jsonschema){source};
     const char *name;
     json_t *source;
-    json_object_foreach (sources, name, source) {
-        next->name = name;
-        fill(next++, source, dialect);
-    }
+    json_object_foreach (sources, name, source)
+        *next++ = (struct jsonschema){source, name};
     if (json_is_object(sources))
         qsort(schemas, count, sizeof(*schemas), by_name);
+    for (size_t i = 0; i < count; i++)
+        fill(&schemas[i], schemas[i].source, dialect);
     return (struct jsonschema_list){schemas, count};
 }
 
