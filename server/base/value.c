@@ -92,6 +92,20 @@ bool value_is_same(json_t *value, json_t *other)
     return index == count && count == json_array_size(other);
 }
 
+void value_sort(json_t *array, int (*compare)(const void *, const void *))
+{
+    size_t count = json_array_size(array);
+    if (count < 2)
+        return;
+    json_t **items = xcalloc(count, sizeof(json_t *));
+    for (size_t i = 0; i < count; i++)
+        items[i] = json_incref(json_array_get(array, i));
+    qsort(items, count, sizeof(json_t *), compare);
+    for (size_t i = 0; i < count; i++)
+        json_array_set_new(array, i, items[i]);
+    free(items);
+}
+
 static bool is_deeper_than(json_t *value, int levels)
 {
     if (levels < 0)

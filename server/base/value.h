@@ -72,6 +72,9 @@ json_t *value_from_texts(const char *const *texts);
 /* Whether two values have the same text: json_equal, with the order of keys counting too. */
 bool value_is_same(json_t *value, json_t *other);
 
+/* Sorts an array in place. `compare` gets pointers to two `json_t *`. */
+void value_sort(json_t *array, int (*compare)(const void *, const void *));
+
 bool value_is_too_deep(json_t *value);
 
 /* Roughly the length of its JSON. */

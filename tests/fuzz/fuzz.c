@@ -6,7 +6,7 @@
 #include "base/text.h"
 
 static const struct target *const targets[] = {
-    &fuzz_engine,  &fuzz_form,     &fuzz_patch,    &fuzz_protobuf,
+    &fuzz_cel,     &fuzz_engine,   &fuzz_form,     &fuzz_patch,   &fuzz_protobuf,
     &fuzz_request, &fuzz_scenario, &fuzz_selector, &fuzz_webhook,
 };
 

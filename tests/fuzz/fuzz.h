@@ -12,8 +12,8 @@ struct target {
     bool structured;
 };
 
-extern const struct target fuzz_engine, fuzz_form, fuzz_patch, fuzz_protobuf, fuzz_request,
-    fuzz_scenario, fuzz_selector, fuzz_webhook;
+extern const struct target fuzz_cel, fuzz_engine, fuzz_form, fuzz_patch, fuzz_protobuf,
+    fuzz_request, fuzz_scenario, fuzz_selector, fuzz_webhook;
 
 /* Ends the program if there is none of that name. */
 const struct target *target_named(const char *name);

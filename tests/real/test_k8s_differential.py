@@ -5,6 +5,7 @@ import functools
 import json
 
 import pytest
+from real.differential import cel, definitions
 from real.differential.apiserver import real_apiserver
 from real.differential.cases import all_steps, load_cases
 from real.differential.client import ADMIN, Client
@@ -48,8 +49,48 @@ def test_random_questions(servers, seed):
         assert min(allowed, denied) > 0.1 * (allowed + denied), f"one-sided questions: {tally}"
 
 
+@pytest.mark.parametrize("section", ["true", "false", "errors", "reworded errors"])
+def test_cel_evaluation(servers, section):
+    for index, rules in enumerate(cel.batches(cel.expressions(section))):
+        group = f"{section.replace(' ', '-')}-{index}.example.com"
+        real, ours = (cel.evaluate(client, group, rules) for client in servers(False))
+        for results in (real, ours):
+            assert {cel.outcome(result) for result in results.values()} == {section.split()[-1]}
+        assert section.startswith("reworded") or ours == real
+
+
+@pytest.mark.parametrize("section", ["refused", "reworded refusals"])
+def test_cel_compilation(servers, section):
+    real, ours = (cel.compile_rules(client, cel.expressions(section)) for client in servers(False))
+    assert [rule for rule in real if not real[rule] or not ours[rule]] == []
+    assert section.startswith("reworded") or ours == real
+
+
+@pytest.mark.parametrize("copies", [10**4, 10**6, 10**7])
+def test_cel_cost_estimates(servers, copies):
+    sections = ["true", "false", "errors", "costly"]
+    over_budget = 0
+    for rules in cel.batches([rule for section in sections for rule in cel.expressions(section)]):
+        real, ours = (cel.estimate(client, rules, copies) for client in servers(False))
+        assert ours == real
+        over_budget += sum(map(bool, real.values()))
+    assert over_budget >= 10
+
+
+def test_definitions(servers):
+    for is_refused, arguments in definitions.variations():
+        real, ours = (definitions.judge_definition(client, arguments) for client in servers(False))
+        assert ours == real and bool(real["causes"]) == is_refused, arguments
+
+
+def test_string_formats(servers):
+    real, ours = (definitions.judge_formats(client, "a.example.com") for client in servers(False))
+    assert ours == real and set(real) == definitions.malformed_fields()
+
+
 def test_there_are_enough_written_cases():
     assert len(CASES) >= 300
+    assert sum(len(cel.expressions(section)) for section in ["true", "false", "errors"]) >= 300
 
 
 def test_the_docs_list_each_deliberate_difference():

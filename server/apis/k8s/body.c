@@ -1,6 +1,6 @@
 #include "apis/k8s/body.h"
 
-#include "apis/k8s/kinds/custom.h"
+#include "apis/k8s/custom/custom.h"
 #include "apis/k8s/kinds/definition.h"
 #include "apis/k8s/object.h"
 #include "apis/k8s/reply.h"
@@ -91,18 +91,6 @@ void body_decode(struct call *call)
         call->params = decode_loosely(body);
 }
 
-static void apply_custom_schema(struct decoding *decoding, json_t *object)
-{
-    json_t *remarks = NULL;
-    struct buffer error = {0};
-    if (!custom_tidy(decoding->custom_schema, object, &remarks))
-        decoding_fail_with(decoding, body_too_large());
-    else if (!decoding_tolerates(decoding, remarks, &error))
-        decoding_fail_unusable(decoding, decoding->api_version, decoding->kind, error.data);
-    buffer_free(&error);
-    json_decref(remarks);
-}
-
 json_t *body_finish(struct call *call, const struct kind *kind, json_t *decoded, json_t **object)
 {
     struct decoding *decoding = &request_of(call)->decoding;
@@ -117,7 +105,7 @@ json_t *body_finish(struct call *call, const struct kind *kind, json_t *decoded,
     if (kind->set_defaults != NULL)
         kind->set_defaults(*object);
     if (decoding->custom_schema != NULL)
-        apply_custom_schema(decoding, *object);
+        custom_decode(request_of(call)->resource, decoding, *object);
     size_t index;
     json_t *warning;
     json_array_foreach (decoding->warnings, index, warning)

@@ -1,5 +1,6 @@
 #include "apis/k8s/cluster.h"
 
+#include "apis/k8s/custom/custom.h"
 #include "apis/k8s/object.h"
 #include "base/text.h"
 
@@ -150,6 +151,8 @@ json_t *resource_refresh(const struct resource *resource, json_t *object)
 
 json_t *resource_convert(const struct resource *resource, json_t *object)
 {
+    if (object != NULL && resource->definition != NULL)
+        return custom_convert(resource, object);
     if (object == NULL || text_is(value_text(object, "apiVersion"), resource->api_version))
         return json_incref(object);
     if (resource->kind->from_stored != NULL)

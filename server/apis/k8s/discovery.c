@@ -10,8 +10,7 @@
 #include "base/text.h"
 #include "base/value.h"
 
-/* Higher for the version that clients should prefer: v2, v1, v1beta2, v1beta1, v1alpha1, others. */
-static uint64_t version_rank(const char *version)
+uint64_t version_rank(const char *version)
 {
     char *rest;
     if (version[0] != 'v' || !isdigit((unsigned char)version[1]))

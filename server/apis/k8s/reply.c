@@ -3,6 +3,7 @@
 #include <arpa/inet.h>
 
 #include "apis/k8s/admission/conversion.h"
+#include "apis/k8s/custom/custom.h"
 #include "apis/k8s/kinds/definition.h"
 #include "apis/k8s/protobuf/protobuf.h"
 #include "apis/k8s/protobuf/wire.h"
@@ -97,7 +98,8 @@ static const struct buffer *rendering_of(const struct call *call, const struct r
     const struct request *request = request_of(call);
     const struct resource *resource = request->resource;
     if (record == NULL || request->presentation.form != PRESENT_OBJECT ||
-        resource->kind->stored_as != NULL)
+        resource->kind->stored_as != NULL ||
+        (resource->definition != NULL && !custom_is_current(resource, record->value)))
         return NULL;
     if (!wants_protobuf(call)) {
         const struct buffer *text = record_text(record);

@@ -1,5 +1,6 @@
 #include "apis/k8s/storage.h"
 
+#include "apis/k8s/custom/custom.h"
 #include "apis/k8s/object.h"
 #include "base/text.h"
 #include "core/ids.h"
@@ -140,6 +141,11 @@ const struct record *storage_put(struct cluster *cluster, const struct resource 
     const struct record *record = store_get(resource->collection, address);
     json_t *before = record_value(record);
     if (!json_equal(before, object)) {
+        if (before != NULL && resource->definition != NULL) {
+            json_t *given = object;
+            object = custom_refresh(resource, given);
+            json_decref(given);
+        }
         storage_identify(cluster, resource, object);
         json_t *arranged = arrange(resource, object, cluster->world->store.revision + 1);
         size_t own_bytes = 0;

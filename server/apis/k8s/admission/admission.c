@@ -4,6 +4,7 @@
 #include "apis/k8s/admission/unenforced.h"
 #include "apis/k8s/admission/webhook.h"
 #include "apis/k8s/body.h"
+#include "apis/k8s/cel/match_conditions.h"
 #include "apis/k8s/object.h"
 #include "apis/k8s/patch/documents.h"
 #include "apis/k8s/reply.h"
@@ -90,8 +91,8 @@ static void describe_version(json_t *review, const char *kind_key, const char *r
                                   "resource", parent->plural));
 }
 
-/* A new AdmissionRequest, but for its uid and its objects. */
-static json_t *request_for(const struct invocation *invocation)
+/* A new AdmissionRequest, but for its uid. */
+static json_t *request_for(const struct invocation *invocation, json_t *object, json_t *old)
 {
     const struct admission *admission = invocation->admission;
     const struct request *request = request_of(admission->call);
@@ -107,6 +108,8 @@ static json_t *request_for(const struct invocation *invocation)
         request->user.info, "dryRun", request->dry_run, "options", options_of(admission));
     describe_version(review, "kind", "resource", admission, invocation->version);
     describe_version(review, "requestKind", "requestResource", admission, admission->resource);
+    json_object_set(review, "object", object != NULL ? object : json_null());
+    json_object_set(review, "oldObject", old != NULL ? old : json_null());
     return review;
 }
 
@@ -214,27 +217,47 @@ static json_t *follow_result(struct invocation *invocation, json_t *sent, json_t
     return patch != NULL ? apply_patch(invocation, sent, patch) : NULL;
 }
 
+/* Whether the webhook's matchConditions hold. If they cannot be evaluated, it may set `*refusal`.
+ */
+static bool meets_conditions(const struct invocation *invocation, json_t *object, json_t *old,
+                             json_t **refusal)
+{
+    const struct admission *admission = invocation->admission;
+    json_t *conditions = value_member(invocation->settings, "matchConditions");
+    if (json_array_size(conditions) == 0)
+        return true;
+    json_t *request = request_for(invocation, object, old);
+    struct buffer reason = {0};
+    enum match_result result = match_conditions_test(conditions, request, &reason);
+    if (result == MATCH_UNSUPPORTED)
+        world_note(admission->call->world, NOTE_NOT_ENFORCED,
+                   "the webhook %s was not called: Raceway does not support %s in matchConditions",
+                   invocation->webhook.name, reason.data);
+    else if (result == MATCH_ERROR &&
+             !text_is(value_text(invocation->settings, "failurePolicy"), "Ignore"))
+        *refusal = status_forbidden(resource_subject(admission->resource, admission->name), "%s",
+                                    reason.data);
+    buffer_free(&reason);
+    json_decref(request);
+    return result == MATCH_YES;
+}
+
 /* With the objects in the webhook's version. */
 static json_t *invoke_with(struct invocation *invocation, json_t *object, json_t *old)
 {
     const struct admission *admission = invocation->admission;
     struct call *call = admission->call;
-    if (json_array_size(value_member(invocation->settings, "matchConditions")) > 0) {
-        world_note(call->world, NOTE_NOT_ENFORCED,
-                   "the webhook %s was not called: it has matchConditions",
-                   invocation->webhook.name);
-        return NULL;
-    }
+    json_t *refusal = NULL;
+    if (!meets_conditions(invocation, object, old, &refusal))
+        return refusal;
     json_t *key = json_sprintf("%u %zu %s", invocation->webhook.type, invocation->place,
                                object_text(old, "resourceVersion"));
-    json_t *result = webhook_result(call, json_string_value(key)), *refusal;
+    json_t *result = webhook_result(call, json_string_value(key));
     if (result != NULL) {
         refusal = follow_result(invocation, object, result);
     } else {
-        json_t *request = request_for(invocation);
-        json_object_set(request, "object", object != NULL ? object : json_null());
-        json_object_set(request, "oldObject", old != NULL ? old : json_null());
-        refusal = webhook_prepare(call, &invocation->webhook, request, json_pack("[O]", key));
+        refusal = webhook_prepare(call, &invocation->webhook, request_for(invocation, object, old),
+                                  json_pack("[O]", key));
     }
     json_decref(key);
     return refusal;

@@ -1,6 +1,7 @@
 #include "apis/k8s/admission/conversion.h"
 
 #include "apis/k8s/admission/webhook.h"
+#include "apis/k8s/custom/custom.h"
 #include "apis/k8s/kinds/definition.h"
 #include "apis/k8s/object.h"
 #include "apis/k8s/request.h"
@@ -13,12 +14,6 @@ enum { TIMEOUT_SECONDS = 30 };
 /* A webhook may change these, and no other metadata. */
 #define CONVERTED_METADATA "labels", "annotations"
 
-static bool has_webhook(const struct resource *resource)
-{
-    return resource->definition != NULL &&
-           text_is(value_text_at(resource->definition->crd, "spec.conversion.strategy"), "Webhook");
-}
-
 static struct webhook webhook_of(const struct resource *resource)
 {
     json_t *crd = resource->definition->crd, *settings = value_at(crd, "spec.conversion.webhook");
@@ -29,7 +24,7 @@ static struct webhook webhook_of(const struct resource *resource)
 
 bool conversion_needs_webhook(const struct resource *target, json_t *object)
 {
-    return object != NULL && has_webhook(target) &&
+    return object != NULL && definition_has_webhook(target->definition) &&
            !text_is(value_text(object, "apiVersion"), target->api_version);
 }
 
@@ -45,17 +40,6 @@ static char *key_of(const struct resource *target, json_t *object, char out[ID_H
     return out;
 }
 
-/* A new reference to a stored object as its own version shows it, with that version's defaults. */
-static json_t *in_own_version(const struct call *call, const struct resource *target,
-                              json_t *object)
-{
-    const char *slash = strchr(value_text_or(object, "apiVersion", ""), '/');
-    const struct resource *own = slash != NULL ? cluster_find(cluster_of(call), target->kind->group,
-                                                              slash + 1, target->kind->plural)
-                                               : NULL;
-    return own != NULL ? resource_convert(own, object) : json_incref(object);
-}
-
 json_t *conversion_fetch(struct call *call, const struct resource *target, json_t *objects)
 {
     json_t *missing = json_array(), *keys = json_array(), *refusal = NULL;
@@ -65,7 +49,7 @@ json_t *conversion_fetch(struct call *call, const struct resource *target, json_
             continue;
         json_t *result = webhook_result(call, key_of(target, object, key));
         if (result == NULL) {
-            json_array_append_new(missing, in_own_version(call, target, object));
+            json_array_append_new(missing, custom_refresh(target, object));
             json_array_append_new(keys, json_string(key));
         } else if (value_text(result, "failure") != NULL) {
             refusal = status_new(500, NULL, "conversion webhook for %s, Kind=%s failed: %s",
@@ -91,7 +75,7 @@ json_t *conversion_fetch_records(struct call *call, const struct record *const *
                                  size_t count)
 {
     const struct resource *target = request_of(call)->resource;
-    if (!has_webhook(target))
+    if (!definition_has_webhook(target->definition))
         return NULL;
     json_t *objects = json_array();
     for (size_t i = 0; i < count; i++)
@@ -102,7 +86,7 @@ json_t *conversion_fetch_records(struct call *call, const struct record *const *
 json_t *conversion_fetch_target(struct call *call)
 {
     const struct request *request = request_of(call);
-    if (!has_webhook(request->resource) || !request->names_object)
+    if (!definition_has_webhook(request->resource->definition) || !request->names_object)
         return NULL;
     /* A write builds on the truth, whatever the call sees. */
     struct view *view = text_is(request->verb, "get") ? &call->view : NULL;
@@ -124,7 +108,7 @@ json_t *conversion_result(const struct call *call, const struct resource *target
         object_set_at(metadata, *name, json_object_size(texts) > 0 ? texts : NULL);
     }
     json_object_set_new(converted, "metadata", metadata);
-    json_t *result = resource_convert(target, converted);
+    json_t *result = custom_recast(target, converted, false);
     json_decref(converted);
     return result;
 }
@@ -145,19 +129,23 @@ json_t *conversion_convert(struct call *call, const struct resource *target, jso
 json_t *conversion_to_storage(struct write *write)
 {
     const struct resource *resource = write->resource;
-    if (!has_webhook(resource))
+    if (resource->definition == NULL ||
+        text_is(resource->kind->version, resource->definition->storage_version))
         return NULL;
     const struct resource *storage =
         cluster_find(write->cluster, resource->kind->group, resource->definition->storage_version,
                      resource->kind->plural);
-    struct webhook webhook = webhook_of(resource);
-    /* Without its webhook, the object stays in its version: the other's schema would prune it. */
-    if (storage == resource || !webhook_is_callable(write->call->world, write->call, &webhook))
-        return NULL;
-    json_t *refusal = conversion_convert(write->call, storage, &write->object);
-    if (refusal != NULL)
-        return refusal;
-    json_t *own = object_edit(write->object);
+    if (definition_has_webhook(resource->definition)) {
+        struct webhook webhook = webhook_of(resource);
+        /* Without its webhook, the object stays in its version: the other's schema would prune it.
+         */
+        if (!webhook_is_callable(write->call->world, write->call, &webhook))
+            return NULL;
+        json_t *refusal = conversion_convert(write->call, storage, &write->object);
+        if (refusal != NULL)
+            return refusal;
+    }
+    json_t *own = custom_recast(storage, write->object, true);
     json_decref(write->object);
     write->object = own;
     return conversion_fetch(write->call, resource, json_pack("[O]", own));

@@ -1,11 +1,13 @@
 #include "apis/k8s/kinds/definition.h"
 
-#include "apis/k8s/kinds/custom.h"
+#include "apis/k8s/custom/custom.h"
+#include "apis/k8s/discovery.h"
 #include "apis/k8s/kinds/kinds.h"
 #include "apis/k8s/object.h"
 #include "apis/k8s/verbs/verbs.h"
 #include "base/read.h"
 #include "base/text.h"
+#include "jsonschema/jsonschema.h"
 
 /* A new list that ends in NULL, of an array's strings or of its items' paths without their dot. */
 static const char **texts_of(json_t *array)
@@ -46,17 +48,32 @@ static json_t *admit(const struct write *write)
                             "create not allowed while custom resource definition is terminating");
 }
 
-/* A new object has just lost its status, for which the schema may have a default. */
-static void prepare(const struct write *write)
+bool definition_has_webhook(const struct definition *definition)
 {
-    json_t *remarks = NULL;
-    if (write->old == NULL)
-        custom_tidy(write->resource->definition->schema, write->object, &remarks);
-    json_decref(remarks);
+    return definition != NULL &&
+           text_is(value_text_at(definition->crd, "spec.conversion.strategy"), "Webhook");
+}
+
+/* For the caller to free. By default it points to the best version, if that is a later one. */
+static char *deprecation_of(json_t *crd, json_t *version)
+{
+    if (value_text(version, "deprecationWarning") != NULL)
+        return xstrdup(value_text(version, "deprecationWarning"));
+    const char *group = value_text_at(crd, "spec.group"), *own = value_text(version, "name");
+    const char *kind = value_text_at(crd, "spec.names.kind"), *best = own;
+    ITEM_EACH (other, value_at(crd, "spec.versions"))
+        if (value_is_true(other, "served") && !value_is_true(other, "deprecated") &&
+            version_rank(value_text(other, "name")) > version_rank(best))
+            best = value_text(other, "name");
+    return best == own ? xasprintf("%s/%s %s is deprecated", group, own, kind)
+                       : xasprintf("%s/%s %s is deprecated; use %s/%s %s", group, own, kind, group,
+                                   best, kind);
 }
 
 static void clear(struct definition *definition)
 {
+    jsonschema_free(definition->compiled);
+    free(definition->deprecation);
     json_decref(definition->crd);
     free(definition->short_names);
     free(definition->categories);
@@ -86,6 +103,7 @@ static void fill(struct definition *definition, json_t *crd, json_t *version, bo
         .columns = json_object_get(version, "additionalPrinterColumns"),
         .scale = value_at(version, "subresources.scale"),
         .crd = json_incref(crd),
+        .deprecation = value_is_true(version, "deprecated") ? deprecation_of(crd, version) : NULL,
         .is_declared = is_declared,
         .short_names = texts_of(json_object_get(names, "shortNames")),
         .categories = texts_of(json_object_get(names, "categories")),
@@ -109,7 +127,7 @@ static void fill(struct definition *definition, json_t *crd, json_t *version, bo
         .takes_any_finalizer = true,
         .guards_metadata = !is_declared,
         .admit = admit,
-        .prepare = prepare,
+        .prepare = custom_prepare,
         .validate = custom_validate,
         .changed = crd_notice_instance,
     };
@@ -128,6 +146,8 @@ static struct resource *define(struct cluster *cluster, json_t *crd, json_t *ver
     if (resource == NULL)
         resource = cluster_add(cluster, &definition->kind);
     resource->definition = definition;
+    definition->first_version = map_get(&cluster->plurals, definition->kind.plural);
+    definition->revision = cluster->world->store.revision;
     resource_name_kind(resource);
     return resource;
 }
@@ -175,7 +195,7 @@ static const char *read_name(const struct node *node, enum name_rule rule, bool 
     char *lower = text_lower(text);
     json_t *problems = name_problems(rule, any_case ? lower : text);
     if (problems != NULL)
-        problem_at(problem, node, "\"%s\" will not do: %s", text,
+        problem_at(problem, node, "\"%s\" is not valid: %s", text,
                    json_string_value(json_array_get(problems, 0)));
     json_decref(problems);
     free(lower);

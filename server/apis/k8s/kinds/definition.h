@@ -8,13 +8,19 @@
 struct definition {
     struct kind kind;
     const char *list_name, *storage_version;
-    json_t *schema, *columns, *scale; /* as in a CRD's version, or NULL */
-    json_t *crd;                      /* holds all the strings and values above */
-    bool is_declared;                 /* served by the scenario, whatever CRDs come and go */
+    json_t *schema, *columns, *scale;     /* as in a CRD's version, or NULL */
+    json_t *crd;                          /* holds all the strings and values above */
+    const struct resource *first_version; /* of those with its plural, in any group */
+    uint64_t revision;                    /* of the store, when this was written */
+    struct jsonschema *compiled;          /* the schema, once custom/custom.c has needed it */
+    char *deprecation;                    /* the warning for each request, or NULL */
+    bool is_declared;                     /* served by the scenario, whatever CRDs come and go */
 
     const char **short_names, **categories, **selectable_fields;
     struct subresource *subresources;
 };
+
+bool definition_has_webhook(const struct definition *definition);
 
 /* Serves the versions that a valid CRD says to, and no others; none at all unless `served`. */
 void definitions_follow(struct cluster *cluster, json_t *crd, bool served);

@@ -1,4 +1,5 @@
 /* Server-side apply. */
+#include "apis/k8s/custom/declared.h"
 #include "apis/k8s/object.h"
 #include "apis/k8s/patch/conflicts.h"
 #include "apis/k8s/patch/field_set.h"
@@ -79,6 +80,9 @@ static bool check_and_claim(struct application *application)
     struct conformance check = {DIALECT_APPLY};
     json_t *fitted = conform_object(&check, application->decoding, application->applied);
     if (fitted != NULL)
+        custom_check_declared(application->decoding->custom_schema, application->applied,
+                              &check.error);
+    if (check.error.length == 0)
         application->claimed =
             fields_claimed(application->layout, application->applied, &check.error);
     bool sound = check.error.length == 0 || refuse_content(application, false, check.error.data);

@@ -94,7 +94,7 @@ json_t *filter_read(struct filter *filter, const struct call *call)
     const struct request *request = request_of(call);
     const struct resource *resource = request->resource;
     const char *namespace = request->names_namespace ? request->namespace : "";
-    *filter = (struct filter){.prefix = address_of(namespace, "")};
+    *filter = (struct filter){resource, .prefix = address_of(namespace, "")};
     if (*request->name != '\0' && (request->names_namespace || !resource->kind->namespaced))
         filter->only = address_of(namespace, request->name);
     if (request->query == NULL)
@@ -122,11 +122,22 @@ void filter_free(struct filter *filter)
     free(filter->only);
 }
 
+/* A custom resource's field may have a default that only a read shows. */
+static bool has_fields(const struct filter *filter, json_t *object)
+{
+    json_t *shown = filter->resource->definition != NULL
+                        ? resource_convert(filter->resource, object)
+                        : json_incref(object);
+    bool holds = selector_admits_fields(filter->fields, shown);
+    json_decref(shown);
+    return holds;
+}
+
 bool filter_admits(const struct filter *filter, json_t *object)
 {
     return (filter->labels == NULL ||
             selector_admits_labels(filter->labels, object_meta(object, "labels"))) &&
-           (filter->fields == NULL || selector_admits_fields(filter->fields, object));
+           (filter->fields == NULL || has_fields(filter, object));
 }
 
 static void offer(const struct filter *filter, const struct record *record,

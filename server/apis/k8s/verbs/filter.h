@@ -4,6 +4,7 @@
 #include "apis/k8s/request.h"
 
 struct filter {
+    const struct resource *resource;
     json_t *labels, *fields; /* requirements, or NULL */
     char *prefix;            /* of the addresses */
     char *only;              /* the one address that can match, or NULL */

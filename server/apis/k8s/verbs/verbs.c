@@ -1,6 +1,7 @@
 #include "apis/k8s/verbs/verbs.h"
 
 #include "apis/k8s/admission/conversion.h"
+#include "apis/k8s/kinds/definition.h"
 #include "apis/k8s/paths.h"
 #include "apis/k8s/reply.h"
 #include "base/read.h"
@@ -92,7 +93,14 @@ void verbs_handle(struct call *call)
         request_find_resource(call);
     const struct subresource *subresource =
         request->resource ? resource_subresource(request->resource, request->subresource) : NULL;
-    if (!path_exists(request, subresource))
+    const struct definition *definition = request->resource != NULL && request->resource->served
+                                              ? request->resource->definition
+                                              : NULL;
+    if (definition != NULL && definition->deprecation != NULL)
+        reply_warn(call, definition->deprecation);
+    if (definition != NULL && subresource == NULL && *request->subresource != '\0')
+        status_send(call, status_not_found(resource_subject(request->resource, request->name)));
+    else if (!path_exists(request, subresource))
         paths_reply_unknown(call);
     else if (!verb_fits(request, subresource))
         status_send(call, status_general(405));

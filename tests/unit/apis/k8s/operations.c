@@ -34,7 +34,7 @@ TEST(mistakes_in_a_scenario_are_named)
         {"k8s: {event_ttl: 5}", "1: "},
         {"k8s: {resources: [{group: a.b, version: v1, kind: A}]}", "plural"},
         {"k8s: {resources: [{group: a.b, version: v1, kind: A, plural: As}]}",
-         "\"As\" will not do"},
+         "\"As\" is not valid"},
         {"k8s: {resources: [{group: a.b, version: v1, kind: A, plural: as, subresources: [a/b]}]}",
          "cannot name a subresource"},
         {"k8s: {resources: [{group: apps, version: v2, kind: A, plural: deployments}]}",

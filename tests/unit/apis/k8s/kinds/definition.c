@@ -109,25 +109,9 @@ TEST(a_held_call_meets_the_schema_as_it_is_by_then)
     K8S_STEPS(harness, DEFINE(OPEN));
     struct answer *held = k8s_send(harness, "POST " WIDGETS, WIDGET "metadata: {name: w}, old: 1}");
     K8S_STEPS(harness, {"DELETE " DEFINITION, NULL, 200},
-              DEFINE("{properties: {size: {default: 3}}}"));
+              DEFINE("{type: object, properties: {size: {type: integer, default: 3}}}"));
     harness_wait(harness, 1000);
     CHECK_FITS(answer_json(held), "{old: null, size: 3}");
-}
-
-TEST(a_schema_prunes_defaults_and_checks)
-{
-    K8S_STEPS(
-        harness_start(""),
-        DEFINE("{properties: {parts: {type: array, maxItems: 2, items: {required: [name], "
-               "properties: {name: {type: string, enum: [a]}, size: {minimum: 1, default: 3}}}}}}"),
-        {"POST " WIDGETS, WIDGET "metadata: {name: w}, parts: [{name: a, odd: 1}]}", 201,
-         "{parts: [{odd: null, size: 3}]}"},
-        {"PATCH " WIDGETS "/w?fieldValidation=Strict", "{odd: 1}", 400},
-        {"PATCH " WIDGETS "/w", "{parts: x}", 422,
-         "{details: {causes: [{reason: FieldValueTypeInvalid}]}}"},
-        {"PATCH " WIDGETS "/w", "{parts: [{}, {name: b}, {name: a, size: 0}]}", 422,
-         "{details: {causes: [{field: parts}, {field: 'parts[0].name'}, {field: 'parts[1].name'}, "
-         "{field: 'parts[2].size'}]}}"});
 }
 
 TEST(two_groups_may_share_a_plural)

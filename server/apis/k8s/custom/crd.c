@@ -4,6 +4,8 @@
 
 #include "apis/k8s/conditions.h"
 #include "apis/k8s/controllers/task.h"
+#include "apis/k8s/custom/crd_checks.h"
+#include "apis/k8s/custom/crd_names.h"
 #include "apis/k8s/deletion.h"
 #include "apis/k8s/kinds/definition.h"
 #include "apis/k8s/object.h"
@@ -12,14 +14,13 @@
 
 #define CLEANUP "customresourcecleanup.apiextensions.k8s.io"
 
-enum { MAX_VERSIONS = 100 };
-
 static void set_defaults(json_t *crd)
 {
     static const struct default_value defaults[] = {
         {"spec", "{}"},
         {"spec.names", "{}"},
         {"spec.conversion", "{\"strategy\":\"None\"}"},
+        {"spec.conversion.webhook.clientConfig.service.port", "443"},
         {"spec.versions.*.served", "false"},
         {"spec.versions.*.storage", "false"},
         {0},
@@ -43,80 +44,12 @@ static void prepare(const struct write *write)
                                       "", "kind", "", "storedVersions"));
     json_t *stored = value_at(write->object, "status.storedVersions"), *version;
     size_t index;
-    if (json_array_size(value_at(write->object, "spec.versions")) > MAX_VERSIONS)
+    if (json_array_size(value_at(write->object, "spec.versions")) > CRD_MAX_VERSIONS)
         return;
     json_array_foreach (value_at(write->object, "spec.versions"), index, version)
         if (value_is_true(version, "storage") &&
             !value_has_text(stored, value_text(version, "name")))
             json_array_append(stored, json_object_get(version, "name"));
-}
-
-static void check_group(json_t *crd, json_t *causes)
-{
-    const char *group = value_text_or(json_object_get(crd, "spec"), "group", "");
-    const char *plural = value_text_or(value_at(crd, "spec.names"), "plural", "");
-    if (!text_is(text_after(text_after(object_text(crd, "name"), plural), "."), group))
-        cause_invalid_text(causes, object_text(crd, "name"),
-                           "must be spec.names.plural+\".\"+spec.group", "metadata.name");
-    if (*group == '\0')
-        cause_required(causes, NULL, "spec.group");
-    else if (!name_is_valid(NAME_DNS_SUBDOMAIN, group))
-        name_validate(causes, NAME_DNS_SUBDOMAIN, group, "spec.group");
-    else if (strchr(group, '.') == NULL)
-        cause_invalid_text(causes, group, "should be a domain with at least one dot", "spec.group");
-}
-
-static void check_versions(json_t *versions, json_t *causes)
-{
-    json_t *seen = json_object(), *version;
-    size_t index, stored = 0;
-    json_array_foreach (versions, index, version) {
-        char *field = xasprintf("spec.versions[%zu].name", index);
-        name_validate(causes, NAME_DNS_1035_LABEL, value_text_or(version, "name", ""), field);
-        free(field);
-        if (!json_is_object(value_at(version, "schema.openAPIV3Schema")))
-            cause_required(causes, NULL, "spec.versions[%zu].schema.openAPIV3Schema", index);
-        value_count(seen, value_text_or(version, "name", ""), 1);
-        stored += value_is_true(version, "storage");
-    }
-    if (json_array_size(versions) > MAX_VERSIONS)
-        cause_forbidden(causes, "must have at most 100 versions", "spec.versions");
-    else if (json_object_size(seen) < json_array_size(versions))
-        cause_invalid(causes, versions, "must contain unique version names", "spec.versions");
-    else if (stored != 1)
-        cause_invalid(causes, versions, "must have exactly one version marked as storage version",
-                      "spec.versions");
-    json_decref(seen);
-}
-
-static void check_names(json_t *names, json_t *causes)
-{
-    const char *const *keys = WORDS("plural", "singular", "kind", "listKind");
-    for (size_t i = 0; keys[i] != NULL; i++) {
-        const char *name = value_text_or(names, keys[i], "");
-        char *lower = text_lower(name), *field = xasprintf("spec.names.%s", keys[i]);
-        if (*name == '\0')
-            cause_required(causes, NULL, "%s", field);
-        else
-            name_validate_as(causes, NAME_DNS_1035_LABEL, i < 2 ? name : lower, name, field);
-        free(lower);
-        free(field);
-    }
-}
-
-static void validate(const struct write *write, json_t *causes)
-{
-    json_t *spec = json_object_get(write->object, "spec");
-    const char *scope = value_text_or(spec, "scope", "");
-    check_group(write->object, causes);
-    if (*scope == '\0')
-        cause_required(causes, NULL, "spec.scope");
-    else if (!text_is(scope, "Cluster") && !text_is(scope, "Namespaced"))
-        cause_unsupported(causes, scope, WORDS("Cluster", "Namespaced"), "spec.scope");
-    check_versions(json_object_get(spec, "versions"), causes);
-    check_names(json_object_get(spec, "names"), causes);
-    check_immutable(write, "spec.scope", causes);
-    check_immutable(write, "spec.names.kind", causes);
 }
 
 static void begin_termination(json_t *crd)
@@ -131,17 +64,52 @@ static void begin_termination(json_t *crd)
                                      "deletion will begin soon"});
 }
 
+static bool has_condition(json_t *crd, const char *type)
+{
+    return text_is(value_text(condition_find(json_object_get(crd, "status"), type), "status"),
+                   "True");
+}
+
+static void record_approval(json_t *crd, json_t *now)
+{
+    enum approval approval = crd_approval(crd);
+    if (approval == APPROVAL_NOT_NEEDED)
+        return;
+    bool is_given = approval == APPROVAL_GIVEN;
+    char *message = xasprintf(is_given ? "approved in %s" : "not approved: \"%s\"",
+                              value_text(object_meta(crd, "annotations"), APPROVAL_ANNOTATION));
+    condition_set(crd, now,
+                  (struct condition){"KubernetesAPIApprovalPolicyConformant", is_given,
+                                     is_given ? "ApprovedAnnotation" : "UnapprovedAnnotation",
+                                     message});
+    free(message);
+}
+
 static void establish(const struct task_run *run)
 {
-    definitions_follow(run->cluster, run->object, true);
+    static const struct condition established = {"Established", true, "InitialNamesAccepted",
+                                                 "the initial names have been accepted"},
+                                  waiting = {"Established", false, "NotAccepted",
+                                             "not all names are accepted"};
     json_t *edited = object_edit(run->object);
-    object_set_at(edited, "status.acceptedNames", value_at(edited, "spec.names"));
-    condition_set(edited, run->now,
-                  (struct condition){"NamesAccepted", true, "NoConflicts", "no conflicts found"});
-    condition_set(edited, run->now,
-                  (struct condition){"Established", true, "InitialNamesAccepted",
-                                     "the initial names have been accepted"});
+    bool is_served =
+        crd_accept_names(run->cluster, edited, run->now) || has_condition(edited, established.type);
+    if (is_served)
+        definitions_follow(run->cluster, run->object, true);
+    condition_set(edited, run->now, is_served ? established : waiting);
+    record_approval(edited, run->now);
     storage_put(run->cluster, run->resource, edited);
+}
+
+static const struct task establishment = {"establishment", establish};
+
+/* For when a CRD may have given up names that others are waiting for. */
+static void retry_names(struct cluster *cluster, json_t *crd)
+{
+    struct scan scan = view_scan(NULL, cluster->crds->collection, "");
+    for (json_t *other; (other = crd_next_in_group(&scan, crd)) != NULL;)
+        if (!has_condition(other, "NamesAccepted"))
+            task_start(cluster, &establishment, cluster->crds, other);
 }
 
 static void clean_up(const struct task_run *run)
@@ -169,7 +137,10 @@ static const struct task cleanup = {"cleanup", clean_up};
 static void changed(struct cluster *cluster, const struct resource *resource, json_t *before,
                     json_t *after)
 {
-    static const struct task establishment = {"establishment", establish};
+    if (has_condition(before, "Established") &&
+        !json_equal(value_at(before, "status.acceptedNames"),
+                    value_at(after, "status.acceptedNames")))
+        retry_names(cluster, before);
     if (after == NULL)
         definitions_follow(cluster, before, false);
     else if (object_is_terminating(after) && !object_is_terminating(before))
@@ -205,7 +176,7 @@ const struct kind crd_kind = {
     .takes_any_finalizer = true,
     .set_defaults = set_defaults,
     .prepare = prepare,
-    .validate = validate,
+    .validate = crd_validate,
     .begin_termination = begin_termination,
     .changed = changed,
 };

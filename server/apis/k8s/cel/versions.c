@@ -1,0 +1,95 @@
+/* semver("1.2.3-rc.1"). A value is its text without the build, which does not count. */
+#include <ctype.h>
+
+#include "apis/k8s/cel/libraries.h"
+
+#define SEMVER "kubernetes.Semver"
+#define NUMBER "(0|[1-9]\\d{0,18})"
+#define LABEL "(" NUMBER "|\\d*[-a-zA-Z][-\\da-zA-Z]*)"
+#define BUILD "[-\\da-zA-Z]+"
+
+static const struct cel_type semver_type = {CEL_OPAQUE, SEMVER};
+
+/* Makes "1.2.0" of "v01.2". For the caller to free. */
+static char *normalize(const char *text)
+{
+    struct buffer out = {0};
+    text += *text == 'v';
+    for (int part = 0; part < 3; part++) {
+        while (*text == '0' && isdigit((unsigned char)text[1]))
+            text++;
+        size_t length = part < 2 ? strcspn(text, ".") : strlen(text);
+        buffer_printf(&out, "%s%.*s", part > 0 ? "." : "", (int)length, text);
+        text = text[length] == '.' ? text + length + 1 : "0";
+    }
+    return buffer_take(&out);
+}
+
+static struct cel_value to_semver(const struct cel_call *call)
+{
+    static struct regex *form;
+    const char *given = call->arguments->text;
+    char *text = call->count > 1 && call->arguments[1].boolean ? normalize(given) : xstrdup(given);
+    bool is_sound = regex_matches_fixed(&form,
+                                        "^" NUMBER "\\." NUMBER "\\." NUMBER "(-" LABEL "(\\." LABEL
+                                        ")*)?(\\+" BUILD "(\\." BUILD ")*)?$",
+                                        text);
+    struct cel_value version = is_sound
+                                   ? cel_opaque(call->run, &semver_type, text, strcspn(text, "+"))
+                                   : cel_error(call->run, "\"%s\" is no semantic version", given);
+    free(text);
+    return parsed_as(call, version);
+}
+
+/* The variant is the number's position. */
+static struct cel_value number_at(const struct cel_call *call)
+{
+    char *at = (char *)call->arguments->text;
+    uint64_t number = strtoull(at, &at, 10);
+    for (int i = 0; i < call->variant; i++)
+        number = strtoull(at + 1, &at, 10);
+    return cel_int((int64_t)number);
+}
+
+/* Compares the labels that two texts start with, and moves both past them. Numbers come first. */
+static int compare_labels(const char **left, const char **right, const char *ends)
+{
+    size_t length = strcspn(*left, ends), other_length = strcspn(*right, ends);
+    bool is_number = strspn(*left, "0123456789") == length;
+    bool is_other_number = strspn(*right, "0123456789") == other_length;
+    int by_length = (length > other_length) - (length < other_length);
+    int by_text = memcmp(*left, *right, length < other_length ? length : other_length);
+    *left += length;
+    *right += other_length;
+    if (is_number != is_other_number)
+        return is_other_number - is_number;
+    return by_length != 0 && (is_number || by_text == 0) ? by_length : by_text;
+}
+
+static struct cel_value compare(const struct cel_call *call)
+{
+    const char *left = call->arguments[0].text, *right = call->arguments[1].text;
+    cel_spend(call->run, call->arguments[0].size + call->arguments[1].size);
+    for (size_t label = 1;; label++, left++, right++) {
+        int order = compare_labels(&left, &right, label <= 3 ? ".-" : ".");
+        int by_length = (*left != '\0') - (*right != '\0');
+        /* A release comes after its prereleases, but a shorter prerelease comes first. */
+        if (order != 0 || *left == '\0' || *right == '\0')
+            return compared_as(call, order != 0 ? order : label == 3 ? -by_length : by_length);
+    }
+}
+
+const struct cel_library kubernetes_versions = {
+    (const struct cel_function[]){
+        {"semver", "string -> " SEMVER, to_semver, CEL_COST_SCAN, false},
+        {"semver", "string bool -> " SEMVER, to_semver, CEL_COST_SCAN, false},
+        {"isSemver", "string -> bool", to_semver, CEL_COST_SCAN, true},
+        {"isSemver", "string bool -> bool", to_semver, CEL_COST_SCAN, true},
+        ORDER_FUNCTIONS(SEMVER, compare),
+        {"major", "." SEMVER " -> int", number_at, .variant = 0},
+        {"minor", "." SEMVER " -> int", number_at, .variant = 1},
+        {"patch", "." SEMVER " -> int", number_at, .variant = 2},
+        {0},
+    },
+    (const struct cel_type *const[]){&semver_type, NULL},
+};

@@ -1,0 +1,196 @@
+#include "apis/k8s/custom/custom.h"
+
+#include "apis/k8s/body.h"
+#include "apis/k8s/custom/rules.h"
+#include "apis/k8s/custom/tidy.h"
+#include "apis/k8s/custom/values.h"
+#include "apis/k8s/kinds/definition.h"
+#include "apis/k8s/object.h"
+#include "apis/k8s/reply.h"
+#include "apis/k8s/schema/failure.h"
+#include "base/read.h"
+#include "base/text.h"
+#include "core/notes.h"
+
+/* Many CRDs are installed and never used, so a schema is compiled on first use. NULL for a kind
+ * that the scenario declares. */
+static const struct jsonschema *schema_of(const struct resource *resource)
+{
+    struct definition *definition = resource->definition;
+    if (definition->compiled == NULL)
+        definition->compiled = custom_schema_compile(definition->schema);
+    return definition->compiled;
+}
+
+static int by_text(const void *left, const void *right)
+{
+    return strcmp(json_string_value(*(json_t *const *)left),
+                  json_string_value(*(json_t *const *)right));
+}
+
+void custom_decode(const struct resource *resource, struct decoding *decoding, json_t *object)
+{
+    struct tidying tidying = {.fills_defaults = true};
+    if (!custom_tidy(&tidying, schema_of(resource), object))
+        decoding_fail_with(decoding, body_too_large());
+    value_sort(tidying.remarks, by_text);
+    if (tidying.error.length > 0 || !decoding_tolerates(decoding, tidying.remarks, &tidying.error))
+        decoding_fail_unusable(decoding, decoding->api_version, decoding->kind, tidying.error.data);
+    tidying_free(&tidying);
+}
+
+static void tidy_quietly(const struct resource *resource, json_t *object, bool fills_defaults)
+{
+    struct tidying tidying = {fills_defaults};
+    if (schema_of(resource) != NULL)
+        custom_tidy(&tidying, schema_of(resource), object);
+    tidying_free(&tidying);
+}
+
+/* A new object has just lost its status, for which the schema may have a default. */
+void custom_prepare(const struct write *write)
+{
+    const struct jsonschema *schema = schema_of(write->resource);
+    if (write->old == NULL && schema != NULL && custom_node(schema)->gives_defaults)
+        tidy_quietly(write->resource, write->object, true);
+}
+
+/* `key` names the path in the CRD's scale subresource. */
+static void check_replicas(const struct write *write, const char *key, json_t *causes)
+{
+    const char *path = value_text(write->resource->definition->scale, key);
+    json_t *replicas = path != NULL ? value_at(write->object, path + 1) : NULL;
+    const struct json_place *place = PLACE_MEMBER(NULL, path);
+    if (json_integer_value(replicas) < 0)
+        report_invalid(causes, place, replicas, "should be a non-negative integer");
+    else if (json_integer_value(replicas) > INT32_MAX)
+        report_invalid(causes, place, replicas, "should be less than or equal to %d", INT32_MAX);
+}
+
+/* An object that has repeats already may keep them, and get more. */
+static void check_lists(const struct write *write, const struct jsonschema *schema, json_t *causes)
+{
+    json_t *now = json_array(), *before = json_array();
+    custom_check_lists(now, NULL, schema, write->object);
+    if (json_array_size(now) > 0 && write->old != NULL)
+        custom_check_lists(before, NULL, schema, write->old);
+    if (json_array_size(before) == 0)
+        json_array_extend(causes, now);
+    json_decref(before);
+    json_decref(now);
+}
+
+static void warn(const struct write *write, json_t *text)
+{
+    reply_warn(write->call, json_string_value(text));
+    json_decref(text);
+}
+
+static void check_rules(const struct write *write, const struct jsonschema *schema, json_t *causes)
+{
+    if (causes_block_rules(causes)) {
+        report_invalid(causes, NULL, NULL,
+                       "some validation rules were not checked because the object was invalid; "
+                       "correct the existing errors to complete validation");
+        return;
+    }
+    struct rule_outcomes outcomes = {causes, json_array(), json_array()};
+    custom_check_rules(&outcomes, NULL, schema, write->object, write->old);
+    ITEM_EACH (cause, outcomes.spared)
+        warn(write,
+             json_sprintf("%s: %s", value_text(cause, "field"), value_text(cause, "message")));
+    ITEM_EACH (pair, outcomes.unsupported)
+        world_note(write->cluster->world, NOTE_NOT_ENFORCED,
+                   "the rule \"%s\" of %s was not enforced: Raceway does not support %s",
+                   json_string_value(json_array_get(pair, 0)),
+                   object_text(write->resource->definition->crd, "name"),
+                   json_string_value(json_array_get(pair, 1)));
+    json_decref(outcomes.spared);
+    json_decref(outcomes.unsupported);
+}
+
+static void warn_of_new_finalizers(const struct write *write)
+{
+    ITEM_EACH (finalizer, object_meta(write->object, "finalizers")) {
+        const char *name = json_string_value(finalizer);
+        if (strchr(name, '/') == NULL &&
+            !text_is_among(name, WORDS("orphan", "foregroundDeletion", "kubernetes")) &&
+            !object_has_finalizer(write->old, name))
+            warn(write, json_sprintf("metadata.finalizers: \"%s\": prefer a domain-qualified "
+                                     "finalizer name%s to avoid accidental conflicts with other "
+                                     "finalizer writers",
+                                     name, strchr(name, '.') ? " including a path (/)" : ""));
+    }
+}
+
+void custom_validate(const struct write *write, json_t *causes)
+{
+    const struct jsonschema *schema = schema_of(write->resource);
+    if (schema == NULL)
+        return;
+    bool is_status = write->subresource != NULL && text_is(write->subresource->name, "status");
+    json_t *status = value_member(write->object, "status");
+    if (!is_status) {
+        custom_check_keywords(causes, NULL, schema, write->object, write->old);
+        check_replicas(write, "specReplicasPath", causes);
+    } else if (status != NULL) {
+        custom_check_keywords(causes, PLACE_MEMBER(NULL, "status"),
+                              jsonschema_property(schema, "status"), status,
+                              value_member(write->old, "status"));
+    }
+    check_replicas(write, "statusReplicasPath", causes);
+    if (!is_status)
+        custom_check_resources(causes, NULL, schema, write->object);
+    if (custom_node(schema)->has_unordered_lists)
+        check_lists(write, schema, causes);
+    if (custom_node(schema)->has_rules)
+        check_rules(write, schema, causes);
+    if (!is_status && json_array_size(causes) == 0)
+        warn_of_new_finalizers(write);
+}
+
+static bool is_of_version(const struct resource *resource, json_t *object)
+{
+    return text_is(value_text(object, "apiVersion"), resource->api_version);
+}
+
+bool custom_is_current(const struct resource *resource, json_t *object)
+{
+    uint64_t revision;
+    version_parse(object_text(object, "resourceVersion"), &revision);
+    return is_of_version(resource, object) &&
+           (revision == 0 || revision > resource->definition->revision);
+}
+
+json_t *custom_refresh(const struct resource *resource, json_t *object)
+{
+    const struct resource *own = resource;
+    if (!is_of_version(own, object))
+        own = resource->definition->first_version;
+    while (own != NULL && !is_of_version(own, object))
+        own = own->next_namesake;
+    return own == NULL || custom_is_current(own, object) ? json_incref(object)
+                                                         : custom_recast(own, object, true);
+}
+
+json_t *custom_recast(const struct resource *target, json_t *object, bool fills_defaults)
+{
+    json_t *recast = object_clone(object);
+    json_object_set_new(recast, "apiVersion", json_string(target->api_version));
+    tidy_quietly(target, recast, fills_defaults);
+    return recast;
+}
+
+json_t *custom_convert(const struct resource *target, json_t *object)
+{
+    json_t *fresh = custom_refresh(target, object);
+    if (is_of_version(target, fresh))
+        return fresh;
+    /* A webhook that cannot be called has not moved the fields, so none of them may be pruned. */
+    json_t *converted = definition_has_webhook(target->definition)
+                            ? json_copy(fresh)
+                            : custom_recast(target, fresh, false);
+    json_object_set_new(converted, "apiVersion", json_string(target->api_version));
+    json_decref(fresh);
+    return converted;
+}
