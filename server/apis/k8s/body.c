@@ -101,11 +101,11 @@ json_t *body_finish(struct call *call, const struct kind *kind, json_t *decoded,
     bool has_hooks = kind->set_defaults != NULL || kind->prepare != NULL || kind->answer != NULL;
     bool is_changed = (has_hooks && !kind->copies_on_write) || kind->plural == NULL;
     *object = is_changed ? object_clone(decoded) : object_edit(decoded);
-    json_decref(decoded);
     if (kind->set_defaults != NULL)
         kind->set_defaults(*object);
     if (decoding->custom_schema != NULL)
-        custom_decode(request_of(call)->resource, decoding, *object);
+        custom_decode(call, decoded, *object);
+    json_decref(decoded);
     size_t index;
     json_t *warning;
     json_array_foreach (decoding->warnings, index, warning)

@@ -8,6 +8,7 @@
 #include "apis/k8s/object.h"
 #include "apis/k8s/reply.h"
 #include "apis/k8s/schema/failure.h"
+#include "apis/k8s/schema/go.h"
 #include "base/read.h"
 #include "base/text.h"
 #include "core/notes.h"
@@ -28,13 +29,30 @@ static int by_text(const void *left, const void *right)
                   json_string_value(*(json_t *const *)right));
 }
 
-void custom_decode(const struct resource *resource, struct decoding *decoding, json_t *object)
+/* The real server quotes the whole patched object. */
+static void refuse_patched(struct decoding *decoding, json_t *patched, const char *problem)
 {
+    struct buffer shown = {0};
+    json_t *causes = json_array();
+    go_marshal(&shown, patched);
+    cause_invalid_text(causes, shown.data, problem, "patch");
+    decoding_fail_with(decoding, status_invalid((struct subject){0}, causes));
+    buffer_free(&shown);
+}
+
+void custom_decode(struct call *call, json_t *decoded, json_t *object)
+{
+    struct request *request = request_of(call);
+    struct decoding *decoding = &request->decoding;
     struct tidying tidying = {.fills_defaults = true};
-    if (!custom_tidy(&tidying, schema_of(resource), object))
+    if (!custom_tidy(&tidying, schema_of(request->resource), object))
         decoding_fail_with(decoding, body_too_large());
     value_sort(tidying.remarks, by_text);
-    if (tidying.error.length > 0 || !decoding_tolerates(decoding, tidying.remarks, &tidying.error))
+    bool is_sound =
+        tidying.error.length == 0 && decoding_tolerates(decoding, tidying.remarks, &tidying.error);
+    if (!is_sound && text_is(request->verb, "patch"))
+        refuse_patched(decoding, decoded, tidying.error.data);
+    else if (!is_sound)
         decoding_fail_unusable(decoding, decoding->api_version, decoding->kind, tidying.error.data);
     tidying_free(&tidying);
 }

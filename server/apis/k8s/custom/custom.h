@@ -3,10 +3,10 @@
 #pragma once
 
 #include "apis/k8s/cluster.h"
-#include "apis/k8s/schema/schema.h"
 
-/* Prunes a decoded object and fills in its defaults, in place. A failure goes to the decoding. */
-void custom_decode(const struct resource *resource, struct decoding *decoding, json_t *object);
+/* Prunes `object`, a deep copy of `decoded`, and fills in its defaults. A failure goes to the
+ * request's decoding. */
+void custom_decode(struct call *call, json_t *decoded, json_t *object);
 
 /* The kind's hooks. */
 void custom_prepare(const struct write *write);

@@ -57,7 +57,7 @@ cases:
       - patch: $widgets/w?fieldValidation=Strict
         body: {odd: 1}
         status: 422
-        differs: {at: [status, body], why: refused with a 400 in a patch too}
+        mask: [body.message, body.details.causes.0.message]
   - name: good values of each type
     steps: [*define, *served, {post: $widgets, body: {<<: *w, spec: {port: http, counts: {a: 1, b: 1.5}, colour: red}}}]
   - name: a wrong type
