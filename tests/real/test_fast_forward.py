@@ -16,7 +16,9 @@ def test_the_client_does_what_it_does_in_real_time(tmp_path, work):
     assert times.wall < times.client
 
 
-def test_the_guide(tmp_path):
-    text = (ROOT / "docs" / "guides" / "fast-forward.md").read_text()
+@pytest.mark.parametrize("page", ["docs/guides/fast-forward.md", "README.md"])
+def test_the_example(tmp_path, page):
+    sections = (ROOT / page).read_text().split("\n## ")
+    (text,) = [section for section in sections if "never-ready.yaml" in section]
     path = [BUILD, helm_program("3.19.0").parent]
     assert follow(text, tmp_path, path, HOME=str(tmp_path)) == [0, 1]
