@@ -7,7 +7,7 @@
 
 struct checker_call {
     struct http_request request;   /* `exchange` takes it over */
-    struct http_response response; /* the checker frees it */
+    struct http_response response; /* the checker frees it; no status after two interrupts */
 };
 
 struct checker_io {

@@ -31,7 +31,7 @@ def measure(rounds):
         progress(f"{name}: {fast.client:.0f} s of the client's time in {fast.wall:.2f} s")
         figures |= {f"{name}, real time": fast.client, f"{name}, fast": fast.wall}
         if prepare is waiting.apply_and_destroy:
-            real = median_times(prepare, rounds, fast_forward=False)
+            real = median_times(prepare, 1, fast_forward=False)
             figures[f"{name}, real time"] = real.wall
             figures |= {"CPU, real time": real.cpu, "CPU, fast": fast.cpu}
     return figures

@@ -47,7 +47,7 @@ def measure(quick):
     effort = QUICK if quick else FULL
     figures = start.measure(effort.starts) | guard.measure(effort.starts // 4)
     figures |= fast_forward.measure(effort.rounds)
-    figures |= envtest.measure(effort.starts)
+    figures |= envtest.measure(effort.starts) | upstream.time_check_broker(effort.rounds)
     figures |= rates(effort, peers.nginx(), peers.wiremock(), ours.raceway(effort.shrink))
     for stage in (
         ours.pages(effort.shrink),

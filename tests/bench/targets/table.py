@@ -17,7 +17,7 @@ class Target(NamedTuple):
     unit: str = "/s"
 
 
-READ_PEERS = [("nginx", "nginx", 0.5), ("WireMock", "WireMock", 4), ("moto", "moto read", 100)]
+READ_PEERS = [("nginx", "nginx", 0.9), ("WireMock", "WireMock", 4), ("moto", "moto read", 100)]
 CALLS = ["ELB read", "Broker read", "RBAC read", "RBAC patch"]
 CONDITIONS = [
     ("many rules", f"with {RULES} rules", 0.8),
@@ -57,6 +57,7 @@ TARGETS = [
         5,
     ),
     Target("RBAC patch : kube-apiserver", "RBAC patch", "kube-apiserver patch"),
+    Target("`check-broker` on a synchronous plan", "check-broker", None, most=1000, unit=" ms"),
     Target("Start to first answer : nginx", "start", "nginx start", most=2, unit=" ms"),
     Target("`raceway run -- true` : nginx's start", "run", "nginx start", most=4, unit=" ms"),
     Target(
@@ -125,5 +126,5 @@ def row(target, figures):
 
 
 def render(figures):
-    heads = ["Measure", "Raceway", "Result", "Target", ""]
+    heads = ["Measure", "A", "Result", "Target", ""]
     return table(heads, [row(target, figures) for target in TARGETS])

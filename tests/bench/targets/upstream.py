@@ -1,12 +1,15 @@
-"""Raceway as a proxy: in front of moto, and in front of a constant reply."""
+"""Raceway as a proxy: in front of moto, a constant reply, and its own broker."""
 
 import contextlib
+import os
+import statistics
+import time
 
-from bench.common import new_folder
+from bench.common import new_folder, serving
 from bench.targets import calls, peers
 from bench.targets.wrk import CLIENT_CORE, Load, on_server_core
 from real.differential.apiserver import free_ports
-from support.raceway import Server
+from support.raceway import Server, raceway
 
 PROXY = """
     upstream constant { server 127.0.0.1:%d; keepalive 32; keepalive_requests 100000000; }
@@ -52,3 +55,15 @@ def before_a_constant():
 def with_moto():
     with peers.moto() as loads, forwarding_to(loads["moto read"].url) as url:
         yield loads | {"forwarded moto read": loads["moto read"]._replace(url=url)}
+
+
+def time_check_broker(rounds):
+    """Wall time, which includes the broker's."""
+    times = []
+    with serving() as broker:
+        login = os.environ | {name: broker.env[name] for name in ("OSB_USERNAME", "OSB_PASSWORD")}
+        for _ in range(rounds):
+            began = time.perf_counter()
+            raceway("check-broker", broker.url, "--plan", "sync", env=login).check_returncode()
+            times.append((time.perf_counter() - began) * 1000)
+    return {"check-broker": statistics.median(times)}

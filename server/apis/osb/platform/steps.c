@@ -207,6 +207,8 @@ static bool complete(struct platform_session *session, enum platform_request kin
            (session->version >= SINCE_CONCURRENCY_ERROR || is_repeat || deletes))
         if (!await_all(session) || !wait_longer(session, &patience))
             return false;
+    if (answer.status == 0)
+        return false;
     if (answer.status >= 300 && !(deletes && (answer.status == 410 || answer.status == 404)) &&
         !(is_repeat && answer.status == 409))
         return stop_check(session, "osb.%s got %d%s%s%s", route->operation, answer.status,
