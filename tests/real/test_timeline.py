@@ -1,8 +1,10 @@
 """The timeline in real browsers: first reports, and then the live page."""
 
 import contextlib
+import itertools
 import json
 import os
+import random
 import re
 import signal
 import socket
@@ -350,6 +352,23 @@ def test_fast_forwarded_hours_leave_room_for_the_calls(browser, tmp_path):
     xs = sorted(browser.each(".mark", "each.cx.baseVal.value"))
     (pause,) = browser.each("#plot .pause", "each.width.baseVal.value")
     assert len(xs) == 4 and pause < (xs[-1] - xs[0]) / 2
+
+
+@only_chromium
+def test_shortened_pauses_keep_the_order_and_can_be_read_back(browser, reports):
+    open_report(browser, reports("elb-tag-race"))
+    choose = random.Random(1).choice
+    for _ in range(50):
+        steps = [choose([0, 1, 40, 999, 1000, 30_000, 10**7]) for _ in range(choose([1, 2, 30]))]
+        times = list(itertools.accumulate(steps))
+        units, back = browser.evaluate(f"""{{
+            const pauses = new Pauses({times}.map((at_ms) => ({{at_ms}})));
+            const units = {times}.map((ms) => pauses.unitOf(ms));
+            [units, units.map((unit) => pauses.msOf(unit))]
+        }}""")
+        assert back == pytest.approx(times), times
+        for step, (one, other) in zip(steps[1:], itertools.pairwise(units), strict=True):
+            assert other - one == pytest.approx(step) or (step >= 1000 and 0 < other - one < step)
 
 
 @only_chromium

@@ -28,7 +28,6 @@ def picture(browser, folder):
     done = raceway("run", *arguments, cwd=configuration)
     assert "TargetGroupNotFound" in done.stderr, done.stderr
     browser.open((folder / "timeline.html").as_uri())
-    browser.press("+")
     smaller = subprocess.check_output(["pngquant", "--nofs", "-"], input=browser.screenshot())
     (ROOT / "docs" / "reference" / "timeline.png").write_bytes(smaller)
 
