@@ -11,10 +11,10 @@ HEAD = """\
 
 #include "base/read.h"
 
+/* clang-format off */
 #define FIELDS(...) .fields = (const struct k8s_field[]){{__VA_ARGS__}}
 #define EMBEDS(...) .embedded = (&(const struct k8s_embedding){{__VA_ARGS__}})
 
-/* clang-format off */
 """
 # Facts that no definition states: Raceway's own rules for these fields.
 EXTRA_FLAGS = {

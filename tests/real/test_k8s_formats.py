@@ -99,6 +99,45 @@ def kubectl(client):
 def test_explain_lists_the_fields(kubectl):
     assert "resourceNames\t<[]string>" in kubectl("explain", "clusterroles.rules")
     assert "labels\t<map[string]string>" in kubectl("explain", "deployments.metadata")
+    for output in ("plaintext", "plaintext-openapiv2"):
+        probe = kubectl("explain", "pods.spec.containers.livenessProbe", f"--output={output}")
+        assert "periodSeconds\t<integer>" in probe
+
+
+def test_explain_knows_every_resource(kubectl):
+    for resource in kubectl("api-resources", "-oname").split():
+        assert "metadata\t<ObjectMeta>" in kubectl("explain", resource)
+
+
+CREATIONS = {
+    "clusterrole": "a --verb=get --resource=pods",
+    "clusterrolebinding": "a --clusterrole=a --user=u",
+    "configmap": "a --from-literal=k=v",
+    "cronjob": "a --image=i --schedule=@daily",
+    "deployment": "a --image=i --port=80",
+    "ingress": "a --rule=example.com/*=a:80",
+    "job": "a --from=cronjob/a",
+    "namespace": "a",
+    "poddisruptionbudget": "a --selector=app=a --min-available=50%",
+    "priorityclass": "a --value=5",
+    "quota": "a --hard=memory=1024Mi",
+    "role": "a --verb=get --resource=pods",
+    "rolebinding": "a --role=a --user=u",
+    "secret": "generic a --from-literal=k=v",
+    "service": "loadbalancer a --tcp=80:8080",
+    "serviceaccount": "a",
+    "token": "a",
+}
+
+
+def test_every_create_command_works(kubectl):
+    listed = kubectl("create", "--help").split("Available Commands:")[1].split("Options:")[0]
+    assert [line.split()[0] for line in listed.strip().splitlines()] == list(CREATIONS)
+    for command, arguments in CREATIONS.items():
+        assert kubectl("create", command, *arguments.split())
+    kubectl("autoscale", "deployment/a", "--max=3")
+    kubectl("expose", "deployment/a", "--name=b")
+    assert kubectl("get", "quota/a", "-ojsonpath={.spec.hard.memory}") == "1Gi"
 
 
 def test_apply_merges_lists_by_key_without_a_warning(kubectl):

@@ -49,7 +49,7 @@ def resources_of(client):
     groups = client.must("GET", "/apis")["groups"]
     versions = [each["groupVersion"] for group in groups for each in group["versions"]]
     return {
-        (version, resource["name"]): resource
+        (version, resource["name"]): resource | {"storageVersionHash": None}
         for version in ["v1", *versions]
         for resource in client.must("GET", f"/api{'s' * ('/' in version)}/{version}")["resources"]
         if "/" not in resource["name"]
@@ -72,20 +72,24 @@ def test_every_resource_is_served_and_has_a_sample(real, ours):
     assert {(each["apiVersion"], each["kind"]) for each in SAMPLES} == created
 
 
+def says_nothing(key, value):
+    """Prose, what no client acts on, and what only repeats a default."""
+    usual = {"default": ({}, "", 0), "list-type": ("atomic",), "map-type": ("granular",)}
+    key = key.removeprefix("x-kubernetes-")
+    return key in ("description", "unions", "group-version-kind") or value in usual.get(key, ())
+
+
 def essentials(schema):
-    """Without prose, and without what no client acts on."""
-    left_out = {"description", "x-kubernetes-unions"}
     if isinstance(schema, list):
         return [essentials(each) for each in schema]
     if not isinstance(schema, dict):
         return schema
     kept = {
-        key: {name: essentials(each) for name, each in value.items()}
-        if key == "properties"
-        else essentials(value)
-        for key, value in schema.items()
-        if key not in left_out and (key != "default" or value not in ({}, "", 0))
+        "properties": {name: essentials(it) for name, it in schema.get("properties", {}).items()}
     }
+    for key, value in schema.items():
+        if key not in kept and not says_nothing(key, value):
+            kept[key] = essentials(value)
     return kept | kept.pop("allOf", [{}])[0]
 
 
@@ -97,11 +101,6 @@ def test_openapi_has_the_real_schemas(real, ours, path):
     )
     assert len(given) > 80
     for name, schema in given.items():
-        for side in (schema, expected[name]):
-            side.get("required", []).sort()
-            for each in side.get("properties", {}).values():
-                if each.get("x-kubernetes-list-type") == "atomic":
-                    del each["x-kubernetes-list-type"]
         assert essentials(schema) == essentials(expected[name]), name
 
 

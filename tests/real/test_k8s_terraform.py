@@ -52,8 +52,9 @@ def test_apply_plan_update_and_destroy(cluster, version):
     assert "shop/default" not in cluster.objects("serviceaccounts")
 
 
-def test_workloads_become_ready_and_do_not_drift(cluster):
-    terraform = prepare(cluster, FIXTURES / "workloads", kubernetes="2.38.0")
+@pytest.mark.parametrize("version", ["2.38.0", "3.1.0"], ids=["2.38.0-json", "3.1.0-protobuf"])
+def test_workloads_become_ready_and_do_not_drift(cluster, version):
+    terraform = prepare(cluster, FIXTURES / "workloads", kubernetes=version)
     terraform(*APPLY)
     terraform(*EMPTY_PLAN)
     terraform(*APPLY, "-var=edition=two")
@@ -64,9 +65,13 @@ def test_workloads_become_ready_and_do_not_drift(cluster):
     assert cluster.leftovers() == []
 
 
-def test_workloads_in_protobuf_are_refused_by_name(cluster):
-    terraform = prepare(cluster, FIXTURES / "workloads", kubernetes="3.1.0")
-    terraform(*APPLY, status=1, complaint="kind Deployment (apps/v1) in protobuf")
+def test_manifests_do_not_drift(cluster):
+    terraform = prepare(cluster, FIXTURES / "manifests", kubernetes="3.1.0")
+    assert "2 added" in terraform(*APPLY)
+    terraform(*EMPTY_PLAN)
+    assert "1 changed" in terraform(*APPLY, "-var=edition=two")
+    terraform(*EMPTY_PLAN, "-var=edition=two")
+    terraform(*APPLY, "-destroy")
     assert cluster.leftovers() == []
 
 

@@ -189,7 +189,7 @@ static json_t *devices_of(json_t *object)
     return in_template != NULL ? in_template : value_at(object, "spec.devices");
 }
 
-void resource_claim_set_defaults(json_t *claim)
+void device_claim_set_defaults(json_t *claim)
 {
     defaults_apply(devices_of(claim),
                    DEFAULTS({"requests.*.exactly", .set = set_demand_defaults},
@@ -200,10 +200,8 @@ void devices_prepare(const struct write *write)
 {
     defaults_drop(json_object_get(write->object, "spec"),
                   WORDS("extendedResourceName", "perDeviceNodeSelection", "sharedCounters"));
-    defaults_drop(devices_of(write->object),
-                  WORDS("requests.*.exactly.capacity", "requests.*.firstAvailable.*.tolerations",
-                        "requests.*.firstAvailable.*.capacity", "constraints.*.distinctAttribute",
-                        "*.taints", "*.consumesCounters", "*.nodeName", "*.nodeSelector",
+    defaults_drop(value_at(write->object, "spec.devices"),
+                  WORDS("*.taints", "*.consumesCounters", "*.nodeName", "*.nodeSelector",
                         "*.allNodes", "*.bindsToNode", "*.bindingConditions",
                         "*.bindingFailureConditions", "*.allowMultipleAllocations"));
 }

@@ -24,5 +24,5 @@ void flow_schema_set_defaults(json_t *schema);
 void priority_level_set_defaults(json_t *level);
 
 /* The second is for every kind of resource.k8s.io. */
-void resource_claim_set_defaults(json_t *claim);
+void device_claim_set_defaults(json_t *claim);
 void devices_prepare(const struct write *write);

@@ -43,8 +43,8 @@ static const struct kind autoscaler_kind = {
 
 #define KIND(...) (&(const struct kind){__VA_ARGS__})
 #define ADMISSION_KIND(...)                                                                        \
-    KIND("admissionregistration.k8s.io", "v1", __VA_ARGS__, .categories = WORDS("api-extensions"), \
-         .needs_version = true, .counts_generations = true)
+    KIND("admissionregistration.k8s.io", "v1", __VA_ARGS__, .takes_any_finalizer = true,           \
+         .categories = WORDS("api-extensions"), .needs_version = true, .counts_generations = true)
 #define DEVICE_KIND(...)                                                                           \
     KIND("resource.k8s.io", "v1", __VA_ARGS__, .delete_returns_object = true,                      \
          .prepare = devices_prepare)
@@ -128,8 +128,8 @@ static const struct kind *const kinds[] = {
     &crd_kind,
     KIND("apiregistration.k8s.io", "v1", "APIService", "apiservices",
          .categories = WORDS("api-extensions"), .name_rule = NAME_PATH_SEGMENT, WITH_STATUS,
-         .needs_version = true, .set_defaults = api_service_set_defaults,
-         .rules = api_service_rules),
+         .needs_version = true, .takes_any_finalizer = true,
+         .set_defaults = api_service_set_defaults, .rules = api_service_rules),
     KIND("scheduling.k8s.io", "v1", "PriorityClass", "priorityclasses", .short_names = WORDS("pc"),
          .counts_generations = true, .set_defaults = priority_class_set_defaults,
          .rules = priority_class_rules),
@@ -142,10 +142,9 @@ static const struct kind *const kinds[] = {
     DEVICE_KIND("DeviceClass", "deviceclasses", .counts_generations = true,
                 .rules = device_class_rules),
     DEVICE_KIND("ResourceClaim", "resourceclaims", .namespaced = true, WITH_STATUS,
-                .set_defaults = resource_claim_set_defaults, .rules = resource_claim_rules),
+                .set_defaults = device_claim_set_defaults, .rules = resource_claim_rules),
     DEVICE_KIND("ResourceClaimTemplate", "resourceclaimtemplates", .namespaced = true,
-                .set_defaults = resource_claim_set_defaults,
-                .rules = resource_claim_template_rules),
+                .set_defaults = device_claim_set_defaults, .rules = resource_claim_template_rules),
     DEVICE_KIND("ResourceSlice", "resourceslices",
                 .selectable_fields = WORDS("spec.nodeName", "spec.driver"),
                 .counts_generations = true, .rules = resource_slice_rules),

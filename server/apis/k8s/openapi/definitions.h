@@ -1,9 +1,19 @@
 /* The schemas in OpenAPI documents. */
 #pragma once
 
-#include "apis/k8s/openapi/openapi.h"
+#include <jansson.h>
+#include <stdbool.h>
 
 #define OPENAPI_KIND_TAG "x-kubernetes-group-version-kind"
+
+/* One served version of one kind. Everything is borrowed. */
+struct openapi_kind {
+    const char *group; /* empty for the core group */
+    const char *version, *kind, *plural;
+    bool namespaced;
+    bool custom;
+    json_t *custom_schema; /* a CRD version's openAPIV3Schema, or NULL */
+};
 
 enum openapi_version { OPENAPI_V2, OPENAPI_V3 };
 

@@ -22,6 +22,21 @@ static void add_time(struct buffer *out, const json_t *time, bool is_micro)
     wire_add_integer(out, 2, (int64_t)instant.micros * 1000);
 }
 
+/* Objects that follow each other mostly share their managedFields, so the last text is kept. */
+static void add_raw_json(struct buffer *out, json_t *value)
+{
+    static json_t *last;
+    static struct buffer text;
+    if (!value_is_same(value, last)) {
+        json_decref(last);
+        last = json_incref(value);
+        buffer_free(&text);
+        if (!json_is_null(value))
+            buffer_add_json(&text, value);
+    }
+    wire_add_bytes(out, 1, text.data, text.length);
+}
+
 static void add_choice(struct buffer *out, const struct k8s_type *type, json_t *value)
 {
     const struct k8s_field *field = type_choose(type, value);
@@ -34,7 +49,6 @@ static void add_choice(struct buffer *out, const struct k8s_type *type, json_t *
 /* What is inside a field of the type WIRE_BYTES. */
 static void add_content(struct buffer *out, const struct k8s_type *type, json_t *value)
 {
-    size_t start;
     switch (type->form) {
     case TYPE_BYTES:
         base64_decode(out, json_is_string(value) ? json_string_value(value) : "");
@@ -52,10 +66,7 @@ static void add_content(struct buffer *out, const struct k8s_type *type, json_t 
         add_text(out, 3, value);
         break;
     case TYPE_ANY:
-        start = wire_open(out, 1);
-        if (!json_is_null(value))
-            buffer_add_json(out, value);
-        wire_close(out, start);
+        add_raw_json(out, value);
         break;
     case TYPE_CHOICE:
         add_choice(out, type, value);

@@ -1,14 +1,7 @@
 /* Fitting a parsed object to the type of its kind: the work behind schema_decode. */
 #pragma once
 
-#include "apis/k8s/schema/types.h"
-
-/* The real server has three decoders, each with its own words for a wrong type. */
-enum dialect {
-    DIALECT_JSON,
-    DIALECT_STRATEGIC,
-    DIALECT_APPLY, /* an unknown field is an error too */
-};
+#include "apis/k8s/schema/mismatch.h"
 
 struct conformance {
     enum dialect dialect;

@@ -2,7 +2,7 @@
  * stays. Functions that return a value return NULL, to be returned in turn. */
 #pragma once
 
-#include "apis/k8s/schema/schema.h"
+#include "apis/k8s/schema/decoding.h"
 #include "apis/k8s/status.h"
 
 /* Takes over `status`. */

@@ -1,7 +1,14 @@
 /* The words for a value that does not fit its type. */
 #pragma once
 
-#include "apis/k8s/schema/conform.h"
+#include "apis/k8s/schema/types.h"
+
+/* The real server has three decoders, each with its own words for a wrong type. */
+enum dialect {
+    DIALECT_JSON,
+    DIALECT_STRATEGIC,
+    DIALECT_APPLY, /* an unknown field is an error too */
+};
 
 /* Where a value stands, as a chain that leads back to the object. */
 struct place {

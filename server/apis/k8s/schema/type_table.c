@@ -3,14 +3,10 @@
 
 #include "base/read.h"
 
-#define FIELDS(...)                                                                                \
-    .fields = (const struct k8s_field[])                                                           \
-    {                                                                                              \
-        __VA_ARGS__                                                                                \
-    }
+/* clang-format off */
+#define FIELDS(...) .fields = (const struct k8s_field[]){__VA_ARGS__}
 #define EMBEDS(...) .embedded = (&(const struct k8s_embedding){__VA_ARGS__})
 
-/* clang-format off */
 static const struct k8s_type go_text = {TYPE_TEXT, "string"};
 static const struct k8s_type types_UID = {TYPE_TEXT, "types.UID"};
 static const struct k8s_type go_int64 = {TYPE_INT64, "int64"};

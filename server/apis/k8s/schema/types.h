@@ -3,7 +3,7 @@
  */
 #pragma once
 
-#include "apis/k8s/schema/schema.h"
+#include "apis/k8s/schema/decoding.h"
 
 enum type_form {
     TYPE_ANY, /* raw JSON */

@@ -1,6 +1,7 @@
 /* The kinds of resource.k8s.io, for dynamic resource allocation. */
 #include <ctype.h>
 
+#include "apis/k8s/validation/expression.h"
 #include "apis/k8s/validation/kind_rules.h"
 #include "apis/k8s/validation/pod_rules.h"
 
@@ -18,7 +19,8 @@ static const struct field_rule configuration_rules[] = {
 
 static const struct field_rule selector_rules[] = {
     {"selectors", .max_size = 32},
-    {"selectors[]", MEMBERS({"cel", RULE_REQUIRED, MEMBERS({"expression", 0, valid_expression})})},
+    {"selectors[]",
+     MEMBERS({"cel", RULE_REQUIRED, MEMBERS({"expression", 0, valid_device_expression})})},
     {0},
 };
 
@@ -93,6 +95,13 @@ static void check_matched_attribute(const struct site *at)
         site_invalid(at, "", "must include a domain");
 }
 
+static void check_constraint(const struct site *at)
+{
+    bool is_distinct = site_has(at, "distinctAttribute") && !site_has(at, "matchAttribute");
+    site_check(at, RULES({is_distinct ? "distinctAttribute" : "matchAttribute", RULE_REQUIRED,
+                          check_matched_attribute}));
+}
+
 static const struct field_rule request_name_rules[] = {
     {"requests[]", 0, check_request_name},
     {"requests", .max_size = 32, .unique = ""},
@@ -101,11 +110,11 @@ static const struct field_rule request_name_rules[] = {
 
 static const struct field_rule claim_spec[] = {
     {"devices",
-     MEMBERS({"requests", .max_size = 32, .unique = "name"}, {"requests[]", 0, check_request},
-             {"constraints[]", MEMBERS({"", .members = request_name_rules},
-                                       {"matchAttribute", RULE_REQUIRED, check_matched_attribute})},
-             {"config[]",
-              MEMBERS({"", .members = request_name_rules}, {"", .members = configuration_rules})})},
+     MEMBERS(
+         {"requests", .max_size = 32, .unique = "name"}, {"requests[]", 0, check_request},
+         {"constraints[]", MEMBERS({"", .members = request_name_rules}, {"", 0, check_constraint})},
+         {"config[]",
+          MEMBERS({"", .members = request_name_rules}, {"", .members = configuration_rules})})},
     {0},
 };
 

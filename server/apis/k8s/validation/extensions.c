@@ -1,6 +1,9 @@
 /* Webhook configurations, admission policies and APIServices. */
 #include <ctype.h>
 
+#include "apis/k8s/admission/client_config.h"
+#include "apis/k8s/cel/match_conditions.h"
+#include "apis/k8s/validation/expression.h"
 #include "apis/k8s/validation/formats.h"
 #include "apis/k8s/validation/kind_rules.h"
 
@@ -40,41 +43,18 @@ static const struct field_rule operation_rules[] = {
     {0},
 };
 
-static void check_url(const struct site *at)
-{
-    const char *url = site_text(at, ""), *rest = text_after(url, "https://");
-    if (rest == NULL)
-        site_invalid(at, "",
-                     "'https' is the only allowed URL scheme; desired format: https://host[/path]");
-    else if (*rest == '\0' || *rest == '/')
-        site_invalid(at, "", "host must be specified; desired format: https://host[/path]");
-    else if (memchr(rest, '@', strcspn(rest, "/")) != NULL || strpbrk(rest, "?#") != NULL)
-        site_invalid(at, "",
-                     "user information, queries and fragments are not permitted in the URL");
-}
-
-static void check_service_path(const struct site *at)
-{
-    const char *path = site_text(at, "");
-    if (*path == '\0' || text_is(path, "/"))
-        return;
-    if (*path != '/')
-        site_invalid(at, "", "must start with a '/'");
-    char *copy = xstrndup(path + 1, strlen(path + 1) - text_ends_with(path + 1, "/")), *rest = copy;
-    for (char *segment; (segment = strsep(&rest, "/")) != NULL;)
-        valid_name(at, NAME_DNS_SUBDOMAIN, segment);
-    free(copy);
-}
-
 static void check_client(const struct site *at)
 {
-    if (site_count_set(at, WORDS("url", "service")) != 1)
-        site_required(at, "", "exactly one of url or service is required");
-    else
-        site_check(at, RULES({"url", 0, check_url},
-                             {"service",
-                              MEMBERS({"name", RULE_REQUIRED}, {"namespace", RULE_REQUIRED},
-                                      {"port", 0, valid_port}, {"path", 0, check_service_path})}));
+    char *field = site_path(at, "");
+    client_config_validate(at->causes, PLACE_MEMBER(NULL, field), at->value);
+    free(field);
+}
+
+static void check_webhook_conditions(const struct site *at)
+{
+    char *field = site_path(at, "");
+    match_conditions_validate(at->value, field, at->causes);
+    free(field);
 }
 
 static void check_review_versions(const struct site *at)
@@ -87,7 +67,7 @@ static void check_review_versions(const struct site *at)
 
 static const struct field_rule condition_rules[] = {
     {"matchConditions", .max_size = 64, .unique = "name"},
-    {"matchConditions[]", MEMBERS({"expression", RULE_REQUIRED, valid_expression},
+    {"matchConditions[]", MEMBERS({"expression", RULE_REQUIRED, valid_policy_expression},
                                   {"name", RULE_REQUIRED, valid_qualified_name})},
     {0},
 };
@@ -107,7 +87,7 @@ const struct field_rule webhook_configuration_rules[] = {
               .detail = "must specify one of None, NoneOnDryRun"},
              {"timeoutSeconds", BETWEEN(1, 30)},
              {"reinvocationPolicy", ONE_OF("IfNeeded", "Never")}, {"clientConfig", 0, check_client},
-             {"", .members = condition_rules},
+             {"matchConditions", 0, check_webhook_conditions},
              {"admissionReviewVersions", RULE_REQUIRED, check_review_versions, .unique = "",
               .detail = "must specify one of v1, v1beta1"})},
     {"webhooks", .unique = "name"},
@@ -164,14 +144,15 @@ const struct field_rule admission_policy_rules[] = {
               MEMBERS({"", .members = match_rules}, {"resourceRules", RULE_REQUIRED})},
              {"", .members = condition_rules},
              {"variables[]", MEMBERS({"name", RULE_REQUIRED, check_identifier},
-                                     {"expression", RULE_REQUIRED, valid_expression})},
+                                     {"expression", RULE_REQUIRED, valid_policy_expression})},
              {"validations[]",
-              MEMBERS({"expression", RULE_REQUIRED, valid_expression},
-                      {"messageExpression", 0, valid_expression},
+              MEMBERS({"expression", RULE_REQUIRED, valid_policy_expression},
+                      {"messageExpression", 0, valid_policy_expression},
                       {"reason",
                        ONE_OF("Forbidden", "Invalid", "RequestEntityTooLarge", "Unauthorized")})},
-             {"auditAnnotations[]", MEMBERS({"key", 0, valid_qualified_name},
-                                            {"valueExpression", RULE_REQUIRED, valid_expression})},
+             {"auditAnnotations[]",
+              MEMBERS({"key", 0, valid_qualified_name},
+                      {"valueExpression", RULE_REQUIRED, valid_policy_expression})},
              {"auditAnnotations", .max_size = 20, .unique = "key"})},
     {0},
 };

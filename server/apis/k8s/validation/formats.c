@@ -122,11 +122,6 @@ void valid_template_metadata(const struct site *at)
                            "cannot be set");
 }
 
-void valid_expression(const struct site *at)
-{
-    site_check(at, RULES({"", RULE_REQUIRED}));
-}
-
 void valid_label_selector(const struct site *at)
 {
     valid_labels(SITE_AT(at, "matchLabels"));

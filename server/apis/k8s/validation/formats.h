@@ -28,9 +28,6 @@ void valid_label_selector(const struct site *at);
 /* Of a template for a claim, which has only labels and annotations. */
 void valid_template_metadata(const struct site *at);
 
-/* In CEL. */
-void valid_expression(const struct site *at);
-
 void valid_not_negative(const struct site *at);
 void valid_positive(const struct site *at);
 void valid_amount(const struct site *at); /* a quantity that is not negative */

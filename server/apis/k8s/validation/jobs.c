@@ -125,7 +125,7 @@ static const struct field_rule spec_rules[] = {
     {0},
 };
 
-static void check_generated_selector(const struct site *spec)
+static void check_generated_selector(const struct site *spec, bool is_readable)
 {
     static const char *const labels[][2] = {{"controller-uid", "uid"},
                                             {"job-name", "name"},
@@ -140,7 +140,7 @@ static void check_generated_selector(const struct site *spec)
             site_invalid(SITE_ENTRY(given, labels[i][0], given->value), "", "must be '%s'",
                          json_string_value(value));
     }
-    if (!label_selector_admits(site_value(spec, "selector"), expected))
+    if (is_readable && !label_selector_admits(site_value(spec, "selector"), expected))
         site_invalid(spec, "selector", "`selector` not auto-generated");
     json_decref(expected);
 }
@@ -178,9 +178,9 @@ static void check_job_update(const struct site *spec)
 static void check_job(const struct site *spec)
 {
     site_check(spec, RULES({"selector", RULE_REQUIRED}));
-    valid_selection(spec);
+    bool is_readable = valid_selection(spec);
     if (site_has(spec, "selector") && !site_is_true(spec, "manualSelector"))
-        check_generated_selector(spec);
+        check_generated_selector(spec, is_readable);
     if (spec->write->old != NULL)
         check_job_update(spec);
 }

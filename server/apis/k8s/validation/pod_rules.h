@@ -28,7 +28,7 @@ void valid_pod_resources(const struct site *at);
 void valid_overhead(const struct site *at);
 
 /* Whether a request for the resource may be below its limit. */
-bool resource_name_allows_overcommit(const char *name);
+bool may_overcommit(const char *name);
 
 /* security.c */
 extern const struct field_rule container_security_rules[];

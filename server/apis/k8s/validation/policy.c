@@ -58,7 +58,7 @@ static void check_limit_order(const struct site *limit)
     }
     SITE_EACH_ENTRY (request, limit, "defaultRequest") {
         json_t *most = limit_for(limit, "default", request->name);
-        if (!resource_name_allows_overcommit(request->name) && most != NULL &&
+        if (!may_overcommit(request->name) && most != NULL &&
             quantity_value(most) != quantity_value(request->value))
             site_invalid(request, "", "default value must equal to defaultRequest value in %s",
                          request->name);

@@ -37,7 +37,7 @@ static bool is_for_quotas(const char *name)
            text_is_among(name, WORDS("requests.storage", COUNTED_RESOURCES));
 }
 
-bool resource_name_allows_overcommit(const char *name)
+bool may_overcommit(const char *name)
 {
     return is_native(name) && !is_huge_pages(name);
 }
@@ -96,7 +96,7 @@ static void check_against_limit(const struct site *at, const struct site *reques
 {
     const struct site *shown = SITE_AS(at, "requests", request->value);
     json_t *limit = json_object_get(site_value(at, "limits"), request->name);
-    bool may_be_less = resource_name_allows_overcommit(request->name);
+    bool may_be_less = may_overcommit(request->name);
     if (limit == NULL && !may_be_less)
         site_required(at, "limits", "Limit must be set for non overcommitable resources");
     if (limit == NULL || json_equal(limit, request->value))

@@ -66,4 +66,4 @@ cases:
       - get: $maps
         headers: {Accept: text/html}
         status: 406
-        differs: {at: body.message, why: Replies are always JSON}
+        differs: {at: body.message, why: Replies are never YAML}

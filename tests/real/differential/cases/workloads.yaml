@@ -96,9 +96,6 @@ cases:
     steps:
       - post: $apps/daemonsets
         body: $workload
-        differs:
-          at: [body.metadata.annotations, body.metadata.managedFields.0.fieldsV1.f:metadata]
-          why: only their common defaults and checks
   - name: a job
     steps:
       - {post: $batch/jobs, body: {metadata: {name: j}, spec: {template: $once}}}

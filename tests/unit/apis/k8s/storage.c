@@ -32,3 +32,33 @@ TEST(an_object_keeps_its_own_order_of_keys_whatever_was_created_before)
         answer_text(k8s_send(harness, "POST " MAPS, "{metadata: {name: b}, data: {l: w, k: v}}")),
         "\"data\":{\"l\":\"w\",\"k\":\"v\"}");
 }
+
+static const char *large_secret(void)
+{
+    struct buffer data = {0};
+    for (int i = 0; i < 10000; i++)
+        buffer_printf(&data, "\"key%d\": \"dmFsdWU=\",", i);
+    const char *text =
+        test_text("{\"metadata\": {\"name\": \"s\"}, \"data\": {%s \"last\": \"\"}}", data.data);
+    buffer_free(&data);
+    return text;
+}
+
+TEST(the_history_of_a_large_object_stays_small)
+{
+    struct harness *harness = harness_start("");
+    const struct collection *secrets =
+        store_collection(&harness->simulator.engine->scenario.world.store, "k8s.secrets");
+    const char *const *merge = WORDS("Content-Type: application/merge-patch+json");
+    harness_send(harness, "POST", K8S_CORE "/secrets", NULL, large_secret());
+    json_t *data = value_member(store_get(secrets, "default/s")->value, "data");
+    harness_send(harness, "PATCH", K8S_CORE "/secrets/s", merge,
+                 "{\"metadata\":{\"labels\":{\"a\":\"b\"}}}");
+    CHECK(value_at(store_get(secrets, "default/s")->value, "metadata.labels") != NULL);
+    CHECK(value_member(store_get(secrets, "default/s")->value, "data") == data);
+    CHECK(secrets->history_bytes < 10000);
+    for (int i = 0; i < 36; i++)
+        harness_send(harness, "PATCH", K8S_CORE "/secrets/s", merge,
+                     test_text("{\"data\":{\"last\":\"%04d\"}}", i));
+    CHECK(secrets->forgotten > 0 && secrets->history_bytes <= 32 << 20);
+}
