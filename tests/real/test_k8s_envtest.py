@@ -218,6 +218,13 @@ def test_the_failure_policy_decides_about_a_webhook_that_is_down_slow_or_untrust
     assert space.create_map(labels={"down": "Ignore"})["status"] == 201
 
 
+def test_match_conditions_choose_the_requests(space):
+    conditions = [{"name": "named", "expression": "object.metadata.labels.denied == 'yes'"}]
+    space.register("validating", space.webhook("hook", lambda _: {}, matchConditions=conditions))
+    labels = [{"denied": "yes"}, {"denied": "no"}, {}]
+    assert [space.create_map(labels=each)["status"] for each in labels] == [400, 201, 403]
+
+
 def test_a_webhook_can_call_back(space, plane):
     def copy_default(_):
         with plane.admin() as admin:

@@ -1,20 +1,14 @@
 #include "apis/k8s/body.h"
 
 #include "apis/k8s/custom/custom.h"
-#include "apis/k8s/kinds/definition.h"
+#include "apis/k8s/definition.h"
 #include "apis/k8s/object.h"
 #include "apis/k8s/reply.h"
 #include "apis/k8s/schema/failure.h"
 #include "apis/k8s/schema/syntax.h"
-#include "apis/k8s/verbs/verbs.h"
 #include "base/text.h"
 
 static const struct kind delete_options_kind = {.name = "DeleteOptions"};
-
-json_t *body_too_large(void)
-{
-    return status_for_reason("RequestEntityTooLarge", (struct subject){0}, NULL);
-}
 
 bool body_is_outgrown(json_t *live, json_t *patched)
 {

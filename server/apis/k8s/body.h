@@ -16,8 +16,6 @@ json_t *body_object(struct call *call, const struct kind *kind, json_t **object)
 /* Part of decoding a write: sets the call's params. A refusal waits for body_object. */
 void body_decode(struct call *call);
 
-json_t *body_too_large(void);
-
 /* Readies the request's `decoding` for that kind, and returns it. */
 struct decoding *body_begin(struct call *call, const struct kind *kind);
 

@@ -1,6 +1,5 @@
 #include "apis/k8s/cluster.h"
 
-#include "apis/k8s/custom/custom.h"
 #include "apis/k8s/object.h"
 #include "base/text.h"
 
@@ -147,19 +146,6 @@ json_t *resource_refresh(const struct resource *resource, json_t *object)
     json_t *current =
         resource_get(resource, NULL, object_text(object, "namespace"), object_text(object, "name"));
     return json_equal(object_meta(current, "uid"), object_meta(object, "uid")) ? current : NULL;
-}
-
-json_t *resource_convert(const struct resource *resource, json_t *object)
-{
-    if (object != NULL && resource->definition != NULL)
-        return custom_convert(resource, object);
-    if (object == NULL || text_is(value_text(object, "apiVersion"), resource->api_version))
-        return json_incref(object);
-    if (resource->kind->from_stored != NULL)
-        return resource->kind->from_stored(object);
-    json_t *converted = json_copy(object);
-    json_object_set_new(converted, "apiVersion", json_string(resource->api_version));
-    return converted;
 }
 
 const struct subresource *resource_subresource(const struct resource *resource, const char *name)

@@ -38,8 +38,9 @@ struct cluster {
     void (*on_change)(struct cluster *cluster, const struct resource *resource, json_t *before,
                       json_t *after);
     bool runs_controllers, runs_workload_controllers;
-    json_t *warned_notes;     /* with `notes_as_warnings`, those that have been sent; else NULL */
-    bool has_legacy_metadata; /* objects have a selfLink, and no managedFields */
+    bool controller_is_writing; /* a task runs that would be a client of a real server */
+    json_t *warned_notes;       /* with `notes_as_warnings`, those that have been sent; else NULL */
+    bool has_legacy_metadata;   /* objects have a selfLink, and no managedFields */
     int64_t event_ttl_ms;
 };
 
@@ -77,9 +78,6 @@ json_t *resource_get(const struct resource *resource, struct view *view, const c
 
 /* The same for an object that was seen earlier: the truth at its address, if that has its uid. */
 json_t *resource_refresh(const struct resource *resource, json_t *object);
-
-/* A new reference to a stored object as this version of its kind shows it. NULL gives NULL. */
-json_t *resource_convert(const struct resource *resource, json_t *object);
 
 /* The subresource of this name, or NULL. */
 const struct subresource *resource_subresource(const struct resource *resource, const char *name);

@@ -113,7 +113,7 @@ static void finish_removal(const struct task_run *run)
 void deletion_remove_soon(struct cluster *cluster, const struct resource *resource, json_t *object)
 {
     static const struct task removal = {"removal", finish_removal, .when_held = linger,
-                                        .can_fail = true};
+                                        .can_fail = true, .finishes_call = true};
     /* The deletion dates from this step, so this step writes: the same value, which no watch
      * reports. Whoever is kept from seeing this write does not see the removal either. */
     char *address = object_address(object);

@@ -4,9 +4,8 @@
 #include <openssl/sha.h>
 
 #include "apis/k8s/controllers/api_services.h"
-#include "apis/k8s/kinds/definition.h"
+#include "apis/k8s/definition.h"
 #include "apis/k8s/object.h"
-#include "apis/k8s/verbs/verbs.h"
 #include "base/text.h"
 #include "base/value.h"
 

@@ -1,19 +1,23 @@
 #include "apis/k8s/k8s.h"
 
 #include "apis/k8s/admission/webhook.h"
+#include "apis/k8s/auth/auth.h"
 #include "apis/k8s/auth/kubeconfig.h"
 #include "apis/k8s/controllers/controllers.h"
 #include "apis/k8s/controllers/task.h"
-#include "apis/k8s/kinds/definition.h"
+#include "apis/k8s/decode.h"
+#include "apis/k8s/kinds/definitions.h"
 #include "apis/k8s/kinds/kinds.h"
 #include "apis/k8s/manifests.h"
 #include "apis/k8s/operations.h"
 #include "apis/k8s/paths.h"
 #include "apis/k8s/rbac/aggregation.h"
+#include "apis/k8s/rbac/defaults.h"
 #include "apis/k8s/reply.h"
 #include "apis/k8s/traits.h"
 #include "apis/k8s/verbs/scheduling.h"
 #include "apis/k8s/verbs/verbs.h"
+#include "apis/k8s/verbs/watch.h"
 #include "base/read.h"
 #include "base/text.h"
 #include "base/value.h"
@@ -50,6 +54,7 @@ static void *start(struct world *world, const struct node *settings, struct prob
     namespaces_add_first(cluster);
     kubernetes_service_add(cluster, node_get(settings, "service_cidr"), problem);
     rbac_start(cluster);
+    rbac_store_defaults(cluster);
     cluster->auth = auth_start(settings, problem);
     return cluster;
 }

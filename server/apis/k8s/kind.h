@@ -108,3 +108,6 @@ struct kind {
      */
     json_t *(*answer)(struct call *call, json_t *object);
 };
+
+/* The verbs that a kind takes, or one of its subresources; ending in NULL. */
+const char *const *verbs_of(const struct kind *kind, const struct subresource *subresource);

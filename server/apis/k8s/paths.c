@@ -1,8 +1,8 @@
 #include "apis/k8s/paths.h"
 
 #include "apis/k8s/controllers/api_services.h"
+#include "apis/k8s/definition.h"
 #include "apis/k8s/discovery.h"
-#include "apis/k8s/kinds/definition.h"
 #include "apis/k8s/openapi/openapi.h"
 #include "apis/k8s/reply.h"
 #include "base/text.h"

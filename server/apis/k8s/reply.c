@@ -3,11 +3,10 @@
 #include <arpa/inet.h>
 
 #include "apis/k8s/admission/conversion.h"
-#include "apis/k8s/custom/custom.h"
-#include "apis/k8s/kinds/definition.h"
+#include "apis/k8s/definition.h"
 #include "apis/k8s/protobuf/protobuf.h"
 #include "apis/k8s/protobuf/wire.h"
-#include "apis/k8s/verbs/verbs.h"
+#include "apis/k8s/versions.h"
 #include "base/text.h"
 #include "base/value.h"
 

@@ -1,10 +1,22 @@
 /* What a request asks for: the detail of a Kubernetes call. */
 #pragma once
 
-#include "apis/k8s/auth/auth.h"
 #include "apis/k8s/cluster.h"
 #include "apis/k8s/schema/schema.h"
 #include "apis/k8s/table/table.h"
+
+struct user {
+    json_t *info;         /* a UserInfo: username, uid, groups, extra; NULL for bad credentials */
+    json_t *impersonator; /* who really sent the request, if it has impersonation headers */
+};
+
+struct verb {
+    const char *name, *method;
+    bool names_object; /* as opposed to a collection */
+    enum effect effect;
+    /* Answers the call, or returns a refusal. */
+    json_t *(*handle)(struct call *call);
+};
 
 struct request {
     /* What the authorizer is asked. None is NULL: an absent one is "". For a non-resource request,
@@ -64,6 +76,10 @@ const char *request_new_name(struct call *call, json_t *object);
 /* Sets the request's resource, which may have been defined while the call was held. */
 void request_find_resource(struct call *call);
 
-/* The API's decode, and what frees its results. */
-void request_decode(struct call *call);
+/* The refusal of a name that cannot stand in a path, or NULL. */
+json_t *request_check_name(const char *name);
+
+/* A write of the object that the call names, as yet without `object` and `old`. */
+struct write write_begin(struct call *call);
+
 void request_free(struct request *request);

@@ -235,3 +235,8 @@ json_t *status_for_reason(const char *name, struct subject subject, const char *
         json_object_set_new(status, "message", value_from_bytes(message));
     return reason->code == 429 ? status_retry_soon(status) : status;
 }
+
+json_t *status_too_large(void)
+{
+    return status_for_reason("RequestEntityTooLarge", (struct subject){0}, NULL);
+}

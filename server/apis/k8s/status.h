@@ -38,6 +38,8 @@ json_t *status_modified(struct subject subject);
 /* Takes over `causes`, and returns NULL if there are none. Here `kind` is the Kind. */
 json_t *status_invalid(struct subject subject, json_t *causes);
 
+json_t *status_too_large(void);
+
 /* The server's general wording for 404, 405, 406 and 422, with empty details. */
 json_t *status_general(int code);
 

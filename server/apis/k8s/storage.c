@@ -1,7 +1,7 @@
 #include "apis/k8s/storage.h"
 
-#include "apis/k8s/custom/custom.h"
 #include "apis/k8s/object.h"
+#include "apis/k8s/versions.h"
 #include "base/text.h"
 #include "core/ids.h"
 

@@ -8,7 +8,6 @@
 #include "apis/k8s/object.h"
 #include "apis/k8s/patch/documents.h"
 #include "apis/k8s/reply.h"
-#include "apis/k8s/verbs/write.h"
 #include "base/read.h"
 #include "base/text.h"
 #include "core/notes.h"
@@ -360,8 +359,6 @@ json_t *admission_mutate(struct write *write)
     write->object = admission.object;
     if (write->object != given && !request->names_object)
         write->name = object_text(write->object, "name");
-    if (write->object != given && refusal == NULL)
-        refusal = write_check_address(write, write->object);
     json_decref(given);
     return refusal;
 }
@@ -402,12 +399,26 @@ json_t *admission_review_deletion(struct call *call, json_t *object, json_t *opt
     return review(&admission);
 }
 
-void admission_note_creation(struct cluster *cluster, const struct resource *resource,
-                             json_t *object)
+void admission_note_change(struct cluster *cluster, const struct resource *resource, json_t *before,
+                           json_t *after)
 {
+    /* The deletion dates from the write that made the object terminating. */
+    if (after == NULL && object_is_terminating(before))
+        return;
+    bool deletes = after == NULL || object_is_terminating(after) != object_is_terminating(before);
+    bool is_of_status =
+        before != NULL && !deletes &&
+        !values_match(value_member(before, "status"), value_member(after, "status"));
+    json_t *either = after != NULL ? after : before;
     struct admission admission = admission_of(&(struct write){
-        cluster, .resource = resource, .namespace = object_text(object, "namespace"),
-        .name = object_text(object, "name"), .object = object});
+        cluster,
+        .resource = resource,
+        .subresource = is_of_status ? resource_subresource(resource, "status") : NULL,
+        .namespace = object_text(either, "namespace"),
+        .name = object_text(either, "name"),
+        .object = deletes ? NULL : after,
+        .old = before,
+    });
     json_t *mutating = NULL, *validating = NULL;
     mutate(&admission, &mutating);
     validate(&admission, &validating);

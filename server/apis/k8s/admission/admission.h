@@ -15,6 +15,6 @@ json_t *admission_review_part(struct call *call, json_t **object, json_t *old);
 /* Both phases for the deletion of a stored object. */
 json_t *admission_review_deletion(struct call *call, json_t *object, json_t *options);
 
-/* For an object that a built-in controller creates: notes what a real server would have applied. */
-void admission_note_creation(struct cluster *cluster, const struct resource *resource,
-                             json_t *object);
+/* For a change that a built-in controller has made: notes what a real server would have applied. */
+void admission_note_change(struct cluster *cluster, const struct resource *resource, json_t *before,
+                           json_t *after);

@@ -1,10 +1,10 @@
 #include "apis/k8s/admission/conversion.h"
 
 #include "apis/k8s/admission/webhook.h"
-#include "apis/k8s/custom/custom.h"
-#include "apis/k8s/kinds/definition.h"
+#include "apis/k8s/definition.h"
 #include "apis/k8s/object.h"
 #include "apis/k8s/request.h"
+#include "apis/k8s/versions.h"
 #include "base/hash.h"
 #include "base/read.h"
 #include "base/text.h"

@@ -102,9 +102,3 @@ json_t *auth_authorize(struct call *call)
                             .name = request->name};
     return authorizer_check(call, request->user.info, &access);
 }
-
-void auth_release(struct user *user)
-{
-    json_decref(user->info);
-    json_decref(user->impersonator);
-}

@@ -4,11 +4,6 @@
 #include "apis/k8s/kind.h"
 #include "base/node.h"
 
-struct user {
-    json_t *info;         /* a UserInfo: username, uid, groups, extra; NULL for bad credentials */
-    json_t *impersonator; /* who really sent the request, if it has impersonation headers */
-};
-
 /* The RBAC and review kinds, ending in NULL. */
 extern const struct kind *const auth_kinds[];
 
@@ -31,5 +26,3 @@ void auth_authenticate(struct call *call);
 
 /* The first step of handling: returns the refusal, or NULL if the call may go on. */
 json_t *auth_authorize(struct call *call);
-
-void auth_release(struct user *user);

@@ -1,4 +1,5 @@
 /* serviceaccounts/token. */
+#include "apis/k8s/auth/auth.h"
 #include "apis/k8s/auth/tokens.h"
 #include "apis/k8s/body.h"
 #include "apis/k8s/object.h"

@@ -1,4 +1,5 @@
 /* The controller that fills a Secret of type kubernetes.io/service-account-token. */
+#include "apis/k8s/auth/auth.h"
 #include "apis/k8s/auth/tokens.h"
 #include "apis/k8s/controllers/task.h"
 #include "apis/k8s/deletion.h"

@@ -1,8 +1,8 @@
 /* The users that a cluster knows, and their tokens. */
 #pragma once
 
-#include "apis/k8s/auth/auth.h"
 #include "apis/k8s/rbac/rbac.h"
+#include "base/node.h"
 
 #define AUTHENTICATION_GROUP "authentication.k8s.io"
 #define AUTHORIZATION_GROUP "authorization.k8s.io"

@@ -1,5 +1,6 @@
 #include "apis/k8s/controllers/controllers.h"
 
+#include "apis/k8s/admission/admission.h"
 #include "apis/k8s/controllers/api_services.h"
 #include "apis/k8s/controllers/collector.h"
 #include "apis/k8s/controllers/namespaces.h"
@@ -10,6 +11,8 @@
 void controllers_notice(struct cluster *cluster, const struct resource *resource, json_t *before,
                         json_t *after)
 {
+    if (cluster->controller_is_writing)
+        admission_note_change(cluster, resource, before, after);
     /* This one is part of a real API server, and not of its controller manager. */
     api_services_notice(cluster, resource, before, after);
     if (!cluster->runs_controllers)

@@ -2,7 +2,6 @@
 
 #include <inttypes.h>
 
-#include "apis/k8s/admission/admission.h"
 #include "apis/k8s/controllers/collector.h"
 #include "apis/k8s/deletion.h"
 #include "apis/k8s/object.h"
@@ -84,7 +83,6 @@ static void create(const struct task_run *run, const struct resource *resource, 
     json_decref(given);
     if (kind->set_defaults != NULL)
         kind->set_defaults(object);
-    admission_note_creation(run->cluster, resource, object);
     storage_identify(run->cluster, resource, object);
     json_object_set_new(object, "status", json_pack("{ss}", "phase", "Pending"));
     if (kind->prepare != NULL)

@@ -27,7 +27,9 @@ static void perform(const struct waiting_task *waiting, void (*step)(const struc
     if (run.object == NULL)
         return;
     run.now = timestamp_new(clock_now_ms(&run.cluster->world->clock));
+    run.cluster->controller_is_writing = !waiting->task->finishes_call;
     step(&run);
+    run.cluster->controller_is_writing = false;
     json_decref(run.now);
 }
 

@@ -24,6 +24,8 @@ struct task {
     bool posthumous;
     /* `run` deals with a failed outcome; otherwise such an outcome skips it. */
     bool can_fail;
+    /* On a real server, this is part of the call that has started it. */
+    bool finishes_call;
 };
 
 /* Does nothing if this task is waiting to run on this object already. */

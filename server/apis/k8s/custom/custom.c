@@ -1,27 +1,17 @@
 #include "apis/k8s/custom/custom.h"
 
-#include "apis/k8s/body.h"
 #include "apis/k8s/custom/rules.h"
 #include "apis/k8s/custom/tidy.h"
 #include "apis/k8s/custom/values.h"
-#include "apis/k8s/kinds/definition.h"
+#include "apis/k8s/definition.h"
 #include "apis/k8s/object.h"
 #include "apis/k8s/reply.h"
 #include "apis/k8s/schema/failure.h"
 #include "apis/k8s/schema/go.h"
+#include "apis/k8s/versions.h"
 #include "base/read.h"
 #include "base/text.h"
 #include "core/notes.h"
-
-/* Many CRDs are installed and never used, so a schema is compiled on first use. NULL for a kind
- * that the scenario declares. */
-static const struct jsonschema *schema_of(const struct resource *resource)
-{
-    struct definition *definition = resource->definition;
-    if (definition->compiled == NULL)
-        definition->compiled = custom_schema_compile(definition->schema);
-    return definition->compiled;
-}
 
 static int by_text(const void *left, const void *right)
 {
@@ -45,8 +35,8 @@ void custom_decode(struct call *call, json_t *decoded, json_t *object)
     struct request *request = request_of(call);
     struct decoding *decoding = &request->decoding;
     struct tidying tidying = {.fills_defaults = true};
-    if (!custom_tidy(&tidying, schema_of(request->resource), object))
-        decoding_fail_with(decoding, body_too_large());
+    if (!custom_tidy(&tidying, custom_schema_of(request->resource), object))
+        decoding_fail_with(decoding, status_too_large());
     value_sort(tidying.remarks, by_text);
     bool is_sound =
         tidying.error.length == 0 && decoding_tolerates(decoding, tidying.remarks, &tidying.error);
@@ -57,20 +47,12 @@ void custom_decode(struct call *call, json_t *decoded, json_t *object)
     tidying_free(&tidying);
 }
 
-static void tidy_quietly(const struct resource *resource, json_t *object, bool fills_defaults)
-{
-    struct tidying tidying = {fills_defaults};
-    if (schema_of(resource) != NULL)
-        custom_tidy(&tidying, schema_of(resource), object);
-    tidying_free(&tidying);
-}
-
 /* A new object has just lost its status, for which the schema may have a default. */
 void custom_prepare(const struct write *write)
 {
-    const struct jsonschema *schema = schema_of(write->resource);
+    const struct jsonschema *schema = custom_schema_of(write->resource);
     if (write->old == NULL && schema != NULL && custom_node(schema)->gives_defaults)
-        tidy_quietly(write->resource, write->object, true);
+        custom_tidy_quietly(write->resource, write->object, true);
 }
 
 /* `key` names the path in the CRD's scale subresource. */
@@ -143,7 +125,7 @@ static void warn_of_new_finalizers(const struct write *write)
 
 void custom_validate(const struct write *write, json_t *causes)
 {
-    const struct jsonschema *schema = schema_of(write->resource);
+    const struct jsonschema *schema = custom_schema_of(write->resource);
     if (schema == NULL)
         return;
     bool is_status = write->subresource != NULL && text_is(write->subresource->name, "status");
@@ -165,50 +147,4 @@ void custom_validate(const struct write *write, json_t *causes)
         check_rules(write, schema, causes);
     if (!is_status && json_array_size(causes) == 0)
         warn_of_new_finalizers(write);
-}
-
-static bool is_of_version(const struct resource *resource, json_t *object)
-{
-    return text_is(value_text(object, "apiVersion"), resource->api_version);
-}
-
-bool custom_is_current(const struct resource *resource, json_t *object)
-{
-    uint64_t revision;
-    version_parse(object_text(object, "resourceVersion"), &revision);
-    return is_of_version(resource, object) &&
-           (revision == 0 || revision > resource->definition->revision);
-}
-
-json_t *custom_refresh(const struct resource *resource, json_t *object)
-{
-    const struct resource *own = resource;
-    if (!is_of_version(own, object))
-        own = resource->definition->first_version;
-    while (own != NULL && !is_of_version(own, object))
-        own = own->next_namesake;
-    return own == NULL || custom_is_current(own, object) ? json_incref(object)
-                                                         : custom_recast(own, object, true);
-}
-
-json_t *custom_recast(const struct resource *target, json_t *object, bool fills_defaults)
-{
-    json_t *recast = object_clone(object);
-    json_object_set_new(recast, "apiVersion", json_string(target->api_version));
-    tidy_quietly(target, recast, fills_defaults);
-    return recast;
-}
-
-json_t *custom_convert(const struct resource *target, json_t *object)
-{
-    json_t *fresh = custom_refresh(target, object);
-    if (is_of_version(target, fresh))
-        return fresh;
-    /* A webhook that cannot be called has not moved the fields, so none of them may be pruned. */
-    json_t *converted = definition_has_webhook(target->definition)
-                            ? json_copy(fresh)
-                            : custom_recast(target, fresh, false);
-    json_object_set_new(converted, "apiVersion", json_string(target->api_version));
-    json_decref(fresh);
-    return converted;
 }

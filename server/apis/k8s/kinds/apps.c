@@ -5,7 +5,7 @@
 #include "apis/k8s/controllers/rollout.h"
 #include "apis/k8s/object.h"
 #include "apis/k8s/validation/kind_rules.h"
-#include "apis/k8s/verbs/verbs.h"
+#include "apis/k8s/verbs/scale.h"
 #include "base/text.h"
 
 #define TEMPLATE_GENERATION "deprecated.daemonset.template.generation"

@@ -1,7 +1,5 @@
 #include "apis/k8s/rbac/rbac.h"
 
-#include "apis/k8s/rbac/defaults.h"
-
 static const struct resource *resource_of(const struct cluster *cluster, const struct kind *kind)
 {
     return cluster_find(cluster, kind->group, kind->version, kind->plural);
@@ -19,7 +17,6 @@ void rbac_start(struct cluster *cluster)
         .aggregates = json_object(),
         .due = json_object(),
     };
-    rbac_store_defaults(cluster);
 }
 
 void rbac_stop(struct rbac *rbac)

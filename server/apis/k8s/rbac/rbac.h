@@ -29,6 +29,6 @@ static inline int rbac_validation_passes(const struct write *write)
     return write->old != NULL ? 2 : 1;
 }
 
-/* Sets the cluster's `rbac`, and stores the default roles and bindings. */
+/* Sets the cluster's `rbac`. */
 void rbac_start(struct cluster *cluster);
 void rbac_stop(struct rbac *rbac);

@@ -1,4 +1,3 @@
-/* delete and deletecollection. */
 #include "apis/k8s/verbs/delete.h"
 
 #include <sys/param.h>
@@ -11,7 +10,6 @@
 #include "apis/k8s/reply.h"
 #include "apis/k8s/storage.h"
 #include "apis/k8s/verbs/filter.h"
-#include "apis/k8s/verbs/verbs.h"
 #include "apis/k8s/verbs/write.h"
 #include "base/read.h"
 #include "base/text.h"

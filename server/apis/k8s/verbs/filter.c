@@ -5,6 +5,7 @@
 
 #include "apis/k8s/object.h"
 #include "apis/k8s/selector.h"
+#include "apis/k8s/versions.h"
 #include "base/read.h"
 #include "base/text.h"
 

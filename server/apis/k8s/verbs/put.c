@@ -1,6 +1,6 @@
-/* create, update and patch. */
-#include "apis/k8s/verbs/verbs.h"
+#include "apis/k8s/verbs/put.h"
 
+#include "apis/k8s/auth/auth.h"
 #include "apis/k8s/body.h"
 #include "apis/k8s/object.h"
 #include "apis/k8s/reply.h"
@@ -117,7 +117,7 @@ json_t *write_patch(const struct write *write, const struct kind *kind, json_t *
                                : patch_object(decoding, type, live, &call->request.body);
     refusal = body_finish(call, kind, decoded, patched);
     if (refusal == NULL && body_is_outgrown(live, *patched))
-        return body_too_large();
+        return status_too_large();
     return refusal != NULL ? refusal : write_check_address(write, *patched);
 }
 

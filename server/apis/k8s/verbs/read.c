@@ -1,5 +1,4 @@
-/* get and list. */
-#include "apis/k8s/verbs/verbs.h"
+#include "apis/k8s/verbs/read.h"
 
 #include <inttypes.h>
 

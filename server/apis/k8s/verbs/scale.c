@@ -1,10 +1,9 @@
-/* The scale subresource: a Scale that stands for a few fields of its parent. */
-#include "apis/k8s/verbs/verbs.h"
+#include "apis/k8s/verbs/scale.h"
 
 #include "apis/k8s/admission/admission.h"
 #include "apis/k8s/admission/conversion.h"
 #include "apis/k8s/body.h"
-#include "apis/k8s/kinds/definition.h"
+#include "apis/k8s/definition.h"
 #include "apis/k8s/object.h"
 #include "apis/k8s/reply.h"
 #include "apis/k8s/selector.h"

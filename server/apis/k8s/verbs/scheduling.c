@@ -26,6 +26,11 @@ static json_t *check_binding(json_t *binding, json_t *pod)
     const char *node = value_text_at(pod, "spec.nodeName");
     const char *kind = value_text_at(binding, "target.kind");
     struct subject subject = {"", "pods/binding", name};
+    if (*name == '\0')
+        return status_bad_request("Name parameter required.");
+    json_t *refusal = request_check_name(name);
+    if (refusal != NULL)
+        return refusal;
     if (kind != NULL && !text_is(kind, "Node"))
         return status_new(500, NULL,
                           "target.kind: Unsupported value: \"%s\": supported values: \"Node\", "

@@ -1,9 +1,13 @@
 #include "apis/k8s/verbs/verbs.h"
 
 #include "apis/k8s/admission/conversion.h"
-#include "apis/k8s/kinds/definition.h"
+#include "apis/k8s/definition.h"
 #include "apis/k8s/paths.h"
 #include "apis/k8s/reply.h"
+#include "apis/k8s/verbs/delete.h"
+#include "apis/k8s/verbs/put.h"
+#include "apis/k8s/verbs/read.h"
+#include "apis/k8s/verbs/watch.h"
 #include "base/read.h"
 #include "base/text.h"
 
@@ -39,17 +43,6 @@ const struct verb *verb_for(const char *method, bool names_object)
     return misplaced;
 }
 
-const char *const *verbs_of(const struct kind *kind, const struct subresource *subresource)
-{
-    static const char *const all[] = {
-        "create", "delete", "deletecollection", "get", "list", "patch", "update", "watch", NULL};
-    static const char *const of_parts[] = {"get", "patch", "update", NULL};
-    static const char *const of_unstored[] = {"create", NULL};
-    if (subresource != NULL)
-        return subresource->verbs != NULL ? subresource->verbs : of_parts;
-    return kind->answer != NULL ? of_unstored : kind->verbs != NULL ? kind->verbs : all;
-}
-
 static bool path_exists(const struct request *request, const struct subresource *subresource)
 {
     const struct resource *resource = request->resource;
@@ -75,17 +68,6 @@ static bool verb_fits(const struct request *request, const struct subresource *s
            (verb->effect == EFFECT_READ || !spans_namespaces);
 }
 
-static json_t *check_name(const struct request *request)
-{
-    json_t *problems = name_problems(NAME_PATH_SEGMENT, request->name);
-    if (problems == NULL)
-        return NULL;
-    json_t *refusal = status_bad_request("Name parameter invalid: \"%s\": %s", request->name,
-                                         json_string_value(json_array_get(problems, 0)));
-    json_decref(problems);
-    return refusal;
-}
-
 void verbs_handle(struct call *call)
 {
     struct request *request = request_of(call);
@@ -107,7 +89,7 @@ void verbs_handle(struct call *call)
     else if (!presentation_negotiate(&request->presentation, http_header(&call->request, "Accept"),
                                      request->resource->definition != NULL))
         status_send(call, status_general(406));
-    else if (status_send(call, check_name(request)) ||
+    else if (status_send(call, request_check_name(request->name)) ||
              status_send(call, reply_check_presentation(call)) ||
              status_send(call, conversion_fetch_target(call)))
         return;

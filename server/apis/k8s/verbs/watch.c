@@ -1,4 +1,4 @@
-#include "apis/k8s/verbs/verbs.h"
+#include "apis/k8s/verbs/watch.h"
 
 #include <inttypes.h>
 

@@ -15,20 +15,6 @@
 
 enum { MAX_MANAGER_LENGTH = 128 };
 
-struct write write_begin(struct call *call)
-{
-    const struct request *request = request_of(call);
-    return (struct write){
-        .cluster = cluster_of(call),
-        .call = call,
-        .resource = request->resource,
-        .subresource = resource_subresource(request->resource, request->subresource),
-        .namespace = request->names_namespace ? request->namespace : "",
-        .name = request->name,
-        .dry_run = request->dry_run,
-    };
-}
-
 void write_free(struct write *write)
 {
     json_decref(write->object);
@@ -134,7 +120,13 @@ static json_t *admit(struct write *write)
     json_t *refusal = write->old == NULL ? namespaces_admit_content(write) : NULL;
     if (refusal == NULL && kind->admit != NULL)
         refusal = kind->admit(write);
-    return refusal != NULL ? refusal : admission_mutate(write);
+    json_t *given = json_incref(write->object);
+    if (refusal == NULL)
+        refusal = admission_mutate(write);
+    if (refusal == NULL && write->object != given)
+        refusal = write_check_address(write, write->object);
+    json_decref(given);
+    return refusal;
 }
 
 static json_t *validate(const struct write *write)

@@ -4,8 +4,6 @@
 #include "apis/k8s/patch/patch.h"
 #include "apis/k8s/request.h"
 
-/* A write of the object that the call names, as yet without `object` and `old`. */
-struct write write_begin(struct call *call);
 void write_free(struct write *write);
 
 /* Sets `old`; false if the call sees no such object. */

@@ -188,3 +188,20 @@ TEST(what_is_only_stored_is_named_once_it_would_apply)
         CHECK_TEXT(notes_of(harness), rows[i].note);
     }
 }
+
+TEST(a_webhook_is_named_when_the_garbage_collector_passes_it_by)
+{
+    struct harness *harness = webhooks_start("");
+    json_t *owner = k8s_must(harness, "POST " K8S_CORE "/secrets", "{metadata: {name: owner}}");
+    k8s_must(harness, "POST " K8S_MAPS, "{metadata: {name: free}}");
+    k8s_must(harness, "POST " K8S_MAPS,
+             test_text("{metadata: {name: owned, ownerReferences: [{apiVersion: v1, kind: Secret,"
+                       " name: owner, uid: %s}]}}",
+                       value_text_at(owner, "metadata.uid")));
+    add_webhook(harness, "validating", WEBHOOK_URL);
+    k8s_send(harness, "DELETE " K8S_MAPS "/free", NULL);
+    allow(harness, NULL);
+    CHECK_TEXT(notes_of(harness), "");
+    k8s_must(harness, "DELETE " K8S_CORE "/secrets/owner", NULL);
+    CHECK_CONTAINS(notes_of(harness), "built-in controllers call no webhooks");
+}

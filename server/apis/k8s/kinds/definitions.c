@@ -1,10 +1,12 @@
-#include "apis/k8s/kinds/definition.h"
+#include "apis/k8s/kinds/definitions.h"
 
 #include "apis/k8s/custom/custom.h"
+#include "apis/k8s/definition.h"
 #include "apis/k8s/discovery.h"
 #include "apis/k8s/kinds/kinds.h"
 #include "apis/k8s/object.h"
-#include "apis/k8s/verbs/verbs.h"
+#include "apis/k8s/verbs/scale.h"
+#include "apis/k8s/verbs/watch.h"
 #include "base/read.h"
 #include "base/text.h"
 #include "jsonschema/jsonschema.h"
@@ -46,12 +48,6 @@ static json_t *admit(const struct write *write)
         return NULL;
     return status_forbidden(resource_subject(write->resource, ""),
                             "create not allowed while custom resource definition is terminating");
-}
-
-bool definition_has_webhook(const struct definition *definition)
-{
-    return definition != NULL &&
-           text_is(value_text_at(definition->crd, "spec.conversion.strategy"), "Webhook");
 }
 
 /* For the caller to free. By default it points to the best version, if that is a later one. */
