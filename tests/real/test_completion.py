@@ -94,7 +94,7 @@ def test_completion_and_the_man_page_have_all_that_the_help_has():
     assert page.stderr == ""
     text = " ".join(page.stdout.split())
 
-    commands = re.findall(r"^  raceway (\w+)", raceway("--help").stdout, re.M)
+    commands = re.findall(r"^  raceway (\S+)", raceway("--help").stdout, re.M)
     assert "run" in commands and candidates("") == [*commands, "--help", "--version"]
     for command in commands:
         lines = raceway(command, "--help").stdout.removeprefix("usage: ").splitlines()
