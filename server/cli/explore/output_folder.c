@@ -8,7 +8,7 @@
 #include "cli/cli.h"
 #include "cli/files.h"
 #include "cli/run/report.h"
-#include "explore/findings/cause_report.h"
+#include "explore/findings/bug_report.h"
 #include "explore/findings/index_page.h"
 #include "explore/findings/summary.h"
 
@@ -200,7 +200,7 @@ static bool save_cause(struct output_folder *folder, json_t *summary, json_t *ca
     char *scenario = read_text_of(folder, value_text(summary_finding(summary, first), "scenario"));
     char *output = read_text_of(folder, output_name);
     struct buffer report = {0};
-    cause_report_write(summary, cause, scenario, output, &report);
+    bug_report_write(summary, cause, scenario, output, &report);
     bool written = save(folder, value_text(cause, "report"), report.data);
     buffer_free(&report);
     free(output);

@@ -82,7 +82,7 @@ const struct mistake *mistake_of(enum family family, const struct judgement *jud
     return &mistakes[by_family[family]];
 }
 
-char *cause_name(const struct mistake *mistake, enum outcome outcome)
+char *mistake_cause_name(const struct mistake *mistake, enum outcome outcome)
 {
     const char *ending = outcome == OUTCOME_SILENTLY_WRONG ? "-silent" : "-lasting";
     return xasprintf("%s%s", mistake->name, is_mild(outcome) ? "" : ending);
@@ -92,7 +92,7 @@ const struct mistake *mistake_of_cause(const char *name, enum outcome outcome)
 {
     const struct mistake *found = NULL;
     for (size_t i = 0; i < COUNT(mistakes); i++) {
-        char *own = cause_name(&mistakes[i], outcome);
+        char *own = mistake_cause_name(&mistakes[i], outcome);
         found = text_is(own, name) ? &mistakes[i] : found;
         free(own);
     }

@@ -14,7 +14,7 @@ struct mistake {
 const struct mistake *mistake_of(enum family family, const struct judgement *judgement);
 
 /* The caller frees it. */
-char *cause_name(const struct mistake *mistake, enum outcome outcome);
+char *mistake_cause_name(const struct mistake *mistake, enum outcome outcome);
 
 /* The other way round; NULL if there is no such cause. */
 const struct mistake *mistake_of_cause(const char *name, enum outcome outcome);

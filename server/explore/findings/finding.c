@@ -92,7 +92,7 @@ int finding_compare(const struct finding *one, const struct finding *other)
 json_t *finding_describe(const struct finding *finding)
 {
     const struct outcome_words *words = &outcome_words[finding->outcome];
-    char *cause = cause_name(finding->mistake, finding->outcome);
+    char *cause = mistake_cause_name(finding->mistake, finding->outcome);
     json_t *description = json_pack(
         "{ss ss ss ss ss ss sO sO sO}", "name", finding->name, "outcome", words->name, "severity",
         words->severity, "cause", cause, "fault", finding->fault, "symptom", finding->symptom,

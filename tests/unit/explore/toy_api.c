@@ -1,6 +1,6 @@
 /* An API that no code outside the tests knows is explored and reported from its traits alone. */
 #include "base/text.h"
-#include "explore/findings/cause_report.h"
+#include "explore/findings/bug_report.h"
 #include "explore/findings/index_page.h"
 #include "explore/support/search.h"
 #include "support/toy.h"
@@ -160,8 +160,8 @@ TEST(the_reports_speak_in_the_words_of_the_api)
     struct buffer page = {0}, report = {0};
     index_page_write(summary, &page);
     CHECK_CONTAINS(page.data, "<dd>Gadget a_b is missing.</dd>");
-    cause_report_write(summary, json_array_get(json_object_get(summary, "causes"), 0),
-                       finding->scenario, "ok\nError: ```\n", &report);
+    bug_report_write(summary, json_array_get(json_object_get(summary, "causes"), 0),
+                     finding->scenario, "ok\nError: ```\n", &report);
     CHECK_CONTAINS(report.data, "# The client goes on after a 503 as if the call had worked.\n");
     CHECK_CONTAINS(report.data, "- **Damage:** Gadget a\\_b is missing.\n");
     CHECK_CONTAINS(report.data, "\n````text\nError: ```\n````\n");

@@ -1,4 +1,4 @@
-#include "explore/findings/cause_report.h"
+#include "explore/findings/bug_report.h"
 
 #include "base/text.h"
 #include "explore/findings/summary.h"
@@ -73,8 +73,8 @@ static void add_how_to_reproduce(struct buffer *out, json_t *finding, const char
     free(file);
 }
 
-void cause_report_write(json_t *summary, json_t *cause, const char *scenario, const char *output,
-                        struct buffer *out)
+void bug_report_write(json_t *summary, json_t *cause, const char *scenario, const char *output,
+                      struct buffer *out)
 {
     json_t *names = json_object_get(cause, "findings");
     json_t *first = summary_finding(summary, json_string_value(json_array_get(names, 0)));

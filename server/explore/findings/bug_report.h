@@ -5,5 +5,5 @@
 
 /* Appends the report on a cause of the summary. `scenario` is the text of the cause's first
  * finding. `output` is what the command printed in that finding's run, or "". */
-void cause_report_write(json_t *summary, json_t *cause, const char *scenario, const char *output,
-                        struct buffer *out);
+void bug_report_write(json_t *summary, json_t *cause, const char *scenario, const char *output,
+                      struct buffer *out);
