@@ -36,11 +36,12 @@ resource "aws_lb" "web" {
   security_groups = [aws_security_group.web.id]
 }
 
+# It is created after the balancer's long wait, so it is still new when destroy reads it.
 resource "aws_lb_target_group" "app" {
   name        = "app"
   protocol    = "HTTP"
   port        = 8080
-  vpc_id      = data.aws_vpc.default.id
+  vpc_id      = aws_lb.web.vpc_id
   target_type = "ip"
   tags        = { Name = "app" }
 }
