@@ -106,6 +106,7 @@ def apiserver_command(port, etcd_url):
         "--service-cluster-ip-range=10.96.0.0/16",
         "--tls-cert-file=tls.crt",
         "--tls-private-key-file=tls.key",
+        "--allow-privileged=true",
         "--authorization-mode=RBAC",
         "--token-auth-file=tokens.csv",
         f"--service-account-issuer={ISSUER}",

@@ -4,7 +4,6 @@
 
 #include "apis/k8s/custom/report.h"
 #include "apis/k8s/schema/go_url.h"
-#include "base/read.h"
 #include "base/value.h"
 
 #define FORM "; desired format: https://host[/path]"
@@ -42,9 +41,11 @@ static void check_url(json_t *causes, const struct json_place *place, const char
 static void check_service(json_t *causes, const struct json_place *place, json_t *service)
 {
     json_t *port = value_member(service, "port"), *path = value_member(service, "path");
-    for (const char *const *key = WORDS("name", "namespace"); *key != NULL; key++)
-        if (*value_text_or(service, *key, "") == '\0')
-            report_required(causes, PLACE_MEMBER(place, *key), "%s", "");
+    /* The real server reports each of these two under the other's name. */
+    if (*value_text_or(service, "name", "") == '\0')
+        report_required(causes, PLACE_MEMBER(place, "namespace"), "%s", "");
+    if (*value_text_or(service, "namespace", "") == '\0')
+        report_required(causes, PLACE_MEMBER(place, "name"), "%s", "");
     if (port != NULL && (json_integer_value(port) < 1 || json_integer_value(port) > UINT16_MAX))
         report_invalid(causes, PLACE_MEMBER(place, "port"), port,
                        "port is not valid: must be between 1 and 65535, inclusive");

@@ -292,7 +292,8 @@ static void check_node_port(const struct site *at)
 {
     char key[KEY_SIZE];
     json_int_t number = site_integer(at, "");
-    if (number < FIRST_NODE_PORT || number >= FIRST_NODE_PORT + NODE_PORTS)
+    /* In a dry run, the real server checks only that the port is free. */
+    if (!at->write->dry_run && (number < FIRST_NODE_PORT || number >= FIRST_NODE_PORT + NODE_PORTS))
         site_invalid(at, "",
                      "provided port is not in the valid range. The range of valid ports is "
                      "30000-32767");

@@ -11,6 +11,9 @@ static void compile(const struct site *at, const struct cel_variable *variables)
         site_required(at, "", NULL);
         return;
     }
+    /* Raceway lacks this macro, and would take the name that it binds for an undeclared one. */
+    if (strstr(site_text(at, ""), "cel.bind(") != NULL)
+        return;
     struct buffer error = {0};
     struct cel_program *program = cel_compile(
         &(struct cel_environment){variables, kubernetes_libraries}, site_text(at, ""), &error);
@@ -32,5 +35,5 @@ void valid_policy_expression(const struct site *at)
 /* Raceway does not know the type of `device`, so what follows from it is not checked. */
 void valid_device_expression(const struct site *at)
 {
-    compile(at, (const struct cel_variable[]){{"device"}, {"cel"}, {0}});
+    compile(at, (const struct cel_variable[]){{"device"}, {0}});
 }

@@ -233,6 +233,9 @@ static void check_stateful_pods(const struct site *spec)
         if (json_object_get(claimed, value_text(volume, "name")) == NULL)
             json_array_append(volumes, volume);
     object_set_new_at(template, "spec.volumes", volumes);
+    /* The controller sets these two in each Pod. */
+    object_set_at(template, "spec.hostname", NULL);
+    object_set_at(template, "spec.subdomain", NULL);
     check_selected_pods(spec, template);
     json_decref(template);
     json_decref(claimed);

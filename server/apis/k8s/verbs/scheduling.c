@@ -31,6 +31,10 @@ static json_t *check_binding(json_t *binding, json_t *pod)
     json_t *refusal = request_check_name(name);
     if (refusal != NULL)
         return refusal;
+    if (*name == '\0')
+        return status_bad_request("Name parameter required.");
+    if (!name_is_valid(NAME_PATH_SEGMENT, name))
+        return status_bad_request("Name parameter invalid: \"%s\"", name);
     if (kind != NULL && !text_is(kind, "Node"))
         return status_new(500, NULL,
                           "target.kind: Unsupported value: \"%s\": supported values: \"Node\", "

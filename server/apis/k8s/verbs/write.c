@@ -101,7 +101,9 @@ struct field_manager write_manager(const struct write *write)
     return (struct field_manager){
         .name = name,
         .subresource = write->subresource != NULL ? write->subresource->name : NULL,
-        .separate_status = resource_subresource(write->resource, "status") != NULL,
+        /* For a ServiceCIDR, the real server lets any write own the status. */
+        .separate_status = resource_subresource(write->resource, "status") != NULL &&
+                           !resource_is(write->resource, "networking.k8s.io", "servicecidrs"),
         .fixed_spec = write->resource->kind->has_fixed_spec,
         .force = request_flag(request, "force"),
         .now_ms = clock_now_ms(&write->cluster->world->clock),
@@ -258,7 +260,9 @@ static void inherit_metadata(const struct write *write)
     for (const char *const *key = WORDS("resourceVersion", "generation", "creationTimestamp");
          *key != NULL; key++)
         object_set_at(metadata, *key, object_meta(write->old, *key));
-    json_object_del(metadata, "selfLink");
+    /* The real server drops this as it stores the object. */
+    if (!write->dry_run)
+        json_object_del(metadata, "selfLink");
     if (object_is_terminating(write->old))
         object_set_at(metadata, "deletionTimestamp", object_meta(write->old, "deletionTimestamp"));
     for (const char *const *key = WORDS("uid", "deletionGracePeriodSeconds"); *key != NULL; key++)

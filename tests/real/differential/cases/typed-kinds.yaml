@@ -139,8 +139,8 @@ cases:
     steps:
       - post: $core/replicationcontrollers
         body: {metadata: {name: a}, spec: {template: {metadata: {labels: {app: web}}, spec: {containers: [*container]}}}}
+      - {get: "$core/replicationcontrollers?fieldSelector=status.replicas=0"}
       - {patch: $core/replicationcontrollers/a/scale, body: {spec: {replicas: 3}}}
-      - {get: "$core/replicationcontrollers?fieldSelector=status.replicas=0", sort: body.items.0.metadata.managedFields}
 
   - name: YAML is version 1.1
     steps:
