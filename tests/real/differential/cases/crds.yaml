@@ -44,7 +44,7 @@ cases:
       - *served
       - *widget
       - {patch: $widgets/w/status, body: {spec: {size: 5}, status: {size: 1}}}
-      - {patch: $widgets/w, body: {spec: {size: 2}, status: {size: 9}}}
+      - {patch: $widgets/w, body: {spec: {size: 2}, status: {size: 9}}, sort: body.metadata.managedFields}
   - name: scale
     steps: [*define, *served, *widget, {get: $widgets/w/scale}, {patch: $widgets/w/scale, body: {spec: {replicas: 4}}}]
   - name: another version shows the same objects
