@@ -213,6 +213,32 @@ def test_a_certificate_stays_what_the_scenario_made_it(tmp_path, leaf, says):
     assert says in raceway(*FAST, "s.yaml", "--", "sh", "-c", script, cwd=tmp_path).stdout
 
 
+def test_a_webhook_certificate_is_judged_by_the_clients_clock(tmp_path):
+    holds(f"""
+        import json, pathlib, urllib.request
+        sys.path.insert(0, "{PROGRAMS.parents[1]}")
+        from support.webhook_server import WebhookServer
+        os.chdir("{tmp_path}")
+        time.sleep(86400)
+        subprocess.run("openssl req -x509 -newkey ed25519 -nodes -keyout key -out cert -subj /CN=a"
+                       " -addext subjectAltName=IP:127.0.0.1", shell=True, check=True)
+        def create(path, name, **fields):
+            body = json.dumps(dict(fields, metadata=dict(name=name))).encode()
+            headers = dict([("Content-Type", "application/json")])
+            url = os.environ["RACEWAY_URL"] + path
+            urllib.request.urlopen(urllib.request.Request(url, body, headers))
+        server = WebhookServer(["cert", "key"], pathlib.Path("cert"))
+        rule = dict.fromkeys(["apiGroups", "apiVersions", "operations", "resources"], ["*"])
+        hook = dict(name="a.example.com", rules=[rule], sideEffects="None",
+                    admissionReviewVersions=["v1"],
+                    clientConfig=server.client_config("a", lambda _: dict(allowed=True)))
+        create("/apis/admissionregistration.k8s.io/v1/validatingwebhookconfigurations", "a",
+               webhooks=[hook])
+        create("/api/v1/namespaces/default/configmaps", "a")
+        assert server.asked
+    """)
+
+
 def test_the_timeout_is_wall_time():
     assert raceway("run", "--fast-forward", "--timeout=1m", "--", "sleep", HOUR).returncode == 0
     done = raceway("run", "--fast-forward", "--timeout=200ms", "--", "sleep", "infinity")
