@@ -169,7 +169,11 @@ CHECKS = {
     "the deadline of a killed process is not jumped to": """
         began = time.monotonic()
         for _ in range(20):
-            child = subprocess.Popen(["sleep", "90000"], pass_fds=[libc.inotify_init()])
+            # Closing a watch makes the kernel wait while the process exits.
+            watch = libc.inotify_init()
+            libc.inotify_add_watch(watch, b"/", 0x400)
+            child = subprocess.Popen(["sleep", "90000"], pass_fds=[watch])
+            os.close(watch)
             time.sleep(1)
             child.kill(), child.wait()
         assert time.monotonic() - began < 3600
