@@ -61,6 +61,13 @@ def receive(descriptor, timeout):
         os.read(descriptor, 1)
 
 
+def wait(way, seconds):
+    """As every language's runtime does, it waits again after EINTR."""
+    until = time.monotonic() + seconds
+    while "EINTR" in str(WAYS[way](max(until - time.monotonic(), 0))):
+        pass
+
+
 def work():
     until = time.thread_time() + 0.003
     while time.thread_time() < until:
@@ -81,7 +88,7 @@ def plan():
     for step in range(1, STEPS + 1):
         actor = chance.choice(actors)
         ways = [name for name in WAYS if actor.is_process or name not in ONE_AT_A_TIME]
-        actor.add(WAYS[chance.choice(ways)], (step - actor.step) * step_seconds)
+        actor.add(wait, chance.choice(ways), (step - actor.step) * step_seconds)
         log(actor, step)
         while chance.random() < 0.55:
             other = chance.choice([*actors, None, None])
