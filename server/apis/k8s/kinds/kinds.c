@@ -102,8 +102,10 @@ static const struct kind *const kinds[] = {
     KIND("networking.k8s.io", "v1", "IPAddress", "ipaddresses", .short_names = WORDS("ip"),
          .name_rule = NAME_PATH_SEGMENT, .rules = ip_address_rules),
     &network_policy_kind,
-    KIND("networking.k8s.io", "v1", "ServiceCIDR", "servicecidrs", WITH_STATUS,
-         .created_with_status = true, .rules = service_cidr_rules),
+    /* The real server lets any write change its status. */
+    KIND("networking.k8s.io", "v1", "ServiceCIDR", "servicecidrs",
+         .subresources = SUBRESOURCES({"status"}), .created_with_status = true,
+         .rules = service_cidr_rules),
     KIND("policy", "v1", "PodDisruptionBudget", "poddisruptionbudgets", .short_names = WORDS("pdb"),
          .name_rule = NAME_PATH_SEGMENT, .namespaced = true, WITH_STATUS, .needs_version = true,
          .counts_generations = true, .takes_any_finalizer = true, .rules = disruption_budget_rules,

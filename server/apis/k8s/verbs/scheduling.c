@@ -26,6 +26,13 @@ static json_t *check_binding(json_t *binding, json_t *pod)
     const char *node = value_text_at(pod, "spec.nodeName");
     const char *kind = value_text_at(binding, "target.kind");
     struct subject subject = {"", "pods/binding", name};
+    if (kind != NULL && !text_is(kind, "Node"))
+        return status_new(500, NULL,
+                          "target.kind: Unsupported value: \"%s\": supported values: \"Node\", "
+                          "\"<empty>\"",
+                          kind);
+    if (json_string_length(value_at(binding, "target.name")) == 0)
+        return status_new(500, NULL, "target.name: Required value");
     if (*name == '\0')
         return status_bad_request("Name parameter required.");
     json_t *refusal = request_check_name(name);
@@ -35,13 +42,6 @@ static json_t *check_binding(json_t *binding, json_t *pod)
         return status_bad_request("Name parameter required.");
     if (!name_is_valid(NAME_PATH_SEGMENT, name))
         return status_bad_request("Name parameter invalid: \"%s\"", name);
-    if (kind != NULL && !text_is(kind, "Node"))
-        return status_new(500, NULL,
-                          "target.kind: Unsupported value: \"%s\": supported values: \"Node\", "
-                          "\"<empty>\"",
-                          kind);
-    if (json_string_length(value_at(binding, "target.name")) == 0)
-        return status_new(500, NULL, "target.name: Required value");
     if (pod == NULL)
         return status_not_found((struct subject){"", "pods", name});
     if (*uid != '\0' && !text_is(uid, object_text(pod, "uid")))

@@ -98,12 +98,11 @@ struct field_manager write_manager(const struct write *write)
     }
     if (*name == '\0')
         name = json_string_length(request->agent) ? json_string_value(request->agent) : "unknown";
+    const struct subresource *status = resource_subresource(write->resource, "status");
     return (struct field_manager){
         .name = name,
         .subresource = write->subresource != NULL ? write->subresource->name : NULL,
-        /* For a ServiceCIDR, the real server lets any write own the status. */
-        .separate_status = resource_subresource(write->resource, "status") != NULL &&
-                           !resource_is(write->resource, "networking.k8s.io", "servicecidrs"),
+        .separate_status = status != NULL && status->field != NULL,
         .fixed_spec = write->resource->kind->has_fixed_spec,
         .force = request_flag(request, "force"),
         .now_ms = clock_now_ms(&write->cluster->world->clock),
