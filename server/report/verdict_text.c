@@ -172,13 +172,16 @@ static void write_story(const struct colour_writer *out, json_t *story)
         colour_add_line(out, COLOUR_STRONG, "%s.", value_text(json_array_get(story, i), "text"));
 }
 
-static void write_command(const struct colour_writer *out, json_t *command)
+static void write_command(const struct colour_writer *out, json_t *verdict)
 {
+    json_t *command = json_object_get(verdict, "command");
     if (value_is_true(command, "timed_out"))
         colour_add_line(out, COLOUR_BAD, "FAILED: the command timed out");
     else if (value_integer(command, "status") != 0)
         colour_add_line(out, COLOUR_BAD, "the command exited with status %" JSON_INTEGER_FORMAT,
                         value_integer(command, "status"));
+    else if (command != NULL && value_is_true(verdict, "passed"))
+        colour_add_line(out, COLOUR_GOOD, "the run passed");
 }
 
 static void write_fast_forward(const struct colour_writer *out, json_t *times)
@@ -232,7 +235,7 @@ static void write_verdict(const struct colour_writer *out, json_t *verdict)
                         value_integer(verdict, "journal_dropped"));
     write_fast_forward(out, json_object_get(verdict, "fast_forward"));
     write_totals(out, verdict);
-    write_command(out, json_object_get(verdict, "command"));
+    write_command(out, verdict);
     if (value_text(verdict, "error") != NULL)
         colour_add_line(out, COLOUR_BAD, "ERROR: %s", value_text(verdict, "error"));
 }

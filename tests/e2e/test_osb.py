@@ -137,7 +137,7 @@ def endless_failure(server, fixed):
     ],
 )
 def test_a_recipe_fails_the_naive_client_and_passes_the_fixed_one(serve, source, client, fixed):
-    page = (ROOT / "docs" / "reference" / "osb.md").read_text()
+    page = (ROOT / "docs" / "guides" / "brokers.md").read_text()
     [recipe] = [text for text in re.findall(r"```yaml\n(.*?)```", page, re.S) if source in text]
     server = serve(recipe)
     client(server, fixed)

@@ -132,7 +132,8 @@ static void hide_writes(struct match *match)
     window_open(&lag->window, plan, call, on_close);
     if (settings->fresh_calls == 0)
         window_start(&lag->window, call);
-    match_explain(match, "was hidden by the lag, but no call read it during that time");
+    match_explain(match,
+                  "was hidden by the lag, but no call that can be stale read it during that time");
 }
 
 const struct action lag_action = {

@@ -37,7 +37,7 @@ TEST(a_rule_that_never_fired_names_the_closest_calls)
         {"match: toy.get, skip: 1, cut: after", "toy.get on b was let through because of `skip`"},
         {"match: toy.get, lag: 1s", "toy.get on b changed nothing"},
         {"match: toy.create, lag: 1s",
-         "toy.create on a was hidden by the lag, but no call read it"},
+         "toy.create on a was hidden by the lag, but no call that can be stale read it"},
         {"match: toy.get, settle: 1s", "toy.get on b started no background work"},
         {"match: toy.get, interleave: {call: toy.create, with: {name: a}}",
          "the interleaved toy.create got 409 Exists"},
