@@ -105,8 +105,9 @@ def test_explain_lists_the_fields(kubectl):
 
 
 def test_explain_knows_every_resource(kubectl):
-    for resource in kubectl("api-resources", "-oname").split():
-        assert "metadata\t<ObjectMeta>" in kubectl("explain", resource)
+    for line in kubectl("api-resources", "--no-headers").splitlines():
+        name, *_, version, _, _ = line.split()
+        assert "metadata\t<ObjectMeta>" in kubectl("explain", name, f"--api-version={version}")
 
 
 CREATIONS = {
