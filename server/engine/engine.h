@@ -2,7 +2,7 @@
 #pragma once
 
 #include "engine/hang_watch.h"
-#include "engine/rest.h"
+#include "engine/quiescence.h"
 #include "faults/pipeline.h"
 #include "scenario/scenario.h"
 

@@ -167,7 +167,7 @@ def test_a_findings_files_agree_and_hold_no_output_or_arguments(explore, out):
 
     replay = ["sh", "-c", explored.findings[MAPS]["replay"]]
     unset = subprocess.run(replay, capture_output=True, text=True)
-    assert "set it to the command that was explored" in unset.stderr
+    assert "first export COMMAND=" in unset.stderr
     fixed = os.environ | {"COMMAND": "sh client.sh sturdy sturdy"}
     assert subprocess.run(replay, env=fixed).returncode == 0
 

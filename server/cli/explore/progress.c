@@ -70,7 +70,14 @@ void progress_tell_run(const struct exploration *exploration, const struct exper
     struct fault_counts counts = summary_count_faults(exploration);
     if (counts.all > 0)
         buffer_printf(&line, "; %zu of %zu faults done", counts.done, counts.all);
-    inform("run %" PRId64 ", %s)", experiment->number, line.data);
+    buffer_add(&line, ")");
+    /* Faults on different objects can have the same name. */
+    if (batch->count == 1) {
+        buffer_add(&line, ". ");
+        text_add_printable(&line, batch->faults[0]->sentence, false);
+    }
+    inform("run %" PRId64 "%s, %s", experiment->number,
+           experiment->purpose == PURPOSE_CONFIRM ? " (to confirm)" : "", line.data);
     buffer_free(&line);
 }
 

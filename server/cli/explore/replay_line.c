@@ -36,11 +36,12 @@ char *replay_line_end(const struct options *options)
     struct buffer text = {0};
     replay_add_options(&replayed, &text);
     if (replayed.controller != options->controller)
-        buffer_printf(&text, "%s --controller \"${CONTROLLER:?set it to the controller}\"",
+        buffer_printf(&text,
+                      "%s --controller \"${CONTROLLER:?first export CONTROLLER=your-controller}\"",
                       options->fast_forward ? "" : " --real-time");
     buffer_add(&text, " --");
     if (!may_store(options, options->command[1] != NULL)) {
-        buffer_add(&text, " sh -c \"${COMMAND:?set it to the command that was explored}\"");
+        buffer_add(&text, " sh -c \"${COMMAND:?first export COMMAND=your-command}\"");
         return buffer_take(&text);
     }
     for (char **word = options->command; *word != NULL; word++) {

@@ -1,4 +1,4 @@
-#include "engine/rest.h"
+#include "engine/quiescence.h"
 
 enum {
     SECOND_MS = 1000,
