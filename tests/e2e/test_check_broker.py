@@ -139,6 +139,12 @@ def test_a_broker_that_cannot_be_checked_is_an_error(tmp_path, answer, message, 
     assert len(verdict["not_removed"]) == result.stderr.count("not removed: the instance") == leaves
 
 
+def test_a_check_whose_creates_are_all_refused_does_not_pass(tmp_path):
+    with stub(failing_on("PUT", 3, (429, {}, b"{}"))) as url:
+        result, _ = check(url, tmp_path, "--only", "repeat-provision")
+    assert result.returncode == 125 and "every create was refused" in result.stderr
+
+
 def test_a_broker_that_is_down_is_an_error(tmp_path):
     with socket.socket() as unused:
         unused.bind(("127.0.0.1", 0))

@@ -23,6 +23,7 @@ GET_ROLE += ("Authorization: " + signed("iam")["Authorization"],)
         (["aws=127.0.0.1:5000"], "needs a URL such as"),
         (["aws=http://127.0.0.1:5000/a"], "cannot have a path"),
         (["k8s=http://127.0.0.1:5000"], "one of aws=moto, aws=URL"),
+        (["http://user:secret@127.0.0.1:5000"], "one of aws=moto, aws=URL"),
         (["moto"], "one of aws=moto, aws=URL"),
         (["aws=moto", "--upstream", "AWS=moto"], "is given twice"),
     ],

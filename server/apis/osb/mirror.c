@@ -37,7 +37,8 @@ static void remove_object(struct call *call)
     free(prefix);
 }
 
-static void store_operation(struct call *call, const char *type, const char *state)
+static void store_operation(struct call *call, const struct broker_exchange *exchange,
+                            const char *type, const char *state)
 {
     const struct object *object = &call->objects[0];
     const json_t *before = osb_stored(call);
@@ -52,9 +53,10 @@ static void store_operation(struct call *call, const char *type, const char *sta
                         : 0;
     const struct record *record = store_put(
         object->collection, object->name,
-        json_pack("{sb sI s{ss ss}}", "ready", succeeded || value_is_true(before, "ready"), "work",
-                  (json_int_t)work, "last_operation", "type", type, "state", state));
-    if (is_new && call->effect == EFFECT_CREATE && call->may_lag) {
+        json_pack("{sb sI sI s{ss ss}}", "ready", succeeded || value_is_true(before, "ready"),
+                  "work", (json_int_t)work, "operation", (json_int_t)exchange->operation,
+                  "last_operation", "type", type, "state", state));
+    if (is_new && call->effect == EFFECT_CREATE && exchange->status != 200 && call->may_lag) {
         char *name = creation_name(object, record);
         store_put(((struct osb_proxy *)call->state)->creations, name, json_true());
         free(name);
@@ -66,16 +68,21 @@ void osb_mirror_answer(struct call *call, const struct broker_exchange *exchange
     const json_t *resource = osb_stored(call);
     enum osb_action action = exchange->route->action;
     const char *delete_type = osb_operation_types[ACTION_DELETE];
+    uint64_t running = (uint64_t)value_integer(resource, "operation");
+    if (action == ACTION_POLL && running != 0 && exchange->operation != 0 &&
+        exchange->operation != running)
+        return;
     if (call->effect != EFFECT_READ && exchange_is_accepted(exchange)) {
         const char *type = osb_operation_types[action];
         if (exchange->status != 202 || !osb_is_running(resource, type))
-            store_operation(call, type, exchange->status == 202 ? OSB_IN_PROGRESS : OSB_SUCCEEDED);
+            store_operation(call, exchange, type,
+                            exchange->status == 202 ? OSB_IN_PROGRESS : OSB_SUCCEEDED);
     } else if (exchange->status == 410 && resource != NULL &&
                (action == ACTION_DELETE || osb_is_running(resource, delete_type))) {
-        store_operation(call, delete_type, OSB_SUCCEEDED);
+        store_operation(call, exchange, delete_type, OSB_SUCCEEDED);
     } else if (osb_is_running(resource, NULL) &&
                (exchange->poll == POLL_SUCCEEDED || exchange->poll == POLL_FAILED)) {
-        store_operation(call, value_text_at(resource, "last_operation.type"),
+        store_operation(call, exchange, value_text_at(resource, "last_operation.type"),
                         exchange->poll == POLL_FAILED ? OSB_FAILED : OSB_SUCCEEDED);
     }
 }

@@ -8,7 +8,8 @@
 #include "base/value.h"
 #include "cli/cli.h"
 
-static bool refuse_api(const char *value)
+/* No complaint quotes a value, since a URL may hold a password. */
+static bool refuse_api(void)
 {
     struct buffer forms = {0};
     for (const struct api *const *api = all_apis; *api != NULL; api++) {
@@ -18,7 +19,7 @@ static bool refuse_api(const char *value)
         if (proxy != NULL)
             buffer_printf(&forms, ", %s=URL", (*api)->name);
     }
-    complain("--upstream %s: the value must be one of%s", value, forms.data + 1);
+    complain("the value of --upstream must be one of%s", forms.data + 1);
     buffer_free(&forms);
     return false;
 }
@@ -32,7 +33,6 @@ static const char *authority_of(const char *url)
     return text_after(authority, "://");
 }
 
-/* The URL is not quoted, since it may hold a password. */
 static bool read_url(struct named_upstream *named, const char *url, const char *asker)
 {
     const struct api *api = &named->upstream.api;
@@ -85,7 +85,7 @@ static bool read_value(struct upstreams *upstreams, const char *value)
                             strncasecmp((*api)->name, value, length) != 0))
         api++;
     if (*api == NULL || value[length] == '\0')
-        return refuse_api(value);
+        return refuse_api();
     if ((*api)->upstream != NULL) {
         complain("--upstream %s is given twice", (*api)->name);
         return false;

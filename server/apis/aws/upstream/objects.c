@@ -88,12 +88,13 @@ static void consider(struct call *call, const struct member_text *text, void *co
         rank = alias->is_id ? RANK_RELATED : rank;
         alias = alias->is_id ? alias : NULL;
     }
-    struct aws_subject subject = {rank, .start = text->start};
+    struct aws_subject subject = {rank};
     subject.collection =
         alias ? alias->collection : collection_of(call, is_own ? noun : text->stem);
     subject.name = alias                        ? xstrdup(alias->name)
                    : alias_is_path(text->value) ? last_segment(text->value)
                                                 : xstrdup(text->value);
+    subject.start = text_is(subject.name, text->value) ? text->start : 0;
     size_t at = subjects->count++;
     for (; at > 0 && subjects->all[at - 1].rank > rank; at--)
         subjects->all[at] = subjects->all[at - 1];
@@ -103,10 +104,15 @@ static void consider(struct call *call, const struct member_text *text, void *co
 static void concern_numbered(struct call *call)
 {
     struct proxy_call *detail = proxy_detail(call);
-    detail->number = value_count(detail->service->last_numbers, detail->noun, 1);
-    char *name = xasprintf("%s-%lld", detail->noun, (long long)detail->number);
-    call_concerns(call, collection_of(call, detail->noun), name);
-    free(name);
+    struct collection *collection = collection_of(call, detail->noun);
+    /* A client may have given another object such a name. */
+    for (size_t count = call->object_count; call->object_count == count;) {
+        detail->number = value_count(detail->service->last_numbers, detail->noun, 1);
+        char *name = xasprintf("%s-%lld", detail->noun, (long long)detail->number);
+        if (store_get(collection, name) == NULL)
+            call_concerns(call, collection, name);
+        free(name);
+    }
 }
 
 static void choose_objects(struct call *call, const struct subjects *subjects)
@@ -127,7 +133,8 @@ static void choose_objects(struct call *call, const struct subjects *subjects)
         concern_numbered(call);
     }
     for (const struct aws_subject *each = first; each < first + subjects->count; each++)
-        if (each->rank <= RANK_RELATED || call->object_count == 0)
+        if (each->rank <= RANK_RELATED || call->object_count == 0 ||
+            (each->rank == RANK_REFERENCE && call->effect == EFFECT_READ))
             call_concerns(call, each->collection, each->name);
     if (call->object_count == 0)
         call_concerns(call, collection_of(call, detail->noun), "");

@@ -51,7 +51,10 @@ static char *entry_name(const struct alias *alias)
 void twin_register(const struct call *call, struct alias *alias)
 {
     struct proxy *proxy = proxy_of(call);
-    alias->is_new = call->may_lag && proxy_detail(call)->alone && !was_written(proxy, alias->text);
+    /* Services make things of this name by themselves, such as a key's policy. */
+    bool may_be_implicit = strcasecmp(alias->text, "default") == 0;
+    alias->is_new = call->may_lag && proxy_detail(call)->alone && !may_be_implicit &&
+                    !was_written(proxy, alias->text);
     if (!alias->is_new)
         return;
     char *name = entry_name(alias);
@@ -88,12 +91,25 @@ static bool would_be_refused(const struct call *call, const struct member_text *
            (*detail->verb == '\0' || text_is(detail->verb, "Put"));
 }
 
+/* An answer that had a later object of that kind, but not this one, was never true. */
+static bool names_later_sibling(const struct call *call, const struct alias *alias)
+{
+    for (size_t i = 0; i < call->object_count; i++) {
+        const struct object *object = &call->objects[i];
+        const struct record *record = store_get(object->collection, object->name);
+        if (object->collection == alias->collection && record != NULL && record->born > alias->born)
+            return true;
+    }
+    return false;
+}
+
 static void note_mention(struct call *call, const struct member_text *text, UNUSED void *context)
 {
     struct proxy_call *detail = proxy_detail(call);
     const struct alias *alias = alias_find(call, text->stem, text->value);
     if (alias == NULL || !alias->is_new || !alias_is_current(alias) ||
-        (call->effect != EFFECT_READ && !would_be_refused(call, text, alias)))
+        (call->effect == EFFECT_READ ? names_later_sibling(call, alias)
+                                     : !would_be_refused(call, text, alias)))
         return;
     for (size_t i = 0; i < detail->mention_count; i++)
         if (detail->mentions[i] == alias)

@@ -79,7 +79,7 @@ void judge_suspicions(struct broker_judge *judge, struct broker_resource *resour
 {
     for (size_t i = 0; i < resource->suspicion_count; i++) {
         const struct suspicion *suspicion = &resource->suspicions[i];
-        if (suspicion->duty == BROKER_BUSY) {
+        if (suspicion->duty == BROKER_BUSY && suspicion->write.request != resource->last.request) {
             suspicion->resource->refused = suspicion->write;
             suspicion->resource->refused_during = resource->last.call;
         } else {
@@ -99,7 +99,7 @@ static void judge_running_repeat(const struct judged_write *judged)
             write->sent_ms - judged->resource->seen_running_ms < SAME_OPERATION_MS)
             suspect(judged, judged->resource, BROKER_REPEAT_RUNNING);
     } else if (write->status == 422 && write->refusal == REFUSAL_OTHER) {
-        convict(judged, BROKER_BUSY, first->call);
+        suspect(judged, judged->resource, BROKER_BUSY);
     } else if (write->refusal == REFUSAL_NONE || write->refusal == REFUSAL_OTHER) {
         suspect(judged, judged->resource, BROKER_REPEAT_RUNNING);
     }
@@ -110,7 +110,8 @@ static void judge_finished_repeat(const struct judged_write *judged)
     const struct broker_exchange *write = judged->write;
     struct broker_exchange *creation = &judged->resource->creation;
     bool may_be_first = judged->resource->state == BROKER_STATE_UNANSWERED;
-    bool has_no_rule = creation->status == 202 && write->version >= SINCE_SYNCHRONOUS_200;
+    bool has_no_rule = (creation->status == 202 && write->version >= SINCE_SYNCHRONOUS_200) ||
+                       (judged->overlapped && write->status == 202);
     if (creation->credentials != 0 && write->credentials != 0 &&
         creation->credentials != write->credentials)
         convict(judged, BROKER_CREDENTIALS, creation->call);
@@ -160,7 +161,11 @@ static void judge_refusal_during(const struct judged_write *judged, struct broke
 {
     const struct broker_exchange *write = judged->write;
     bool is_creating = running_action(running) == ACTION_CREATE;
-    if (write->refusal != REFUSAL_OTHER || running_action(running) == ACTION_NONE)
+    bool may_be_right = action_of(write) == ACTION_CREATE
+                            ? write->status == 409
+                            : write->status == 410 && running != judged->resource &&
+                                  judged->resource->state != BROKER_STATE_READY;
+    if (write->refusal != REFUSAL_OTHER || may_be_right || running_action(running) == ACTION_NONE)
         return;
     if (is_creating && write->status == 410 && action_of(write) == ACTION_DELETE &&
         running == judged->resource)

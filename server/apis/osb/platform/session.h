@@ -10,7 +10,8 @@ enum { SESSION_MAX_OPERATIONS = 4 };
 
 struct platform_resource {
     char id[ID_UUID_SIZE];
-    bool may_exist;
+    bool may_exist, was_created;
+    int refusal; /* the status that a create got, if it was neither accepted nor told to wait */
     struct {
         bool deletes;
         json_t *name; /* NULL if the broker gave none */

@@ -112,10 +112,14 @@ static struct platform_answer take_answer(struct platform_session *session,
         session->is_asynchronous[kind] = true;
         add_operation(resource, deletes, json_object_get(body, "operation"));
     }
-    if (route->action == ACTION_CREATE)
+    if (route->action == ACTION_CREATE) {
         resource->may_exist |= status < 400 || status >= 500;
-    else if (deletes && (status == 200 || status == 410) && resource->operation_count == 0)
+        resource->was_created |= answer.refusal == REFUSAL_NONE;
+        if (answer.refusal != REFUSAL_NONE && answer.refusal != REFUSAL_BUSY)
+            resource->refusal = status;
+    } else if (deletes && (status == 200 || status == 410) && resource->operation_count == 0) {
         resource->may_exist = false;
+    }
     json_decref(body);
     http_response_free(response);
     return answer;
@@ -184,7 +188,15 @@ static enum poll_result await_resource(struct platform_session *session, enum os
     }
     if (only_deletes && (first == POLL_SUCCEEDED || first == POLL_GONE))
         resource->may_exist = false;
-    drop_operations(resource);
+    if (first == POLL_FAILED && resource->operation_count == 1 &&
+        !session->has_sent_delete[target]) {
+        stop_check(session, "a poll said that an operation had failed");
+        drop_operations(resource);
+        return POLL_UNCLEAR;
+    }
+    /* Cleaning up has to know what may still be running. */
+    if (first != POLL_UNCLEAR)
+        drop_operations(resource);
     return first;
 }
 
@@ -216,7 +228,8 @@ static bool complete(struct platform_session *session, enum platform_request kin
                           answer.status == 400 && !deletes
                               ? "; if the plan needs parameters, give them with --parameters"
                               : "");
-    session->resources[route->target].may_exist &= !deletes || answer.status == 202;
+    struct platform_resource *resource = &session->resources[route->target];
+    resource->may_exist &= !deletes || resource->operation_count > 0;
     enum poll_result result = await_resource(session, route->target);
     if (result == POLL_FAILED)
         return stop_check(session, "a poll said that osb.%s had failed", route->operation);
@@ -300,6 +313,10 @@ bool platform_run_check(struct platform_session *session, const struct platform_
     for (const struct platform_step *step = check->steps; goes_on && step->kind != STEP_END; step++)
         goes_on = !must_stop(session) && run_step(session, step);
     goes_on = goes_on && await_all(session) && !must_stop(session);
+    for (size_t i = 0; goes_on && i < COUNT(session->resources); i++)
+        if (!session->resources[i].was_created && session->resources[i].refusal != 0)
+            goes_on = stop_check(session, "every create was refused, the last with %d",
+                                 session->resources[i].refusal);
     clean_up(session);
     return goes_on;
 }

@@ -1,5 +1,5 @@
 #include "apis/aws/upstream/forward.h"
-#include "apis/aws/support/upstream.h"
+#include "support/upstream.h"
 
 #define URL "aws=http://127.0.0.1:5000"
 #define LAG_WRITES "faults: [{match: '*', effect: write, lag: {calls: 1}}]"

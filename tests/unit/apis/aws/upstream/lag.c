@@ -1,4 +1,4 @@
-#include "apis/aws/support/upstream.h"
+#include "support/upstream.h"
 
 #define LAG(match) "faults: [{match: " match ", lag: {calls: 1}}]"
 #define URL "aws=http://127.0.0.1:5000"
@@ -59,6 +59,24 @@ TEST(another_kind_of_object_with_the_same_name_is_not_hidden)
     pass(played, "CreateUser&UserName=app", "<a/>");
     pass(played, "GetUser&UserName=app", "<a/>");
     pass(played, "GetPolicy&PolicyArn=arn:aws:iam::aws:policy/app", "<a/>");
+    CHECK_INT(fired(played), 0);
+}
+
+TEST(no_answer_has_a_later_object_without_an_earlier_one)
+{
+    struct played_upstream *played =
+        played_start("faults: [{match: iam.CreateRole, object: alpha, lag: {calls: 1}}]", URL);
+    pass(played, "CreateRole&RoleName=alpha", "<a/>");
+    pass(played, "CreateRole&RoleName=beta", "<a/>");
+    pass(played, "ListRoles&RoleNames.member.1=alpha&RoleNames.member.2=beta", "<a/>");
+    CHECK_CONTAINS(note(played), "A lag did not fire on iam.ListRoles");
+}
+
+TEST(a_name_that_the_service_may_have_made_itself_is_not_new)
+{
+    struct played_upstream *played = played_start(LAG("iam.PutRolePolicy"), URL);
+    pass(played, "PutRolePolicy&RoleName=app&PolicyName=default", "<a/>");
+    pass(played, "GetRolePolicy&RoleName=app&PolicyName=default", "<a/>");
     CHECK_INT(fired(played), 0);
 }
 

@@ -1,5 +1,5 @@
 #include "apis/aws/models/document.h"
-#include "apis/aws/support/upstream.h"
+#include "support/upstream.h"
 
 struct named_call {
     const char *method, *target, *headers[4], *body, *answer;
@@ -79,6 +79,11 @@ static const struct named_call calls[] = {
      "Action=AssumeRoleWithWebIdentity&Version=2011-06-15&RoleArn=arn:a:role/ci",
      "<R/>",
      "{call: sts.AssumeRoleWithWebIdentity, object: ci}"},
+    {"PUT", "/arn:aws:s3:::b/k", {SIGNED_AS("s3")}, "x", "", "{call: s3.PutObject, object: k}"},
+    {FORM("iam", "CreateWidget&Name=widget-1"), "<R><WidgetId>w-12345678</WidgetId></R>",
+     "{object: widget-1}"},
+    {FORM("iam", "CopyWidget&SourceId=w-12345678"), "<R><WidgetId>w-87654321</WidgetId></R>",
+     "{objects: [widget-1, widget-2]}"},
     {"GET", "/nothing", {SIGNED_AS("brand-new")}, NULL, "", "{call: brand-new.unknown}"},
 };
 

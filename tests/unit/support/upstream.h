@@ -1,4 +1,4 @@
-/* A server in front of an AWS upstream that the test plays, request by request. */
+/* A server in front of an upstream that the test plays, request by request. */
 #pragma once
 
 #include "support/harness.h"

@@ -1,4 +1,4 @@
-#include "apis/aws/support/upstream.h"
+#include "support/upstream.h"
 
 struct asked_request {
     struct link link;
