@@ -146,7 +146,7 @@ def test_the_verdict_the_junit_file_and_the_status_agree(run, tmp_path, scenario
 
 def test_a_report_neither_removes_nor_replaces_files_of_the_user(run, tmp_path):
     names = ["journal.jsonl", "verdict.json", "timeline.html", "junit.xml", "run-1/journal.jsonl"]
-    lay_out(tmp_path / "out", dict.fromkeys(names, "mine"))
+    lay_out(tmp_path / "out", dict.fromkeys(names, "mine") | {"journal.jsonl": '{"seq":1}'})
     before = snapshot(tmp_path / "out")
     for options in [[], [], ["--repeat", 2]]:
         result = run(WHO, "--report", "out", *options)

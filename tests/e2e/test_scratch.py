@@ -117,6 +117,26 @@ def test_a_large_folder_is_linked_to_and_the_file_that_brings_it_in_is_named(tmp
     assert "GiB" not in in_scratch(tmp_path / "work", "true", "--exclude", "../data").stderr
 
 
+@pytest.mark.parametrize(
+    "script", ['rm "$(realpath ../data/dump)"', 'mv "$(realpath ../data/dump)" x']
+)
+def test_the_original_of_a_linked_file_cannot_be_removed(tmp_path, script):
+    lay_out(tmp_path, {"work/compose.yml": "volumes:\n  - ../data:/data\n", "data/dump": "abc"})
+    os.truncate(tmp_path / "data/dump", 3 << 30)
+    assert "only links to that file" in in_scratch(tmp_path / "work", script).stderr
+    assert (tmp_path / "data/dump").exists()
+
+
+def test_paths_through_links_and_in_linked_files_are_followed(tmp_path):
+    source = 'module "a" {{ source = "{}" }}'.format
+    files = {"envs/dev/a.tf": source("../modules/a"), "envs/b.tf": source("../../other/b")}
+    lay_out(tmp_path / "top", files | {"store/a/x": "a", "other/b/x": "b"})
+    (tmp_path / "top/envs/modules").symlink_to("../store")
+    (tmp_path / "top/envs/dev/b.tf").symlink_to("../b.tf")
+    (tmp_path / "top/envs/dev/show").write_text("cat ../modules/a/x ../../other/b/x")
+    assert in_scratch(tmp_path / "top/envs/dev", "sh show").stdout == "ab"
+
+
 def test_a_report_folder_with_files_of_the_user_is_copied(tmp_path):
     lay_out(tmp_path, {"tests/t.sh": "echo hi"})
     assert in_scratch(tmp_path, "sh tests/t.sh", "--report", "tests").stdout == "hi\n"

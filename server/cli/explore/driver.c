@@ -255,6 +255,9 @@ static int status_without_findings(const struct exploration *exploration)
                         counts.abandoned > 0
                             ? "the runs of some faults go wrong in ways that show no cause"
                             : "go on with --resume, or raise --max-runs");
+    if (counts.judged > 0 && exploration->finished == exploration->clean_finished)
+        inform("no fault was tried this time, so the results are those of the earlier search; "
+               "leave out --resume to test again");
     if (counts.judged > 0)
         return EXIT_SUCCESS;
     if (counts.all == 0 && exploration->queue.elsewhere > 0) {

@@ -47,8 +47,12 @@ static bool is_own(const char *folder, const char *path, enum report_part part)
 {
     if (part != PART_JOURNAL)
         return file_has_mark(path, parts[part].mark);
+    /* If the second name is in use, the first was somebody else's. */
+    char *second = xasprintf("%s/%s", folder, parts[part].names[1]);
+    bool was_avoided = !text_is(path, second) && access(second, F_OK) == 0;
+    free(second);
     struct stat status;
-    return lstat(path, &status) == 0 && has_own_verdict(folder) &&
+    return !was_avoided && lstat(path, &status) == 0 && has_own_verdict(folder) &&
            file_has_mark(path, status.st_size > 0 ? parts[part].mark : "");
 }
 

@@ -25,12 +25,15 @@ static bool record(json_t *refusals, char *refusal, bool is_error)
 /* Replacing or removing the link is harmless, and is not reported as a change to the original. */
 static char *check_shared(const struct safety *safety, const struct file_change *change)
 {
-    if (safety->copy->plan == NULL || (change->kind != FILE_EDIT && change->kind != FILE_WRITE) ||
-        !scratch_plan_shares(safety->copy->plan, change->path))
+    const struct scratch_plan *plan = safety->copy->plan;
+    if (plan == NULL)
         return NULL;
-    return xasprintf("refused to open %s for writing, because the scratch copy only links to that "
+    bool moves = change->source != NULL && scratch_plan_shares(plan, change->source);
+    if (!moves && !scratch_plan_shares(plan, change->path))
+        return NULL;
+    return xasprintf("refused a change to %s, because the scratch copy only links to that "
                      "file; to let the command make its own, pass --exclude",
-                     change->path);
+                     moves ? change->source : change->path);
 }
 
 static bool check_change(void *context, const struct file_change *change)

@@ -84,6 +84,19 @@ static bool holds_any(const char *folder, const char *pattern)
     return any;
 }
 
+static void want_links_along(struct planner *planner, const char *path, const char *from)
+{
+    for (const char *slash = path; (slash = strchr(slash + 1, '/')) != NULL;) {
+        char *part = xstrndup(path, (size_t)(slash - path)), *link = NULL;
+        struct stat status;
+        if (lstat(part, &status) == 0 && S_ISLNK(status.st_mode) &&
+            (link = path_locate(part)) != NULL)
+            want(planner, link, from);
+        free(link);
+        free(part);
+    }
+}
+
 /* Takes over `paths`. A folder above the origin is copied whole only if it is a Terraform module.
  */
 static void want_references(struct planner *planner, json_t *paths, const char *from)
@@ -91,8 +104,10 @@ static void want_references(struct planner *planner, json_t *paths, const char *
     ITEM_EACH (path, paths) {
         char *located = path_locate(json_string_value(path));
         if (located != NULL && lstat(located, &(struct stat){0}) == 0 &&
-            (!folder_contains(located, planner->plan->origin) || holds_any(located, "*.tf")))
+            (!folder_contains(located, planner->plan->origin) || holds_any(located, "*.tf"))) {
             want(planner, located, from);
+            want_links_along(planner, json_string_value(path), from);
+        }
         free(located);
     }
     json_decref(paths);
@@ -200,7 +215,10 @@ static void plan_entry(struct planner *planner, const FTSENT *file)
             plan_link(planner, entry, file->fts_path, target);
         else if (file->fts_info == FTS_F && is_installed_provider(file))
             share(planner->plan, entry, file->fts_path);
-        else if (file->fts_info == FTS_F && scratch_is_configuration(file->fts_name))
+        /* The paths in a linked file count from the link's folder too. */
+        struct stat content;
+        if (scratch_is_configuration(file->fts_name) && stat(file->fts_path, &content) == 0 &&
+            S_ISREG(content.st_mode))
             scan_file(planner, file);
     }
     free(target);

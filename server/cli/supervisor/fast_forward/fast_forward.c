@@ -152,6 +152,8 @@ struct fast_forward *fast_forward_open(struct server *server, struct client *cli
     descriptors_open(&self->descriptors, &self->tracer);
     self->start_us = self->last_observed_us = self->observe_us = tracer_now_us(&self->tracer);
     self->pacer = pacer_make(self->start_us);
+    /* While it is ignored, the kernel tells of no stop. */
+    signal(SIGCHLD, SIG_DFL);
     sigset_t wanted;
     sigemptyset(&wanted);
     sigaddset(&wanted, SIGCHLD);
