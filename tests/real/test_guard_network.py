@@ -205,18 +205,19 @@ from socket import *
 own = socket(AF_UNIX)
 own.bind(".s.PGSQL.1")
 own.listen()
-print(*(socket(AF_UNIX).connect_ex(name) for name in [".s.PGSQL.1", "agent", ".s.PGSQL.2"]))
+names = [".s.PGSQL.1", "agent", ".s.PGSQL.2", "consul.sock"]
+print(*(socket(AF_UNIX).connect_ex(name) for name in names))
 """)
     script = "python3 -S unix.py; rm .s.PGSQL.1"
     with contextlib.ExitStack() as stack:
-        for name in ["agent", ".s.PGSQL.2"]:
+        for name in ["agent", ".s.PGSQL.2", "consul.sock"]:
             server = stack.enter_context(socket.socket(socket.AF_UNIX))
             server.bind(str(user.folder / name))
             server.listen()
         result = user.guarded(script)
-        assert result.stdout == "0 0 13\n"
+        assert result.stdout == "0 0 13 13\n"
         assert "--allow-host 127.0.0.1:2" in result.stderr
-        assert user.guarded(script, "--allow-host", "127.0.0.1:2").stdout == "0 0 0\n"
+        assert user.guarded(script, "--allow-host", "127.0.0.1:2").stdout == "0 0 0 13\n"
 
 
 def test_raceway_calls_no_webhook_that_the_command_could_not_reach(user, outside):

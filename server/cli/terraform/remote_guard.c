@@ -1,5 +1,6 @@
 #include "cli/terraform/remote_guard.h"
 
+#include <fnmatch.h>
 #include <regex.h>
 
 #include "base/host.h"
@@ -102,6 +103,9 @@ char *remote_guard_check_nearby(const struct allowed_hosts *hosts)
 
 int remote_guard_port_of_socket(const char *path)
 {
+    enum { CONSUL_PORT = 8500 };
+    if (fnmatch("*/consul[._/-]*", path, 0) == 0)
+        return CONSUL_PORT;
     const char *digits = text_after(strrchr(path, '/'), "/.s.PGSQL.");
     int64_t port;
     return digits != NULL && text_to_integer(digits, &port) && port >= 0 && port <= UINT16_MAX

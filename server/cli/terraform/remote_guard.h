@@ -13,6 +13,6 @@ char *remote_guard_check(const char *folder, const struct allowed_hosts *hosts);
  * before the command starts. */
 char *remote_guard_check_nearby(const struct allowed_hosts *hosts);
 
-/* The `pg` backend can reach a database through a Unix socket. Returns the TCP port that such a
- * socket stands for, or -1 for any other socket. */
+/* The `pg` and `consul` backends can reach their server through a Unix socket. Returns the TCP port
+ * that such a socket stands for, or -1 for any other socket. */
 int remote_guard_port_of_socket(const char *path);
