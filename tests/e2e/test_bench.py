@@ -22,4 +22,6 @@ def test_each_target_has_a_load_that_succeeds():
                 urllib.parse.urlsplit(load.url).port,
                 wrk.filled_in(load.request, wrk.FIRST, 2 * wrk.FIRST),
             )
-    assert {target.figure for target in table.TARGETS if target.unit == "/s"} <= loads.keys()
+    rates = {target.figure for target in table.TARGETS if target.unit == "/s"}
+    # These need their peers, which only the benchmark installs.
+    assert rates - loads.keys() == {"forwarded moto read", "forwarded constant"}
