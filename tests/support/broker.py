@@ -48,7 +48,7 @@ class Broker:
             return (200, resource["shown"]) if resource and resource["ready"] else (404, {})
         instance = self.resources.get(path.split("/service_bindings")[0])
         if instance is not resource and instance and instance["running"]:
-            return self.busy()
+            return self.busy(instance)
         if method == "DELETE":
             return self.delete(path, resource)
         if method == "PUT" and resource:
@@ -68,7 +68,13 @@ class Broker:
     def mint(self):
         return {"credentials": {"password": f"{PASSWORD_MARK}-{next(self.numbers)}"}}
 
-    def busy(self):
+    def busy(self, resource):
+        """Work also ends for a client that has lost its operation, and can only try again."""
+        operation = self.operations[resource["running"]]
+        operation["refusals"] = operation.get("refusals", 0) + 1
+        if operation["refusals"] == 4:
+            operation["left"] = 0
+            self.finish(operation)
         body = {"error": "ConcurrencyError", "description": "Busy."}
         return 422, {} if self.flaw == "busy" else body
 
@@ -101,7 +107,7 @@ class Broker:
 
     def repeat_running(self, resource, kind):
         if not resource["running"].startswith(kind) or self.habit == "busy on repeats":
-            return self.busy()
+            return self.busy(resource)
         if self.flaw == "repeat_running/operation":
             self.operations[other := f"other {next(self.numbers)}"] = {"left": 0}
             return 202, {"operation": other}

@@ -42,10 +42,10 @@ static void check_service(json_t *causes, const struct json_place *place, json_t
 {
     json_t *port = value_member(service, "port"), *path = value_member(service, "path");
     /* The real server reports each of these two under the other's name. */
-    if (*value_text_or(service, "name", "") == '\0')
-        report_required(causes, PLACE_MEMBER(place, "namespace"), "%s", "");
     if (*value_text_or(service, "namespace", "") == '\0')
         report_required(causes, PLACE_MEMBER(place, "name"), "%s", "");
+    if (*value_text_or(service, "name", "") == '\0')
+        report_required(causes, PLACE_MEMBER(place, "namespace"), "%s", "");
     if (port != NULL && (json_integer_value(port) < 1 || json_integer_value(port) > UINT16_MAX))
         report_invalid(causes, PLACE_MEMBER(place, "port"), port,
                        "port is not valid: must be between 1 and 65535, inclusive");

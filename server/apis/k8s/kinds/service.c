@@ -389,8 +389,8 @@ const struct kind service_kind = {
 /* A cluster with both families lists two ranges, of which Raceway takes the IPv4 one. */
 static void read_range(struct cluster *cluster, const struct node *setting, struct problem *problem)
 {
-    char *ranges = xstrdup(setting != NULL ? read_text(setting, problem) : "10.96.0.0/16"),
-         *rest = ranges;
+    const char *text = read_text(setting, problem);
+    char *ranges = xstrdup(text != NULL ? text : "10.96.0.0/16"), *rest = ranges;
     struct ip_block range = {0};
     while (rest != NULL && range.family != AF_INET)
         range = ip_block_parse(strsep(&rest, ","));
