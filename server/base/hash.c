@@ -59,3 +59,16 @@ uint64_t hash_json(uint64_t hash, json_t *value)
         return hash;
     }
 }
+
+uint64_t hash_local(const void *data, size_t length)
+{
+    const unsigned char *bytes = data;
+    uint64_t hash = scramble(length), word;
+    for (; length >= sizeof(word); bytes += sizeof(word), length -= sizeof(word)) {
+        memcpy(&word, bytes, sizeof(word));
+        hash = scramble(hash ^ word);
+    }
+    for (word = 0; length > 0; length--)
+        word = word << 8 | *bytes++;
+    return scramble(hash ^ word);
+}

@@ -1,4 +1,5 @@
-/* Chainable 64-bit hashes, the same on every machine. Not for secrets. */
+/* 64-bit hashes. Not for secrets. Those that take a hash can be chained, and are the same on every
+ * machine and in every release, since ids and fingerprints come from them. */
 #pragma once
 
 #include <jansson.h>
@@ -10,3 +11,6 @@ uint64_t hash_text(uint64_t hash, const char *text);
 
 /* Equal for equal values, whatever the order of their keys. NULL is allowed. */
 uint64_t hash_json(uint64_t hash, json_t *value);
+
+/* Several times quicker, for a hash that never leaves the process. */
+uint64_t hash_local(const void *data, size_t length);

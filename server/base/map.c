@@ -46,7 +46,7 @@ static struct slot *find(const struct map *map, const char *key, uint64_t hash)
 
 void *map_get(const struct map *map, const char *key)
 {
-    const struct slot *slot = find(map, key, hash_text(0, key));
+    const struct slot *slot = find(map, key, hash_local(key, strlen(key)));
     return slot != NULL ? slot->value : NULL;
 }
 
@@ -74,7 +74,7 @@ static void grow(struct map *map)
 
 struct slot *map_slot(struct map *map, const char *key)
 {
-    uint64_t hash = hash_text(0, key);
+    uint64_t hash = hash_local(key, strlen(key));
     struct slot *slot = find(map, key, hash);
     if (slot != NULL)
         return slot;

@@ -31,10 +31,16 @@ bool http_next_header(const struct http_request *request, const char **name, con
     return true;
 }
 
+/* Most names differ in their first letter, which is much quicker to compare. */
+static bool may_be_same_name(const char *name, const char *other)
+{
+    return (*name | 0x20) == (*other | 0x20);
+}
+
 const char *http_header(const struct http_request *request, const char *name)
 {
     for (const char *found = NULL, *value = NULL; http_next_header(request, &found, &value);)
-        if (strcasecmp(found, name) == 0)
+        if (may_be_same_name(found, name) && strcasecmp(found, name) == 0)
             return value;
     return NULL;
 }
@@ -66,7 +72,7 @@ bool http_is_hop_by_hop(const char *name)
         "Proxy-Authorization", "Proxy-Connection", "TE",     "Trailer",
         "Transfer-Encoding",   "Upgrade"};
     for (size_t i = 0; i < COUNT(names); i++)
-        if ((*name & ~0x20) == *names[i] && strcasecmp(name, names[i]) == 0)
+        if (may_be_same_name(name, names[i]) && strcasecmp(name, names[i]) == 0)
             return true;
     return false;
 }
@@ -76,7 +82,7 @@ static char *find_header_line(const struct http_response *response, const char *
     size_t length = strlen(name);
     for (char *line = response->headers.data; line != NULL && *line != '\0';
          line = strchr(line, '\n') + 1)
-        if ((*line | 0x20) == (*name | 0x20) && strncasecmp(line, name, length) == 0 &&
+        if (may_be_same_name(line, name) && strncasecmp(line, name, length) == 0 &&
             line[length] == ':')
             return line;
     return NULL;

@@ -2,7 +2,10 @@
 
 #include <sys/param.h>
 
-enum { LINGER_SECONDS = 5 };
+enum {
+    LINGER_SECONDS = 5,
+    MAX_DEFERRED = 16 << 10, /* of an answer that waits for other connections' requests */
+};
 
 void connection_queue(struct connection *connection)
 {
@@ -104,17 +107,22 @@ static void end_if_told_to(struct connection *connection)
         connection_end_with(connection, connection->streaming ? PHASE_RESETTING : PHASE_CLOSING);
 }
 
+static void take_input(struct connection *connection)
+{
+    advance_handshake(connection);
+    connection_take_requests(connection);
+    /* A tunnel's hello may have come with its CONNECT. */
+    advance_handshake(connection);
+    connection_count_input(connection);
+    end_if_told_to(connection);
+}
+
 /* Returns false when the connection is over. */
 static bool serve(struct connection *connection)
 {
     struct transport *transport = &connection->transport;
-    advance_handshake(connection);
     do {
-        connection_take_requests(connection);
-        /* A tunnel's hello may have come with its CONNECT. */
-        advance_handshake(connection);
-        connection_count_input(connection);
-        end_if_told_to(connection);
+        take_input(connection);
         if (connection->phase >= PHASE_DEAD || !transport_write(transport))
             return false;
     } while (transport->input.length > 0 && connection_can_take_request(connection));
@@ -160,7 +168,13 @@ static void on_event(evutil_socket_t socket UNUSED, short events, void *context)
         connection->input_ended = true;
     connection_queue(connection);
     server_begin_turn(server);
-    server_end_turn(server);
+    take_input(connection);
+    /* The next request must find a client that has left gone, and large answers must not pile up. */
+    if (connection->phase == PHASE_OPEN && !connection->input_ended &&
+        transport_unsent(&connection->transport) <= MAX_DEFERRED)
+        server_end_turn_later(server);
+    else
+        server_end_turn(server);
 }
 
 void connection_open(struct server *server, int socket)

@@ -41,6 +41,16 @@ void server_end_turn(struct server *server)
     evtimer_add(server->timer, (&(struct timeval){delay_us / 1000000, delay_us % 1000000}));
 }
 
+static void on_turn_end(evutil_socket_t socket UNUSED, short events UNUSED, void *context)
+{
+    server_end_turn(context);
+}
+
+void server_end_turn_later(struct server *server)
+{
+    event_active(server->turn_end, 0, 0);
+}
+
 static void on_timer(evutil_socket_t socket UNUSED, short events UNUSED, void *context)
 {
     struct server *server = context;
@@ -60,6 +70,8 @@ static void on_timeout_sweep(evutil_socket_t socket UNUSED, short events UNUSED,
 
 int64_t server_idle_us(const struct server *server)
 {
+    if (server->first_unserved != NULL)
+        return 0;
     int64_t due_us = clock_next_wall_us(&server->simulator->engine->scenario.world.clock);
     int64_t expiry_us = connections_next_expiry_us(server);
     if (due_us < 0 || (expiry_us >= 0 && expiry_us < due_us))
@@ -139,6 +151,7 @@ char *server_listen(struct server *server, const char *address, int port)
     evconnlistener_set_error_cb(server->listener, on_accept_error);
     server->port = bound_port(server->listener);
     server->timer = allocated(evtimer_new(server->base, on_timer, server));
+    server->turn_end = allocated(event_new(server->base, -1, 0, on_turn_end, server));
     server->accept_pause = allocated(evtimer_new(server->base, on_accept_pause_over, server));
     server->timeout_sweep =
         allocated(event_new(server->base, -1, EV_PERSIST, on_timeout_sweep, server));
@@ -156,6 +169,7 @@ void server_close(struct server *server)
     connections_close(server);
     evconnlistener_free(server->listener);
     event_free(server->timer);
+    event_free(server->turn_end);
     event_free(server->accept_pause);
     event_free(server->timeout_sweep);
     server->listener = NULL;

@@ -15,7 +15,7 @@ struct server {
     int port;
 
     struct evconnlistener *listener;
-    struct event *timer, *accept_pause, *timeout_sweep;
+    struct event *timer, *turn_end, *accept_pause, *timeout_sweep;
     struct usage usage;
     int64_t timer_due_us;
     int64_t epoch_offset_us;
@@ -43,3 +43,7 @@ void server_close(struct server *server);
  * sends what it has answered and sets the timer for what it does next. */
 void server_begin_turn(struct server *server);
 void server_end_turn(struct server *server);
+
+/* Ends the turn after the other callbacks that are due now. Answers that go out together wake their
+ * client once, and waking it costs more than most requests do. */
+void server_end_turn_later(struct server *server);

@@ -10,7 +10,7 @@
 /* Of a line as JSON: its keys, numbers, kind and error. */
 enum { FIXED_FIELDS_LENGTH = 160 };
 
-/* One allocation a call; JSON is only made for lines that someone reads. */
+/* JSON is only made for lines that someone reads. */
 struct journal_line {
     uint64_t number;
     int64_t at_ms;
@@ -30,12 +30,6 @@ json_t *journal_text(const char *text)
     json_t *string = value_from_bytes(kept);
     free(kept);
     return string;
-}
-
-static void free_line(struct journal_line *line)
-{
-    json_decref(line->extra);
-    free(line);
 }
 
 static void add_objects(json_t *extra, const struct call *call)
@@ -64,7 +58,7 @@ static json_t *with_details(json_t *extra, const struct call *call)
     return extra;
 }
 
-static struct journal_line *new_line(const struct call *call, json_t *extra)
+static struct journal_line *new_line(struct fifo *room, const struct call *call, json_t *extra)
 {
     const char *texts[] = {call->operation, call->objects[0].name,
                            call->caller != NULL ? call->caller : "",
@@ -72,7 +66,7 @@ static struct journal_line *new_line(const struct call *call, json_t *extra)
     size_t lengths[COUNT(texts)], length = 0;
     for (size_t i = 0; i < COUNT(texts); i++)
         length += lengths[i] = text_length_within(texts[i], JOURNAL_MAX_TEXT);
-    struct journal_line *line = xmalloc(sizeof(*line) + length + COUNT(texts));
+    struct journal_line *line = fifo_push(room, sizeof(*line) + length + COUNT(texts));
     line->number = call->number;
     line->at_ms = clock_elapsed_ms(&call->world->clock);
     line->status = call->response.status;
@@ -168,9 +162,11 @@ json_t *journal_record_of(json_t *records, const char *rule_name)
 
 json_t *journal_preview(const struct journal *journal, const struct call *call, json_t *extra)
 {
-    struct journal_line *line = new_line(call, extra);
+    struct fifo room = {0};
+    struct journal_line *line = new_line(&room, call, extra);
     json_t *fields = fields_of(journal, line, 0);
-    free_line(line);
+    json_decref(line->extra);
+    fifo_pop(&room);
     return fields;
 }
 
@@ -198,7 +194,8 @@ static void drop_oldest(struct journal *journal)
 {
     struct journal_line *line = journal->ring[journal->dropped++ % JOURNAL_MAX_LINES];
     journal->bytes -= line->bytes;
-    free_line(line);
+    json_decref(line->extra);
+    fifo_pop(&journal->lines);
 }
 
 uint64_t journal_add(struct journal *journal, const struct call *call, json_t *extra)
@@ -210,7 +207,7 @@ uint64_t journal_add(struct journal *journal, const struct call *call, json_t *e
     while (journal->last_seq - journal->dropped == JOURNAL_MAX_LINES ||
            journal->bytes > JOURNAL_MAX_BYTES)
         drop_oldest(journal);
-    struct journal_line *line = new_line(call, extra);
+    struct journal_line *line = new_line(&journal->lines, call, extra);
     journal->ring[journal->last_seq++ % JOURNAL_MAX_LINES] = line;
     journal->bytes += line->bytes;
     /* A late commit gives a call a second line. */

@@ -1,6 +1,7 @@
 /* The most recent calls, in the order they were answered. No body ever reaches it. */
 #pragma once
 
+#include "base/fifo.h"
 #include "core/call.h"
 
 enum {
@@ -12,6 +13,7 @@ enum {
 /* The owner zeroes it and sets `apis`. */
 struct journal {
     const struct api *const *apis; /* whose calls it holds; borrowed */
+    struct fifo lines;
     struct journal_line **ring;
     uint64_t *seq_by_number; /* a ring too */
     uint64_t last_seq, dropped;

@@ -101,7 +101,7 @@ static void learn_fetched(struct osb_answer *answer)
 {
     struct client_model *model = answer->model;
     const struct buffer *text = &answer->call->response.body;
-    uint64_t hash = hash_bytes(0, text->data, text->length);
+    uint64_t hash = hash_local(text->data, text->length);
     if (text_is(model->failed_call, "fetch"))
         model->failed_call = NULL;
     if (model->existence == EXISTENCE_UNKNOWN && model->own)
