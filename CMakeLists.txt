@@ -37,6 +37,9 @@ add_library(raceway_server STATIC ${server_sources} ${builtin_scenarios_source} 
 target_include_directories(raceway_server PUBLIC server)
 target_link_libraries(raceway_server PUBLIC PkgConfig::SERVER_LIBRARIES llhttp m)
 
+# Distributions turn link-time optimisation on, and it loses the labels of this file's assembly.
+set_source_files_properties(server/cli/supervisor/fast_forward/vdso.c PROPERTIES COMPILE_OPTIONS -fno-lto)
+
 add_executable(raceway server/cli/main.c)
 target_link_libraries(raceway PRIVATE raceway_server)
 
