@@ -1,6 +1,7 @@
 """Plays library/cases.yaml: under each scenario a buggy client fails and a fixed one passes.
 
 With RACEWAY_COMPARE=1, each case is also fast-forwarded, and must come out the same.
+With RACEWAY_REPEAT=N, each case must hold N more times.
 """
 
 import json
@@ -13,7 +14,7 @@ import pytest
 import yaml
 from support import real
 from support.k8s import at_home
-from support.raceway import ROOT, raceway, upstream_options
+from support.raceway import ROOT, raceway, repeats, upstream_options
 
 LIBRARY = Path(__file__).parent / "library"
 CASES = yaml.safe_load((LIBRARY / "cases.yaml").read_text())
@@ -77,7 +78,7 @@ def test_case(tmp_path, name, case):
             "-ec",
             command,
         )
-        done = raceway(*arguments, cwd=folder, env=environment)
+        done = raceway(*arguments, cwd=folder, env=environment, timeout=300 * repeats(1))
         assert done.returncode == 0, done.stdout + done.stderr
         return " ".join((done.stdout + done.stderr).split())
 
@@ -89,6 +90,8 @@ def test_case(tmp_path, name, case):
         fast = run(name, *pin, "--fast-forward", "--report", tmp_path / "fast")
         assert case.get("shows", "") in fast
         assert outcome_in(tmp_path / "fast") == outcome_in(tmp_path / "report")
+    if runs := repeats(0):
+        assert f"{runs if pin else 0} of {runs} runs failed" in run(name, *pin, "--repeat", runs)
     if pin:
         assert [fault["name"] for fault in faults if not fault["fired"]] == []
         run()
