@@ -169,7 +169,7 @@ static void on_event(evutil_socket_t socket UNUSED, short events, void *context)
     connection_queue(connection);
     server_begin_turn(server);
     take_input(connection);
-    /* The next request must find a client that has left gone, and large answers must not pile up. */
+    /* A client that left must be gone before the next request, and answers must not pile up. */
     if (connection->phase == PHASE_OPEN && !connection->input_ended &&
         transport_unsent(&connection->transport) <= MAX_DEFERRED)
         server_end_turn_later(server);

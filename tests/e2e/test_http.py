@@ -1,5 +1,7 @@
 """The one port, at the level of bytes."""
 
+import os
+import signal
 import socket
 import threading
 
@@ -29,6 +31,28 @@ def test_a_long_pipeline_loses_nothing(serve, tls):
     else:
         threading.Thread(target=wire.send, args=[HEALTH * count]).start()
     assert [wire.response()[0] for _ in range(count)] == [200] * count
+
+
+def test_what_arrives_in_one_turn_keeps_its_order(serve):
+    """The held call is lost only if the server sees its client leave before it sees the signal."""
+    server = serve(HOLD_UNTIL_GO)
+    leaver, signaller, *others = (Wire(server) for _ in range(20))
+    leaver.send(HEALTH + on_the_wire(create_group("a"))).response()
+    for wire in [signaller, *others]:
+        wire.send(HEALTH).response()
+    # This takes the last of those connections off the kernel's list of ready ones.
+    server.control("GET", "health")
+    server.process.send_signal(signal.SIGSTOP)
+    os.waitpid(server.process.pid, os.WUNTRACED)
+    try:
+        for wire in others:
+            wire.send(on_the_wire(WHO_AM_I))
+        leaver.close()
+        signaller.send(b"POST /_raceway/signals/go HTTP/1.1\r\nHost: localhost\r\n\r\n")
+    finally:
+        server.process.send_signal(signal.SIGCONT)
+    assert [wire.response()[0] for wire in [signaller, *others]] == [200] * 19
+    assert [line.get("lost", False) for line in server.journal()] == [False] * 18 + [True]
 
 
 def test_a_chunked_body_after_100_continue(serve):
