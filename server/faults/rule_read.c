@@ -2,8 +2,6 @@
 #include "base/text.h"
 #include "faults/rule.h"
 
-#define ACTION_KEYS "lag", "reply", "hold", "cut", "settle", "interleave", "cert", "restart"
-
 static const struct action *const actions[] = {&lag_action,  &reply_action,  &hold_action,
                                                &cut_action,  &settle_action, &interleave_action,
                                                &cert_action, &restart_action};
@@ -48,6 +46,28 @@ static double read_probability(const struct node *node, struct problem *problem)
     return probability;
 }
 
+static void check_keys(const struct node *node, struct problem *problem)
+{
+    static const char *const common[] = {"name", "description", MATCHER_KEYS,
+                                         "skip", "times",       "in_a_row",
+                                         "per",  "probability", "optional"};
+    const char *keys[COUNT(common) + COUNT(actions) + 1] = {0};
+    memcpy(keys, common, sizeof(common));
+    for (size_t i = 0; i < COUNT(actions); i++)
+        keys[COUNT(common) + i] = actions[i]->name;
+    read_keys(node, keys, problem);
+}
+
+static void refuse_without_action(const struct node *node, struct problem *problem)
+{
+    struct buffer names = {0};
+    for (size_t i = 0; i + 1 < COUNT(actions); i++)
+        buffer_printf(&names, "%s%s", i > 0 ? ", " : "", actions[i]->name);
+    problem_at(problem, node, "a rule needs an action: %s or %s", names.data,
+               actions[COUNT(actions) - 1]->name);
+    buffer_free(&names);
+}
+
 static void read_action(struct rule *rule, const struct node *node, struct rule_reader *reader)
 {
     for (size_t i = 0; i < COUNT(actions); i++) {
@@ -65,9 +85,7 @@ static void read_action(struct rule *rule, const struct node *node, struct rule_
         actions[i]->read(rule, settings, reader);
     }
     if (rule->action == NULL)
-        problem_at(
-            reader->problem, node,
-            "a rule needs an action: lag, reply, hold, cut, settle, interleave, cert or restart");
+        refuse_without_action(node, reader->problem);
 }
 
 struct rule *rule_read(const struct node *node, const char *default_name,
@@ -82,10 +100,7 @@ struct rule *rule_read(const struct node *node, const char *default_name,
         problem_at(
             problem, status,
             "a rule is matched before there is a status; to answer with one, put it under reply");
-    read_keys(node,
-              WORDS("name", "description", MATCHER_KEYS, "skip", "times", "in_a_row", "per",
-                    "probability", "optional", ACTION_KEYS),
-              problem);
+    check_keys(node, problem);
     const char *name = read_text(node_get(node, "name"), problem);
     rule->name = xstrdup(name != NULL ? name : default_name);
     if (read_required(node, "match", problem) == NULL)
