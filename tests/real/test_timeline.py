@@ -1,22 +1,18 @@
-"""The timeline in real browsers: first reports, and then the live page."""
+"""The timeline of a report, in real browsers."""
 
-import contextlib
 import itertools
 import json
-import os
 import random
 import re
-import signal
 import socket
 
 import pytest
 from support.awkward import HOSTILE, HOSTILE_SCENARIO, command, hostile_client
 from support.browser import LAPTOP, PHONE
-from support.calls import FORM, create_group, curl, on_the_wire
-from support.chromium import start_chromium
+from support.calls import create_group, curl
 from support.crowd import crowd_page, groups_page
-from support.firefox import start_firefox
 from support.raceway import ROOT, example_client, raceway
+from support.timeline_page import address, fact, listed_calls, remarks, search, selected_seq
 
 EARLIER = r"(\d[\d.]* m?s|a moment) earlier"
 HEADLINES = {
@@ -34,34 +30,7 @@ HEADLINES = {
     r" server with bundle internal: .*certificate has expired.*",
 }
 BUGS = sorted(story.parent.name for story in ROOT.glob("clients/*/story.txt"))
-HOLD = """
-faults:
-  - {name: slow, match: elbv2.Create*, object: held*, times: always, hold: {until: {signal: go}}}
-"""
-
 only_chromium = pytest.mark.parametrize("browser", ["chromium"], indirect=True)
-
-
-@pytest.fixture(scope="module")
-def chromium():
-    with start_chromium() as browser:
-        yield browser
-
-
-@pytest.fixture(scope="module")
-def firefox():
-    with start_firefox() as browser:
-        yield browser
-
-
-@pytest.fixture(params=["chromium", "firefox"])
-def browser(request):
-    browser = request.getfixturevalue(request.param)
-    browser.resize(*LAPTOP)
-    browser.problems.clear()
-    yield browser
-    browser.navigate("about:blank")
-    assert browser.problems == []
 
 
 @pytest.fixture(scope="module")
@@ -87,35 +56,6 @@ def open_run(browser, folder, scenario, script, *options):
     (folder / "scenario.yaml").write_text(scenario)
     raceway("run", folder / "scenario.yaml", *options, "--report", folder, "--", "sh", "-c", script)
     return open_report(browser, folder)
-
-
-def selected_seq(browser):
-    """The list and the details must agree on it."""
-    seq = browser.text(".row[aria-selected=true] .seq")
-    assert browser.text("#details summary") == f"Journal line {seq}"
-    return int(seq)
-
-
-def listed_calls(browser):
-    return browser.texts(".row .operation")
-
-
-def address(browser):
-    return browser.evaluate("location.hash")
-
-
-def fact(browser, name):
-    return browser.text(f"#details dd[data-key='{name}']")
-
-
-def remarks(browser, label):
-    return browser.texts(f"#story li[data-key^='{label} '] > div")
-
-
-def search(browser, text):
-    browser.press("Escape")
-    browser.click("#search")
-    browser.type(text)
 
 
 @only_chromium
@@ -436,108 +376,3 @@ def test_a_checked_broker_opens_on_its_breach(browser, serve, tmp_path):
     browser.click("#story a")
     assert selected_seq(browser) == finding["calls"][0]
     assert finding["message"] in browser.texts("#details .failure")[0]
-
-
-def open_live(browser, server, path="/_raceway/"):
-    browser.open(server.url + path)
-    browser.wait_until(lambda: browser.text("#result") == "Live")
-
-
-def send_call(browser, server, name):
-    """Returns once the page shows it."""
-    server.request("POST", "/", create_group(name), {"Content-Type": FORM})
-    browser.wait_until(lambda: name in browser.texts(".row .object"))
-
-
-@contextlib.contextmanager
-def held_call(browser, server, name):
-    with socket.create_connection(("127.0.0.1", server.port)) as connection:
-        connection.sendall(on_the_wire(create_group(name)))
-        browser.wait_until(lambda: name in browser.texts(".row .object"))
-        yield
-
-
-def test_a_held_call_is_the_headline_and_stays_selected(browser, serve):
-    server = serve(HOLD)
-    open_live(browser, server, "/_raceway")
-    assert browser.text("h1") == "No call has reached Raceway"
-    with held_call(browser, server, "held-1"):
-        assert "held-1 is being held before it runs (rule slow)" in browser.text("h1")
-        assert "go" in fact(browser, "Waiting for")
-        with held_call(browser, server, "held-2"):
-            browser.click(".row", "held-2")
-            send_call(browser, server, "other")
-            assert fact(browser, "Object") == "held-2"
-            assert browser.text(".row[aria-selected=true] .object") == "held-2"
-            server.control("POST", "signals/go")
-            browser.wait_until(lambda: not browser.texts(".mark.waiting"))
-    assert (selected_seq(browser), fact(browser, "Object")) == (3, "held-2")
-    assert address(browser).startswith("#call=3&")
-    assert server.verdict()["calls"] == 3, "the page's own requests are no calls"
-
-
-def test_a_reset_ends_the_selection(browser, serve):
-    server = serve()
-    open_live(browser, server)
-    send_call(browser, server, "old")
-    browser.click("#row-1")
-    link = browser.evaluate("location.href")
-    server.control("POST", "reset")
-    send_call(browser, server, "new")
-    for _ in range(2):
-        assert browser.texts(".label b") == ["new"]
-        assert (address(browser), browser.texts(".row[aria-selected=true]")) == ("", [])
-        open_live(browser, server, link.removeprefix(server.url))
-
-
-def test_the_live_page_leaves_selected_text_and_open_details_alone(browser, serve):
-    server = serve(HOLD + "expect: [{description: Tags are added., match: elbv2.AddTags}]")
-    open_live(browser, server)
-    with held_call(browser, server, "held"):
-        send_call(browser, server, "first")
-        browser.click("#row-1")
-        browser.click("#details summary")
-        places = ["h1", "#story li[data-key^=not] div", "#row-1 .object", "#details pre"]
-        for number, place in enumerate(places):
-            node = f"document.querySelector({json.dumps(place)})"
-            browser.evaluate(f"getSelection().selectAllChildren({node})")
-            selected = browser.evaluate("String(getSelection())")
-            send_call(browser, server, f"next-{number}")
-            assert browser.evaluate("String(getSelection())") == selected != "", place
-    assert browser.each("#details details", "each.open") == [True]
-
-
-def test_the_page_is_not_live_while_the_server_is_stopped(browser, serve):
-    server = serve()
-    open_live(browser, server)
-    os.kill(server.process.pid, signal.SIGSTOP)
-    try:
-        browser.wait_until(lambda: browser.text("#result") == "Not responding")
-    finally:
-        os.kill(server.process.pid, signal.SIGCONT)
-    browser.wait_until(lambda: browser.text("#result") == "Live")
-    server.stop()
-    browser.wait_until(lambda: browser.text("#result") == "Disconnected")
-
-
-def test_the_live_page_asks_for_the_token(browser, serve):
-    server = serve("", "--bind", "0.0.0.0")
-    token = server.env["RACEWAY_TOKEN"]
-    server.request("POST", "/", create_group("web"), {"Content-Type": FORM})
-    browser.open(server.url + "/_raceway")
-    browser.wait_until(lambda: browser.text("#result") == "Locked")
-    browser.type("wrong")
-    browser.press("Enter")
-    browser.wait_until(lambda: browser.text("h1") == "That is not this server's token")
-    assert listed_calls(browser) == []
-
-    # No header can hold this, so the form must not accept it.
-    browser.type("\u201cwrong")
-    browser.press("Enter")
-    assert browser.each("#unlock", "each.hidden") == [False]
-    browser.evaluate("document.getElementById('token').select()")
-    browser.type(f" {token} ")
-    browser.click("#unlock button")
-    browser.wait_until(lambda: listed_calls(browser) == ["elbv2.CreateTargetGroup"])
-    kept = "JSON.stringify([location.href, localStorage, sessionStorage, document.cookie])"
-    assert token not in browser.evaluate(kept)
