@@ -41,6 +41,8 @@ TARGETS = [
     ),
     Target("ELB create : moto", "ELB create", "moto create", 60),
     Target("Read through `--upstream` : moto itself", "forwarded moto read", "moto read", 0.95),
+    Target("The same on moto's core : moto itself", "forwarded moto read, one core", "moto read"),
+    Target("nginx as a proxy on moto's core : moto itself", "nginx before moto", "moto read"),
     Target("Forwarding a constant : nginx as a proxy", "forwarded constant", "nginx proxy", 0.5),
     Target("RBAC read : kube-apiserver", "RBAC read", "kube-apiserver read", 25),
     Target("RBAC create : kube-apiserver", "RBAC create", "kube-apiserver create", 20),

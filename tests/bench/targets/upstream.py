@@ -4,6 +4,7 @@ import contextlib
 import os
 import statistics
 import time
+import urllib.parse
 
 from bench.common import new_folder, serving
 from bench.targets import calls, peers
@@ -53,8 +54,18 @@ def before_a_constant():
 
 @contextlib.contextmanager
 def with_moto():
-    with peers.moto() as loads, forwarding_to(loads["moto read"].url) as url:
-        yield loads | {"forwarded moto read": loads["moto read"]._replace(url=url)}
+    """moto closes every connection. Opening the next is work for wrk's core if wrk calls moto
+    itself, and stays there if Raceway is on that core too."""
+    (port,) = free_ports(1)
+    with contextlib.ExitStack() as stack:
+        loads = stack.enter_context(peers.moto())
+        read = loads["moto read"]
+        with on_server_core(CLIENT_CORE):
+            urls = {"forwarded moto read": stack.enter_context(forwarding_to(read.url))}
+        urls["forwarded moto read, one core"] = stack.enter_context(forwarding_to(read.url))
+        proxy = PROXY % (urllib.parse.urlsplit(read.url).port, port)
+        urls["nginx before moto"] = stack.enter_context(nginx_serving(port, proxy))
+        yield loads | {name: read._replace(url=url) for name, url in urls.items()}
 
 
 def time_check_broker(rounds):
