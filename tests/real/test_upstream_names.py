@@ -13,7 +13,9 @@ from support.upstream import stub
 # RACEWAY_ALL_SERVICES=1 takes all of them, which needs some minutes.
 USUAL = ["s3", "s3control", "route53", "lambda", "iam", "sqs", "cloudwatch", "elb", "elbv2", "efs"]
 ALL = SESSION.get_available_services()
-SAMPLE = USUAL + random.Random(1).sample(ALL, 8)
+# Each signs as another service does, with another protocol or with routes that are nearly the same.
+SIGNING_ALIKE = ["ses", "sesv2", "lexv2-models", "bedrock-agent", "bedrock-agent-runtime"]
+SAMPLE = USUAL + SIGNING_ALIKE + random.Random(1).sample(ALL, 8)
 SERVICES = ALL if os.environ.get("RACEWAY_ALL_SERVICES") else SAMPLE
 
 # These have the very same request as the operation that names them.
@@ -23,6 +25,7 @@ SAME_ON_THE_WIRE = {
     "s3.GetBucketNotification": "s3.GetBucketNotificationConfiguration",
     "s3.PutBucketNotification": "s3.PutBucketNotificationConfiguration",
     "s3.ListDirectoryBuckets": "s3.ListBuckets",
+    "lexv2-models.ListImports": "lex-models.StartImport",
 }
 SCALARS = {"string": "text", "blob": b"x", "boolean": True, "timestamp": 0}
 

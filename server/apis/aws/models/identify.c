@@ -159,13 +159,24 @@ static void identify_rest(struct aws_request *identified, const struct http_requ
     free(path);
 }
 
-/* Older SDKs speak the query protocol to services that have since moved on, such as SQS. */
+static bool includes_rest(struct model_range models)
+{
+    for (const struct aws_model *model = models.first; model < models.end; model++)
+        if (model->protocol == PROTOCOL_REST_JSON || model->protocol == PROTOCOL_REST_XML)
+            return true;
+    return false;
+}
+
+/* Older SDKs speak the query protocol to services that have since moved on, such as SQS. A REST
+ * service can sign as its forerunner does, as SES v2 does. */
 static bool is_form(const struct http_request *request, struct model_range signed_as)
 {
     enum aws_protocol usual =
         signed_as.first != signed_as.end ? signed_as.first->protocol : PROTOCOL_JSON;
+    if (usual == PROTOCOL_QUERY || usual == PROTOCOL_EC2)
+        return text_is(request->path, "/") || !includes_rest(signed_as);
     if (usual != PROTOCOL_JSON)
-        return usual == PROTOCOL_QUERY || usual == PROTOCOL_EC2;
+        return false;
     return strstr(request->query, "Action=") != NULL ||
            (text_is(request->method, "POST") && strstr(buffer_text(&request->body), "Action="));
 }

@@ -3,7 +3,7 @@
 #include "base/text.h"
 #include "base/value.h"
 
-enum { NO_FIT = -1, LITERAL_WEIGHT = 100 };
+enum { NO_FIT = -1, PATH_WEIGHT = 100 };
 
 static bool ends_word(const char *pattern)
 {
@@ -28,17 +28,20 @@ static int fit_label(const char *name, const char *path, json_t *labels)
     return fit_path(rest, path + length, labels);
 }
 
-/* How many literal characters match. A slash at the end makes no difference. */
+/* Two points for each literal character that matches. A slash at the end may be missing or added,
+ * at the cost of one point: some routes differ in nothing else. */
 static int fit_path(const char *pattern, const char *path, json_t *labels)
 {
-    int literals = 0;
+    int points = 0;
     for (; *pattern == *path && *pattern != '{' && !ends_word(pattern); pattern++, path++)
-        literals += *pattern != '/';
+        points += *pattern != '/' ? 2 : 0;
     if (*pattern == '{') {
         int more = fit_label(pattern + 1, path, labels);
-        return more == NO_FIT ? NO_FIT : literals + more;
+        return more == NO_FIT ? NO_FIT : points + more;
     }
-    return ends_word(pattern + (*pattern == '/')) && path[*path == '/'] == '\0' ? literals : NO_FIT;
+    if (!ends_word(pattern + (*pattern == '/')) || path[*path == '/'] != '\0')
+        return NO_FIT;
+    return points + (*pattern != '/' && *path != '/');
 }
 
 static bool has_required(const char *word, const struct route_request *request)
@@ -56,8 +59,8 @@ static int fit(const char *line, const struct route_request *request)
 {
     const char *pattern =
         text_after(text_after(model_next_word(line), request->request->method), " ");
-    int literals = pattern != NULL ? fit_path(pattern, request->path, NULL) : NO_FIT;
-    if (literals == NO_FIT)
+    int path_fit = pattern != NULL ? fit_path(pattern, request->path, NULL) : NO_FIT;
+    if (path_fit == NO_FIT)
         return NO_FIT;
     int required = 0;
     for (const char *word = pattern; (word = model_next_word(word)) != NULL;) {
@@ -67,7 +70,7 @@ static int fit(const char *line, const struct route_request *request)
             return NO_FIT;
         required++;
     }
-    return literals * LITERAL_WEIGHT + required;
+    return path_fit * PATH_WEIGHT + required;
 }
 
 const char *route_find(struct model_range models, const struct route_request *request,
