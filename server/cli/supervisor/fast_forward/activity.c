@@ -54,6 +54,7 @@ enum activity activity_observe(struct tracer *tracer, struct descriptors *descri
     }
     descriptors->checks_transit =
         tracer_jump_limit_us(tracer) - tracer->inspected_us > TRANSIT_SLACK_US;
+    descriptors->may_hold_back = false;
     LIST_EACH (struct traced_thread, thread, &tracer->threads) {
         if (thread->process->cpu_ns == thread->process->inspected_cpu_ns)
             continue;
@@ -64,10 +65,11 @@ enum activity activity_observe(struct tracer *tracer, struct descriptors *descri
         if (activity == ACTIVITY_WORKING || tracee_is_busy_in_kernel(thread))
             return ACTIVITY_WORKING;
     }
-    if (descriptors->checks_transit) {
-        tracer->inspected_us = tracer_now_us(tracer);
+    if (!descriptors->checks_transit)
+        return ACTIVITY_IDLE;
+    tracer->inspected_us = tracer_now_us(tracer);
+    if (!descriptors->may_hold_back)
         LIST_EACH (struct traced_process, process, &tracer->processes)
             process->inspected_cpu_ns = process->cpu_ns;
-    }
     return ACTIVITY_IDLE;
 }

@@ -8,7 +8,6 @@
 #include <sys/socket.h>
 #include <sys/stat.h>
 #include <sys/sysmacros.h>
-#include <sys/xattr.h>
 #include <unistd.h>
 
 #include "base/text.h"
@@ -108,11 +107,11 @@ static bool trace_tcp(const struct inspection *inspection, ino_t inode, int fami
     return true;
 }
 
-static bool trace_socket(const struct inspection *inspection, const char *path, ino_t inode,
+static bool trace_socket(const struct inspection *inspection, int descriptor, ino_t inode,
                          struct known_descriptor *known)
 {
-    char protocol[LINK_SIZE] = "";
-    getxattr(path, "system.sockprotoname", protocol, sizeof(protocol) - 1);
+    char protocol[TRACEE_PROTOCOL_SIZE];
+    tracee_socket_protocol(inspection->thread, descriptor, protocol);
     known->outside = OUTSIDE_CONNECTION;
     if (strstr(protocol, "TCP") != NULL)
         return trace_tcp(inspection, inode, strstr(protocol, "v6") ? AF_INET6 : AF_INET, known);
@@ -131,11 +130,14 @@ static bool has_undelivered(const struct tcp_socket *sender, const struct tcp_so
 }
 
 /* The kernel holds small writes back for up to 40 ms, on a timer that does not jump. */
-static bool is_in_transit(int diag, struct tcp_socket *socket)
+static bool is_in_transit(struct descriptors *descriptors, struct tcp_socket *socket)
 {
     struct tcp_socket peer;
-    return sockets_refresh(diag, socket) && sockets_find_peer(diag, socket, &peer) &&
-           (has_undelivered(socket, &peer) || has_undelivered(&peer, socket));
+    if (!sockets_refresh(descriptors->diag, socket) ||
+        !sockets_find_peer(descriptors->diag, socket, &peer))
+        return false;
+    descriptors->may_hold_back |= peer.unacknowledged > 0;
+    return has_undelivered(socket, &peer) || has_undelivered(&peer, socket);
 }
 
 static void judge(struct inspection *inspection, struct known_descriptor *known)
@@ -144,7 +146,7 @@ static void judge(struct inspection *inspection, struct known_descriptor *known)
         inspection->activity = ACTIVITY_OUTSIDE;
         inspection->descriptors->awaited = known->outside;
     } else if (known->tcp.inode != 0 && inspection->descriptors->checks_transit &&
-               is_in_transit(inspection->descriptors->diag, &known->tcp)) {
+               is_in_transit(inspection->descriptors, &known->tcp)) {
         inspection->activity = ACTIVITY_WORKING;
     }
 }
@@ -155,7 +157,7 @@ static char *key_of(dev_t device, ino_t inode, char key[LINK_SIZE])
     return key;
 }
 
-static void inspect_channel(struct inspection *inspection, const char *path,
+static void inspect_channel(struct inspection *inspection, int descriptor,
                             const struct stat *status)
 {
     struct descriptors *descriptors = inspection->descriptors;
@@ -170,7 +172,7 @@ static void inspect_channel(struct inspection *inspection, const char *path,
     }
     bool lasts = true;
     if (S_ISSOCK(status->st_mode))
-        lasts = trace_socket(inspection, path, inode, &found);
+        lasts = trace_socket(inspection, descriptor, inode, &found);
     else if (!timers_own_pipe(descriptors->tracer, inode) && process_holds(getpid(), "pipe", inode))
         found.outside = OUTSIDE_PIPE;
     judge(inspection, &found);
@@ -198,7 +200,7 @@ static void inspect_one(struct inspection *inspection, int descriptor)
     else if (stat(path, &status) != 0 || S_ISREG(status.st_mode))
         inspection->activity = ACTIVITY_WORKING;
     else if (link[0] != '/')
-        inspect_channel(inspection, path, &status);
+        inspect_channel(inspection, descriptor, &status);
     else
         judge(inspection,
               &(struct known_descriptor){S_ISFIFO(status.st_mode) ? "a named pipe" : "a terminal"});

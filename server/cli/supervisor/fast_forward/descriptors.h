@@ -10,6 +10,8 @@ struct descriptors {
     int diag;
     struct map known;    /* pipes and sockets, by device and inode */
     bool checks_transit; /* whether data that is on its way through TCP counts as work */
+    /* Set by that check if TCP would hold back a peer's next write, which then wakes nobody. */
+    bool may_hold_back;
     /* After ACTIVITY_OUTSIDE: what the thread waits for, as in "waited for the terminal". */
     const char *awaited;
 };

@@ -6,6 +6,7 @@
 #include <sys/ptrace.h>
 #include <sys/stat.h>
 #include <sys/user.h>
+#include <sys/xattr.h>
 #include <unistd.h>
 
 #include "cli/files.h"
@@ -178,6 +179,16 @@ char *tracee_descriptor_path(const struct traced_thread *thread, int descriptor,
 {
     snprintf(path, PROC_PATH_SIZE, "/proc/%d/fd/%d", thread->id, descriptor);
     return path;
+}
+
+char *tracee_socket_protocol(const struct traced_thread *thread, int descriptor,
+                             char name[TRACEE_PROTOCOL_SIZE])
+{
+    char path[PROC_PATH_SIZE];
+    ssize_t length = getxattr(tracee_descriptor_path(thread, descriptor, path),
+                              "system.sockprotoname", name, TRACEE_PROTOCOL_SIZE - 1);
+    name[MAX(length, 0)] = '\0';
+    return name;
 }
 
 ino_t tracee_inode(const struct traced_thread *thread, int descriptor)

@@ -15,6 +15,7 @@
 enum {
     MICROSECONDS = 1000000, /* in a second */
     PROC_PATH_SIZE = 64,
+    TRACEE_PROTOCOL_SIZE = 48,
 };
 
 struct system_call {
@@ -41,8 +42,9 @@ struct timed_wait {
     /* How much had been skipped when the kernel's own timer was right. */
     int64_t skipped_us;
     int64_t switches; /* for a socket's timeout: the thread's context switches at its start */
-    bool expiring;    /* the thread has been interrupted, to be given its timeout */
-    bool restarting;  /* the call will be made again, and then keeps its deadline */
+    struct timespec remainder; /* for a sleep: what its remainder held at its start */
+    bool expiring;             /* the thread has been interrupted, to be given its timeout */
+    bool restarting;           /* the call will be made again, and then keeps its deadline */
 };
 
 struct traced_thread {
@@ -138,6 +140,10 @@ bool tracee_write_time(const struct traced_process *process, uint64_t address,
 /* Writes "/proc/ID/fd/DESCRIPTOR", and returns `path`. */
 char *tracee_descriptor_path(const struct traced_thread *thread, int descriptor,
                              char path[PROC_PATH_SIZE]);
+
+/* Writes the kernel's name for it, such as "TCPv6" or "UNIX-STREAM", or "". Returns `name`. */
+char *tracee_socket_protocol(const struct traced_thread *thread, int descriptor,
+                             char name[TRACEE_PROTOCOL_SIZE]);
 
 /* The inode behind a descriptor, or 0. */
 ino_t tracee_inode(const struct traced_thread *thread, int descriptor);

@@ -107,6 +107,8 @@ int waits_add_rules(scmp_filter_ctx rules)
                 rules, TRACE_ACTION, type->number, type->number == SCMP_SYS(futex) ? 2 : 1,
                 SCMP_CMP(type->timeout - 1, SCMP_CMP_NE, 0),
                 SCMP_A1(SCMP_CMP_MASKED_EQ, FUTEX_OPERATION_BITS, type->operation));
+    error |= seccomp_rule_add(rules, TRACE_ACTION, SCMP_SYS(accept), 0);
+    error |= seccomp_rule_add(rules, TRACE_ACTION, SCMP_SYS(accept4), 0);
     for (int option = SO_RCVTIMEO; option <= SO_SNDTIMEO; option++)
         error |= seccomp_rule_add(rules, TRACE_ACTION, SCMP_SYS(setsockopt), 2,
                                   SCMP_A1(SCMP_CMP_EQ, SOL_SOCKET), SCMP_A2(SCMP_CMP_EQ, option));
@@ -180,9 +182,22 @@ size_t waits_select_size(const struct traced_thread *thread, const struct system
     return howmany(count, NFDBITS) * sizeof(fd_mask);
 }
 
+/* A sleep writes its remainder only when it is interrupted, and some programs pass their next
+ * sleep's length there. Returns the address, or 0 if there is none to take care of. */
+static uint64_t remainder_of_sleep(const struct timed_wait *wait)
+{
+    return wait->type->watched == WATCHES_NOTHING && !is_absolute(wait->type, &wait->call)
+               ? argument(&wait->call, wait->type->remainder)
+               : 0;
+}
+
 static void give_timeout(const struct traced_thread *thread, struct system_call *call)
 {
-    const struct wait_type *type = thread->wait.type;
+    const struct timed_wait *wait = &thread->wait;
+    const struct wait_type *type = wait->type;
+    if (remainder_of_sleep(wait) != 0)
+        tracee_write(thread->process, remainder_of_sleep(wait), &wait->remainder,
+                     sizeof(wait->remainder));
     if (type->watched == WATCHES_SELECT) {
         size_t size = waits_select_size(thread, call);
         void *empty = xcalloc(size + 1, 1);
@@ -228,49 +243,85 @@ static bool runs_handler(const struct traced_thread *thread, int signal_number)
            (process_status_number(thread->id, "SigCgt", 16) >> (signal_number - 1) & 1) != 0;
 }
 
+static void resolve_interruption(struct traced_thread *thread, struct system_call *call,
+                                 int signal_number)
+{
+    struct timed_wait *wait = &thread->wait;
+    if (was_interrupted(call) && is_same_wait(wait, call))
+        leave_wait(thread, call);
+    else if (wait->expiring)
+        wait->type = NULL;
+    bool ends_call = call->number >= 0 && call->result == -EINTR;
+    if ((ends_call || wait->restarting) && runs_handler(thread, signal_number)) {
+        wait->restarting = false;
+    } else if (ends_call) {
+        /* Without a tracer, neither an interrupt nor an ignored signal would have ended it. */
+        call->result = -ERESTARTNOHAND;
+        wait->restarting = is_same_wait(wait, call);
+    }
+}
+
 void waits_interrupted(struct traced_thread *thread, int signal_number)
 {
     struct system_call call;
     if (!tracee_get_call(thread, &call))
         return;
     long result = call.result;
-    if (was_interrupted(&call) && is_same_wait(&thread->wait, &call))
-        leave_wait(thread, &call);
-    else if (thread->wait.expiring)
-        thread->wait.type = NULL;
-    /* Without a tracer, neither an interrupt nor an ignored signal would have ended the call. */
-    if (call.number >= 0 && call.result == -EINTR && !runs_handler(thread, signal_number)) {
-        call.result = -ERESTARTNOHAND;
-        thread->wait.restarting = true;
-    } else if (signal_number != 0 && call.result != -ERESTARTNOHAND) {
-        thread->wait.restarting = false;
-    }
+    resolve_interruption(thread, &call, signal_number);
     if (call.result != result)
         tracee_set_call(thread, &call);
 }
 
-static char *socket_timeout_key(const struct traced_thread *thread, const struct system_call *call,
-                                int option)
+static char *socket_timeout_key(const struct traced_thread *thread, int socket, int option)
 {
-    return xasprintf("%ju %d", (uintmax_t)tracee_inode(thread, (int)argument(call, 1)), option);
+    return xasprintf("%ju %d", (uintmax_t)tracee_inode(thread, socket), option);
 }
 
-static void note_socket_timeout(const struct traced_thread *thread, const struct system_call *call)
+/* 0 for none. */
+static int64_t socket_timeout_us(const struct traced_thread *thread, int socket, int option)
 {
-    int64_t timeout_us;
-    if (!tracee_read_time(thread->process, argument(call, 4), FORMAT_TIMEVAL, &timeout_us))
-        return;
-    char *key = socket_timeout_key(thread, call, (int)argument(call, 3));
+    char *key = socket_timeout_key(thread, socket, option);
+    const int64_t *timeout_us = map_get(&thread->process->tracer->socket_timeouts, key);
+    free(key);
+    return timeout_us != NULL ? *timeout_us : 0;
+}
+
+static void note_socket_timeout(const struct traced_thread *thread, int socket, int option,
+                                int64_t timeout_us)
+{
+    char *key = socket_timeout_key(thread, socket, option);
     struct slot *slot = map_slot(&thread->process->tracer->socket_timeouts, key);
     slot->value = xrealloc(slot->value, sizeof(timeout_us));
     *(int64_t *)slot->value = timeout_us;
     free(key);
 }
 
+/* A TCP connection starts with its listener's timeouts. */
+static void leave_accept(struct traced_thread *thread, struct system_call *call)
+{
+    char protocol[TRACEE_PROTOCOL_SIZE];
+    resolve_interruption(thread, call, 0);
+    if (call->result < 0 ||
+        strstr(tracee_socket_protocol(thread, (int)call->result, protocol), "TCP") == NULL)
+        return;
+    for (int option = SO_RCVTIMEO; option <= SO_SNDTIMEO; option++) {
+        int64_t timeout_us = socket_timeout_us(thread, (int)argument(call, 1), option);
+        if (timeout_us > 0)
+            note_socket_timeout(thread, (int)call->result, option, timeout_us);
+    }
+}
+
 bool waits_enter(struct traced_thread *thread, const struct system_call *call)
 {
     if (call->number == SCMP_SYS(setsockopt)) {
-        note_socket_timeout(thread, call);
+        int64_t timeout_us;
+        if (tracee_read_time(thread->process, argument(call, 4), FORMAT_TIMEVAL, &timeout_us))
+            note_socket_timeout(thread, (int)argument(call, 1), (int)argument(call, 3), timeout_us);
+        return true;
+    }
+    if (call->number == SCMP_SYS(accept) || call->number == SCMP_SYS(accept4)) {
+        if (thread->process->tracer->socket_timeouts.count > 0)
+            thread->on_return = leave_accept;
         return true;
     }
     struct timed_wait wait = {type_of(call), *call};
@@ -284,6 +335,9 @@ bool waits_enter(struct traced_thread *thread, const struct system_call *call)
     } else if (wait.type->watched == WATCHES_SELECT) {
         /* It reports the time that is left after a success too. */
         thread->on_return = leave_wait;
+    } else if (remainder_of_sleep(&wait) != 0) {
+        tracee_read(thread->process, remainder_of_sleep(&wait), &wait.remainder,
+                    sizeof(wait.remainder));
     }
     thread->wait = wait;
     return true;
@@ -300,12 +354,10 @@ static void observe_socket_wait(struct traced_thread *thread, const struct wait_
                                 const struct system_call *call)
 {
     const struct tracer *tracer = thread->process->tracer;
-    char *key =
-        socket_timeout_key(thread, call, type->kind == TIMEOUT_SENDING ? SO_SNDTIMEO : SO_RCVTIMEO);
-    const int64_t *timeout_us = map_get(&tracer->socket_timeouts, key);
-    free(key);
+    int64_t timeout_us = socket_timeout_us(
+        thread, (int)argument(call, 1), type->kind == TIMEOUT_SENDING ? SO_SNDTIMEO : SO_RCVTIMEO);
     struct timed_wait *wait = &thread->wait;
-    if (timeout_us == NULL || *timeout_us == 0) {
+    if (timeout_us == 0) {
         wait->type = NULL;
         return;
     }
@@ -316,7 +368,7 @@ static void observe_socket_wait(struct traced_thread *thread, const struct wait_
     if (is_same_wait(wait, call) && wait->restarting)
         *wait = (struct timed_wait){type, *call, wait->due_us, -1, switches};
     else if (!is_same_wait(wait, call) || wait->switches != switches)
-        *wait = (struct timed_wait){type, *call, tracer_now_us(tracer) + *timeout_us,
+        *wait = (struct timed_wait){type, *call, tracer_now_us(tracer) + timeout_us,
                                     tracer->skipped_us, switches};
 }
 
