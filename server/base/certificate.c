@@ -124,7 +124,7 @@ static char *load_bundle(X509_STORE *store, const struct buffer *bundle)
 }
 
 char *certificate_verify(X509 *leaf, STACK_OF(X509) * intermediates, const char *host,
-                         const struct buffer *bundle)
+                         const struct buffer *bundle, time_t now)
 {
     X509_STORE *store = allocated(X509_STORE_new());
     char *failure = load_bundle(store, bundle);
@@ -133,6 +133,7 @@ char *certificate_verify(X509 *leaf, STACK_OF(X509) * intermediates, const char 
         X509_STORE_CTX_init(check, store, leaf, intermediates);
         X509_STORE_CTX_set_default(check, "ssl_server");
         X509_VERIFY_PARAM_set1_host(X509_STORE_CTX_get0_param(check), host, 0);
+        X509_STORE_CTX_set_time(check, 0, now);
         if (X509_verify_cert(check) != 1)
             failure = xasprintf("certificate verify failed (%s)",
                                 X509_verify_cert_error_string(X509_STORE_CTX_get_error(check)));

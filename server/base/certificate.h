@@ -30,4 +30,4 @@ void certificates_free(STACK_OF(X509) * certificates);
 /* Judges a server's certificate as a client of `host` would that trusts only `bundle`, a PEM file's
  * contents. `intermediates` may be NULL. Returns NULL, or the reason for the caller to free. */
 char *certificate_verify(X509 *leaf, STACK_OF(X509) * intermediates, const char *host,
-                         const struct buffer *bundle);
+                         const struct buffer *bundle, time_t now);

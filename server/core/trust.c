@@ -108,12 +108,17 @@ static void read_change(struct trust_change *change, const struct node *node,
         read_word(node_get(node, "connections"), WORDS("keep", "drop"), 0, problem);
 }
 
+static bool names_chain(const struct trust_change *change)
+{
+    return change->issuer >= 0 || change->leaf >= 0 || change->intermediate >= 0;
+}
+
 void trust_change_read(struct trust_change *change, const struct node *node,
                        const struct trust *trust, struct problem *problem)
 {
     read_change(change, node, trust, problem);
-    if (change->issuer < 0 && change->leaf < 0 && change->intermediate < 0 &&
-        json_object_size(change->bundles) == 0 && !change->drops_connections)
+    if (!names_chain(change) && json_object_size(change->bundles) == 0 &&
+        !change->drops_connections)
         problem_at(problem, node,
                    "cert needs an issuer, a leaf, an intermediate, bundles or connections: drop");
 }
@@ -168,6 +173,8 @@ bool trust_change_apply(const struct trust_change *change, struct world *world)
     json_object_foreach (rewritten, name, roots)
         if (tls_io != NULL)
             written &= tls_io->write_bundle(tls_io, name, roots_in(rewritten, name));
+    if (tls_io != NULL && names_chain(change))
+        tls_io->renew(tls_io);
     if (tls_io != NULL && change->drops_connections)
         tls_io->drop_connections(tls_io);
     json_decref(rewritten);

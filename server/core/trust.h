@@ -55,6 +55,8 @@ struct tls_io {
                     const char *bundle);
     /* Ends the TLS connections that are open. Does not call back. */
     void (*drop_connections)(struct tls_io *tls_io);
+    /* A chain comes into force, so its leaf is dated from now. */
+    void (*renew)(struct tls_io *tls_io);
 };
 
 struct trust {

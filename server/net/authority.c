@@ -14,15 +14,16 @@ enum {
     STRANGER = ISSUER_COUNT,
 };
 
-/* In days from now, on the system's clock, since that is the one that clients check against.
- * Fast-forwarding puts a client's clock ahead by less than any of the periods that are used. */
+/* In days from the date of issue. */
 struct validity {
     int from, to;
 };
 
 /* The day back is room for clients whose clocks are behind. Each kind expired on a day of its own,
- * since the date is all that Go's error tells them apart by. */
-static const struct validity current = {-1, 365}, future = {30, 365}, expired_leaf = {-90, -1},
+ * since the date is all that Go's error tells them apart by. A CA serves every run of the process,
+ * so it is dated by the system's clock, and lasts longer than fast-forwarding can skip. */
+static const struct validity current_leaf = {-1, 365}, future_leaf = {30, 365},
+                             expired_leaf = {-90, -1}, current_ca = {-1, 3650},
                              expired_intermediate = {-365, -2}, expired_root = {-365, -3};
 
 static const char *const root_names[] = {"Raceway CA", "Raceway second CA",
@@ -40,6 +41,8 @@ struct authority {
     EVP_PKEY *leaf_key;
     struct map leaves; /* by chain and host name */
     SSL_CTX *context;
+    /* How far the clients' clocks are ahead of the system's, and were at the last renewal. */
+    time_t skipped_seconds, skipped_at_renewal;
 
     /* The user's own certificate, if there is one, with its key and the rest of its chain. */
     X509 *adopted;
@@ -52,6 +55,11 @@ struct authority *authority_new(void)
     return NEW(struct authority);
 }
 
+void authority_set_skipped(struct authority *authority, int64_t skipped_us)
+{
+    authority->skipped_seconds = skipped_us / 1000000;
+}
+
 static EVP_PKEY *key_at(EVP_PKEY **key)
 {
     if (*key == NULL)
@@ -59,10 +67,10 @@ static EVP_PKEY *key_at(EVP_PKEY **key)
     return *key;
 }
 
-static X509 *issue(struct validity validity, struct certificate_order order)
+static X509 *issue(time_t date, struct validity validity, struct certificate_order order)
 {
-    order.not_before = time(NULL) + (time_t)validity.from * DAY_SECONDS;
-    order.not_after = time(NULL) + (time_t)validity.to * DAY_SECONDS;
+    order.not_before = date + (time_t)validity.from * DAY_SECONDS;
+    order.not_after = date + (time_t)validity.to * DAY_SECONDS;
     return certificate_issue(&order);
 }
 
@@ -70,11 +78,11 @@ static X509 *root_of(struct authority *authority, int issuer, bool expired)
 {
     struct ca *ca = &authority->cas[issuer];
     if (ca->roots[expired] == NULL)
-        ca->roots[expired] =
-            issue(expired ? expired_root : current, (struct certificate_order){
-                                                        .common_name = root_names[issuer],
-                                                        .key = key_at(&ca->key),
-                                                    });
+        ca->roots[expired] = issue(time(NULL), expired ? expired_root : current_ca,
+                                   (struct certificate_order){
+                                       .common_name = root_names[issuer],
+                                       .key = key_at(&ca->key),
+                                   });
     return ca->roots[expired];
 }
 
@@ -92,7 +100,7 @@ static X509 *intermediate_of(struct authority *authority, struct chain chain)
     bool expired = chain.intermediate == INTERMEDIATE_EXPIRED;
     if (ca->intermediates[expired] == NULL)
         ca->intermediates[expired] =
-            issue(expired ? expired_intermediate : current,
+            issue(time(NULL), expired ? expired_intermediate : current_ca,
                   (struct certificate_order){
                       .common_name = "Raceway intermediate CA",
                       .key = key_at(&ca->intermediate_key),
@@ -117,15 +125,23 @@ static X509 *issue_leaf(struct authority *authority, struct chain chain, const c
         order.issuer = root_of(authority, issuer_of(chain), false);
         order.issuer_key = ca->key;
     }
-    return issue(chain.leaf == LEAF_EXPIRED         ? expired_leaf
-                 : chain.leaf == LEAF_NOT_YET_VALID ? future
-                                                    : current,
+    return issue(time(NULL) + authority->skipped_at_renewal,
+                 chain.leaf == LEAF_EXPIRED         ? expired_leaf
+                 : chain.leaf == LEAF_NOT_YET_VALID ? future_leaf
+                                                    : current_leaf,
                  order);
 }
 
 static void free_leaf(void *leaf)
 {
     X509_free(leaf);
+}
+
+void authority_renew(struct authority *authority)
+{
+    if (authority->skipped_at_renewal != authority->skipped_seconds)
+        map_clear(&authority->leaves, free_leaf);
+    authority->skipped_at_renewal = authority->skipped_seconds;
 }
 
 static X509 *leaf_of(struct authority *authority, struct chain chain, const char *host)
@@ -238,7 +254,8 @@ char *authority_verify(struct authority *authority, struct chain chain, const ch
                        const struct buffer *bundle)
 {
     STACK_OF(X509) *rest = rest_of(authority, chain);
-    char *failure = certificate_verify(leaf_of(authority, chain, host), rest, host, bundle);
+    char *failure = certificate_verify(leaf_of(authority, chain, host), rest, host, bundle,
+                                       time(NULL) + authority->skipped_seconds);
     sk_X509_free(rest);
     return failure;
 }

@@ -12,6 +12,12 @@ struct authority;
 struct authority *authority_new(void);
 void authority_free(struct authority *authority);
 
+/* Tells how far fast-forwarding has put the clients' clocks ahead. Leaves age by that much. */
+void authority_set_skipped(struct authority *authority, int64_t skipped_us);
+
+/* From now on, leaves are dated from the clients' present time. */
+void authority_renew(struct authority *authority);
+
 /* A set of roots in PEM, the expired ones first; borrowed. */
 const char *authority_print_roots(struct authority *authority, unsigned roots);
 

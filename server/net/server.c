@@ -19,7 +19,7 @@ static int64_t read_clock_us(clockid_t id)
 /* Monotonic, so that setting the system's clock moves no window. */
 static int64_t wall_us(const struct server *server)
 {
-    return read_clock_us(CLOCK_MONOTONIC) + server->epoch_offset_us;
+    return read_clock_us(CLOCK_MONOTONIC) + server->epoch_offset_us + server->skipped_us;
 }
 
 void server_begin_turn(struct server *server)
@@ -82,7 +82,8 @@ int64_t server_idle_us(const struct server *server)
 
 void server_skip(struct server *server, int64_t skipped_us)
 {
-    server->epoch_offset_us += skipped_us;
+    server->skipped_us += skipped_us;
+    authority_set_skipped(server->authority, server->skipped_us);
     server->simulator->engine->scenario.world.clock.skipped_us += skipped_us;
     server->timer_due_us = -1;
     on_timeout_sweep(-1, 0, server);
@@ -158,6 +159,7 @@ char *server_listen(struct server *server, const char *address, int port)
     evtimer_add(server->timeout_sweep, &(struct timeval){.tv_sec = 1});
     server->usage = usage_make();
     server->epoch_offset_us = read_clock_us(CLOCK_REALTIME) - read_clock_us(CLOCK_MONOTONIC);
+    authority_set_skipped(server->authority, 0);
     server_begin_turn(server);
     return NULL;
 }

@@ -18,7 +18,7 @@ struct server {
     struct event *timer, *turn_end, *accept_pause, *timeout_sweep;
     struct usage usage;
     int64_t timer_due_us;
-    int64_t epoch_offset_us;
+    int64_t epoch_offset_us, skipped_us;
     struct list connections;
     struct connection *first_unserved, *last_unserved;
 };

@@ -144,6 +144,44 @@ CHECKS = {
             client.send(b"?")
             assert client.recv(1) + client.recv(1) == b"ab"
     """,
+    "data that TCP holds back after a jump reaches a process that has not run since": """
+        listener = socket.create_server(("127.0.0.1", 0))
+        client = socket.create_connection(listener.getsockname(), timeout=600)
+        if os.fork() == 0:
+            server, _ = listener.accept()
+            while server.recv(1):
+                server.send(b"a"), time.sleep(10), server.send(b"b"), time.sleep(3600)
+        for _ in range(5):
+            client.send(b"?")
+            assert client.recv(1) + client.recv(1) == b"ab"
+            time.sleep(3600)
+    """,
+    "a sleep that ends by itself leaves its remainder alone": """
+        length, began = timespec(3000), time.monotonic()
+        assert call(35, length, length) == call(230, time.CLOCK_MONOTONIC, 0, length, length) == 0
+        assert length.raw == timespec(3000).raw and time.monotonic() - began >= 6000
+    """,
+    "a wait that a handler has ended starts anew": """
+        signal.signal(signal.SIGCONT, lambda *_: None)
+        me, events, epoll = os.getpid(), memory("qq", 0, 0), select.epoll()
+        subprocess.Popen(f"sleep 3000; kill -STOP {me}; "
+                         f"until grep -q 'State:.*stop' /proc/{me}/status; do :; done; "
+                         f"kill -CONT {me}", shell=True)
+        def wait():
+            return call(232, epoll.fileno(), events, 1, 9000_000, 0, 0)
+        assert wait() == "EINTR"
+        began = time.monotonic()
+        assert wait() == 0 and time.monotonic() - began >= 9000
+    """,
+    "a socket has the timeout of its listener": """
+        listener = socket.create_server(("127.0.0.1", 0))
+        listener.setsockopt(socket.SOL_SOCKET, socket.SO_RCVTIMEO, struct.pack("qq", 3000, 0))
+        client = socket.create_connection(listener.getsockname())
+        threading.Thread(target=lambda: (time.sleep(9000), os._exit(1)), daemon=True).start()
+        server, _ = listener.accept()
+        assert call(0, server.fileno(), memory("q", 0), 1) == "EAGAIN"
+        assert call(43, listener.fileno(), 0, 0) == "EAGAIN"
+    """,
     "a listener of the command's that never accepts is not waited for": """
         listener = socket.create_server(("127.0.0.1", 0))
         client = socket.create_connection(listener.getsockname())
@@ -210,11 +248,70 @@ def test_the_servers_own_limits_follow_the_clock():
     """)
 
 
-@pytest.mark.parametrize(("leaf", "says"), [("valid", "major"), ("not-yet-valid", "not yet valid")])
-def test_a_certificate_stays_what_the_scenario_made_it(tmp_path, leaf, says):
+CERTIFICATE_STEPS = """
+look() {
+    curl -sS "$RACEWAY_HTTPS_URL/version" 2>&1 | grep -Eo 'major|not yet valid|expired' | head -1
+}
+cert() { curl -fsS -o /dev/null "$RACEWAY_URL/_raceway/cert" -d "{$*}"; }
+reset() { curl -fsS -o /dev/null -X POST "$RACEWAY_URL/_raceway/reset"; }
+"""
+GOOD, EARLY, EXPIRED = "major", "not yet valid", "expired"
+
+
+@pytest.mark.parametrize(
+    ("leaf", "steps", "seen"),
+    [
+        ("valid", "sleep 364d; look; sleep 2d; look", [GOOD, EXPIRED]),
+        ("not-yet-valid", "sleep 29d; look; sleep 2d; look", [EARLY, GOOD]),
+        ("not-yet-valid", "sleep 31d; look; reset; look", [GOOD, EARLY]),
+        ("not-yet-valid", "look; sleep 40d; cert leaf: not-yet-valid; look", [EARLY, EARLY]),
+        ("valid", "look; sleep 400d; cert connections: drop; look", [GOOD, EXPIRED]),
+        ("valid", "look; sleep 400d; cert leaf: valid; look", [GOOD, GOOD]),
+        ("valid", "sleep 400d; cert issuer: second, intermediate: valid; look", [GOOD]),
+        ("valid", "cert issuer: second; look; sleep 9d; cert issuer: second; look", [GOOD, GOOD]),
+    ],
+)
+def test_a_certificate_ages_by_the_clients_clock_from_when_it_is_chosen(
+    tmp_path, leaf, steps, seen
+):
+    """The second run starts from the real date again."""
     (tmp_path / "s.yaml").write_text(f"tls: {{leaf: {leaf}}}")
-    script = 'sleep 27d; curl -sS --cacert "$AWS_CA_BUNDLE" "https${RACEWAY_URL#http}/version" 2>&1'
-    assert says in raceway(*FAST, "s.yaml", "--", "sh", "-c", script, cwd=tmp_path).stdout
+    command = ("sh", "-ec", CERTIFICATE_STEPS + steps)
+    done = raceway(*FAST, "s.yaml", "--repeat", 2, "--", *command, cwd=tmp_path)
+    assert output(done).splitlines() == seen * 2
+
+
+def test_a_client_certificate_expires_on_an_open_connection(tmp_path):
+    holds(f"""
+        import base64, http.client, json, ssl
+        os.chdir("{tmp_path}")
+        port = int(os.environ["RACEWAY_URL"].rsplit(":", 1)[1])
+        def send(connection, method, path, body=None):
+            connection.request(method, path, body and json.dumps(body),
+                               dict([("Content-Type", "application/json")]))
+            answer = connection.getresponse()
+            return answer.status, json.load(answer)
+        time.sleep(40 * 86400)
+        request = subprocess.check_output(
+            "openssl req -newkey ed25519 -nodes -keyout key -subj /CN=ann", shell=True)
+        admin = http.client.HTTPConnection("127.0.0.1", port)
+        path = "/apis/certificates.k8s.io/v1/certificatesigningrequests"
+        spec = dict(request=base64.b64encode(request).decode(), usages=["client auth"],
+                    signerName="kubernetes.io/kube-apiserver-client", expirationSeconds=600)
+        _, made = send(admin, "POST", path, dict(metadata=dict(name="a"), spec=spec))
+        made["status"] = dict(conditions=[dict(type="Approved", status="True")])
+        send(admin, "PUT", path + "/a/approval", made)
+        time.sleep(1)
+        with open("cert", "wb") as file:
+            file.write(base64.b64decode(send(admin, "GET", path + "/a")[1]["status"]["certificate"]))
+        context = ssl.create_default_context()
+        context.load_cert_chain("cert", "key")
+        ann, statuses = http.client.HTTPSConnection("127.0.0.1", port, context=context), []
+        for _ in range(4):
+            statuses.append(send(ann, "GET", "/api")[0])
+            time.sleep(250)
+        assert statuses == [200, 200, 200, 401], statuses
+    """)
 
 
 def test_a_webhook_certificate_is_judged_by_the_clients_clock(tmp_path):

@@ -90,6 +90,11 @@ static void drop_connections(struct tls_io *tls_io)
     connections_drop_tls(bundles_of(tls_io)->server);
 }
 
+static void renew(struct tls_io *tls_io)
+{
+    authority_renew(bundles_of(tls_io)->server->authority);
+}
+
 static bool is_same_file(const char *path, const char *other_path)
 {
     struct stat one, other;
@@ -122,7 +127,8 @@ static void inherit_folders(struct bundles *bundles, const char *list)
 
 void bundles_open(struct bundles *bundles, struct server *server, const char *dir, bool reaches_out)
 {
-    *bundles = (struct bundles){{print_roots, write_bundle, verify, drop_connections}, server, dir};
+    *bundles =
+        (struct bundles){{print_roots, write_bundle, verify, drop_connections, renew}, server, dir};
     /* The system's roots take a millisecond to copy, and vouch only for hosts that are refused. */
     const char *systems = X509_get_default_cert_file();
     for (size_t i = 0; i < COUNT(trust_variables); i++) {
@@ -169,6 +175,7 @@ bool bundles_restore(struct bundles *bundles, const struct trust *trust)
             unlink(path);
         free(path);
     }
+    renew(&bundles->tls_io);
     json_decref(bundles->current);
     bundles->current = json_copy(trust->bundles);
     bool written = true;

@@ -79,6 +79,21 @@ TEST(a_chain_passes_just_when_it_is_sound_and_its_current_root_is_trusted)
     }
 }
 
+TEST(a_leaf_ages_with_the_skipped_time_until_it_is_renewed)
+{
+    const int64_t day_us = INT64_C(86400000000);
+    const struct chain sound = {0}, early = {.leaf = LEAF_NOT_YET_VALID};
+    struct authority *authority = start();
+    const char *bundle = authority_print_roots(authority, FIRST);
+    authority_set_skipped(authority, 31 * day_us);
+    CHECK_TEXT(judge(authority, early, bundle), "ok");
+    authority_set_skipped(authority, 366 * day_us);
+    CHECK_TEXT(judge(authority, sound, bundle), EXPIRED);
+    authority_renew(authority);
+    CHECK_TEXT(judge(authority, sound, bundle), "ok");
+    CHECK_TEXT(judge(authority, early, bundle), FAILED("certificate is not yet valid"));
+}
+
 TEST(a_bad_bundle_is_called_one)
 {
     struct authority *authority = start();

@@ -7,8 +7,8 @@
 
 #define DEADLINE_NEVER INT64_MAX
 
-/* Less than the 30 days after which a certificate that is "not yet valid" becomes valid. */
-#define PACER_MAX_SKIPPED_US (INT64_C(28) * 24 * 3600 * 1000000)
+/* Enough for a one-year certificate to expire. A longer wait is meant to last for ever. */
+#define PACER_MAX_SKIPPED_US (INT64_C(730) * 24 * 3600 * 1000000)
 
 enum activity {
     ACTIVITY_WORKING, /* something runs, or waits for a thing that takes real time */

@@ -43,6 +43,11 @@ static void drop_connections(struct tls_io *tls_io)
     folder_of(tls_io)->drops++;
 }
 
+static void renew(struct tls_io *tls_io)
+{
+    authority_renew(folder_of(tls_io)->authority);
+}
+
 static void free_folder(void *value)
 {
     struct folder *folder = value;
@@ -54,7 +59,7 @@ static void free_folder(void *value)
 struct folder *folder_start(const char *scenario)
 {
     struct folder *folder = NEW(struct folder);
-    *folder = (struct folder){{print_roots, write_bundle, verify, drop_connections},
+    *folder = (struct folder){{print_roots, write_bundle, verify, drop_connections, renew},
                               authority_new(),
                               .files = json_object()};
     test_defer(free_folder, folder);
