@@ -137,22 +137,20 @@ faults:
     hold: {at: after, for: 100ms}
 
   # The controller's cache gets "provision started", but not yet "the broker has accepted it".
-  # The limit is for a controller that sends no duplicate. It must stay under the real one's first
-  # poll, at 1 s, which would find the stale copy too.
+  # The lag must end before the real one's first poll, at 1 s, which would find the stale copy too.
+  # It does not wait for the duplicate: whether that came within a limit would depend on the
+  # machine's speed, and so would the fingerprint.
   - name: stale-cache
     match: k8s.serviceinstances/status.update
     where: {status.asyncOpInProgress: true}
-    lag:
-      from: watch
-      until: {match: osb.provision, duplicate: in-progress}
-      limit: 500ms
+    lag: {from: watch, for: 500ms}
 
-  # The cache catches up while the duplicate waits, so there is no third provision.
+  # This outlasts the lag. The cache catches up meanwhile, so there is no third provision.
   - name: slow-answer
     match: osb.provision
     duplicate: in-progress
     optional: true
-    hold: 300ms
+    hold: 800ms
 
   # The specification asks for 202 here.
   - name: conflict-on-duplicate

@@ -112,7 +112,7 @@ def test_a_broker_that_follows_the_specification_causes_no_warning(serve):
 
 
 @pytest.mark.parametrize("form", EVENTS)
-def test_a_controller_that_stalls_past_the_limit_ends_the_same(serve, form):
+def test_a_controller_that_stalls_past_the_lag_ends_the_same(serve, form):
     stall = """
     match: k8s.serviceinstances/status.update
     where: {status.asyncOpInProgress: true}
@@ -124,8 +124,27 @@ def test_a_controller_that_stalls_past_the_limit_ends_the_same(serve, form):
     assert events(server) == EVENTS[form]
 
 
+@pytest.mark.parametrize("form", EVENTS)
+def test_a_slow_machine_gives_the_same_fingerprint(tmp_path, form):
+    """The class is read between the hidden write and the duplicate."""
+
+    def fingerprint(delay):
+        rule = f"  - {{match: k8s.clusterserviceclasses.get, times: always, hold: {delay}}}\n"
+        (tmp_path / "s.yaml").write_text(SCENARIO.replace("\nfaults:\n", "\nfaults:\n" + rule))
+        command = ["--fast-forward", "--", example_client(BUG, form)]
+        return re.search(r"fingerprint \w+", raceway("run", tmp_path / "s.yaml", *command).stderr)[0]
+
+    assert fingerprint("1ms") == fingerprint("2s")
+
+
 def test_events_outlive_the_problem_until_their_lifetime_ends(serve):
-    server = serve_changed(serve, "clock: manual\n", without=["slow-status", "slow-answer"])
+    untimed_lag = """
+    match: k8s.serviceinstances/status.update
+    where: {status.asyncOpInProgress: true}
+    lag: {from: watch, until: {match: osb.provision, duplicate: in-progress}}
+    """
+    timed = ["slow-status", "stale-cache", "slow-answer"]
+    server = serve_changed(serve, "clock: manual\n", without=timed, extra=untimed_lag)
     run_controller(server, "naive")
     server.control("POST", "clock", '{"advance": "59m59s"}')
     assert events(server) == EVENTS["naive"]
