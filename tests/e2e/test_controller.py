@@ -27,9 +27,9 @@ def folder(tmp_path):
 
 @pytest.fixture
 def run(folder):
-    def play(controller, command="true", scenario="{}"):
+    def play(controller, command="true", scenario="{}", *more):
         (folder / "s.yaml").write_text(scenario)
-        options = ["--apply", CRD, "--report", "report", "--controller", controller]
+        options = ["--apply", CRD, "--report", "report", "--controller", controller, *more]
         done = raceway("run", "s.yaml", *options, "--", "sh", "-c", command, cwd=folder)
         verdict = folder / "report" / "verdict.json"
         return done, json.loads(verdict.read_text()) if verdict.exists() else None
@@ -79,6 +79,16 @@ def test_the_user_sees_the_controllers_work_with_no_wait(run):
     done, verdict = run(program("forgotten_child"), f"{CREATE} && {GET_SECRET}", slow)
     assert done.returncode == 0, done.stderr
     assert verdict["controller"] == {"at_rest": True, "starts": 1, "exits": 0}
+
+
+def test_in_real_time_too_and_the_verdict_says_how_long_it_waited(run):
+    """The wait before the verdict takes 30 seconds."""
+    command = f"{CREATE} && {GET_SECRET}"
+    done, verdict = run(program("forgotten_child"), command, "{}", "--real-time")
+    assert done.returncode == 0, done.stderr
+    assert verdict["controller"] == {"at_rest": True, "starts": 1, "exits": 0}
+    assert "fast_forward" not in verdict
+    assert "In real time, Raceway waits only 30 seconds" in done.stderr
 
 
 @pytest.mark.parametrize(("when", "status"), [("before", 0), ("after", 22)])

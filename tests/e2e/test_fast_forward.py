@@ -302,8 +302,9 @@ def test_a_client_certificate_expires_on_an_open_connection(tmp_path):
         made["status"] = dict(conditions=[dict(type="Approved", status="True")])
         send(admin, "PUT", path + "/a/approval", made)
         time.sleep(1)
+        _, signed = send(admin, "GET", path + "/a")
         with open("cert", "wb") as file:
-            file.write(base64.b64decode(send(admin, "GET", path + "/a")[1]["status"]["certificate"]))
+            file.write(base64.b64decode(signed["status"]["certificate"]))
         context = ssl.create_default_context()
         context.load_cert_chain("cert", "key")
         ann, statuses = http.client.HTTPSConnection("127.0.0.1", port, context=context), []

@@ -117,10 +117,15 @@ class Shell:
         deadline = time.monotonic() + 30
         while text not in self.seen:
             left = deadline - time.monotonic()
-            assert left > 0 and select.select([self.terminal], [], [], left)[0], self.seen[-999:]
+            assert left > 0 and select.select([self.terminal], [], [], left)[0], self.describe()
             self.seen += os.read(self.terminal, 4096).decode()
         before, self.seen = self.seen.split(text, 1)
         return before
+
+    def describe(self):
+        """What a failure needs: the end of the screen, and where each process is."""
+        columns = "pid,ppid,pgid,tpgid,stat,wchan:20,pending,blocked,args"
+        return self.seen[-999:] + "\n" + subprocess.getoutput(f"ps -s {self.pid} -o {columns}")
 
 
 @pytest.fixture
@@ -172,8 +177,9 @@ def test_a_stopped_command_does_not_outlive_a_killed_raceway(shell, mode):
     shell.expect("ask2 ")
     command = os.pidfd_open(int(shell.expect("\n")))
     shell.type("\x1a").expect("Stopped")
-    shell.type("kill -KILL %1\n")
-    assert select.select([command], [], [], 60)[0]
+    shell.expect("prompt>")
+    shell.type("kill -KILL %1; echo sent-$?\n").expect("sent-0")
+    assert select.select([command], [], [], 60)[0], shell.describe()
     os.close(command)
 
 
