@@ -17,6 +17,11 @@ static bool has_hung(json_t *verdict)
            json_is_false(value_at(verdict, "controller.at_rest"));
 }
 
+static bool has_failed(json_t *verdict)
+{
+    return has_hung(verdict) || value_integer(json_object_get(verdict, "command"), "status") != 0;
+}
+
 static bool wants_second_run(const struct experiment *experiment, json_t *verdict)
 {
     json_t *command = json_object_get(verdict, "command");
@@ -40,11 +45,17 @@ bool experiment_prepare_second_run(const struct experiment *experiment, json_t *
     return true;
 }
 
+bool experiment_needs_control_run(const struct experiment *experiment, json_t *verdict)
+{
+    bool has_unmet = false;
+    ITEM_EACH (expectation, json_object_get(verdict, "expectations"))
+        has_unmet |= !value_is_true(expectation, "passed");
+    return experiment->control_scenario != NULL && (has_failed(verdict) || has_unmet);
+}
+
 char *experiment_finding_name(const struct experiment *experiment, json_t *verdict)
 {
-    json_t *command = json_object_get(verdict, "command");
-    bool hung = has_hung(verdict);
-    bool failed = hung || value_integer(command, "status") != 0;
+    bool hung = has_hung(verdict), failed = has_failed(verdict);
     const struct damage *damage = LIST_ITEM(experiment->expected_damage.first, struct damage);
     if (experiment->batch.count != 1 || (!failed && damage == NULL))
         return NULL;

@@ -25,6 +25,9 @@ struct experiment {
     char *scenario;
     struct list expected_damage; /* which the scenario has expectations against */
     enum second_run second_run;
+    /* An upstream may break at any time, and any fault would then seem to break the client. So if
+     * this scenario is set, a run that ends in failure counts only if one under it then passes. */
+    const struct buffer *control_scenario;
 
     /* When the command counts as hung; 0 for never. The last two are set together. */
     int64_t timeout_ms;        /* of wall time */
@@ -38,6 +41,9 @@ bool experiment_has_fired(const struct experiment *experiment, size_t index, jso
 /* Whether the command is to run again. If so, the faults are taken out of the engine. */
 bool experiment_prepare_second_run(const struct experiment *experiment, json_t *verdict,
                                    struct engine *engine);
+
+/* `verdict` is that of the second run, if there was one. */
+bool experiment_needs_control_run(const struct experiment *experiment, json_t *verdict);
 
 /* The name of the finding that this run may give, for the caller to free; NULL if it gives none. */
 char *experiment_finding_name(const struct experiment *experiment, json_t *verdict);

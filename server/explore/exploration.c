@@ -162,6 +162,8 @@ struct experiment *exploration_next(struct exploration *exploration)
         /* A shared run that fails is made again with one fault, so its second run can wait. */
         if (batch->count == 1 && !exploration->baseline.hangs_when_repeated)
             experiment->second_run = SECOND_RUN_AFTER_FAILURE;
+        if (batch->count == 1 && exploration_upstream(exploration) != NULL)
+            experiment->control_scenario = exploration->base;
     }
     for (size_t i = 0; i < batch->count; i++)
         batch->faults[i]->state = FAULT_RUNNING;
@@ -185,10 +187,11 @@ static enum outcome learn_from_clean_run(struct exploration *exploration, struct
 
 bool exploration_is_flaky(const struct exploration *exploration)
 {
-    bool flaky = exploration->unexplained_runs > 0;
+    bool flaky = exploration->was_flaky || exploration->unexplained_runs > 0;
+    /* A restored fault has no rule, and `was_flaky` speaks for it. */
     LIST_EACH (struct fault, fault, &exploration->queue.faults)
-        flaky |= fault->state == FAULT_JUDGED && fault->outcome == OUTCOME_NOT_REPEATED &&
-                 !fault_depends_on_pace(fault);
+        flaky |= fault->rule != NULL && fault->state == FAULT_JUDGED &&
+                 fault->outcome == OUTCOME_NOT_REPEATED && !fault_depends_on_pace(fault);
     return flaky;
 }
 

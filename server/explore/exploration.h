@@ -24,6 +24,7 @@ struct exploration {
     int64_t confirmations;    /* runs that only showed a failure again */
     int64_t shared_runs;      /* that had several faults */
     int64_t unexplained_runs; /* that failed although no fault had fired */
+    bool was_flaky;           /* the search that this one resumes */
     int64_t skipped_ms;       /* by fast-forwarding, in all runs up to their last calls */
 };
 

@@ -21,7 +21,8 @@ const struct outcome_words outcome_words[OUTCOMES] = {
     [OUTCOME_NOT_REPEATED] = {"not repeated", NULL,
                               "A run went wrong, but another run with the same fault did not."},
     [OUTCOME_NEVER_FIRED] = {"never fired", NULL,
-                             "The client did not make the call that the fault was aimed at."},
+                             "The client did not make the call that the fault was aimed at, or no "
+                             "watch was there to get the late event."},
     [OUTCOME_ENDED_EARLY] = {"ended early", NULL,
                              "The command ended with work left to do while the fault still lasted, "
                              "so the run was not judged."},

@@ -104,6 +104,43 @@ def test_resume_goes_on_and_refuses_another_search(explore):
     assert "another command" in explore("naive sturdy", "--resume", statuses=[125]).said
 
 
+@pytest.mark.parametrize(("habits", "status"), [("naive sturdy", 1), ("sturdy sturdy", 0)])
+def test_resuming_a_finished_search_gives_its_summary_and_its_status(explore, habits, status):
+    first, again = explore(habits), explore(habits, "--resume")
+    assert (first.status, again.status) == (status, status)
+    assert again.summary == first.summary
+    assert first.said.splitlines()[-1] in again.said
+    assert "the results are those of the earlier search" in again.said
+
+
+def test_a_resumed_search_that_gets_no_further_does_not_pass(explore):
+    assert explore("sturdy naive", "--only", MAPS).status == 0
+    stopped = explore("sturdy naive", "--resume", "--max-runs", 2, statuses=[125])
+    assert "nothing was tested" in stopped.said
+
+
+def test_a_stuck_clients_second_failure_is_shown(folder, out):
+    (folder / "client.sh").write_text("""
+        maps=$RACEWAY_URL/api/v1/namespaces/default/configmaps
+        curl -sf $RACEWAY_URL/version
+        ! test -e busy || { echo "Error: another run is in progress"; exit 1; }
+        touch busy
+        curl -sf $maps/absent
+        curl -sf $maps || { echo "Error: cannot list"; exit 1; }
+        rm busy
+    """)
+    options = ["--keep-output", "--only", MAPS]
+    explored = Explored(out, *options, command=["sh", "client.sh"], cwd=folder)
+    assert "The second run: > Error: another run is in progress" in explored.said
+    report = (out / "causes" / "stops-halfway-lasting.md").read_text()
+    assert "with no fault, printed:\n\n```text\n" in report and "another run is in" in report
+    assert [line.split()[1] for line in explored.findings[MAPS]["calls"]] == [
+        "k8s.configmaps.list",
+        "second",
+        "k8s.version:",
+    ]
+
+
 def test_earlier_findings_stay_until_a_complete_search_replaces_them(explore, out):
     explore("naive naive")
     before = files_in(out)

@@ -7,6 +7,7 @@ import random
 import socket
 
 import pytest
+from support.explore import Explored
 from support.raceway import raceway
 from support.upstream import signed, stub
 
@@ -73,6 +74,37 @@ def test_an_upstream_that_is_down_is_an_error():
         url = f"http://127.0.0.1:{unused.getsockname()[1]}"
         result = raceway("run", "--upstream", f"aws={url}", "--", *GET_ROLE)
     assert result.returncode == 125 and "did not answer iam.GetRole" in result.stderr
+
+
+REFUSAL = b"<ErrorResponse><Error><Code>ServiceFailure</Code></Error></ErrorResponse>"
+
+
+@pytest.mark.parametrize(
+    ("failure", "good_runs"),
+    [
+        (b"", {1, 2}),
+        (b"", {1, 2, 4}),
+        ((500, {}, b"Oops"), {1, 2}),
+        ((500, {}, REFUSAL), {1, 2}),
+        # The failure of run 3 brings about the last clean run, which is made twice.
+        ((500, {}, REFUSAL), {1, 2, 4, 5}),
+    ],
+)
+def test_an_upstream_that_fails_during_a_search_gives_no_finding(tmp_path, failure, good_runs):
+    runs = tmp_path / "runs"
+
+    def answer(*_):
+        return (200, {}, b"<a/>") if runs.stat().st_size in good_runs else failure
+
+    ask = 'curl -sf -H "$0" -d Action=$action "$AWS_ENDPOINT_URL"'
+    script = f"echo >>{runs}; for action in GetRole GetUser; do {ask} || {ask} || exit; done"
+    (tmp_path / "work").mkdir()
+    with stub(answer) as url:
+        command, options = ["sh", "-c", script, GET_ROLE[-1]], ["--upstream", f"aws={url}"]
+        explored = Explored(
+            tmp_path / "out", *options, command=command, cwd=tmp_path / "work", statuses=[125]
+        )
+    assert (explored.findings, explored.summary["complete"]) == ({}, False)
 
 
 def test_a_body_of_100_megabytes_passes_both_ways(serve):

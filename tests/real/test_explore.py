@@ -95,7 +95,7 @@ def test_an_orphaned_security_group_rule_leaves_terraform_stuck(tmp_path):
     options = [tmp_path / "out", "--only", name, "--jobs", 2]
     explored = Explored(*options, command=[terraform(), *APPLY], cwd=folder)
     assert explored.findings[name]["severity"] == "stuck", explored.said
-    assert "InvalidPermission.Duplicate" in explored.findings[name]["calls"][-1]
+    assert "InvalidPermission.Duplicate" in "".join(explored.findings[name]["calls"][-2:])
 
 
 def test_the_guide_on_controllers_works_with_the_real_job_controller(tmp_path):

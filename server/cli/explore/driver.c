@@ -84,6 +84,14 @@ static void start_workers(struct driver *driver)
         event_base_loopexit(driver->loop, NULL);
 }
 
+/* Whether --resume has found its search finished. The clean runs have only shown that. */
+static bool repeats_earlier_results(const struct driver *driver)
+{
+    const struct exploration *exploration = &driver->exploration;
+    return driver->options.resume && driver->folder.earlier != NULL &&
+           exploration->finished == exploration->clean_finished && summary_is_complete(exploration);
+}
+
 /* A new object. Arguments may hold secrets, so by default it names only the program. */
 static json_t *summarize(const struct driver *driver)
 {
@@ -94,6 +102,8 @@ static json_t *summarize(const struct driver *driver)
     json_t *summary = json_pack("{so ss sf}", "command", command, "search", driver->search_id,
                                 "seconds", (double)elapsed_ms(driver) / 1000);
     json_object_update_new(summary, summary_of(&driver->exploration));
+    if (repeats_earlier_results(driver))
+        summary_keep_counts(summary, driver->folder.earlier);
     json_object_set_new(summary, "earlier_findings",
                         summary_earlier_findings(driver->folder.earlier, &driver->exploration));
     return summary;
@@ -255,9 +265,8 @@ static int status_without_findings(const struct exploration *exploration)
                         counts.abandoned > 0
                             ? "the runs of some faults go wrong in ways that show no cause"
                             : "go on with --resume, or raise --max-runs");
-    if (counts.judged > 0 && exploration->finished == exploration->clean_finished)
-        inform("no fault was tried this time, so the results are those of the earlier search; "
-               "leave out --resume to test again");
+    if (counts.done < counts.all && exploration->finished == exploration->clean_finished)
+        return complain("no fault could be judged, so nothing was tested; raise --max-runs");
     if (counts.judged > 0)
         return EXIT_SUCCESS;
     if (counts.all == 0 && exploration->queue.elsewhere > 0) {
@@ -279,6 +288,9 @@ static int conclude(struct driver *driver)
     if (written)
         output_folder_prune(&driver->folder, summary);
     progress_tell_summary(&driver->exploration, summary, driver->folder.path);
+    if (repeats_earlier_results(driver))
+        inform("no fault was left to try, so the results are those of the earlier search; leave "
+               "out --resume to test again");
     ITEM_EACH (finding, json_object_get(summary, "findings"))
         found |= !value_is_true(finding, "accepted");
     json_decref(summary);

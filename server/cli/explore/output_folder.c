@@ -193,19 +193,28 @@ bool output_folder_write_finding(struct output_folder *folder, const struct find
     return check(written && save_checksums(folder), folder);
 }
 
+static char *read_report_file(const struct output_folder *folder, const char *finding_name,
+                              const char *file)
+{
+    char *name = xasprintf("findings/%s/%s", finding_name, file);
+    char *text = read_text_of(folder, name);
+    free(name);
+    return text;
+}
+
 static bool save_cause(struct output_folder *folder, json_t *summary, json_t *cause)
 {
     const char *first = json_string_value(json_array_get(json_object_get(cause, "findings"), 0));
-    char *output_name = xasprintf("findings/%s/" OUTPUT_FILE, first);
     char *scenario = read_text_of(folder, value_text(summary_finding(summary, first), "scenario"));
-    char *output = read_text_of(folder, output_name);
+    char *output = read_report_file(folder, first, OUTPUT_FILE);
+    char *second_output = read_report_file(folder, first, SECOND_OUTPUT_FILE);
     struct buffer report = {0};
-    bug_report_write(summary, cause, scenario, output, &report);
+    bug_report_write(summary, cause, scenario, output, second_output, &report);
     bool written = save(folder, value_text(cause, "report"), report.data);
     buffer_free(&report);
     free(output);
+    free(second_output);
     free(scenario);
-    free(output_name);
     return written;
 }
 

@@ -5,8 +5,9 @@
 
 #include "explore/findings/finding.h"
 
-/* The name of a run's output among the files of its report. */
+/* Among the files of a run's report: its output, and that of a second run that has failed. */
 #define OUTPUT_FILE "output.txt"
+#define SECOND_OUTPUT_FILE "second-output.txt"
 
 struct output_folder {
     const char *path;

@@ -93,6 +93,8 @@ static void add_finding(struct buffer *out, const struct finding *finding)
     add_line(out, "", finding->symptom);
     if (finding->printed != NULL && *finding->printed != '\0')
         add_line(out, "> ", finding->printed);
+    if (finding->printed_again != NULL && *finding->printed_again != '\0')
+        add_line(out, "The second run: > ", finding->printed_again);
     ITEM_EACH (sentence, finding->damage)
         add_line(out, "", json_string_value(sentence));
 }

@@ -16,6 +16,7 @@
 #define SCENARIO_FILE "scenario.yaml"
 #define EVIDENCE_FILE "evidence.json"
 #define COMMAND_LOG "command.log"
+#define SECOND_LOG "second.log"
 #define REASON_FILE "reason.txt"
 #define OWN_LOG "raceway.log"
 
@@ -47,6 +48,15 @@ static char *read_end(const struct worker *worker, const char *name, size_t most
     return start != NULL ? memmove(text, start + 1, strlen(start)) : text;
 }
 
+static bool keep_output(const struct worker *worker, const char *log, const char *name)
+{
+    char *output = read_end(worker, log, OUTPUT_JUDGED);
+    bool written = folder_make(worker->report) &&
+                   file_write(worker->report, name, output, strlen(output), 0600);
+    free(output);
+    return written;
+}
+
 /* The driver keeps it only if the run does give that finding. */
 static bool write_report(const struct worker *worker, const struct run *run,
                          const struct run_result *result)
@@ -57,13 +67,8 @@ static bool write_report(const struct worker *worker, const struct run *run,
     json_object_set_new(run->verdict, "finding",
                         json_pack("{ss ss+}", "name", name, "index", "../../index.html#", name));
     free(name);
-    bool written = run_write_report(run, result, worker->report);
-    if (written && run->options->keep_output) {
-        char *output = read_end(worker, COMMAND_LOG, OUTPUT_JUDGED);
-        written = file_write(worker->report, OUTPUT_FILE, output, strlen(output), 0600);
-        free(output);
-    }
-    return written;
+    return run_write_report(run, result, worker->report) &&
+           (!run->options->keep_output || keep_output(worker, COMMAND_LOG, OUTPUT_FILE));
 }
 
 static struct run_result execute(const struct experiment *experiment, struct run *run)
@@ -88,13 +93,31 @@ static int gather_evidence(const struct worker *worker, struct run *run, struct 
         return EXIT_OWN_ERROR;
     if (!experiment_prepare_second_run(worker->experiment, run->verdict, simulator->engine))
         return EXIT_SUCCESS;
-    /* Only the first run's output tells of the fault. */
-    options->command_output = open("/dev/null", O_WRONLY | O_CLOEXEC);
+    options->command_output = open_file(worker, SECOND_LOG, O_WRONLY | O_CREAT | O_APPEND);
     result = execute(worker->experiment, run);
     if (!result.judged)
         return result.status;
     json_array_append_new(evidence, evidence_pack(simulator, run->verdict));
+    if (result.failed && options->keep_output &&
+        !keep_output(worker, SECOND_LOG, SECOND_OUTPUT_FILE))
+        return EXIT_OWN_ERROR;
     return EXIT_SUCCESS;
+}
+
+/* On a fresh server and in a fresh copy of the folder. */
+static bool passes_control_run(const struct worker *worker, struct runtime runtime,
+                               struct options options, struct interrupts *interrupts)
+{
+    runtime.scenario_text = *worker->experiment->control_scenario;
+    options.command_output = open("/dev/null", O_WRONLY | O_CLOEXEC);
+    return run_once(&runtime, &options, interrupts, 0).status == EXIT_SUCCESS;
+}
+
+/* Returns the status, unless the reason cannot be written. */
+static int give_reason(const struct worker *worker, const char *reason, int status)
+{
+    return file_write(worker->folder, REASON_FILE, reason, strlen(reason), 0600) ? status
+                                                                                 : EXIT_OWN_ERROR;
 }
 
 /* The process ends right after this, which frees its memory. */
@@ -124,10 +147,18 @@ static int work(const struct worker *worker, struct options options)
     int status = run_open(&run, &runtime, &options, &interrupts, 0)
                      ? gather_evidence(worker, &run, &options, evidence)
                      : EXIT_OWN_ERROR;
-    const char *reason = run.obstacle != NULL ? run.obstacle : value_text(run.verdict, "error");
-    if (reason != NULL && file_write(worker->folder, REASON_FILE, reason, strlen(reason), 0600))
-        status = run.obstacle != NULL ? WORKER_NEEDS_REAL_TIME : WORKER_CANNOT_JUDGE;
+    if (run.obstacle != NULL)
+        status = give_reason(worker, run.obstacle, WORKER_NEEDS_REAL_TIME);
+    else if (value_text(run.verdict, "error") != NULL)
+        status = give_reason(worker, value_text(run.verdict, "error"), WORKER_CANNOT_JUDGE);
+    bool in_doubt =
+        status == EXIT_SUCCESS && experiment_needs_control_run(worker->experiment, run.verdict);
     run_close(&run);
+    if (in_doubt && !passes_control_run(worker, runtime, options, &interrupts))
+        status = give_reason(worker,
+                             "the command now fails with no fault added too, so the upstream may "
+                             "have broken",
+                             WORKER_CANNOT_JUDGE);
     struct buffer text = {0};
     buffer_add_json(&text, evidence);
     if (status == EXIT_SUCCESS &&
@@ -164,15 +195,21 @@ bool worker_start(struct worker *worker, const struct options *options, void (*f
     _exit(status);
 }
 
-void worker_trim_output(const struct worker *worker)
+static void trim(const struct worker *worker, const char *log)
 {
-    int descriptor = open_file(worker, COMMAND_LOG, O_WRONLY);
+    int descriptor = open_file(worker, log, O_WRONLY);
     if (descriptor < 0)
         return;
     off_t unread = lseek(descriptor, -OUTPUT_JUDGED, SEEK_END);
     if (unread > 0)
         fallocate(descriptor, FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE, 0, unread);
     close(descriptor);
+}
+
+void worker_trim_output(const struct worker *worker)
+{
+    trim(worker, COMMAND_LOG);
+    trim(worker, SECOND_LOG);
 }
 
 struct evidence *worker_evidence(const struct worker *worker)
@@ -183,6 +220,8 @@ struct evidence *worker_evidence(const struct worker *worker)
     if (evidence != NULL) {
         evidence->output = read_end(worker, COMMAND_LOG, OUTPUT_JUDGED);
         evidence->second = evidence_unpack(json_array_get(runs, 1));
+        if (evidence->second != NULL)
+            evidence->second->output = read_end(worker, SECOND_LOG, OUTPUT_JUDGED);
     }
     json_decref(runs);
     free(path);

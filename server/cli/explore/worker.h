@@ -11,7 +11,7 @@
 /* Exit statuses of a worker that has left a reason in place of evidence. */
 enum {
     WORKER_NEEDS_REAL_TIME = 100, /* the command cannot be fast-forwarded */
-    WORKER_CANNOT_JUDGE,          /* the verdict has an error */
+    WORKER_CANNOT_JUDGE,          /* the verdict has an error, or the control run fails */
 };
 
 struct worker {

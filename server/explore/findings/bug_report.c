@@ -36,19 +36,27 @@ static void add_block(struct buffer *out, const char *language, const char *text
     buffer_free(&fence);
 }
 
-static void add_what_happened(struct buffer *out, json_t *finding, const char *output)
+static void add_error(struct buffer *out, const char *lead, const char *output)
+{
+    char *error = symptom_whole_error(output);
+    if (*error != '\0') {
+        buffer_add(out, lead);
+        add_block(out, "text", error);
+    }
+    free(error);
+}
+
+static void add_what_happened(struct buffer *out, json_t *finding, const char *output,
+                              const char *second_output)
 {
     buffer_add(out, "\n## What happened\n\n");
     add_line(out, "- **Fault:** ", value_text(finding, "fault"));
     add_line(out, "- **Result:** ", value_text(finding, "symptom"));
     ITEM_EACH (sentence, json_object_get(finding, "damage"))
         add_line(out, "- **Damage:** ", json_string_value(sentence));
-    char *error = symptom_whole_error(output);
-    if (*error != '\0') {
-        buffer_add(out, "\nThe command printed:\n");
-        add_block(out, "text", error);
-    }
-    free(error);
+    add_error(out, "\nThe command printed:\n", output);
+    if (text_is(value_text(finding, "severity"), outcome_label(OUTCOME_STUCK)))
+        add_error(out, "\nThe second run, with no fault, printed:\n", second_output);
 
     struct buffer calls = {0};
     ITEM_EACH (line, json_object_get(finding, "calls"))
@@ -74,7 +82,7 @@ static void add_how_to_reproduce(struct buffer *out, json_t *finding, const char
 }
 
 void bug_report_write(json_t *summary, json_t *cause, const char *scenario, const char *output,
-                      struct buffer *out)
+                      const char *second_output, struct buffer *out)
 {
     json_t *names = json_object_get(cause, "findings");
     json_t *first = summary_finding(summary, json_string_value(json_array_get(names, 0)));
@@ -86,7 +94,7 @@ void bug_report_write(json_t *summary, json_t *cause, const char *scenario, cons
     if (value_text(cause, "upstream") != NULL)
         buffer_add(out, "\nAn emulator, the upstream, answered the calls. " FINDING_UPSTREAM_CAVEAT
                         "\n");
-    add_what_happened(out, first, output);
+    add_what_happened(out, first, output, second_output);
     add_how_to_reproduce(out, first, scenario);
     size_t count = json_array_size(names);
     if (count > 1)

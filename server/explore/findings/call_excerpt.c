@@ -8,10 +8,14 @@ enum {
     CALLS_OF_SECOND_RUN = 4,
 };
 
-static bool matters(const struct traced_call *call, const struct fault *fault,
-                    const struct symbols *symbols)
+/* A refusal before the fault, such as a look for an object that is yet to be made, is none of the
+ * fault's doing. The last call of a command that fails shows how far it got. */
+static bool matters(const struct evidence *run, const struct traced_call *call,
+                    const struct fault *fault, const struct symbols *symbols)
 {
-    return !traced_call_succeeded(call) || json_array_size(call->faults) > 0 ||
+    return (!traced_call_succeeded(call) && call->number > fault->call_number) ||
+           (evidence_command_failed(run) && call == &run->calls[run->call_count - 1]) ||
+           json_array_size(call->faults) > 0 ||
            value_has_text(fault->objects, symbols_of(symbols, call->subject)) ||
            (call->effect != EFFECT_READ &&
             text_is(call->operation, value_text(fault->rule, "match")));
@@ -44,7 +48,7 @@ static void add_second_run(json_t *lines, const struct evidence *run, const stru
 {
     json_t *last = json_array();
     for (size_t i = run->call_count; i < run->second->call_count; i++) {
-        if (matters(&run->second->calls[i], fault, symbols))
+        if (matters(run->second, &run->second->calls[i], fault, symbols))
             add_line(last, &run->second->calls[i], false);
         keep_last(last, CALLS_OF_SECOND_RUN);
     }
@@ -61,7 +65,7 @@ json_t *call_excerpt(const struct evidence *run, const struct fault *fault, cons
     int since_fault = -1;
     CALL_EACH (call, run) {
         bool is_fault = value_has_text(call->faults, rule_name);
-        if (!matters(call, fault, symbols))
+        if (!matters(run, call, fault, symbols))
             continue;
         if (since_fault < 0)
             keep_last(lines, CALLS_BEFORE + (fault->call_number == 0 ? CALLS_AFTER : 0));

@@ -69,6 +69,8 @@ struct finding *finding_new(const struct baseline *baseline, const struct eviden
         .calls = call_excerpt(run, fault, rule_name, &baseline->symbols),
         .printed = symptom_find(silent ? "" : output_of(run), output_of(baseline->runs[0])),
     };
+    if (outcome == OUTCOME_STUCK)
+        finding->printed_again = symptom_find(output_of(run->second), output_of(baseline->runs[0]));
     LIST_EACH (struct damage, damage, &judgement->damage)
         if (json_array_size(finding->damage) < MAX_DAMAGE_TOLD)
             json_array_append_new(finding->damage, json_string(damage->text));
@@ -144,6 +146,7 @@ void finding_free(struct finding *finding)
     json_decref(finding->also);
     json_decref(finding->calls);
     free(finding->printed);
+    free(finding->printed_again);
     free(finding->scenario);
     free(finding);
 }

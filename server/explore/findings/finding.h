@@ -19,8 +19,9 @@ struct finding {
     json_t *calls;         /* see call_excerpt */
 
     /* These are NULL in one that an earlier search has found. */
-    char *printed;  /* the command's own words for the failure, which may hold secrets */
-    char *scenario; /* once it is confirmed */
+    char *printed;       /* the command's own words for the failure, which may hold secrets */
+    char *printed_again; /* the same of the second run; also NULL unless the client is stuck */
+    char *scenario;      /* once it is confirmed */
 };
 
 /* The caller frees it. `damage` is that of a run in which the command exits 0, or NULL. */

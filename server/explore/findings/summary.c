@@ -155,6 +155,7 @@ json_t *summary_of(const struct exploration *exploration)
 
 bool summary_restore(json_t *summary, struct exploration *exploration)
 {
+    exploration->was_flaky = value_is_true(summary, "flaky");
     ITEM_EACH (fault, json_object_get(summary, "tried")) {
         const char *name = value_text(fault, "name"), *sentence = value_text(fault, "fault");
         enum outcome outcome =
@@ -171,6 +172,15 @@ bool summary_restore(json_t *summary, struct exploration *exploration)
         list_append(&exploration->findings, &finding->link);
     }
     return true;
+}
+
+void summary_keep_counts(json_t *summary, json_t *earlier)
+{
+    for (const char *const *key = WORDS("seconds", "skipped_seconds", "runs", "clean_runs",
+                                        "confirming_runs", "shared_runs", "unexplained_runs");
+         *key != NULL; key++)
+        if (json_is_number(json_object_get(earlier, *key)))
+            json_object_set(summary, *key, json_object_get(earlier, *key));
 }
 
 static bool is_replaced(const char *name, const struct exploration *exploration)

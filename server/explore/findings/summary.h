@@ -26,6 +26,9 @@ json_t *summary_of(const struct exploration *exploration);
  * summary is not complete. */
 bool summary_restore(json_t *summary, struct exploration *exploration);
 
+/* Gives a summary the times and the counts of runs that an `earlier` one has. */
+void summary_keep_counts(json_t *summary, json_t *earlier);
+
 /* A new array of the findings in an `earlier` summary, which may be NULL, that the exploration has
  * not replaced: it has not found them again, and has not completed a search that covers them. */
 json_t *summary_earlier_findings(json_t *earlier, const struct exploration *exploration);

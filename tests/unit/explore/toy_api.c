@@ -161,7 +161,7 @@ TEST(the_reports_speak_in_the_words_of_the_api)
     index_page_write(summary, &page);
     CHECK_CONTAINS(page.data, "<dd>Gadget a_b is missing.</dd>");
     bug_report_write(summary, json_array_get(json_object_get(summary, "causes"), 0),
-                     finding->scenario, "ok\nError: ```\n", &report);
+                     finding->scenario, "ok\nError: ```\n", "", &report);
     CHECK_CONTAINS(report.data, "# The client goes on after a 503 as if the call had worked.\n");
     CHECK_CONTAINS(report.data, "- **Damage:** Gadget a\\_b is missing.\n");
     CHECK_CONTAINS(report.data, "\n````text\nError: ```\n````\n");
