@@ -9,7 +9,7 @@ static void add_visible(struct output_search *search, struct buffer *out, const 
 {
     const size_t bar = strlen(BAR);
     for (size_t i = 0; i < length; i++) {
-        if (escapes_skip(&search->escape, data[i]) || isspace((unsigned char)data[i]))
+        if (terminal_codes_skip(&search->escape, data[i]) || isspace((unsigned char)data[i]))
             continue;
         buffer_append(out, &data[i], 1);
         if (out->length >= bar && memcmp(out->data + out->length - bar, BAR, bar) == 0)

@@ -4,12 +4,12 @@
 
 #include <stdbool.h>
 
-#include "base/escapes.h"
+#include "base/terminal_codes.h"
 
 /* A zeroed search, once it has been started. */
 struct output_search {
     struct buffer wanted, recent;
-    enum escape_state escape;
+    enum terminal_code_state escape;
     bool found;
 };
 

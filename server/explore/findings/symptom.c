@@ -2,8 +2,8 @@
 
 #include <ctype.h>
 
-#include "base/escapes.h"
 #include "base/read.h"
+#include "base/terminal_codes.h"
 #include "base/text.h"
 #include "base/value.h"
 
@@ -61,7 +61,7 @@ static char *pattern_of(const char *line)
 static json_t *lines_of(const char *output)
 {
     json_t *lines = json_object();
-    char *stripped = escapes_strip(output);
+    char *stripped = terminal_codes_strip(output);
     const char *text = stripped;
     while (*(text += strspn(text, "\n")) != '\0') {
         size_t length = strcspn(text, "\n");
@@ -98,7 +98,7 @@ char *symptom_find(const char *output, const char *clean_output)
 
 char *symptom_whole_error(const char *output)
 {
-    char *stripped = escapes_strip(output), *rest = stripped;
+    char *stripped = terminal_codes_strip(output), *rest = stripped;
     json_t *lines = json_array();
     bool found = false;
     for (char *line; rest != NULL && *rest != '\0' && (line = strsep(&rest, "\n")) != NULL;) {

@@ -1,6 +1,6 @@
-#include "base/escapes.h"
+#include "base/terminal_codes.h"
 
-bool escapes_skip(enum escape_state *state, char byte)
+bool terminal_codes_skip(enum terminal_code_state *state, char byte)
 {
     if (byte == '\x1b') {
         *state = ESCAPE_STARTED;
@@ -27,11 +27,11 @@ bool escapes_skip(enum escape_state *state, char byte)
     return true;
 }
 
-char *escapes_strip(const char *text)
+char *terminal_codes_strip(const char *text)
 {
     struct buffer plain = {0};
-    for (enum escape_state state = ESCAPE_NONE; *text != '\0'; text++)
-        if (!escapes_skip(&state, *text))
+    for (enum terminal_code_state state = ESCAPE_NONE; *text != '\0'; text++)
+        if (!terminal_codes_skip(&state, *text))
             buffer_append(&plain, text, 1);
     return buffer_take(&plain);
 }

@@ -4,7 +4,7 @@
 #include "base/buffer.h"
 
 /* Where a stream stands. It starts zeroed. */
-enum escape_state {
+enum terminal_code_state {
     ESCAPE_NONE,
     ESCAPE_STARTED,
     ESCAPE_CONTROL_SEQUENCE,
@@ -12,7 +12,7 @@ enum escape_state {
 };
 
 /* Takes the next byte of a stream. False if it is text, and true if it belongs to a sequence. */
-bool escapes_skip(enum escape_state *state, char byte);
+bool terminal_codes_skip(enum terminal_code_state *state, char byte);
 
 /* A copy of the text without its sequences, for the caller to free. */
-char *escapes_strip(const char *text);
+char *terminal_codes_strip(const char *text);
