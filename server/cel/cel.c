@@ -3,50 +3,73 @@
 #include "base/text.h"
 #include "cel/tree.h"
 
-enum { MAX_CHARACTERS = 100 * 1000 };
+enum { MAX_CHARACTERS = 100 * 1000, MAX_QUOTED_LINE = 16 << 10 };
 
-void *cel_fail(struct cel_program *program, size_t offset, const char *format, ...)
+void cel_fail(struct cel_program *program, enum cel_stage stage, size_t offset, const char *format,
+              ...)
 {
-    if (program->error.length > 0)
-        return NULL;
-    const char *line = program->source;
-    size_t number = 1, column = 0;
-    for (const char *at = line; at < program->source + offset; at++) {
-        column = *at == '\n' ? 0 : column + ((*at & 0xc0) != 0x80);
-        number += *at == '\n';
-        line = *at == '\n' ? at + 1 : line;
+    if (program->mistake_count == 0 || stage < program->failed_stage) {
+        program->mistake_count = 0;
+        program->failed_stage = stage;
     }
+    size_t most = stage == STAGE_TYPES || stage == STAGE_LITERALS ? CEL_MAX_MISTAKES : 1;
+    if (stage > program->failed_stage || program->mistake_count == most)
+        return;
     va_list arguments;
     va_start(arguments, format);
     char *message = xvasprintf(format, arguments);
     va_end(arguments);
-    buffer_printf(&program->error, "ERROR: <input>:%zu:%zu: %s\n | %.*s\n | ", number, column + 1,
-                  message, (int)strcspn(line, "\n"), line);
-    while (column-- > 0)
-        buffer_add(&program->error, ".");
-    buffer_add(&program->error, "^");
+    struct cel_mistake *place = &program->mistakes[program->mistake_count++];
+    for (; place > program->mistakes && place[-1].offset > offset; place--)
+        *place = place[-1];
+    *place = (struct cel_mistake){offset, cel_pool_copy(&program->pool, message, strlen(message))};
     free(message);
-    return NULL;
+}
+
+static void describe_mistake(struct buffer *out, const char *source, struct cel_mistake mistake)
+{
+    const char *line = source;
+    size_t number = 1, column = 0;
+    for (const char *at = line; at < source + mistake.offset; at++) {
+        column = *at == '\n' ? 0 : column + ((*at & 0xc0) != 0x80);
+        number += *at == '\n';
+        line = *at == '\n' ? at + 1 : line;
+    }
+    buffer_printf(out, CEL_ERROR_MARK "%zu:%zu: %s", number, column + 1, mistake.message);
+    size_t length = strcspn(line, "\n");
+    if (length > MAX_QUOTED_LINE)
+        return;
+    buffer_printf(out, "\n | %.*s\n | ", (int)length, line);
+    while (column-- > 0)
+        buffer_add(out, ".");
+    buffer_add(out, "^");
 }
 
 struct cel_program *cel_compile(const struct cel_environment *environment, const char *source,
                                 struct buffer *error)
 {
+    if (text_characters(source) > MAX_CHARACTERS) {
+        buffer_printf(error,
+                      CEL_ERROR_MARK
+                      "-1:0: expression code point size exceeds limit: size: %zu, limit %d",
+                      text_characters(source), MAX_CHARACTERS);
+        return NULL;
+    }
     struct cel_program *program = NEW(struct cel_program);
     program->source = source;
-    if (text_characters(source) > MAX_CHARACTERS)
-        buffer_printf(&program->error,
-                      "ERROR: <input>:-1:0: expression code point size exceeds limit: size: %zu, "
-                      "limit %d",
-                      text_characters(source), MAX_CHARACTERS);
-    else
-        cel_parse(program);
-    if (program->error.length == 0)
+    cel_parse(program);
+    if (program->mistake_count == 0)
         cel_check(program, environment);
     program->source = NULL;
-    if (program->error.length == 0)
+    if (program->mistake_count == 0)
         return program;
-    buffer_add(error, program->error.data);
+    for (size_t i = 0; i < program->mistake_count; i++) {
+        buffer_add(error, i > 0 ? "\n" : "");
+        if (program->failed_stage == STAGE_INSTANTIATION)
+            buffer_add(error, program->mistakes[i].message);
+        else
+            describe_mistake(error, source, program->mistakes[i]);
+    }
     cel_program_free(program);
     return NULL;
 }
@@ -58,7 +81,6 @@ void cel_program_free(struct cel_program *program)
     for (struct cel_node *node = program->first_pattern; node != NULL; node = node->next_pattern)
         regex_free(node->pattern);
     cel_pool_free(&program->pool);
-    buffer_free(&program->error);
     free(program);
 }
 

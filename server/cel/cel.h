@@ -17,8 +17,11 @@ struct cel_environment {
     const struct cel_library *const *libraries;
 };
 
+#define CEL_ERROR_MARK "ERROR: <input>:"
+
 /* For cel_program_free; the variables' types must outlive it. NULL for an expression that is not
- * valid, with the first reason and its place added to `error`. */
+ * valid, with the reasons added to `error`. Each starts with CEL_ERROR_MARK and its place, except
+ * for a bad constant, such as int('a'), which Go finds only as it instantiates the program. */
 struct cel_program *cel_compile(const struct cel_environment *environment, const char *source,
                                 struct buffer *error);
 

@@ -5,6 +5,7 @@
 
 #define DYN (&cel_types[CEL_DYN])
 #define BOOL (&cel_types[CEL_BOOL])
+#define MISMATCH "expected type '%s' but found '%s'"
 
 struct declared_local {
     const struct declared_local *outer;
@@ -22,7 +23,7 @@ struct cel_checker {
 static const struct cel_type *check(struct cel_checker *checker, struct cel_node *node);
 
 /* `format` has a %s for each type that is not NULL. */
-static const struct cel_type *fail_with_types(struct cel_checker *checker,
+static const struct cel_type *fail_with_types(struct cel_checker *checker, enum cel_stage stage,
                                               const struct cel_node *node, const char *format,
                                               const struct cel_type *type,
                                               const struct cel_type *other)
@@ -30,7 +31,7 @@ static const struct cel_type *fail_with_types(struct cel_checker *checker,
     struct buffer first = {0}, second = {0};
     cel_type_describe(&first, type);
     cel_type_describe(&second, other != NULL ? other : type);
-    cel_fail(checker->program, node->offset, format, first.data, second.data);
+    cel_fail(checker->program, stage, node->offset, format, first.data, second.data);
     buffer_free(&first);
     buffer_free(&second);
     return DYN;
@@ -40,14 +41,14 @@ static const struct cel_type *fail_mismatch(struct cel_checker *checker,
                                             const struct cel_node *node,
                                             const struct cel_type *wanted)
 {
-    return fail_with_types(checker, node, "expected type '%s' but found '%s'", wanted, node->type);
+    return fail_with_types(checker, STAGE_TYPES, node, MISMATCH, wanted, node->type);
 }
 
 static const struct cel_type *fail_undeclared(struct cel_checker *checker,
                                               const struct cel_node *node)
 {
-    cel_fail(checker->program, node->offset, "undeclared reference to '%s' (in container '')",
-             node->name);
+    cel_fail(checker->program, STAGE_TYPES, node->offset,
+             "undeclared reference to '%s' (in container '')", node->name);
     return DYN;
 }
 
@@ -60,8 +61,8 @@ static const struct cel_type *fail_overload(struct cel_checker *checker,
         cel_type_describe(&types, call->operands[i]->type);
         buffer_add(&types, call->is_method && i == 0 ? ".(" : i + 1 < call->count ? ", " : "");
     }
-    cel_fail(checker->program, call->offset, "found no matching overload for '%s' applied to '%s)'",
-             call->name, types.data);
+    cel_fail(checker->program, STAGE_TYPES, call->offset,
+             "found no matching overload for '%s' applied to '%s)'", call->name, types.data);
     buffer_free(&types);
     return DYN;
 }
@@ -180,10 +181,11 @@ static const struct cel_type *check_selection(struct cel_checker *checker, struc
     } else if (target->kind == CEL_MAP) {
         field = target->item;
     } else if (!cel_type_is_loose(target)) {
-        fail_with_types(checker, node, "type '%s' does not support field selection", target, NULL);
+        fail_with_types(checker, STAGE_TYPES, node, "type '%s' does not support field selection",
+                        target, NULL);
     }
     if (field == NULL) {
-        cel_fail(checker->program, node->offset, "undefined field '%s'", node->name);
+        cel_fail(checker->program, STAGE_TYPES, node->offset, "undefined field '%s'", node->name);
         return DYN;
     }
     if (node->operation == OP_HAS)
@@ -218,22 +220,26 @@ static void check_literal_argument(struct cel_checker *checker, struct cel_node 
     else if (text_is_among(call->name, WORDS("int", "uint", "double", "bool", "string", "duration",
                                              "timestamp")))
         argument = call->operands[0];
-    if (argument == NULL || argument->operation != OP_LITERAL || program->error.length > 0)
+    if (argument == NULL || argument->operation != OP_LITERAL)
         return;
-    bool is_valid;
+    struct buffer problem = {0};
     if (function->cost == CEL_COST_REGEX) {
-        call->pattern = regex_compile(argument->value.text, REGEX_GO, NULL);
+        call->pattern = regex_compile(argument->value.text, REGEX_GO, &problem);
         call->next_pattern = program->first_pattern;
         program->first_pattern = call;
-        is_valid = call->pattern != NULL;
     } else {
         struct cel_run run = {UINT32_MAX};
-        struct cel_call conversion = {&run, &argument->value, 1, function->variant};
-        is_valid = function->call(&conversion).kind != CEL_ERROR;
+        struct cel_value result =
+            function->call(&(struct cel_call){&run, &argument->value, 1, function->variant});
+        if (result.kind == CEL_ERROR)
+            buffer_add(&problem, result.text);
         cel_pool_free(&run.pool);
     }
-    if (!is_valid)
-        cel_fail(program, argument->offset, "invalid %s argument", call->name);
+    if (problem.length > 0 && text_is_among(call->name, WORDS("matches", "duration", "timestamp")))
+        cel_fail(program, STAGE_LITERALS, argument->offset, "invalid %s argument", call->name);
+    else if (problem.length > 0)
+        cel_fail(program, STAGE_INSTANTIATION, argument->offset, "%s", problem.data);
+    buffer_free(&problem);
 }
 
 /* Tries a literal format on a zero of each argument's type. */
@@ -243,18 +249,22 @@ static void check_format(struct cel_checker *checker, const struct cel_node *cal
     if (text->operation != OP_LITERAL || list->operation != OP_LIST)
         return;
     struct cel_run run = {UINT32_MAX};
-    struct cel_value arguments[] = {text->value, cel_empty(CEL_LIST)};
+    struct cel_value zeros = cel_empty(CEL_LIST);
     for (size_t i = 0; i < list->count; i++) {
-        enum cel_kind kind = list->operands[i]->type->kind;
-        cel_push(&run, &arguments[1],
-                 kind == CEL_STRING || kind == CEL_BYTES
-                     ? cel_text(&run, kind, "", 0)
-                     : cel_empty(kind <= CEL_MAP ? kind : CEL_DYN));
+        const struct cel_type *type = list->operands[i]->type;
+        bool is_unknown = cel_type_is_loose(type) || list->operands[i]->is_optional;
+        cel_push(&run, &zeros,
+                 is_unknown ? cel_empty(CEL_DYN)
+                 : type->kind == CEL_STRING || type->kind == CEL_BYTES || type->kind == CEL_TYPE
+                     ? cel_text(&run, type->kind, "", 0)
+                     : (struct cel_value){type->kind, type});
     }
-    struct cel_value result =
-        call->overloads->function->call(&(struct cel_call){&run, arguments, 2, true});
+    size_t culprit;
+    struct cel_value result = cel_try_format(&run, &text->value, &zeros, &culprit);
     if (result.kind == CEL_ERROR && run.unsupported == NULL)
-        cel_fail(checker->program, call->offset, "%s", result.text);
+        cel_fail(checker->program, STAGE_LITERALS,
+                 (culprit < list->count ? list->operands[culprit] : call)->offset, "%s",
+                 result.text);
     cel_pool_free(&run.pool);
 }
 
@@ -296,6 +306,7 @@ static const struct cel_type *check_elements(struct cel_checker *checker, struct
                                              size_t first, size_t stride)
 {
     const struct cel_type *shared = &cel_types[CEL_OPEN];
+    bool is_mixed = false;
     for (size_t i = first; i < literal->count; i += stride) {
         struct cel_node *element = literal->operands[i];
         const struct cel_type *type = check(checker, element);
@@ -304,11 +315,26 @@ static const struct cel_type *check_elements(struct cel_checker *checker, struct
         else if (element->is_optional && !cel_type_is_loose(type))
             fail_mismatch(checker, element, derive(checker, CEL_OPTIONAL, NULL, type));
         const struct cel_type *unified = cel_type_unify(shared, type);
-        if (checker->in_format == 0 && i > first && (unified == NULL || shared->kind != type->kind))
-            return fail_mismatch(checker, element, shared);
-        shared = unified != NULL ? unified : DYN;
+        if (checker->in_format == 0 && !is_mixed && i > first &&
+            (unified == NULL || shared->kind != type->kind)) {
+            fail_with_types(checker, STAGE_LITERALS, element, MISMATCH, shared, type);
+            is_mixed = true;
+        }
+        shared = unified != NULL && !is_mixed ? unified : DYN;
     }
     return shared;
+}
+
+/* A list of literals is built once, and then costs nothing, as in Go. */
+static void fold_list(struct cel_checker *checker, struct cel_node *list)
+{
+    for (size_t i = 0; i < list->count; i++)
+        if (list->operands[i]->operation != OP_LITERAL || list->operands[i]->is_optional)
+            return;
+    struct cel_value *items = cel_pool_alloc(&checker->program->pool, list->count * sizeof(*items));
+    for (size_t i = 0; i < list->count; i++)
+        items[i] = list->operands[i]->value;
+    list->value = (struct cel_value){CEL_LIST, .items = items, .size = list->count};
 }
 
 /* The type of a macro, given that of its first variable. */
@@ -346,7 +372,7 @@ static const struct cel_type *check_macro(struct cel_checker *checker, struct ce
     } else if (!cel_type_is_loose(range) && wants_optional) {
         fail_mismatch(checker, node->operands[0], &cel_types[CEL_OPTIONAL]);
     } else if (!cel_type_is_loose(range)) {
-        fail_with_types(checker, node->operands[0],
+        fail_with_types(checker, STAGE_TYPES, node->operands[0],
                         "expression of type '%s' cannot be range of a comprehension (must be "
                         "list, map, or dynamic)",
                         range, NULL);
@@ -381,8 +407,11 @@ static const struct cel_type *type_of(struct cel_checker *checker, struct cel_no
         return BOOL;
     case OP_CHOICE:
         return check_choice(checker, node);
-    case OP_LIST:
-        return derive(checker, CEL_LIST, NULL, check_elements(checker, node, 0, 1));
+    case OP_LIST: {
+        const struct cel_type *item = check_elements(checker, node, 0, 1);
+        fold_list(checker, node);
+        return derive(checker, CEL_LIST, NULL, item);
+    }
     case OP_MAP: {
         const struct cel_type *key = check_elements(checker, node, 0, 2);
         return derive(checker, CEL_MAP, key, check_elements(checker, node, 1, 2));

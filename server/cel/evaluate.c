@@ -1,7 +1,10 @@
 /* Walks a checked tree. An error is a value, which &&, ||, all and exists may leave unused. */
 #include <assert.h>
+#include <ctype.h>
 #include <math.h>
 
+#include "base/read.h"
+#include "base/text.h"
 #include "cel/cost.h"
 #include "cel/tree.h"
 
@@ -67,6 +70,24 @@ static const struct cel_function *choose_function(const struct cel_node *node,
     return NULL;
 }
 
+/* Go's words for it depend on how each function is bound. */
+static struct cel_value misfit_of(struct cel_run *run, const struct cel_node *call,
+                                  const struct cel_value *arguments)
+{
+    if (!isalpha((unsigned char)*call->name) ||
+        text_is_among(call->name,
+                      WORDS("contains", "startsWith", "endsWith", "matches", "find", "findAll")))
+        return cel_no_overload();
+    if (text_is(call->name, "size"))
+        return cel_error(run, "no such overload: size");
+    struct buffer text = {0};
+    buffer_printf(&text, "no such overload: %s(", call->name);
+    for (size_t i = 0; i < call->count; i++)
+        buffer_printf(&text, "%s%s", i > 0 ? ", " : "", cel_type_name(&arguments[i]));
+    buffer_add(&text, ")");
+    return cel_finish_text(run, CEL_ERROR, &text);
+}
+
 static double size_of(const struct cel_value *value)
 {
     bool has_size = value->kind == CEL_STRING || value->kind == CEL_BYTES ||
@@ -88,6 +109,11 @@ static struct cel_value call_with_new_pattern(const struct cel_function *functio
     return result;
 }
 
+static bool is_constant_list(const struct cel_node *node)
+{
+    return node->operation == OP_LIST && node->value.kind == CEL_LIST;
+}
+
 static struct cel_value evaluate_call(struct evaluation *at, const struct cel_node *node)
 {
     struct cel_value arguments[CEL_MAX_ARGUMENTS] = {0};
@@ -100,8 +126,10 @@ static struct cel_value evaluate_call(struct evaluation *at, const struct cel_no
     }
     const struct cel_function *function = choose_function(node, arguments);
     if (function == NULL)
-        return cel_no_overload();
-    if (!pay(at->run, cel_call_cost(function->cost, &sizes)))
+        return misfit_of(at->run, node, arguments);
+    /* Go looks a constant list up as a set, for free. */
+    bool is_free = function->cost == CEL_COST_MEMBER && is_constant_list(node->operands[1]);
+    if (!is_free && !pay(at->run, cel_call_cost(function->cost, &sizes)))
         return over_limit();
     struct cel_call call = {at->run,           arguments,  node->count,
                             function->variant, node->type, node->pattern};
@@ -213,8 +241,8 @@ static struct cel_value evaluate_macro(struct evaluation *at, const struct cel_n
     } macros[] = {
         [MACRO_ALL] = {{CEL_BOOL, .boolean = true}, 3},
         [MACRO_EXISTS] = {{CEL_BOOL}, 4},
-        [MACRO_EXISTS_ONE] = {{CEL_INT}, 1},
-        [MACRO_FILTER] = {{CEL_LIST}, 1},
+        [MACRO_EXISTS_ONE] = {{CEL_INT}, 0},
+        [MACRO_FILTER] = {{CEL_LIST}, 0},
         [MACRO_LIST] = {{CEL_LIST}, 11},
         [MACRO_MAP] = {{CEL_MAP}, 1},
         [MACRO_MAP_ENTRIES] = {{CEL_MAP}, 1},
@@ -238,7 +266,7 @@ static struct cel_value evaluate_macro(struct evaluation *at, const struct cel_n
             result = is_kept;
             break;
         }
-        pay(at->run, is_kept.boolean ? macros[node->macro].cost : 1);
+        pay(at->run, is_kept.boolean ? macros[node->macro].cost : 0);
         if (is_kept.boolean && accumulate(at, node, &result, first.value))
             break;
     }
@@ -280,7 +308,7 @@ static struct cel_value evaluate(struct evaluation *at, const struct cel_node *n
     }
     case OP_LIST:
     case OP_MAP:
-        return evaluate_container(at, node);
+        return is_constant_list(node) ? node->value : evaluate_container(at, node);
     case OP_MACRO:
         return evaluate_macro(at, node);
     default:

@@ -112,7 +112,7 @@ struct cel_token cel_scan(struct cel_program *program, size_t offset)
     struct cel_token token = {TOKEN_LITERAL, (size_t)(start - program->source)};
     const char *quote = start + (tolower(*start) == 'b');
     quote += tolower(*quote) == 'r';
-    if (*start == '\0' || program->error.length > 0) {
+    if (*start == '\0' || program->mistake_count > 0) {
         token.type = TOKEN_END;
     } else if (*quote == '"' || *quote == '\'') {
         end = scan_text(program, start, quote, &token.value);
@@ -127,7 +127,8 @@ struct cel_token cel_scan(struct cel_program *program, size_t offset)
         end = scan_symbol(start);
     }
     if (end == NULL) {
-        cel_fail(program, token.offset, "Syntax error: token recognition error at: '%.*s'",
+        cel_fail(program, STAGE_SYNTAX, token.offset,
+                 "Syntax error: token recognition error at: '%.*s'",
                  (int)text_length_within(start, 20), start);
         return (struct cel_token){TOKEN_END, token.offset};
     }

@@ -70,6 +70,11 @@ void cel_add_real(struct buffer *out, double number);
 /* Appends text in double quotes, with backslashes as CEL has them. */
 void cel_add_quoted(struct buffer *out, const char *text, size_t length);
 
+/* format() on stand-ins, of which none may be left over. After an error, `*culprit` is the index of
+ * the argument that does not fit its clause, or else SIZE_MAX. */
+struct cel_value cel_try_format(struct cel_run *run, const struct cel_value *text,
+                                const struct cel_value *arguments, size_t *culprit);
+
 /* Each reads all of the text as Go does: "1h30m", and RFC 3339. */
 bool cel_parse_duration(const char *text, int64_t *nanoseconds);
 bool cel_parse_timestamp(const char *text, struct cel_value *timestamp);

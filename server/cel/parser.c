@@ -70,19 +70,33 @@ static bool take(struct cel_parser *parser, const char *text)
     return is_there;
 }
 
-static void fail_expecting(struct cel_parser *parser, const char *wanted)
+#define EXPRESSION_STARTS                                                                          \
+    "{'[', '{', '(', '.', '-', '!', 'true', 'false', 'null', NUM_FLOAT, NUM_INT, NUM_UINT, "       \
+    "STRING, BYTES, IDENTIFIER}"
+
+/* `verdict` is "mismatched" or "extraneous". */
+static void fail_on_input(struct cel_parser *parser, const char *verdict, const char *wanted)
 {
     struct cel_token token = parser->token;
     bool has_ended = token.type == TOKEN_END;
-    cel_fail(parser->program, token.offset, "Syntax error: mismatched input '%.*s' expecting %s",
+    cel_fail(parser->program, STAGE_SYNTAX, token.offset,
+             "Syntax error: %s input '%.*s' expecting %s", verdict,
              has_ended ? 5 : (int)token.length,
              has_ended ? "<EOF>" : parser->program->source + token.offset, wanted);
     advance(parser);
 }
 
+static void fail_expecting(struct cel_parser *parser, const char *wanted)
+{
+    fail_on_input(parser, "mismatched", wanted);
+}
+
 static void expect(struct cel_parser *parser, const char *symbol)
 {
-    if (!take(parser, symbol))
+    if (*symbol == ')' && parser->token.type == TOKEN_END)
+        cel_fail(parser->program, STAGE_SYNTAX, parser->token.offset,
+                 "Syntax error: missing ')' at '<EOF>'");
+    else if (!take(parser, symbol))
         fail_expecting(parser, (char[]){'\'', *symbol, '\'', '\0'});
 }
 
@@ -117,7 +131,7 @@ static struct cel_node *add_operand(struct cel_parser *parser, struct cel_node *
     if (operand->depth >= node->depth)
         node->depth = operand->depth + 1;
     if (node->depth > MAX_DEPTH)
-        cel_fail(parser->program, node->offset, "max recursion depth exceeded");
+        cel_fail(parser->program, STAGE_SYNTAX, node->offset, "max recursion depth exceeded");
     return node;
 }
 
@@ -148,7 +162,7 @@ static struct cel_node *parse_literal(struct cel_parser *parser, bool is_negated
     struct cel_value *value = &node->value;
     *value = parser->token.value;
     if (value->kind == CEL_INT && value->natural > (uint64_t)INT64_MAX + is_negated)
-        cel_fail(parser->program, node->offset, "invalid int literal");
+        cel_fail(parser->program, STAGE_SYNTAX, node->offset, "invalid int literal");
     if (is_negated && value->kind == CEL_INT)
         value->natural = -value->natural;
     else if (is_negated)
@@ -167,7 +181,7 @@ static struct cel_node *parse_name(struct cel_parser *parser)
         return node;
     }
     if (text_is_among(name, reserved_words))
-        cel_fail(parser->program, node->offset, "reserved identifier: %s", name);
+        cel_fail(parser->program, STAGE_SYNTAX, node->offset, "reserved identifier: %s", name);
     if (!is_at(parser, "("))
         return node;
     node = parse_operands(parser, new_node(parser, OP_CALL, name), ")");
@@ -175,7 +189,7 @@ static struct cel_node *parse_name(struct cel_parser *parser)
         return node;
     struct cel_node *test = node->operands[0];
     if (test->operation != OP_SELECT)
-        cel_fail(parser->program, test->offset, "invalid argument to has() macro");
+        cel_fail(parser->program, STAGE_SYNTAX, test->offset, "invalid argument to has() macro");
     test->operation = OP_HAS;
     test->offset = node->offset;
     return test;
@@ -192,7 +206,7 @@ static struct cel_node *parse_primary(struct cel_parser *parser)
     if (is_at(parser, "{"))
         return parse_operands(parser, new_node(parser, OP_MAP, NULL), "}");
     if (!take(parser, "(")) {
-        fail_expecting(parser, "an expression");
+        fail_expecting(parser, EXPRESSION_STARTS);
         return new_node(parser, OP_LITERAL, NULL);
     }
     struct cel_node *node = parse_expression(parser);
@@ -211,12 +225,13 @@ static void expand_macro(struct cel_parser *parser, struct cel_node *call)
         for (size_t j = 0; j < locals; j++) {
             struct cel_node *local = call->operands[1 + j];
             if (local->operation != OP_NAME)
-                cel_fail(parser->program, local->offset, "argument must be a simple name");
+                cel_fail(parser->program, STAGE_SYNTAX, local->offset,
+                         "argument must be a simple name");
             call->locals[j] = local->name;
         }
         if (text_is(call->locals[0], call->locals[1]))
-            cel_fail(parser->program, call->operands[2]->offset, "duplicate variable name: %s",
-                     call->locals[0]);
+            cel_fail(parser->program, STAGE_SYNTAX, call->operands[2]->offset,
+                     "duplicate variable name: %s", call->locals[0]);
         call->operation = OP_MACRO;
         call->macro = macros[i].macro;
         call->count -= locals;
@@ -232,6 +247,9 @@ static struct cel_node *parse_selection(struct cel_parser *parser, struct cel_no
     advance(parser);
     if (take(parser, "?"))
         node->operation = OP_SELECT_OPTIONAL;
+    if (is_at(parser, "in") || is_at(parser, "true") || is_at(parser, "false") ||
+        is_at(parser, "null"))
+        fail_expecting(parser, "IDENTIFIER");
     node->name = take_word(parser);
     if (node->operation == OP_SELECT_OPTIONAL || !is_at(parser, "("))
         return node;
@@ -314,8 +332,8 @@ static struct cel_node *parse_chain(struct cel_parser *parser, enum cel_operatio
 static struct cel_node *parse_expression(struct cel_parser *parser)
 {
     if (++parser->depth > MAX_DEPTH) {
-        cel_fail(parser->program, parser->token.offset, "expression recursion limit exceeded: %d",
-                 MAX_DEPTH);
+        cel_fail(parser->program, STAGE_SYNTAX, parser->token.offset,
+                 "expression recursion limit exceeded: %d", MAX_DEPTH);
         advance(parser);
     }
     struct cel_node *node = parse_chain(parser, OP_OR);
@@ -335,6 +353,9 @@ void cel_parse(struct cel_program *program)
     struct cel_parser parser = {program};
     advance(&parser);
     program->root = parse_expression(&parser);
-    if (parser.token.type != TOKEN_END)
-        fail_expecting(&parser, "<EOF>");
+    if (parser.token.type == TOKEN_END)
+        return;
+    const char *rest = program->source + parser.token.offset + parser.token.length;
+    fail_on_input(&parser, rest[strspn(rest, " \t\r\n")] == '\0' ? "extraneous" : "mismatched",
+                  "<EOF>");
 }

@@ -50,7 +50,7 @@ struct cel_node {
     size_t count;
     bool is_method;
     bool is_optional;       /* an item or a value of a literal, written with a ? */
-    struct cel_value value; /* a literal, or a selected field's name in JSON */
+    struct cel_value value; /* a literal, a list of them, or a selected field's name in JSON */
     enum cel_macro macro;
     const char *locals[2]; /* the macro's; the second may be NULL */
 
@@ -63,18 +63,31 @@ struct cel_node {
     struct cel_node *next_pattern; /* the next node with one */
 };
 
+/* The steps in which Go's implementation finds mistakes. One that finds any is the last. */
+enum cel_stage { STAGE_SYNTAX, STAGE_TYPES, STAGE_LITERALS, STAGE_INSTANTIATION };
+
+enum { CEL_MAX_MISTAKES = 10 };
+
+struct cel_mistake {
+    size_t offset;
+    const char *message;
+};
+
 struct cel_program {
     struct cel_pool pool;
     const char *source;
     struct cel_node *root, *first_pattern;
     uint32_t used_variables; /* a bit for each */
-    struct buffer error;
+    /* Those of the earliest stage that has any, in the order of the source. */
+    struct cel_mistake mistakes[CEL_MAX_MISTAKES];
+    size_t mistake_count;
+    enum cel_stage failed_stage;
 };
 
-/* Records the program's error, unless it has one. Returns NULL. */
-void *cel_fail(struct cel_program *program, size_t offset, const char *format, ...)
-    PRINTF_LIKE(3, 4);
+/* Records a mistake. Of those in the syntax and in the instantiation, only the first counts. */
+void cel_fail(struct cel_program *program, enum cel_stage stage, size_t offset, const char *format,
+              ...) PRINTF_LIKE(4, 5);
 
-/* Each leaves an error in the program if it fails. */
+/* Each leaves mistakes in the program if it fails. */
 void cel_parse(struct cel_program *program);
 void cel_check(struct cel_program *program, const struct cel_environment *environment);

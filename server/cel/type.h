@@ -38,6 +38,9 @@ struct cel_type {
     /* Of an object: the type of the JSON member with this name, or NULL. */
     const struct cel_type *(*field)(const struct cel_type *type, const char *name);
 
+    /* Optional. The same for a member that only dyn() can reach. */
+    const struct cel_type *(*hidden_field)(const struct cel_type *type, const char *name);
+
     /* Of a type that JSON holds as a string in some format. */
     struct cel_value (*read)(struct cel_run *run, const char *text);
 

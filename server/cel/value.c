@@ -165,8 +165,9 @@ static struct cel_value member_of(struct cel_run *run, const struct cel_value *m
     return cel_from_json(run, member, type != NULL ? type : &cel_types[CEL_DYN]);
 }
 
-bool cel_find(struct cel_run *run, const struct cel_value *map, const struct cel_value *key,
-              struct cel_value *value)
+/* As cel_find, but it also sees the members that an object's type does not declare. */
+static bool find_any(struct cel_run *run, const struct cel_value *map, const struct cel_value *key,
+                     struct cel_value *value)
 {
     if (map->json != NULL) {
         if (key->kind != CEL_STRING || !cel_spend(run, key->size / 8))
@@ -183,6 +184,21 @@ bool cel_find(struct cel_run *run, const struct cel_value *map, const struct cel
             return true;
         }
     return false;
+}
+
+bool cel_find(struct cel_run *run, const struct cel_value *map, const struct cel_value *key,
+              struct cel_value *value)
+{
+    const struct cel_type *type = map->type;
+    if (!find_any(run, map, key, value))
+        return false;
+    if (!is_object(map) || type->field(type, key->text) != NULL)
+        return true;
+    const struct cel_type *hidden =
+        type->hidden_field != NULL ? type->hidden_field(type, key->text) : NULL;
+    if (hidden != NULL && hidden->kind == CEL_OBJECT && value->kind == CEL_MAP)
+        value->type = hidden;
+    return hidden != NULL;
 }
 
 bool cel_next(struct cel_run *run, struct cel_cursor *cursor)
@@ -244,7 +260,7 @@ static bool has_equal_parts(struct cel_run *run, const struct cel_value *value,
         struct cel_value own = cel_empty(CEL_NULL);
         if (value->kind != CEL_MAP)
             own = cel_item(run, value, at.count - 1);
-        else if (!cel_find(run, value, &at.key, &own) && !is_object(value))
+        else if (!find_any(run, value, &at.key, &own) && !is_object(value))
             return false;
         if (!(is_unordered ? cel_contains(run, value, &at.value) : cel_equal(run, &own, &at.value)))
             return false;

@@ -95,7 +95,8 @@ struct cel_value cel_from_json(struct cel_run *run, json_t *json, const struct c
 /* The index must be in the list. */
 struct cel_value cel_item(struct cel_run *run, const struct cel_value *list, size_t index);
 
-/* Whether the map has the key. If so, sets `*value`. A field that is null counts as absent. */
+/* Whether the map has the key. If so, sets `*value`. A field counts as absent if it is null, or
+ * if its object's type does not declare it. */
 bool cel_find(struct cel_run *run, const struct cel_value *map, const struct cel_value *key,
               struct cel_value *value);
 

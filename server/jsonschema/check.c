@@ -92,8 +92,8 @@ static unsigned types_of(const struct jsonschema *schema, const json_t *value)
         [JSON_STRING] = JSONSCHEMA_STRING, [JSON_INTEGER] = JSONSCHEMA_INTEGER | JSONSCHEMA_NUMBER,
         [JSON_REAL] = JSONSCHEMA_NUMBER,   [JSON_TRUE] = JSONSCHEMA_BOOLEAN,
         [JSON_FALSE] = JSONSCHEMA_BOOLEAN, [JSON_NULL] = JSONSCHEMA_NULL};
-    bool is_integral = json_is_real(value) && !schema->dialect->separates_integers &&
-                       is_whole(json_real_value(value));
+    bool is_integral =
+        json_is_real(value) && !schema->dialect->is_kubernetes && is_whole(json_real_value(value));
     return types[json_typeof(value)] | (is_integral ? JSONSCHEMA_INTEGER : 0);
 }
 
@@ -112,9 +112,17 @@ static void check_choices(const struct visit *at)
     if (!json_is_array(choices) || !take_steps(at, KEYWORD_ENUM, json_array_size(choices)))
         return;
     ITEM_EACH (choice, choices)
-        if (is_same(at->value, choice))
+        if (is_same(at->value, choice) &&
+            !(json_is_null(choice) && at->schema->dialect->is_kubernetes))
             return;
     require(at, KEYWORD_ENUM, false);
+}
+
+/* A double cannot hold every integer. */
+static long double exact_value(const json_t *number)
+{
+    return json_is_integer(number) ? (long double)json_integer_value(number)
+                                   : json_real_value(number);
 }
 
 static void check_bound(const struct visit *at, enum jsonschema_keyword keyword, bool is_least,
@@ -123,10 +131,22 @@ static void check_bound(const struct visit *at, enum jsonschema_keyword keyword,
     json_t *rule = at->schema->rules[keyword];
     if (!json_is_number(rule))
         return;
-    double number = json_number_value(at->value), bound = json_number_value(rule);
-    if (json_is_integer(at->value) && at->schema->dialect->separates_integers)
-        bound = trunc(bound);
+    long double number = exact_value(at->value), bound = exact_value(rule);
+    if (json_is_integer(at->value) && at->schema->dialect->is_kubernetes)
+        bound = truncl(bound);
     require(at, keyword, number == bound ? !is_exclusive : (number > bound) == is_least);
+}
+
+/* Kubernetes forgives a quotient that is a little too large, but not one that is too small. So
+ * 19.99 is no multiple of 0.01 there. */
+static bool is_multiple_in_kubernetes(json_t *value, double step)
+{
+    if (json_is_integer(value))
+        return step >= 1 && step < 0x1p63 && json_integer_value(value) % (json_int_t)step == 0;
+    double number = json_real_value(value), quotient = step < 1 ? 1 / step * number : number / step;
+    double whole = trunc(quotient);
+    return fabs(quotient) < 0x1p53 &&
+           (quotient == whole || (whole > 0 && (quotient - whole) / (quotient + whole) < 1e-9));
 }
 
 static void check_number(const struct visit *at)
@@ -134,7 +154,10 @@ static void check_number(const struct visit *at)
     json_t *const *rules = at->schema->rules;
     double step = json_number_value(rules[KEYWORD_MULTIPLE_OF]);
     if (json_is_number(rules[KEYWORD_MULTIPLE_OF]))
-        require(at, KEYWORD_MULTIPLE_OF, step > 0 && is_whole(json_number_value(at->value) / step));
+        require(at, KEYWORD_MULTIPLE_OF,
+                step > 0 && (at->schema->dialect->is_kubernetes
+                                 ? is_multiple_in_kubernetes(at->value, step)
+                                 : is_whole(json_number_value(at->value) / step)));
     check_bound(at, KEYWORD_MINIMUM, true, json_is_true(rules[KEYWORD_EXCLUSIVE_MINIMUM]));
     check_bound(at, KEYWORD_MAXIMUM, false, json_is_true(rules[KEYWORD_EXCLUSIVE_MAXIMUM]));
     check_bound(at, KEYWORD_EXCLUSIVE_MINIMUM, true, true);

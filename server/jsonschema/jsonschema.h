@@ -71,8 +71,9 @@ struct jsonschema {
 
 struct jsonschema_dialect {
     enum regex_syntax syntax;
-    /* A real is never an integer, and an integer is held to bounds without their fractions. */
-    bool separates_integers;
+    /* A real is never an integer, an integer is held to bounds and factors without their
+     * fractions, and no enum allows null. */
+    bool is_kubernetes;
     /* Both are optional. The first sees each schema after its subschemas. */
     void (*extend)(struct jsonschema *schema);
     void (*release)(void *extension);

@@ -61,9 +61,10 @@ def test_cel_evaluation(servers, section):
 
 @pytest.mark.parametrize("section", ["refused", "reworded refusals"])
 def test_cel_compilation(servers, section):
-    real, ours = (cel.compile_rules(client, cel.expressions(section)) for client in servers(False))
-    assert [rule for rule in real if not real[rule] or not ours[rule]] == []
-    assert section.startswith("reworded") or ours == real
+    for rules in cel.batches(cel.expressions(section)):
+        real, ours = (cel.compile_rules(client, rules) for client in servers(False))
+        assert [rule for rule in real if not real[rule] or not ours[rule]] == []
+        assert section.startswith("reworded") or ours == real
 
 
 @pytest.mark.parametrize("copies", [10**4, 10**6, 10**7])

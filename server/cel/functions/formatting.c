@@ -10,6 +10,7 @@ struct formatter {
     struct cel_run *run;
     struct buffer out;
     struct cel_value error; /* the first, once its kind is CEL_ERROR */
+    bool is_misfit;         /* whether that is about an argument's type */
 };
 
 static void add_nested(struct formatter *formatter, const struct cel_value *value);
@@ -23,6 +24,7 @@ static void fail(struct formatter *formatter, struct cel_value error)
 static void fail_clause(struct formatter *formatter, const char *allowed,
                         const struct cel_value *value)
 {
+    formatter->is_misfit = true;
     fail(formatter, cel_error(formatter->run, "error during formatting: %s, was given %s", allowed,
                               cel_type_name(value)));
 }
@@ -117,7 +119,11 @@ static void add_in_base(struct formatter *formatter, char verb, const struct cel
     }
     if (value->kind != CEL_INT && value->kind != CEL_UINT &&
         (value->kind != CEL_BOOL || base > 2)) {
-        fail_clause(formatter, "this clause can only be used on integers", value);
+        fail_clause(formatter,
+                    base == 16  ? "only integers, byte buffers, and strings can be formatted as hex"
+                    : base == 8 ? "octal clause can only be used on integers"
+                                : "only integers and bools can be formatted as binary",
+                    value);
         return;
     }
     bool is_negative = value->kind == CEL_INT && value->integer < 0;
@@ -139,9 +145,18 @@ static const char *add_clause(struct formatter *formatter, const char *at,
     long precision =
         *at == '.' && isdigit((unsigned char)at[1]) ? strtol(at + 1, &end, 10) : DEFAULT_PRECISION;
     bool is_integer = value->kind == CEL_INT || value->kind == CEL_UINT;
+    if (value->kind == CEL_ERROR) {
+        fail(formatter, *value);
+        return end;
+    }
     if (value->kind == CEL_DYN && *end != '\0' && strchr("sdfeboxX", *end) != NULL)
         return end + 1;
-    if (*end == 's' || (*end == 'd' && is_integer))
+    if (*end == 's' && (value->kind == CEL_OPTIONAL || value->kind >= CEL_OPAQUE))
+        fail_clause(formatter,
+                    "string clause can only be used on strings, bools, bytes, ints, doubles, maps, "
+                    "lists, types, durations, and timestamps",
+                    value);
+    else if (*end == 's' || (*end == 'd' && is_integer))
         add_plain(formatter, value);
     else if (*end == 'd')
         fail_clause(formatter, "decimal clause can only be used on integers", value);
@@ -154,34 +169,54 @@ static const char *add_clause(struct formatter *formatter, const char *at,
     else if (*end != '\0' && strchr("boxX", *end) != NULL)
         add_in_base(formatter, *end, value);
     else
-        fail(formatter, cel_error(formatter->run, "could not parse formatting clause: "
-                                                  "unrecognized formatting clause"));
+        fail(formatter, cel_error(formatter->run,
+                                  "could not parse formatting clause: "
+                                  "unrecognized formatting clause \"%.*s\"",
+                                  isascii((unsigned char)*end), end));
     return end + 1;
 }
 
-/* The variant is true for a trial with stand-ins, in which no argument may be left over. */
-static struct cel_value format(const struct cel_call *call)
+/* Sets `*used` to the number of arguments that it has taken. */
+static struct cel_value fill_in(struct formatter *formatter, const struct cel_value *text,
+                                const struct cel_value *arguments, size_t *used)
 {
-    struct formatter formatter = {call->run};
-    struct cel_cursor argument = {&call->arguments[1]};
-    const char *at = call->arguments->text, *end = at + call->arguments->size;
-    while (at < end && formatter.error.kind != CEL_ERROR) {
+    struct cel_run *run = formatter->run;
+    struct cel_cursor argument = {arguments};
+    const char *at = text->text, *end = at + text->size;
+    while (at < end && formatter->error.kind != CEL_ERROR) {
         if (*at != '%' || at[1] == '%') {
-            buffer_append(&formatter.out, at, 1);
+            buffer_append(&formatter->out, at, 1);
             at += *at == '%' ? 2 : 1;
-        } else if (cel_next(call->run, &argument)) {
-            at = add_clause(&formatter, at + 1, &argument.value);
+        } else if (at + 1 == end) {
+            fail(formatter, cel_error(run, "unexpected end of string"));
+        } else if (cel_next(run, &argument)) {
+            at = add_clause(formatter, at + 1, &argument.value);
         } else {
-            fail(&formatter, cel_error(call->run, "index %zu out of range", argument.count));
+            fail(formatter, cel_error(run, "index %zu out of range", argument.count));
         }
     }
-    if (call->variant && argument.count < argument.of->size)
-        fail(&formatter,
-             cel_error(call->run,
-                       "too many arguments supplied to string.format (expected %zu, got %zu)",
-                       argument.count, argument.of->size));
-    struct cel_value text = cel_finish_text(call->run, CEL_STRING, &formatter.out);
-    return formatter.error.kind == CEL_ERROR ? formatter.error : text;
+    *used = argument.count;
+    struct cel_value result = cel_finish_text(run, CEL_STRING, &formatter->out);
+    return formatter->error.kind == CEL_ERROR ? formatter->error : result;
+}
+
+struct cel_value cel_try_format(struct cel_run *run, const struct cel_value *text,
+                                const struct cel_value *arguments, size_t *culprit)
+{
+    struct formatter formatter = {run};
+    size_t used;
+    struct cel_value result = fill_in(&formatter, text, arguments, &used);
+    *culprit = formatter.is_misfit ? used - 1 : SIZE_MAX;
+    if (result.kind == CEL_ERROR || used == arguments->size)
+        return result;
+    return cel_error(run, "too many arguments supplied to string.format (expected %zu, got %zu)",
+                     used, arguments->size);
+}
+
+static struct cel_value format(const struct cel_call *call)
+{
+    return fill_in(&(struct formatter){call->run}, &call->arguments[0], &call->arguments[1],
+                   &(size_t){0});
 }
 
 const struct cel_library cel_formatting = {(const struct cel_function[]){

@@ -53,6 +53,8 @@ refused properties:
   - {type: object, x-kubernetes-validations: [{rule: "true", fieldPath: .a}]}
   - {type: integer, x-kubernetes-validations: [{rule: self > 1, messageExpression: self}]}
   - {type: integer, x-kubernetes-validations: [{rule: self > 1, messageExpression: other}]}
+  - {type: integer, x-kubernetes-validations: [{rule: self > 1, messageExpression: " "}]}
+  - {type: integer, x-kubernetes-validations: [{rule: self > 1, messageExpression: "'a'.find('(')"}]}
   - {type: integer, x-kubernetes-validations: [{rule: self > 1, messageExpression: "'a' + string(self)"}]}
   - {type: integer, x-kubernetes-validations: [{rule: self > 1, optionalOldSelf: true}]}
   - {type: array, items: {type: integer, x-kubernetes-validations: [{rule: self == oldSelf}]}}
@@ -60,6 +62,7 @@ refused properties:
   - {type: array, items: {type: integer}, x-kubernetes-validations: [{rule: "self.all(a, a > 0 && a < 9)"}]}
   - {x-kubernetes-preserve-unknown-fields: true, x-kubernetes-validations: [{rule: "true"}]}
 accepted properties:
+  - {type: integer, default: 1.0}
   - {type: string, format: other}
   - {type: integer, format: int32}
   - {type: object, properties: {a: {type: string}}, additionalProperties: true}

@@ -82,7 +82,7 @@ value:
   labels: {app: web, tier: front, a.b/c: d}
   free: {any: thing}
   inner: {depth: 2}
-  template: {apiVersion: v1, kind: Pod, metadata: {name: p}}
+  template: {apiVersion: v1, kind: Pod, metadata: {name: p}, spec: {}}
   groups:
     - [{name: http, port: 80}, {name: dns}]
     - [{name: dns}, {name: http, port: 80}]
@@ -143,6 +143,7 @@ value:
   self.port + 1 == 81 && self.share + '!' == '25%!'
   type(self.whole) == double && type(self.count) == int
   !has(self.nothing)
+  has(dyn(self).free) && !has(dyn(self.template).spec) && dyn(self.inner).depth == 2
   self.data == b'hello' && string(self.data) == 'hello'
   # Lists and maps
   size(self.numbers) == 4 && self.labels.size() == 3 && size([]) == 0 && size({}) == 0
@@ -312,6 +313,8 @@ value:
   cidr('10.1.2.3/16').masked() == cidr('10.1.0.0/16') && cidr('10.1.2.3/16').ip() == ip('10.1.2.3')
   cidr('::1/64').prefixLength() == 64 && string(cidr('10.1.2.3/16')) == '10.1.2.3/16'
   type(ip('::1')) == net.IP
+  string(ip('::1.2.3.4')) == '::102:304' && !ip.isCanonical('::1.2.3.4')
+  isIP('1:2:3:4:5:6:7::') && isIP('1:2:3:4:5:6:1.2.3.4') && isIP('::')
   # URLs
   isURL('https://example.com') && isURL('/path') && !isURL('example.com') && !isURL('')
   isURL('mailto:a@b') && !isURL('https://a b') && !isURL('https://a:b') && !isURL('/%zz')
@@ -324,6 +327,7 @@ value:
   url('/a') == url('/a') && url('/a') != url('/b')
   # Versions
   isSemver('1.2.3-rc.1+b7') && !isSemver('v1.2.3') && !isSemver('1.2') && !isSemver('1.02.3')
+  isSemver('1.2.3-a-b.0.c+01.x-y') && isSemver('1', true) && !isSemver('', true)
   isSemver('v1.2', true) && semver('v01.2', true) == semver('1.2.0') && !isSemver('1.2-a', true)
   semver('1.20.3').major() == 1 && semver('1.20.3').minor() == 20 && semver('1.20.3-4').patch() == 3
   semver('1.10.0').isGreaterThan(semver('1.9.0')) && semver('1.0.0-rc.1').isLessThan(semver('1.0.0'))
@@ -429,15 +433,59 @@ errors: |
   quantity(self.name) == quantity('1')
   quantity('1.5').asInteger() == 1
   url(self.name).getHost() == ''
+  dyn(self).free.any == 'thing'
+  size(self.port) == 2
+  isQuantity(self.port)
+  self.port.split('a') == []
+  self.port.find('a') == ''
+  timestamp(self.name) > self.day
+  ip(self.name).family() == 4
+  ip('abc').family() == 4
+  ip('10.0.0').family() == 4
+  ip('10.0.0.256').family() == 4
+  ip('10.0.0.1.2').family() == 4
+  ip('10.00.0.1').family() == 4
+  ip('10..0.1').family() == 4
+  ip('1::2::3').family() == 4
+  ip('1:2').family() == 4
+  ip('g::1').family() == 4
+  ip('1:2:3:4:5:6:7:8:9').family() == 4
+  ip('1:2:3:4::5:6:7:8').family() == 4
+  ip('12345::').family() == 4
+  ip('1:').family() == 4
+  ip('1:2x').family() == 4
+  ip('1:1.2.3.4').family() == 4
+  ip('::1.2.3').family() == 4
+  ip('1::2:3:4:5:6:7:1.2.3.4').family() == 4
+  ip('::1%').family() == 4
+  ip('%a').family() == 4
+  ip('::ffff:1.2.3.4').family() == 4
+  ip('fe80::1%eth0').family() == 4
+  cidr('10.0.0.0').prefixLength() == 8
+  cidr('10.0.0.0/33').prefixLength() == 8
+  cidr('10.0.0.0/08').prefixLength() == 8
+  cidr('10.0.0/8').prefixLength() == 8
+  cidr('::1%a/8').prefixLength() == 8
+  cidr('::ffff:1.2.3.4/128').prefixLength() == 8
+  semver('').major() == 1
+  semver('1.2').major() == 1
+  semver('v1.2.3').major() == 1
+  semver('1.2.03').major() == 1
+  semver('1..3').major() == 1
+  semver('1.2.3-').major() == 1
+  semver('1.2.3-01').major() == 1
+  semver('1.2.3-a_b').major() == 1
+  semver('1.2.3+').major() == 1
+  semver('1.2.3+a_b').major() == 1
+  semver('99999999999999999999.0.0').major() == 1
+  semver('1.2-a', true).major() == 1
 
 # These fail too, but Raceway's words are its own.
 reworded errors: |
-  timestamp(self.name) > self.day
-  ip(self.name).family() == 4
-  cidr(self.name).prefixLength() == 8
-  semver(self.name).major() == 1
   url('https://a b').getHost() == ''
-  size(self.port) == 2
+  duration(self.port) > self.span
+  self.port[0] == 1
+  self.port.all(x, true)
 
 # A CRD with one of these is refused with the same words.
 refused: |
@@ -489,27 +537,37 @@ refused: |
   self.numbers.all(n, n, true)
   9223372036854775808 > 0
   if == 1
-
-# These are refused too, but Raceway's words are its own.
-reworded refusals: |
   self.count ==
   (self.on
   self.on true
+  self.on ? true
+  self.x-y.z/w == 1
+  self.a == 1 && shout(self.b)
+  [1, 'a'] == [self.a]
+  [1, 'a', 2.0].size() == [2, 'b'].size()
+  self.numbers.all(n)
+  cel.bind(x, 1, x == 1)
+  math.greatest(1, 2) == 2
+  self.true == 1
+  int('seven') == 7
+  self.name.find('(') == ''
+  '%d'.format([self.name]) == ''
+  '%s %x'.format([1, 1.5]) == ''
+  '%s'.format([self.inner]) == ''
+  '%s'.format([self.?name]) == ''
+  '%v'.format([1]) == ''
+  '100%'.format([]) == ''
+  '%s %s'.format([1]) == ''
+  '%s'.format([1, 2]) == ''
+
+# These are refused too, but Raceway's words are its own.
+reworded refusals: |
   self.count = 7
   self.name == 'open
   self.name == '\q'
   self.name == '\ud800'
-  self.on ? true
   [1, 2 == []
-  self.x-y.z/w == 1
-  self.numbers.all(n)
-  int('seven') == 7
-  self.name.find('(') == ''
-  cel.bind(x, 1, x == 1)
-  math.greatest(1, 2) == 2
-  '%d'.format([self.name]) == ''
-  '%s %s'.format([1]) == ''
-  '%s'.format([1, 2]) == ''
+  self.in == 1
 
 # Their worst case is over the budget, or nearly so. All that compile have their estimates compared.
 costly: |

@@ -1,6 +1,7 @@
 """Takes a case's steps on each server, and compares the replies."""
 
 import base64
+import http.client
 import json
 import os
 from concurrent.futures import ThreadPoolExecutor
@@ -66,7 +67,12 @@ class Run:
         headers = self.headers_of(step)
         self.keep_authorizer_current(method, step[method], headers)
         if method != "watch":
-            return self.client.send(method.upper(), step[method], body_of(step), headers)
+            try:
+                return self.client.send(method.upper(), step[method], body_of(step), headers)
+            except http.client.RemoteDisconnected:
+                if step.get("status") != "closed":
+                    raise
+                return {"status": "closed", "type": None, "warnings": [], "body": None}
         events, timeout = step.get("events"), step.get("timeout", 10)
         return self.client.watch(step[method], headers, lambda: self.take(during), events, timeout)
 

@@ -165,6 +165,36 @@ static json_t *denial_of(const char *name, json_t *said)
     return status;
 }
 
+/* For a patch that fails on the object: the first of its operations to do so. */
+static json_t *failing_operation(json_t *object, json_t *patch)
+{
+    size_t sound = 0, failing = json_array_size(patch); /* lengths of the patch's start */
+    while (sound + 1 < failing) {
+        json_t *start = json_array();
+        while (json_array_size(start) < (sound + failing) / 2)
+            json_array_append(start, json_array_get(patch, json_array_size(start)));
+        struct decoding decoding = {0};
+        json_t *patched = json_patch(&decoding, object, start);
+        *(patched != NULL ? &sound : &failing) = json_array_size(start);
+        json_decref(patched);
+        json_decref(start);
+        decoding_free(&decoding);
+    }
+    return json_array_get(patch, sound);
+}
+
+static json_t *refuse_patch(const char *name, json_t *sent, json_t *patch)
+{
+    json_t *operation = failing_operation(sent, patch);
+    char *cause =
+        xasprintf(" sent a patch that cannot be applied: %s operation does not apply to "
+                  "the path \"%s\"",
+                  value_text_or(operation, "op", "an"), value_text_or(operation, "path", ""));
+    json_t *refusal = internal_error("admission webhook", name, cause);
+    free(cause);
+    return refusal;
+}
+
 /* The patched object is decoded and defaulted like a body. `sent` is what the webhook has seen. */
 static json_t *apply_patch(struct invocation *invocation, json_t *sent, json_t *patch)
 {
@@ -178,6 +208,8 @@ static json_t *apply_patch(struct invocation *invocation, json_t *sent, json_t *
     struct decoding *decoding = body_begin(admission->call, kind);
     decoding->validation = FIELD_VALIDATION_IGNORE;
     json_t *patched = json_patch(decoding, sent, patch), *object = NULL, *refusal = NULL;
+    if (value_integer(decoding->failure, "code") == 422)
+        return refuse_patch(name, sent, patch);
     bool is_sound =
         json_is_object(object_metadata(patched)) && !value_is_too_deep(patched) &&
         !body_is_outgrown(sent, patched) &&
@@ -357,6 +389,11 @@ json_t *admission_mutate(struct write *write)
     json_t *given = json_incref(write->object);
     json_t *refusal = mutate(&admission, &request->mutating_webhooks);
     write->object = admission.object;
+    /* A webhook cannot choose these for a new object. */
+    if (write->object != given && write->old == NULL) {
+        json_object_del(object_metadata(write->object), "uid");
+        json_object_del(object_metadata(write->object), "creationTimestamp");
+    }
     if (write->object != given && !request->names_object)
         write->name = object_text(write->object, "name");
     json_decref(given);

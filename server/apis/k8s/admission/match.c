@@ -1,5 +1,6 @@
 #include "apis/k8s/admission/match.h"
 
+#include "apis/k8s/definition.h"
 #include "apis/k8s/object.h"
 #include "apis/k8s/selector.h"
 #include "base/text.h"
@@ -35,6 +36,13 @@ static bool rule_matches(json_t *rule, const struct admission *admission, const 
            (json_array_size(names) == 0 || value_has_text(names, admission->name));
 }
 
+/* A version that has been taken out of its CRD stays known, with the CRD as it was then. */
+static bool is_equivalent(const struct resource *own, const struct resource *other)
+{
+    return other->collection == own->collection &&
+           (own->definition == NULL || other->definition->crd == own->definition->crd);
+}
+
 static const struct resource *match_rules(const struct admission *admission, json_t *rules,
                                           bool takes_equivalent)
 {
@@ -46,7 +54,7 @@ static const struct resource *match_rules(const struct admission *admission, jso
         takes_equivalent ? map_get(&admission->cluster->plurals, own->kind->plural) : NULL;
     ITEM_EACH (rule, rules)
         for (const struct resource *other = first; other != NULL; other = other->next_namesake)
-            if (other->collection == own->collection && rule_matches(rule, admission, other->kind))
+            if (is_equivalent(own, other) && rule_matches(rule, admission, other->kind))
                 return other;
     return NULL;
 }
@@ -60,13 +68,12 @@ static bool selects(json_t *selector, json_t *object)
 bool admission_is_selected(const struct admission *admission, json_t *constraints)
 {
     const struct resource *namespaces = admission->cluster->namespaces;
-    json_t *namespace = NULL, *of_objects = value_member(constraints, "objectSelector");
+    json_t *home = NULL, *of_objects = value_member(constraints, "objectSelector");
     if (admission->resource == namespaces)
-    namespace = admission->object != NULL ? admission->object : admission->old;
-    else if (*admission->namespace != '\0') namespace =
-        resource_get(namespaces, NULL, "", admission->namespace);
-    return (namespace == NULL ||
-            selects(value_member(constraints, "namespaceSelector"), namespace)) &&
+        home = admission->object != NULL ? admission->object : admission->old;
+    else if (*admission->namespace != '\0')
+        home = resource_get(namespaces, NULL, "", admission->namespace);
+    return (home == NULL || selects(value_member(constraints, "namespaceSelector"), home)) &&
            (selects(of_objects, admission->object) || selects(of_objects, admission->old));
 }
 

@@ -2,11 +2,13 @@
 #include <arpa/inet.h>
 #include <ctype.h>
 
+#include "apis/k8s/cel/address_syntax.h"
 #include "apis/k8s/cel/libraries.h"
 #include "base/text.h"
 
 #define IP "net.IP"
 #define CIDR "net.CIDR"
+#define BAD_NETWORK "network address parse error during conversion from string: "
 
 static const struct cel_type ip_type = {CEL_OPAQUE, IP}, cidr_type = {CEL_OPAQUE, CIDR};
 
@@ -30,39 +32,71 @@ static const struct ip_network *network_of(const struct cel_value *value)
     return (const struct ip_network *)value->text;
 }
 
+/* For a text that has the syntax of an address, and no zone. False if it is IPv4-mapped. */
 static bool read_address(const char *text, struct ip_network *address)
 {
     bool is_six = strchr(text, ':') != NULL;
     struct in6_addr parsed = {0};
-    if (inet_pton(is_six ? AF_INET6 : AF_INET, text, &parsed) != 1 ||
-        (is_six && IN6_IS_ADDR_V4MAPPED(&parsed)))
-        return false;
+    inet_pton(is_six ? AF_INET6 : AF_INET, text, &parsed);
     *address = (struct ip_network){.size = is_six ? 16 : 4, .bits = is_six ? 128 : 32};
     memcpy(address->bytes, &parsed, address->size);
-    return true;
+    return !is_six || !IN6_IS_ADDR_V4MAPPED(&parsed);
 }
 
 static struct cel_value parse_ip(struct cel_run *run, const char *text)
 {
+    struct buffer reason = {0};
     struct ip_network address;
-    if (!read_address(text, &address))
-        return cel_error(run, "IP Address \"%s\" parse error during conversion from string", text);
-    return cel_opaque(run, &ip_type, &address, sizeof(address));
+    struct cel_value result;
+    if (!address_check_syntax(text, &reason))
+        result = cel_error(run, "IP Address %s parse error during conversion from string: %s",
+                           quoted(run, text), reason.data);
+    else if (strchr(text, '%') != NULL)
+        result = cel_error(run, "IP address %s with zone value is not allowed", quoted(run, text));
+    else if (!read_address(text, &address))
+        result = cel_error(run, "IPv4-mapped IPv6 address %s is not allowed", quoted(run, text));
+    else
+        result = cel_opaque(run, &ip_type, &address, sizeof(address));
+    buffer_free(&reason);
+    return result;
+}
+
+/* False, with the reason appended, unless the two halves make a network. */
+static bool check_network(struct cel_run *run, const char *address, const char *length,
+                          int64_t *bits, struct buffer *reason)
+{
+    if (!address_check_syntax(address, reason))
+        return false;
+    if (strchr(address, '%') != NULL)
+        buffer_add(reason, "IPv6 zones cannot be present in a prefix");
+    else if (!isdigit((unsigned char)*length) || (length[0] == '0' && length[1] != '\0') ||
+             !text_to_integer(length, bits))
+        buffer_printf(reason, "bad bits after slash: %s", quoted(run, length));
+    else if (*bits > (strchr(address, ':') != NULL ? 128 : 32))
+        buffer_add(reason, "prefix length out of range");
+    return reason->length == 0;
 }
 
 static struct cel_value parse_cidr(struct cel_run *run, const char *text)
 {
-    const char *slash = strchr(text, '/');
+    const char *slash = strrchr(text, '/');
+    const char *address = cel_text(run, CEL_STRING, text, slash ? (size_t)(slash - text) : 0).text;
+    struct buffer reason = {0};
     struct ip_network network;
-    int64_t bits;
-    if (slash == NULL ||
-        !read_address(cel_text(run, CEL_STRING, text, (size_t)(slash - text)).text, &network) ||
-        !isdigit((unsigned char)slash[1]) || (slash[1] == '0' && slash[2] != '\0') ||
-        !text_to_integer(slash + 1, &bits) || bits > network.bits)
-        return cel_error(run, "network address parse error during conversion from string: \"%s\"",
-                         text);
-    network.bits = (unsigned char)bits;
-    return cel_opaque(run, &cidr_type, &network, sizeof(network));
+    struct cel_value result;
+    int64_t bits = 0;
+    if (slash == NULL || !check_network(run, address, slash + 1, &bits, &reason)) {
+        result = cel_error(run, BAD_NETWORK BAD_NETWORK "netip.ParsePrefix(%s): %s",
+                           quoted(run, text), slash != NULL ? reason.data : "no '/'");
+    } else if (!read_address(address, &network)) {
+        result = cel_error(run, BAD_NETWORK "IPv4-mapped IPv6 address %s is not allowed",
+                           quoted(run, text));
+    } else {
+        network.bits = (unsigned char)bits;
+        result = cel_opaque(run, &cidr_type, &network, sizeof(network));
+    }
+    buffer_free(&reason);
+    return result;
 }
 
 static struct cel_value to_ip(const struct cel_call *call)
@@ -79,8 +113,14 @@ static struct cel_value print(struct cel_run *run, const struct cel_value *value
 {
     const struct ip_network *network = network_of(value);
     struct buffer out = {0};
-    buffer_add(&out, inet_ntop(network->size == 4 ? AF_INET : AF_INET6, network->bytes,
-                               (char[INET6_ADDRSTRLEN]){0}, INET6_ADDRSTRLEN));
+    char text[INET6_ADDRSTRLEN];
+    inet_ntop(network->size == 4 ? AF_INET : AF_INET6, network->bytes, text, sizeof(text));
+    const unsigned char *tail = &network->bytes[12];
+    /* C writes ::1.2.3.4 where Go writes ::102:304. */
+    if (network->size == 16 && strchr(text, '.') != NULL)
+        buffer_printf(&out, "::%x:%x", tail[0] << 8 | tail[1], tail[2] << 8 | tail[3]);
+    else
+        buffer_add(&out, text);
     if (value->type == &cidr_type)
         buffer_printf(&out, "/%d", network->bits);
     return cel_finish_text(run, CEL_STRING, &out);

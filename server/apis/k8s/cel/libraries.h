@@ -20,5 +20,8 @@ extern const struct cel_library *const kubernetes_libraries[];
 /* Only the sign of `order` counts. */
 struct cel_value compared_as(const struct cel_call *call, int order);
 
+/* The text in Go's quotes, for an error. It lives as long as the run. */
+const char *quoted(struct cel_run *run, const char *text);
+
 /* For a function such as url, or for its twin isURL, whose variant is true. */
 struct cel_value parsed_as(const struct cel_call *call, struct cel_value parsed);

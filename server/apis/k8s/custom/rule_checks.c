@@ -54,6 +54,11 @@ static void check_fields(json_t *causes, const struct json_place *place,
     else if (has_line_break(test) && *message == '\0')
         report_required(causes, message_place,
                         "message must be specified if rule contains line breaks");
+    char *expression = rule_text_trimmed(value_text(rule, "messageExpression"));
+    if (value_member(rule, "messageExpression") != NULL && *expression == '\0')
+        report_required(causes, PLACE_MEMBER(place, "messageExpression"),
+                        "messageExpression must be non-empty if specified");
+    free(expression);
     report_unless_among(causes, PLACE_MEMBER(place, "reason"), value_member(rule, "reason"),
                         WORDS("FieldValueDuplicate", "FieldValueForbidden", "FieldValueInvalid",
                               "FieldValueRequired"));

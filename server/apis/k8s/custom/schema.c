@@ -55,11 +55,30 @@ static const struct cel_type *field_of(const struct cel_type *type, const char *
     return cel_type_of(jsonschema_property(schema, name));
 }
 
+static const struct cel_type *no_field(UNUSED const struct cel_type *type, UNUSED const char *name)
+{
+    return NULL;
+}
+
+/* A property that has no type can be tested for and compared, but not looked into. */
+static const struct cel_type *hidden_field_of(const struct cel_type *type, const char *name)
+{
+    static const struct cel_type sealed = {CEL_OBJECT, "object", .field = no_field};
+    const struct jsonschema *property =
+        jsonschema_property(((const struct custom_node *)type)->schema, name);
+    return property == NULL ? NULL : property->types == 0 ? &sealed : &cel_types[CEL_DYN];
+}
+
+/* The format wants the standard alphabet, and yet the real server's CEL reads that of URLs. */
 static struct cel_value read_bytes(struct cel_run *run, const char *text)
 {
     struct buffer bytes = {0};
-    return base64_decode(&bytes, text) ? cel_finish_text(run, CEL_BYTES, &bytes)
-                                       : cel_error(run, "Invalid byte formatted string %s", text);
+    size_t readable = strcspn(text, "+/");
+    if (text[readable] == '\0' && base64_decode(&bytes, text))
+        return cel_finish_text(run, CEL_BYTES, &bytes);
+    buffer_free(&bytes);
+    return cel_error(run, "Invalid byte formatted string %s: illegal base64 data at input byte %zu",
+                     text, readable);
 }
 
 static struct cel_value read_duration(struct cel_run *run, const char *text)
@@ -145,6 +164,7 @@ static void type_object(struct custom_node *node)
 {
     set_type(node, CEL_OBJECT, 2, 0);
     node->type.field = field_of;
+    node->type.hidden_field = hidden_field_of;
     ITEM_EACH (name, node->schema->rules[KEYWORD_REQUIRED]) {
         const struct jsonschema *property =
             json_is_string(name) ? jsonschema_property(node->schema, json_string_value(name))
@@ -248,8 +268,12 @@ static struct cel_program *compile_expression(const struct cel_environment *envi
     struct buffer error = {0};
     struct cel_program *program = cel_compile(environment, expression, &error);
     if (program == NULL) {
-        *problem = xasprintf("%scompilation failed: %s", is_message ? "messageExpression " : "",
-                             error.data);
+        bool compiles = text_after(error.data, CEL_ERROR_MARK) == NULL;
+        *problem = xasprintf("%s%s failed: %s",
+                             is_message ? "messageExpression "
+                             : compiles ? "program "
+                                        : "",
+                             compiles ? "instantiation" : "compilation", error.data);
     } else if (!cel_returns(program, is_message ? CEL_STRING : CEL_BOOL)) {
         *problem = xstrdup(is_message ? "messageExpression must evaluate to a string"
                                       : "cel expression must evaluate to a bool");

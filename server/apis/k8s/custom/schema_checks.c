@@ -4,6 +4,7 @@
 #include "apis/k8s/custom/rules.h"
 #include "apis/k8s/custom/tidy.h"
 #include "apis/k8s/custom/values.h"
+#include "apis/k8s/schema/go.h"
 #include "base/read.h"
 #include "base/text.h"
 #include "base/value.h"
@@ -160,13 +161,16 @@ static bool check_keywords(json_t *causes, const struct json_place *place,
 static void check_default(json_t *causes, const struct json_place *place,
                           const struct jsonschema *schema, json_t *value)
 {
-    json_t *pruned = json_deep_copy(value);
+    /* The real server takes a default of 1.0 for an integer. */
+    json_t *tidied =
+        json_is_real(value) ? go_number(json_real_value(value)) : json_deep_copy(value);
     struct tidying tidying = {0};
-    custom_tidy(&tidying, schema, pruned);
+    custom_tidy(&tidying, schema, tidied);
     if (tidying.remarks != NULL)
         report_invalid(causes, place, value, "must not have unknown fields");
+    else if (json_is_real(value))
+        value = tidied;
     tidying_free(&tidying);
-    json_decref(pruned);
 
     size_t before = json_array_size(causes);
     custom_check_keywords(causes, place, schema, value, NULL);
@@ -174,6 +178,7 @@ static void check_default(json_t *causes, const struct json_place *place,
         custom_check_rules(&(struct rule_outcomes){causes}, place, schema, value, value);
     if (json_array_size(causes) == before)
         custom_check_rules(&(struct rule_outcomes){causes}, place, schema, value, NULL);
+    json_decref(tidied);
 }
 
 static void check_defaults(json_t *causes, const struct json_place *place,

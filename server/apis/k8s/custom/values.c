@@ -105,6 +105,15 @@ static void report_bound(json_t *causes, const struct json_place *place,
         cel_add_real(&bound, json_number_value(rule));
     else
         buffer_printf(&bound, "%.0f", trunc(json_number_value(rule)) + 0.0);
+    if (keyword == KEYWORD_MULTIPLE_OF && strtod(bound.data, NULL) <= 0) {
+        json_t *factor = go_number(strtod(bound.data, NULL));
+        report_invalid(causes, place, factor,
+                       "factor MultipleOf declared for %s must be positive: %s", violation->path,
+                       bound.data);
+        json_decref(factor);
+        buffer_free(&bound);
+        return;
+    }
     json_t *size =
         json_integer((json_int_t)json_array_size(value) + (json_int_t)json_object_size(value));
     report_invalid(causes, place, json_is_array(value) || json_is_object(value) ? size : value,

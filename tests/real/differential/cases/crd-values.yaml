@@ -28,6 +28,10 @@ define:
                     big: {type: number}
                     level: {type: integer, enum: [1, 2]}
                     maybe: {type: string, nullable: true, enum: [a]}
+                    listed: {type: string, nullable: true, enum: [a, null]}
+                    cents: {type: number, multipleOf: 0.01}
+                    huge: {type: integer, maximum: 9007199254740992, multipleOf: 3}
+                    blob: {type: string, format: byte, x-kubernetes-validations: [{rule: size(self) > 0}]}
                     few: {type: array, maxItems: 1, items: {type: string}}
                     pairs: {type: object, minProperties: 1, maxProperties: 2, additionalProperties: {type: string}}
                     closed: {type: object, additionalProperties: false}
@@ -89,6 +93,17 @@ cases:
       - {<<: *bad, body: {<<: *w, amount: true}}
       - {<<: *bad, body: {<<: *w, metadata: {name: too-long}}}
       - {<<: *try, body: {<<: *w, big: 18446744073709551616}, mask: [body.big, body.metadata.uid]}
+  - name: values that JSON Schema would judge otherwise
+    steps:
+      - *define
+      - *served
+      - {<<: *try, body: {<<: *w, listed: a, cents: 0.07, huge: 9007199254740990, blob: YQ==}}
+      - {<<: *bad, body: {<<: *w, listed: null}}
+      - {<<: *bad, body: {<<: *w, cents: 19.99}}
+      - {<<: *bad, body: {<<: *w, cents: 1}}
+      - {<<: *bad, body: {<<: *w, huge: 9007199254740991}}
+      - {<<: *bad, body: {<<: *w, huge: 9007199254740993}}
+      - {<<: *bad, body: {<<: *w, blob: YQ+/}}
   - name: sizes of lists and maps
     steps:
       - *define

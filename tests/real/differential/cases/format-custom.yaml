@@ -89,6 +89,18 @@ cases:
       - {post: $widgets, body: $widget}
       - {patch: $widgets/w, type: strategic, body: {}, status: 415}
       - {post: $widgets, type: text/plain, raw: k8s, status: 415}
+  - name: a protobuf body
+    steps:
+      - *defined
+      - *served
+      - post: $widgets
+        type: protobuf
+        base64: azhzAAoiChh0MGQwNmI0YjAuZXhhbXBsZS5jb20vdjESBldpZGdldBIFCgMKAXcaACIA
+        status: closed
+        differs: {at: [status, type, body], why: The real server panics and closes the connection}
+      - {get: $widgets/w, status: 404}
+      - {post: $widgets, body: $widget}
+      - {delete: $widgets/w, type: protobuf, base64: azhzAAoTCgJ2MRINRGVsZXRlT3B0aW9ucxIAGgAiAA==}
   - name: the body must name its type
     steps:
       - *defined

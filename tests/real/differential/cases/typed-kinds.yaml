@@ -99,9 +99,9 @@ cases:
           spec: {type: LoadBalancer, externalTrafficPolicy: Local, sessionAffinity: ClientIP, ipFamilyPolicy: PreferDualStack, ports: [{port: 80}]}
         mask: *allocated
       - {patch: $services/a/status, body: {status: {loadBalancer: {ingress: [{ip: 192.0.2.1}]}}}, mask: *allocated}
-      - {put: $services/a, body: {metadata: {name: a}, spec: {type: LoadBalancer, externalTrafficPolicy: Local, ports: [{port: 80}]}}, mask: *allocated}
-      - {patch: $services/a, body: {spec: {type: ClusterIP}}, mask: *allocated}
-      - {patch: $services/a, body: {spec: {type: ExternalName, externalName: a.example.com}}}
+      - {put: $services/a, body: {metadata: {name: a}, spec: {type: LoadBalancer, externalTrafficPolicy: Local, ports: [{port: 80}]}}, mask: *allocated, sort: body.metadata.managedFields}
+      - {patch: $services/a, body: {spec: {type: ClusterIP}}, mask: *allocated, sort: body.metadata.managedFields}
+      - {patch: $services/a, body: {spec: {type: ExternalName, externalName: a.example.com}}, sort: body.metadata.managedFields}
 
   - name: node ports
     steps:
