@@ -304,22 +304,44 @@ static void check_combinations(const struct visit *at)
     }
 }
 
+bool jsonschema_is_unchanged(const struct jsonschema *schema, json_t *value, json_t *old)
+{
+    if (schema == NULL || old == NULL || json_typeof(value) != json_typeof(old))
+        return false;
+    if (!json_is_object(value) && !(json_is_array(value) && schema->item_keys != NULL))
+        return json_equal(value, old);
+    bool agrees = json_object_size(value) == json_object_size(old) &&
+                  json_array_size(value) == json_array_size(old);
+    json_t *olds = items_index(old, schema->item_keys), *member;
+    ITEM_EACH (item, value)
+        agrees = agrees && jsonschema_is_unchanged(schema->items, item,
+                                                   items_find(olds, schema->item_keys, item));
+    json_decref(olds);
+    const char *name;
+    json_object_foreach (value, name, member) {
+        const struct jsonschema *own = jsonschema_member(schema, name);
+        agrees = agrees && own != NULL && json_is_object(own->source) &&
+                 jsonschema_is_unchanged(own, member, json_object_get(old, name));
+    }
+    return agrees;
+}
+
 static void check_value(const struct visit *at)
 {
     const struct jsonschema *schema = at->schema;
     struct violations *found = &at->check->found;
     size_t before = found->count;
     at->check->visits++;
-    if (schema == NULL || at->value == at->old || before == MAX_VIOLATIONS ||
+    if (schema == NULL || before == MAX_VIOLATIONS ||
         !take_steps(at, KEYWORD_TYPE, STEPS_PER_VISIT))
         return;
     if (json_is_false(schema->source))
         add(found, violation_at(at, VIOLATION_NOT_ALLOWED, KEYWORD_TYPE));
-    if (!json_is_null(at->value) || !schema->is_nullable) {
+    if (!json_is_null(at->value) || !schema->is_nullable)
         require(at, KEYWORD_TYPE,
                 schema->types == 0 || schema->types & types_of(schema, at->value));
+    if (!json_is_null(at->value) || !schema->dialect->is_kubernetes)
         check_combinations(at);
-    }
     if (json_is_string(at->value))
         check_string(at);
     else if (json_is_number(at->value))
@@ -329,7 +351,7 @@ static void check_value(const struct visit *at)
     check_choices(at);
     if (json_is_object(at->value))
         check_object(at);
-    if (found->count > before && json_equal(at->value, at->old))
+    if (found->count > before && jsonschema_is_unchanged(schema, at->value, at->old))
         keep_first(found, before);
 }
 

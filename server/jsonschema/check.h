@@ -32,6 +32,10 @@ struct violations {
 struct violations jsonschema_check(const struct jsonschema *schema, json_t *value, json_t *old,
                                    const char *name);
 
+/* As Kubernetes sees it: a list with keys may have a new order, and an object with a member that
+ * has no schema always counts as changed. `old` may be NULL. */
+bool jsonschema_is_unchanged(const struct jsonschema *schema, json_t *value, json_t *old);
+
 void violations_free(struct violations *violations);
 
 /* For the caller to free. It starts with the path, and never quotes the value. */

@@ -72,7 +72,7 @@ struct jsonschema {
 struct jsonschema_dialect {
     enum regex_syntax syntax;
     /* A real is never an integer, an integer is held to bounds and factors without their
-     * fractions, and no enum allows null. */
+     * fractions, no enum allows null, and combinations ignore it. */
     bool is_kubernetes;
     /* Both are optional. The first sees each schema after its subschemas. */
     void (*extend)(struct jsonschema *schema);

@@ -84,6 +84,21 @@ TEST(an_error_shows_its_line_and_column)
                "'(string, int)'\n |  'é' < 1\n | .....^");
 }
 
+TEST(the_errors_of_one_expression_are_limited)
+{
+    const char *errors = result_of(repeated("", "true", " && nothing", 5000), NULL);
+    CHECK_CONTAINS(errors, "ERROR: <input>:1:108: undeclared reference to 'nothing'");
+    CHECK(strlen(errors) < 1000);
+}
+
+TEST(a_constant_list_costs_nothing_to_build_or_to_search)
+{
+    const char *list = test_text("[%s]", repeated("", "1", ", 1", 399));
+    CHECK_TEXT(
+        result_of(test_text("%s.all(a, %s.all(b, b in [1, 2, 3, 4, 5, 6]))", list, list), NULL),
+        "true");
+}
+
 TEST(random_values_keep_the_identities_of_the_functions)
 {
     static const char *const identities[] = {

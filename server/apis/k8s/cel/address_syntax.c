@@ -79,8 +79,8 @@ static struct flaw read_group(struct ipv6_reader *reader)
 
 static struct flaw flaw_of_ipv6(const char *text)
 {
-    const char *after_gap = text_after(text, "::");
-    struct ipv6_reader reader = {after_gap != NULL ? after_gap : text, 0, after_gap != NULL};
+    bool has_gap = text[0] == ':' && text[1] == ':';
+    struct ipv6_reader reader = {text + (has_gap ? 2 : 0), 0, has_gap};
     while (*reader.at != '\0' && reader.groups < GROUPS_OF_IPV6) {
         struct flaw flaw = read_group(&reader);
         if (flaw.what != NULL)

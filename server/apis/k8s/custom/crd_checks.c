@@ -287,17 +287,28 @@ static void check_approval(json_t *crd, json_t *causes)
                                        "\"unapproved\"" APPROVAL_SOURCE);
 }
 
+/* Of those that the CRD did not have before. */
 static void warn_of_formats(const struct write *write, json_t *formats)
 {
+    json_t *earlier = json_object(), *count;
+    ITEM_EACH (version,
+               json_object_size(formats) > 0 ? value_at(write->old, "spec.versions") : NULL) {
+        struct jsonschema *schema =
+            custom_schema_compile(value_at(version, "schema.openAPIV3Schema"));
+        find_unknown_formats(schema, earlier);
+        jsonschema_free(schema);
+    }
     const char *name;
-    json_t *count;
     json_object_foreach (formats, name, count) {
+        if (value_member(earlier, name) != NULL)
+            continue;
         struct buffer text = {0};
         buffer_add(&text, "unrecognized format ");
         quote_text(&text, name);
         reply_warn(write->call, text.data);
         buffer_free(&text);
     }
+    json_decref(earlier);
 }
 
 static void check_spec(const struct write *write, json_t *causes, json_t *unknown_formats)
@@ -342,7 +353,7 @@ void crd_validate(const struct write *write, json_t *causes)
         report_invalid(causes, FIELD("spec.preserveUnknownFields"), json_true(),
                        "cannot set to true, set " X_PRESERVE
                        " to true in spec.versions[*].schema instead");
-    if (json_array_size(causes) == 0 && write->old == NULL)
+    if (json_array_size(causes) == 0)
         warn_of_formats(write, unknown_formats);
     json_decref(unknown_formats);
 }

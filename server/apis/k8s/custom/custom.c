@@ -5,9 +5,11 @@
 #include "apis/k8s/custom/values.h"
 #include "apis/k8s/definition.h"
 #include "apis/k8s/object.h"
+#include "apis/k8s/patch/patch.h"
 #include "apis/k8s/reply.h"
 #include "apis/k8s/schema/failure.h"
 #include "apis/k8s/schema/go.h"
+#include "apis/k8s/schema/syntax.h"
 #include "apis/k8s/versions.h"
 #include "base/read.h"
 #include "base/text.h"
@@ -30,11 +32,18 @@ static void refuse_patched(struct decoding *decoding, json_t *patched, const cha
     buffer_free(&shown);
 }
 
+static bool is_apply(const struct call *call)
+{
+    return media_type_is(http_header(&call->request, "Content-Type"),
+                         patch_media_types[PATCH_APPLY]);
+}
+
 void custom_decode(struct call *call, json_t *decoded, json_t *object)
 {
     struct request *request = request_of(call);
     struct decoding *decoding = &request->decoding;
-    struct tidying tidying = {.fills_defaults = true};
+    /* The real server drops nulls as it decodes, and it does not decode the result of an apply. */
+    struct tidying tidying = {.fills_defaults = true, .keeps_nulls = is_apply(call)};
     if (!custom_tidy(&tidying, custom_schema_of(request->resource), object))
         decoding_fail_with(decoding, status_too_large());
     value_sort(tidying.remarks, by_text);
@@ -51,16 +60,37 @@ void custom_decode(struct call *call, json_t *decoded, json_t *object)
 void custom_prepare(const struct write *write)
 {
     const struct jsonschema *schema = custom_schema_of(write->resource);
+    struct tidying tidying = {.fills_defaults = true, .keeps_nulls = true};
     if (write->old == NULL && schema != NULL && custom_node(schema)->gives_defaults)
-        custom_tidy_quietly(write->resource, write->object, true);
+        custom_tidy(&tidying, schema, write->object);
+    tidying_free(&tidying);
 }
 
-/* `key` names the path in the CRD's scale subresource. */
-static void check_replicas(const struct write *write, const char *key, json_t *causes)
+/* The value at the path that `key` names in the CRD's scale subresource, if it is of this type. */
+static json_t *scale_field(const struct write *write, const char *key, json_type type,
+                           json_t *causes)
 {
     const char *path = value_text(write->resource->definition->scale, key);
-    json_t *replicas = path != NULL ? value_at(write->object, path + 1) : NULL;
-    const struct json_place *place = PLACE_MEMBER(NULL, path);
+    json_t *value = path != NULL ? value_at(write->object, path + 1) : NULL;
+    if (value == NULL || json_typeof(value) == type)
+        return value;
+    json_t *zero = type == JSON_STRING ? json_string("") : json_integer(0);
+    struct buffer shown = {0};
+    go_print(&shown, value);
+    report_invalid(causes, PLACE_MEMBER(NULL, path), zero,
+                   "%s accessor error: %s is of the type %s, expected %s", path,
+                   buffer_text(&shown), json_is_null(value) ? "<nil>" : go_type(value),
+                   go_type(zero));
+    buffer_free(&shown);
+    json_decref(zero);
+    return NULL;
+}
+
+static void check_replicas(const struct write *write, const char *key, json_t *causes)
+{
+    json_t *replicas = scale_field(write, key, JSON_INTEGER, causes);
+    const struct json_place *place =
+        PLACE_MEMBER(NULL, value_text(write->resource->definition->scale, key));
     if (json_integer_value(replicas) < 0)
         report_invalid(causes, place, replicas, "should be a non-negative integer");
     else if (json_integer_value(replicas) > INT32_MAX)
@@ -139,6 +169,7 @@ void custom_validate(const struct write *write, json_t *causes)
                               value_member(write->old, "status"));
     }
     check_replicas(write, "statusReplicasPath", causes);
+    scale_field(write, "labelSelectorPath", JSON_STRING, causes);
     if (!is_status)
         custom_check_resources(causes, NULL, schema, write->object);
     if (custom_node(schema)->has_unordered_lists)

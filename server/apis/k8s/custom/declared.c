@@ -1,7 +1,9 @@
 #include "apis/k8s/custom/declared.h"
 
 #include "apis/k8s/custom/schema.h"
-#include "apis/k8s/schema/go.h"
+#include "apis/k8s/patch/field_set.h"
+#include "apis/k8s/patch/fields.h"
+#include "apis/k8s/schema/layout.h"
 #include "apis/k8s/schema/mismatch.h"
 #include "base/read.h"
 #include "base/text.h"
@@ -39,26 +41,43 @@ static bool check_type(struct declared_walk *walk, json_t *schema, json_t *value
     return true;
 }
 
-/* Appends [name="web"] for a list with keys, or else the index. */
-static void add_item_to_path(struct buffer *path, json_t *schema, json_t *item, size_t index)
+static struct layout layout_for(json_t *schema)
 {
-    json_t *keys = value_member(schema, X_LIST_KEYS);
-    if (keys == NULL) {
-        buffer_printf(path, "[%zu]", index);
+    return (struct layout){.schema = schema, .custom = true};
+}
+
+/* Claiming fields finds the items that lack or repeat a key, but stops at an atomic value. */
+static void check_part(struct declared_walk *walk, bool is_in_atom, json_t *schema, json_t *part,
+                       bool keeps_unknown)
+{
+    check(walk, schema, part, keeps_unknown);
+    if (!is_in_atom || walk->error->length > 0)
         return;
+    struct buffer problem = {0};
+    json_decref(fields_claimed(layout_for(schema), part, &problem));
+    if (problem.length > 0)
+        buffer_printf(walk->error, "%s%s", walk->path.data, problem.data);
+    buffer_free(&problem);
+}
+
+static void check_items(struct declared_walk *walk, json_t *schema, json_t *list,
+                        bool keeps_unknown)
+{
+    struct buffer identity = {0};
+    size_t outer = walk->path.length;
+    ITEM_EACH (item, list) {
+        buffer_truncate(&identity, 0);
+        if (value_member(schema, X_LIST_KEYS) == NULL)
+            buffer_printf(&walk->path, "[%zu]", item_index);
+        else if (layout_add_identity(&identity, layout_for(schema), item))
+            field_set_add_step(&walk->path, identity.data);
+        else
+            break;
+        check_part(walk, !layout_is_granular(layout_for(schema), list),
+                   value_member(schema, "items"), item, keeps_unknown);
+        buffer_truncate(&walk->path, outer);
     }
-    json_t *given = json_object();
-    ITEM_EACH (key, keys)
-        json_object_set(given, json_string_value(key), value_member(item, json_string_value(key)));
-    const char **names = sorted_keys(given);
-    buffer_add(path, "[");
-    for (size_t i = 0; names[i] != NULL; i++) {
-        buffer_printf(path, "%s%s=", i > 0 ? "," : "", names[i]);
-        go_marshal(path, json_object_get(given, names[i]));
-    }
-    buffer_add(path, "]");
-    free(names);
-    json_decref(given);
+    buffer_free(&identity);
 }
 
 static void check_members(struct declared_walk *walk, json_t *schema, json_t *object,
@@ -68,6 +87,7 @@ static void check_members(struct declared_walk *walk, json_t *schema, json_t *ob
     json_t *additional = value_member(schema, "additionalProperties");
     size_t outer = walk->path.length;
     bool is_resource = outer == 0 || value_is_true(schema, X_EMBEDDED);
+    bool is_atom = !layout_is_granular(layout_for(schema), object);
     bool is_open = keeps_unknown || additional != NULL || (properties == NULL && !is_resource);
     const char *name;
     json_object_foreach (object, name, member) {
@@ -77,7 +97,7 @@ static void check_members(struct declared_walk *walk, json_t *schema, json_t *ob
         buffer_printf(&walk->path, ".%s", name);
         if (own == NULL && !is_open && walk->error->length == 0)
             buffer_printf(walk->error, "%s: field not declared in schema", walk->path.data);
-        check(walk, own != NULL ? own : additional, member, keeps_unknown);
+        check_part(walk, is_atom, own != NULL ? own : additional, member, keeps_unknown);
         buffer_truncate(&walk->path, outer);
     }
 }
@@ -90,12 +110,8 @@ static void check(struct declared_walk *walk, json_t *schema, json_t *value, boo
     keeps_unknown |= value_is_true(schema, X_PRESERVE);
     if (json_is_object(value))
         check_members(walk, schema, value, keeps_unknown);
-    size_t outer = walk->path.length;
-    ITEM_EACH (item, value) {
-        add_item_to_path(&walk->path, schema, item, item_index);
-        check(walk, value_member(schema, "items"), item, keeps_unknown);
-        buffer_truncate(&walk->path, outer);
-    }
+    else
+        check_items(walk, schema, value, keeps_unknown);
 }
 
 void custom_check_declared(json_t *schema, json_t *applied, struct buffer *error)

@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "base/value.h"
+#include "jsonschema/check.h"
 #include "jsonschema/items.h"
 
 #define NO_FURTHER "no further validation rules will be run"
@@ -24,7 +25,8 @@ struct rule_subject {
     const struct json_place *place;
     json_t *value, *old;
     /* The nearest value, from this one up, that can be paired with an old one; or NULL. */
-    const struct rule_subject *paired;
+    struct rule_subject *paired;
+    enum { SUBJECT_NOT_COMPARED, SUBJECT_UNCHANGED, SUBJECT_CHANGED } comparison;
 };
 
 char *rule_text_trimmed(const char *text)
@@ -81,6 +83,16 @@ static char *message_of(struct rule_walk *walk, const struct rule_subject *at,
     return message;
 }
 
+/* Many items of one list may ask. */
+static bool is_unchanged(struct rule_subject *paired)
+{
+    if (paired->comparison == SUBJECT_NOT_COMPARED)
+        paired->comparison = jsonschema_is_unchanged(paired->schema, paired->value, paired->old)
+                                 ? SUBJECT_UNCHANGED
+                                 : SUBJECT_CHANGED;
+    return paired->comparison == SUBJECT_UNCHANGED;
+}
+
 static void report_failure(struct rule_walk *walk, const struct rule_subject *at,
                            const struct custom_rule *rule)
 {
@@ -90,7 +102,7 @@ static void report_failure(struct rule_walk *walk, const struct rule_subject *at
                            : text_is(reason, "FieldValueDuplicate") ? CAUSE_DUPLICATE
                                                                     : CAUSE_INVALID;
     bool is_spared = walk->outcomes->spared != NULL && !cel_uses(rule->test, RULE_OLD_SELF) &&
-                     at->paired != NULL && json_equal(at->paired->value, at->paired->old);
+                     at->paired != NULL && is_unchanged(at->paired);
     struct buffer path = {0};
     custom_follow_path(&(const struct jsonschema *){at->schema},
                        value_text_or(rule->source, "fieldPath", ""), true, &path);

@@ -114,7 +114,7 @@ static void tidy_object(struct tidying *tidying, const struct jsonschema *schema
             remark(tidying, PLACE_MEMBER(place, name));
             json_object_del(object, name);
         } else if (json_is_null(member) && own != NULL && json_is_object(own->source) &&
-                   !own->is_nullable) {
+                   !own->is_nullable && !(tidying->keeps_nulls && own->types != 0)) {
             json_object_del(object, name);
         } else {
             tidy(tidying, own, PLACE_MEMBER(place, name), member, own == NULL || is_meta);

@@ -3,9 +3,10 @@
 
 #include "apis/k8s/custom/schema.h"
 
-/* Set `fills_defaults`, and release the rest with tidying_free. */
+/* Set the two flags, and release the rest with tidying_free. */
 struct tidying {
     bool fills_defaults;
+    bool keeps_nulls;    /* where a type forbids them, for the checks to refuse */
     json_t *remarks;     /* on the unknown fields, as in schema/failure.h */
     struct buffer error; /* why an embedded resource cannot be read */
     size_t added_bytes;

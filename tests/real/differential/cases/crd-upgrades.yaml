@@ -155,6 +155,30 @@ cases:
       - {patch: $widgets/w, body: {spec: {note: longer}}, status: 422}
       - {patch: $widgets/w, body: {spec: {plain: [7, 1]}}, status: 422}
       - {patch: $widgets/w, body: {spec: {size: 4}}, status: 422}
+  - name: a null in an apply counts only where the endpoint writes
+    steps:
+      - *define
+      - *served
+      - {patch: "$widgets/w?fieldManager=a", type: apply, body: {<<: *w, spec: {size: 1}, status: {size: null}}}
+      - {patch: "$widgets/w/status?fieldManager=b", type: apply, body: {<<: *w, status: {size: null}}, status: 422}
+      - {patch: "$widgets/w/status?fieldManager=b", type: apply, body: {<<: *w, spec: {note: null}, status: {size: 1}}}
+  - name: what counts as unchanged
+    steps:
+      - *define
+      - *served
+      - <<: *upgrade
+        body: [{op: add, path: $spec/properties/loose, value: {type: object, x-kubernetes-preserve-unknown-fields: true}}]
+      - {post: "$widgets?fieldValidation=Strict", body: {<<: *w, spec: {loose: {a: 1}, parts: [{name: a}, {name: b}]}}, until: {status: 201}, mask: body}
+      - <<: *upgrade
+        body:
+          - {op: add, path: $spec/properties/parts/minItems, value: 3}
+          - {op: add, path: $spec/properties/loose/minProperties, value: 2}
+          - {op: add, path: $spec/properties/note/format, value: prose}
+          - *mark
+      - {<<: *upgraded, mask: body}
+      - {patch: $widgets/w, body: {spec: {colour: red}}, status: 422}
+      - {patch: $widgets/w, body: {spec: {loose: null, parts: [{name: b}, {name: a}]}}}
+      - {<<: *upgrade, body: [{op: add, path: $spec/properties/colour/format, value: prose}]}
   - name: each version shows what its schema knows
     steps:
       - post: $crds

@@ -63,6 +63,18 @@ define:
                         type: object
                         required: [port]
                         properties: {port: {type: integer}, protocol: {type: string, default: TCP}}
+                    routes:
+                      type: array
+                      items:
+                        type: object
+                        properties:
+                          hosts: {type: array, x-kubernetes-list-type: set, items: {type: string}}
+                          headers:
+                            type: array
+                            x-kubernetes-list-type: map
+                            x-kubernetes-list-map-keys: [name]
+                            items: {type: object, required: [name], properties: {name: {type: string}, to: {type: string}}}
+                    mode: {type: string, default: plain}
                     inner:
                       type: object
                       x-kubernetes-embedded-resource: true
@@ -162,6 +174,29 @@ cases:
       - {<<: *apply, body: {<<: *w, few: a}, status: 500}
       - {<<: *apply, body: {<<: *w, few: [1]}, status: 500}
       - {<<: *apply, body: {<<: *w, word: a, loose: {other: 1}, inner: *pod}}
+  - name: an apply checks keys inside an atomic list too
+    steps:
+      - *define
+      - *served
+      - {<<: *apply, body: {<<: *w, routes: [{hosts: [a, a]}]}, status: 500}
+      - {<<: *apply, body: {<<: *w, routes: [{}, {headers: [{name: a}, {name: a}]}]}, status: 500}
+      - {<<: *apply, body: {<<: *w, routes: [{headers: [{to: a}]}]}, status: 500}
+      - {<<: *apply, body: {<<: *w, routes: [{headers: [1]}]}, status: 500}
+      - {<<: *apply, body: {<<: *w, ports: [1]}, status: 500}
+      - {<<: *apply, body: {<<: *w, ports: [{port: 1, other: 1}]}, status: 500}
+      - {<<: *apply, body: {<<: *w, routes: [{hosts: [a], headers: [{name: a}]}, {hosts: [a]}]}}
+  - name: an apply does not drop nulls
+    steps:
+      - *define
+      - *served
+      - {<<: *apply, body: {<<: *w, word: null}, status: 422}
+      - {<<: *apply, body: {<<: *w, few: null}, status: 422}
+      - {<<: *apply, body: {<<: *w, one: null}, status: 422}
+      - {<<: *apply, body: {<<: *w, pairs: {a: null}}, status: 422}
+      - {<<: *apply, body: {<<: *w, routes: [{hosts: null}]}, status: 422}
+      - {<<: *apply, patch: "$widgets/w?fieldManager=m&dryRun=All", body: {<<: *w, loose: null}, mask: body.metadata}
+      - {<<: *apply, body: {<<: *w, mode: null, word: a, few: [a], loose: {x: null}}}
+      - {<<: *apply, body: {<<: *w, mode: null, word: a, few: null, loose: {x: null}}, status: 422}
   - name: a subresource that the CRD lacks
     steps:
       - *define

@@ -10,7 +10,7 @@ define:
     served: true
     storage: true
     schema: $schema
-    subresources: {status: {}, scale: {specReplicasPath: .spec.size, statusReplicasPath: .status.size}}
+    subresources: {status: {}, scale: {specReplicasPath: .spec.size, statusReplicasPath: .status.size, labelSelectorPath: .status.selector}}
   steps:
     - &define
       post: $crds
@@ -47,6 +47,14 @@ cases:
       - {patch: $widgets/w, body: {spec: {size: 2}, status: {size: 9}}, sort: body.metadata.managedFields}
   - name: scale
     steps: [*define, *served, *widget, {get: $widgets/w/scale}, {patch: $widgets/w/scale, body: {spec: {replicas: 4}}}]
+  - name: the fields of scale must have its types
+    steps:
+      - *define
+      - *served
+      - *widget
+      - {patch: $widgets/w, body: {spec: {size: two}}, status: 422}
+      - {patch: $widgets/w, body: {spec: {size: 1.5}}, status: 422}
+      - {patch: $widgets/w/status, body: {status: {selector: {app: web}}}, status: 422}
   - name: another version shows the same objects
     steps: [*define, *served, *widget, {get: /apis/$api/v1beta1/namespaces/$ns/widgets/w}, {get: /apis/$api/v1beta1/widgets}]
   - name: unknown resources and versions

@@ -108,6 +108,28 @@ TEST(a_patch_that_spoils_the_object_is_refused_and_stores_nothing)
     }
 }
 
+TEST(the_refusal_of_a_patch_names_its_first_failing_operation)
+{
+    struct harness *harness = webhooks_start("");
+    add_webhook(harness, "mutating", WEBHOOK_URL);
+    struct answer *answer = k8s_send(harness, "POST " K8S_MAPS, "{metadata: {name: a}}");
+    allow(harness, "[{op: add, path: /data, value: {}}, {op: add, path: /data/a, value: b},"
+                   " {op: add, path: /metadata/labels/a, value: b}, {op: remove, path: /absent}]");
+    CHECK_INT(answer->status, 500);
+    CHECK_CONTAINS(value_text(answer_json(answer), "message"),
+                   "add operation does not apply to the path \"/metadata/labels/a\"");
+}
+
+TEST(a_webhook_cannot_choose_the_uid_of_a_new_object)
+{
+    struct harness *harness = webhooks_start("");
+    add_webhook(harness, "mutating", WEBHOOK_URL);
+    struct answer *answer = k8s_send(harness, "POST " K8S_MAPS, "{metadata: {name: a}}");
+    allow(harness, "[{op: add, path: /metadata/uid, value: chosen}]");
+    CHECK_INT(answer->status, 201);
+    CHECK(!text_is(value_text_at(answer_json(answer), "metadata.uid"), "chosen"));
+}
+
 TEST(a_run_can_end_while_a_webhook_is_asked)
 {
     struct harness *harness = webhooks_start("");

@@ -119,3 +119,25 @@ TEST(behind_a_service_an_object_keeps_its_version_and_its_fields)
         value_text(json_array_get(value_member(harness_verdict(harness), "notes"), 0), "message"),
         "conversion webhook of widgets.example.com was not called");
 }
+
+TEST(an_admission_webhook_is_not_asked_for_a_version_that_has_left_its_crd)
+{
+    struct harness *harness = start(WEBHOOK_URL);
+    k8s_must(harness, "POST /apis/admissionregistration.k8s.io/v1/validatingwebhookconfigurations",
+             "{metadata: {name: a}, webhooks: [{name: a.example.com, clientConfig: " WEBHOOK_URL ","
+             " sideEffects: None, admissionReviewVersions: [v1], rules: [{apiGroups: ['*'],"
+             " apiVersions: [v2], operations: ['*'], resources: [widgets]}]}]}");
+    k8s_must(harness, "PATCH " K8S_CRDS "/widgets.example.com",
+             "{spec: {versions: [" VERSION("v1", "true", "old") "]}}");
+    create(harness, "a");
+    CHECK_INT(webhooks_waiting(harness), 0);
+}
+
+TEST(a_crd_can_go_while_its_webhook_is_asked)
+{
+    struct harness *harness = start(WEBHOOK_URL);
+    struct answer *created = k8s_send(harness, "POST " V2, NEW_WIDGET);
+    k8s_must(harness, "DELETE " K8S_CRDS "/widgets.example.com", NULL);
+    convert(harness);
+    CHECK_INT(created->status, 404);
+}
