@@ -12,6 +12,7 @@ enum {
     STEPS_PER_BYTE = 32,
     MAX_HEAP_KIB = 64 << 10,
     MAX_GO_REPEAT = 1000,
+    WORKSPACE_INTS = 4000,
 };
 
 struct regex {
@@ -180,6 +181,18 @@ static int count_step(pcre2_callout_block *block, void *context)
     return meter->steps > meter->limit ? PCRE2_ERROR_MATCHLIMIT : 0;
 }
 
+/* Tries all ways at once, as Go does, so nested repeats are no trouble. If several matches start
+ * at the same place, it cannot tell which one backtracking prefers, and gives up too. */
+static int search_without_backtracking(struct regex *regex, const struct regex_search *search,
+                                       pcre2_match_data *match)
+{
+    int workspace[WORKSPACE_INTS];
+    int found =
+        pcre2_dfa_match(regex->code, (PCRE2_SPTR)search->text, search->length, search->from,
+                        PCRE2_NO_UTF_CHECK, match, regex->context, workspace, WORKSPACE_INTS);
+    return found == 1 || found == PCRE2_ERROR_NOMATCH ? found : PCRE2_ERROR_MATCHLIMIT;
+}
+
 enum regex_result regex_search(struct regex *regex, struct regex_search *search)
 {
     struct meter meter = {0, BASE_STEPS + STEPS_PER_BYTE * search->length, search->from};
@@ -187,6 +200,10 @@ enum regex_result regex_search(struct regex *regex, struct regex_search *search)
     pcre2_set_callout(regex->context, count_step, &meter);
     int outcome = pcre2_match(regex->code, (PCRE2_SPTR)search->text, search->length, search->from,
                               search->from > 0 ? PCRE2_NO_UTF_CHECK : 0, match, regex->context);
+    if (outcome == PCRE2_ERROR_MATCHLIMIT) {
+        meter.limit *= 2;
+        outcome = search_without_backtracking(regex, search, match);
+    }
     if (outcome >= 0) {
         search->start = pcre2_get_ovector_pointer(match)[0];
         search->end = pcre2_get_ovector_pointer(match)[1];

@@ -49,7 +49,14 @@ TEST(what_go_lacks_is_refused_in_its_words)
     }
 }
 
-TEST(an_exponential_search_is_given_up)
+TEST(nested_repeats_are_judged_on_text_as_long_as_a_name)
 {
-    CHECK_INT(search_for("^( +)+$", test_text("%60s!", "")), REGEX_TOO_COSTLY);
+    const char *name = test_text("%0252d!", 0);
+    CHECK_INT(search_for("^([a-z0-9]+-?)+$", name), REGEX_NO_MATCH);
+    CHECK_INT(search_for("^([a-z0-9]+-?)+$|!$", test_text("%060d!", 0)), REGEX_MATCH);
+}
+
+TEST(a_search_that_is_slow_either_way_is_given_up)
+{
+    CHECK_INT(search_for("^( +)+$", test_text("%6000s!", "")), REGEX_TOO_COSTLY);
 }

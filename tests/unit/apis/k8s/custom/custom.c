@@ -66,7 +66,7 @@ TEST(defaults_cannot_blow_an_object_up)
 TEST(a_pattern_that_backtracks_without_end_refuses_the_value)
 {
     struct harness *harness = start_with("{type: string, pattern: '^( +)+$'}");
-    struct answer *refused = k8s_send(harness, "POST " WIDGETS, test_text(WIDGET "'%60s!'}", ""));
+    struct answer *refused = k8s_send(harness, "POST " WIDGETS, test_text(WIDGET "'%6000s!'}", ""));
     CHECK_CONTAINS(value_text(answer_json(refused), "message"),
                    "spec takes too long to check against its pattern");
 }
