@@ -1,23 +1,17 @@
 #include "base/certificate.h"
 
-#include <arpa/inet.h>
 #include <openssl/err.h>
 #include <openssl/pem.h>
 #include <openssl/rand.h>
 #include <openssl/x509v3.h>
 
+#include "base/cidr.h"
 #include "base/host.h"
-
-static bool is_address(const char *host)
-{
-    struct in6_addr address;
-    return inet_pton(AF_INET, host, &address) == 1 || inet_pton(AF_INET6, host, &address) == 1;
-}
 
 /* Some clients, such as `openssl s_client`, dial localhost without indicating that name. */
 static char *alternative_names(const char *host)
 {
-    if (!is_address(host))
+    if (!cidr_parse_address(host, &(struct cidr){0}))
         return xasprintf("DNS:%s", host);
     return xasprintf("IP:%s%s", host, host_is_loopback(host) ? ",DNS:localhost" : "");
 }

@@ -1,8 +1,9 @@
 #include "base/host.h"
 
-#include <arpa/inet.h>
 #include <ctype.h>
 
+#include "base/cidr.h"
+#include "base/read.h"
 #include "base/text.h"
 
 bool host_parse(const char *authority, struct host *host)
@@ -30,11 +31,8 @@ bool host_parse(const char *authority, struct host *host)
 
 bool host_is_loopback(const char *name)
 {
-    struct in_addr v4;
-    struct in6_addr v6;
-    if (inet_pton(AF_INET, name, &v4) == 1)
-        return ntohl(v4.s_addr) >> 24 == IN_LOOPBACKNET;
-    if (inet_pton(AF_INET6, name, &v6) == 1)
-        return IN6_IS_ADDR_LOOPBACK(&v6);
-    return text_is(name, "localhost");
+    struct cidr address;
+    return cidr_parse_address(name, &address)
+               ? cidr_is_within(&address, WORDS("127.0.0.0/8", "::1/128"))
+               : text_is(name, "localhost");
 }

@@ -30,8 +30,18 @@ static bool walk_list(const json_t *list, const char *path, const struct path_wa
     return false;
 }
 
+static bool walk_star(const json_t *list, const char *rest, const struct path_walk *walk)
+{
+    for (size_t i = 0; i < json_array_size(list); i++)
+        if (walk_on(json_array_get(list, i), rest, walk))
+            return true;
+    return false;
+}
+
 static bool walk_from(const json_t *value, const char *path, const struct path_walk *walk)
 {
+    if (json_is_array(value) && (walk->steps & PATH_STARS))
+        return *path == '*' && walk_star(value, path + 1, walk);
     if (json_is_array(value))
         return (walk->steps & PATH_LISTS) && walk_list(value, path, walk);
     for (const char *end = strchrnul(path, '.');; end = strchrnul(end + 1, '.')) {
@@ -59,4 +69,21 @@ json_t *path_first(const json_t *value, const char *path, unsigned steps)
     json_t *found = NULL;
     path_visit(value, path, steps, keep, &found);
     return found;
+}
+
+void path_set(json_t *object, const char *path, json_t *value)
+{
+    if (value == NULL && path_first(object, path, PATH_KEYS_ONLY) == NULL)
+        return;
+    for (size_t length; path[length = strcspn(path, ".")] != '\0'; path += length + 1) {
+        json_t *member = json_object_getn(object, path, length);
+        json_t *copy = json_is_object(member) ? json_copy(member) : json_object();
+        if (json_object_setn_new_nocheck(object, path, length, copy) != 0)
+            return;
+        object = copy;
+    }
+    if (value != NULL)
+        json_object_set_nocheck(object, path, value);
+    else
+        json_object_del(object, path);
 }

@@ -11,6 +11,8 @@ enum path_steps {
     PATH_LISTS = 1,
     /* Keys that hold dots themselves, as those of labels do. Shorter keys are tried first. */
     PATH_DOTTED_KEYS = 2,
+    /* Lists, but only by the step "*", which is every item. */
+    PATH_STARS = 4,
 };
 
 /* Returns true to stop the walk. */
@@ -23,3 +25,7 @@ bool path_visit(const json_t *value, const char *path, unsigned steps, path_visi
 
 /* The first value at `path`, borrowed, or NULL. */
 json_t *path_first(const json_t *value, const char *path, unsigned steps);
+
+/* Sets the value at a path of plain keys, or removes it for NULL. The objects on the way are made
+ * or copied, so that shared ones stay as they are. Borrows `value`. */
+void path_set(json_t *object, const char *path, json_t *value);

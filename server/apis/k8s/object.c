@@ -32,22 +32,6 @@ json_t *object_clone(json_t *object)
     return clone;
 }
 
-void object_set_at(json_t *object, const char *path, json_t *value)
-{
-    if (value == NULL && value_at(object, path) == NULL)
-        return;
-    for (size_t length; path[length = strcspn(path, ".")] != '\0'; path += length + 1) {
-        json_t *copy = copy_or_empty(json_object_getn(object, path, length));
-        if (json_object_setn_new_nocheck(object, path, length, copy) != 0)
-            return;
-        object = copy;
-    }
-    if (value != NULL)
-        json_object_set_nocheck(object, path, value);
-    else
-        json_object_del(object, path);
-}
-
 void object_set_new_at(json_t *object, const char *path, json_t *value)
 {
     object_set_at(object, path, value);

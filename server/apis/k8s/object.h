@@ -3,6 +3,7 @@
 
 #include <stdint.h>
 
+#include "base/path.h"
 #include "base/value.h"
 
 enum { MAX_ANNOTATION_BYTES = 256 << 10 };
@@ -37,7 +38,10 @@ json_t *object_clone(json_t *object);
 
 /* Sets the value at a dotted path of `object`, or removes it for NULL, copying the objects on the
  * way so that shared ones stay as they are. Borrows `value`. */
-void object_set_at(json_t *object, const char *path, json_t *value);
+static inline void object_set_at(json_t *object, const char *path, json_t *value)
+{
+    path_set(object, path, value);
+}
 
 /* The same, but takes over `value`. */
 void object_set_new_at(json_t *object, const char *path, json_t *value);

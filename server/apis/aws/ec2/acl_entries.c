@@ -1,8 +1,8 @@
 /* The calls on a network ACL's entries. */
 #include "apis/aws/ec2/acls.h"
-#include "apis/aws/ec2/cidr.h"
 #include "apis/aws/ec2/operations.h"
 #include "apis/aws/ec2/protocols.h"
+#include "base/cidr.h"
 
 enum { ENTRY_QUOTA = 20 }; /* in each direction, for IPv4 and for IPv6 */
 

@@ -2,8 +2,8 @@
  */
 #pragma once
 
-#include "apis/aws/ec2/cidr.h"
 #include "apis/aws/ec2/entity.h"
+#include "base/cidr.h"
 
 /* The first four of each subnet, and the last. */
 enum { SUBNET_RESERVED_ADDRESSES = 5 };

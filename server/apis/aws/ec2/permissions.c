@@ -3,10 +3,10 @@
 #include <ctype.h>
 #include <stdio.h>
 
-#include "apis/aws/ec2/cidr.h"
 #include "apis/aws/ec2/ids.h"
 #include "apis/aws/ec2/lookup.h"
 #include "apis/aws/ec2/protocols.h"
+#include "base/cidr.h"
 
 #define PUNCTUATION ". _-:/()#,@[]+=&;{}!$*"
 

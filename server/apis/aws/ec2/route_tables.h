@@ -1,8 +1,8 @@
 /* Route tables, each with its routes and its associations inside. */
 #pragma once
 
-#include "apis/aws/ec2/cidr.h"
 #include "apis/aws/ec2/entity.h"
+#include "base/cidr.h"
 
 #define ROUTE_TABLE_FIELD "RouteTableId", ID_OF(route_table_kind), .required = true
 

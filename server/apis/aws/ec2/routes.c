@@ -1,7 +1,7 @@
 /* The routes in a route table. A target that was not made here is assumed to exist. */
-#include "apis/aws/ec2/cidr.h"
 #include "apis/aws/ec2/operations.h"
 #include "apis/aws/ec2/route_tables.h"
+#include "base/cidr.h"
 
 #define DESTINATIONS                                                                               \
     WORDS("DestinationCidrBlock", "DestinationIpv6CidrBlock", "DestinationPrefixListId")

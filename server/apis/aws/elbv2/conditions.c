@@ -3,8 +3,8 @@
 #include <ctype.h>
 #include <strings.h>
 
-#include "apis/aws/ec2/cidr.h"
 #include "apis/aws/elbv2/quotas.h"
+#include "base/cidr.h"
 
 static bool is_made_of(const char *text, const char *signs)
 {

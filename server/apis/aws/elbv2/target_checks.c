@@ -1,9 +1,9 @@
 #include "apis/aws/elbv2/target_checks.h"
 
-#include "apis/aws/ec2/cidr.h"
 #include "apis/aws/ec2/ids.h"
 #include "apis/aws/ec2/placement.h"
 #include "apis/aws/elbv2/indexes.h"
+#include "base/cidr.h"
 #include "core/notes.h"
 
 bool target_check_identity(struct call *call, json_t *group, json_t *target)

@@ -1,9 +1,10 @@
 /* ip("10.0.0.1") and cidr("10.0.0.0/8") */
-#include <arpa/inet.h>
 #include <ctype.h>
 
 #include "apis/k8s/cel/address_syntax.h"
 #include "apis/k8s/cel/libraries.h"
+#include "base/cidr.h"
+#include "base/read.h"
 #include "base/text.h"
 
 #define IP "net.IP"
@@ -11,12 +12,6 @@
 #define BAD_NETWORK "network address parse error during conversion from string: "
 
 static const struct cel_type ip_type = {CEL_OPAQUE, IP}, cidr_type = {CEL_OPAQUE, CIDR};
-
-/* An address is a network with all of its bits. */
-struct ip_network {
-    unsigned char bytes[16];
-    unsigned char size, bits;
-};
 
 enum address_class {
     CLASS_UNSPECIFIED,
@@ -27,26 +22,25 @@ enum address_class {
     CLASS_OTHER,
 };
 
-static const struct ip_network *network_of(const struct cel_value *value)
+/* An address is a network with all of its bits. */
+static struct cidr network_of(const struct cel_value *value)
 {
-    return (const struct ip_network *)value->text;
+    struct cidr network;
+    memcpy(&network, value->text, sizeof(network));
+    return network;
 }
 
 /* For a text that has the syntax of an address, and no zone. False if it is IPv4-mapped. */
-static bool read_address(const char *text, struct ip_network *address)
+static bool read_address(const char *text, struct cidr *address)
 {
-    bool is_six = strchr(text, ':') != NULL;
-    struct in6_addr parsed = {0};
-    inet_pton(is_six ? AF_INET6 : AF_INET, text, &parsed);
-    *address = (struct ip_network){.size = is_six ? 16 : 4, .bits = is_six ? 128 : 32};
-    memcpy(address->bytes, &parsed, address->size);
-    return !is_six || !IN6_IS_ADDR_V4MAPPED(&parsed);
+    cidr_parse_address(text, address);
+    return !cidr_is_within(address, WORDS("::ffff:0:0/96"));
 }
 
 static struct cel_value parse_ip(struct cel_run *run, const char *text)
 {
     struct buffer reason = {0};
-    struct ip_network address;
+    struct cidr address;
     struct cel_value result;
     if (!address_check_syntax(text, &reason))
         result = cel_error(run, "IP Address %s parse error during conversion from string: %s",
@@ -82,7 +76,7 @@ static struct cel_value parse_cidr(struct cel_run *run, const char *text)
     const char *slash = strrchr(text, '/');
     const char *address = cel_text(run, CEL_STRING, text, slash ? (size_t)(slash - text) : 0).text;
     struct buffer reason = {0};
-    struct ip_network network;
+    struct cidr network;
     struct cel_value result;
     int64_t bits = 0;
     if (slash == NULL || !check_network(run, address, slash + 1, &bits, &reason)) {
@@ -92,7 +86,7 @@ static struct cel_value parse_cidr(struct cel_run *run, const char *text)
         result = cel_error(run, BAD_NETWORK "IPv4-mapped IPv6 address %s is not allowed",
                            quoted(run, text));
     } else {
-        network.bits = (unsigned char)bits;
+        network.length = (unsigned)bits;
         result = cel_opaque(run, &cidr_type, &network, sizeof(network));
     }
     buffer_free(&reason);
@@ -111,18 +105,18 @@ static struct cel_value to_cidr(const struct cel_call *call)
 
 static struct cel_value print(struct cel_run *run, const struct cel_value *value)
 {
-    const struct ip_network *network = network_of(value);
+    struct cidr network = network_of(value);
     struct buffer out = {0};
     char text[INET6_ADDRSTRLEN];
-    inet_ntop(network->size == 4 ? AF_INET : AF_INET6, network->bytes, text, sizeof(text));
-    const unsigned char *tail = &network->bytes[12];
+    cidr_address_text(&network, text);
+    const uint8_t *tail = &network.bytes[12];
     /* C writes ::1.2.3.4 where Go writes ::102:304. */
-    if (network->size == 16 && strchr(text, '.') != NULL)
+    if (network.family == AF_INET6 && strchr(text, '.') != NULL)
         buffer_printf(&out, "::%x:%x", tail[0] << 8 | tail[1], tail[2] << 8 | tail[3]);
     else
         buffer_add(&out, text);
     if (value->type == &cidr_type)
-        buffer_printf(&out, "/%d", network->bits);
+        buffer_printf(&out, "/%u", network.length);
     return cel_finish_text(run, CEL_STRING, &out);
 }
 
@@ -139,43 +133,21 @@ static struct cel_value is_canonical(const struct cel_call *call)
                : cel_bool(text_is(print(call->run, &address).text, call->arguments->text));
 }
 
-static struct ip_network first_bits(struct ip_network network, unsigned bits)
+static enum address_class class_of(struct cidr address)
 {
-    for (unsigned bit = bits; bit < 8U * network.size; bit++)
-        network.bytes[bit / 8] &= ~(0x80 >> bit % 8);
-    network.bits = (unsigned char)bits;
-    return network;
-}
-
-static bool lies_in(const struct ip_network *inner, const struct ip_network *outer)
-{
-    struct ip_network own = first_bits(*inner, outer->bits),
-                      wanted = first_bits(*outer, outer->bits);
-    return inner->bits >= outer->bits && memcmp(&own, &wanted, sizeof(own)) == 0;
-}
-
-static enum address_class class_of(const struct ip_network *address)
-{
-    static const struct {
-        struct ip_network network;
-        enum address_class class;
-    } ranges[] = {
-        {{{0}, 4, 32}, CLASS_UNSPECIFIED},
-        {{{127}, 4, 8}, CLASS_LOOPBACK},
-        {{{169, 254}, 4, 16}, CLASS_LOCAL_UNICAST},
-        {{{224}, 4, 24}, CLASS_LOCAL_MULTICAST},
-        {{{224}, 4, 4}, CLASS_OTHER},
-        {{{255, 255, 255, 255}, 4, 32}, CLASS_OTHER},
-        {{{0}, 16, 128}, CLASS_UNSPECIFIED},
-        {{{[15] = 1}, 16, 128}, CLASS_LOOPBACK},
-        {{{0xfe, 0x80}, 16, 10}, CLASS_LOCAL_UNICAST},
-    };
-    if (address->size == 16 && address->bytes[0] == 0xff)
-        return (address->bytes[1] & 15) == 2 ? CLASS_LOCAL_MULTICAST : CLASS_OTHER;
-    for (size_t i = 0; i < COUNT(ranges); i++)
-        if (lies_in(address, &ranges[i].network))
-            return ranges[i].class;
-    return CLASS_GLOBAL_UNICAST;
+    if (address.family == AF_INET6 && address.bytes[0] == 0xff)
+        return (address.bytes[1] & 15) == 2 ? CLASS_LOCAL_MULTICAST : CLASS_OTHER;
+    if (cidr_is_within(&address, WORDS("0.0.0.0/32", "::/128")))
+        return CLASS_UNSPECIFIED;
+    if (cidr_is_within(&address, WORDS("127.0.0.0/8", "::1/128")))
+        return CLASS_LOOPBACK;
+    if (cidr_is_within(&address, WORDS("169.254.0.0/16", "fe80::/10")))
+        return CLASS_LOCAL_UNICAST;
+    if (cidr_is_within(&address, WORDS("224.0.0.0/24")))
+        return CLASS_LOCAL_MULTICAST;
+    return cidr_is_within(&address, WORDS("224.0.0.0/4", "255.255.255.255/32"))
+               ? CLASS_OTHER
+               : CLASS_GLOBAL_UNICAST;
 }
 
 static struct cel_value is_of_class(const struct cel_call *call)
@@ -185,7 +157,7 @@ static struct cel_value is_of_class(const struct cel_call *call)
 
 static struct cel_value family(const struct cel_call *call)
 {
-    return cel_int(network_of(call->arguments)->size == 4 ? 4 : 6);
+    return cel_int(network_of(call->arguments).family == AF_INET ? 4 : 6);
 }
 
 /* The variant says whether a text stands for a network. */
@@ -196,25 +168,25 @@ static struct cel_value contains(const struct cel_call *call)
         inner = (call->variant ? parse_cidr : parse_ip)(call->run, inner.text);
     if (inner.kind == CEL_ERROR)
         return call->variant ? inner : cel_no_overload();
-    return cel_bool(lies_in(network_of(&inner), network_of(call->arguments)));
+    struct cidr whole = network_of(call->arguments), part = network_of(&inner);
+    return cel_bool(cidr_contains(&whole, &part));
 }
 
 static struct cel_value address_in(const struct cel_call *call)
 {
-    struct ip_network address = *network_of(call->arguments);
-    address.bits = 8 * address.size;
+    struct cidr address = network_of(call->arguments);
+    address.length = address.family == AF_INET ? 32 : 128;
     return cel_opaque(call->run, &ip_type, &address, sizeof(address));
 }
 
 static struct cel_value prefix_length(const struct cel_call *call)
 {
-    return cel_int(network_of(call->arguments)->bits);
+    return cel_int(network_of(call->arguments).length);
 }
 
 static struct cel_value masked(const struct cel_call *call)
 {
-    const struct ip_network *network = network_of(call->arguments);
-    struct ip_network first = first_bits(*network, network->bits);
+    struct cidr first = cidr_masked(network_of(call->arguments));
     return cel_opaque(call->run, &cidr_type, &first, sizeof(first));
 }
 

@@ -330,7 +330,7 @@ static void check_spec(const struct write *write, json_t *causes, json_t *unknow
     for (const char *const *path =
              WORDS("spec.scope", "spec.names.kind", "spec.group", "spec.names.plural");
          *path != NULL; path++)
-        check_immutable(write, *path, causes);
+        kinds_check_immutable(write, *path, causes);
     check_stored_versions(write->object, causes);
 }
 

@@ -1,5 +1,6 @@
 #include "apis/k8s/kinds/defaults.h"
 
+#include "base/path.h"
 #include "base/read.h"
 #include "base/text.h"
 #include "base/value.h"
@@ -17,41 +18,57 @@ static json_t *parse_once(const char *json)
     return json_incref(json_object_get(parsed, json));
 }
 
-/* A NULL `row` removes the field. */
-static void apply_at(json_t *parent, const char *path, const struct default_value *row)
+/* What to do to each value that a path's steps lead to, all but a last one that names a field. */
+struct change {
+    const struct default_value *row; /* NULL to remove the field */
+    const char *field;               /* or "" for the value itself */
+};
+
+static bool make_change(json_t *value, void *context)
 {
-    if (parent == NULL)
-        return;
-    size_t length = strcspn(path, ".");
-    if (*path == '*') {
-        ITEM_EACH (item, parent)
-            apply_at(item, path + length + (path[length] == '.'), row);
-    } else if (*path == '\0') {
-        if (row != NULL && row->members != NULL)
-            defaults_apply(parent, row->members);
-        if (row != NULL && row->set != NULL)
-            row->set(parent);
-    } else if (row == NULL && path[length] == '\0') {
-        json_object_del(parent, path);
+    const struct change *change = context;
+    const struct default_value *row = change->row;
+    if (row == NULL) {
+        json_object_del(value, change->field);
+        return false;
+    }
+    if (*change->field != '\0') {
+        json_t *owner = value;
+        value = json_object_get(owner, change->field);
+        if (row->json != NULL && json_is_object(owner) && (value == NULL || json_is_null(value)))
+            json_object_set_new_nocheck(owner, change->field, value = parse_once(row->json));
+    }
+    if (row->members != NULL)
+        defaults_apply(value, row->members);
+    if (row->set != NULL && json_is_object(value))
+        row->set(value);
+    return false;
+}
+
+static void change_at(json_t *object, const char *path, const struct default_value *row)
+{
+    const char *dot = strrchr(path, '.');
+    if (dot == NULL) {
+        make_change(object, &(struct change){row, path});
+    } else if (dot[1] == '*') {
+        path_visit(object, path, PATH_STARS, make_change, &(struct change){row, ""});
     } else {
-        json_t *member = json_object_getn(parent, path, length);
-        if (row != NULL && path[length] == '\0' && row->json != NULL &&
-            (member == NULL || json_is_null(member)))
-            json_object_set_new_nocheck(parent, path, member = parse_once(row->json));
-        apply_at(json_is_null(member) ? NULL : member, path + length + (path[length] == '.'), row);
+        char owners[80];
+        *(char *)mempcpy(owners, path, (size_t)(dot - path)) = '\0';
+        path_visit(object, owners, PATH_STARS, make_change, &(struct change){row, dot + 1});
     }
 }
 
 void defaults_apply(json_t *object, const struct default_value *defaults)
 {
     for (; json_is_object(object) && defaults->path != NULL; defaults++)
-        apply_at(object, defaults->path, defaults);
+        change_at(object, defaults->path, defaults);
 }
 
 void defaults_drop(json_t *object, const char *const *paths)
 {
-    for (; *paths != NULL; paths++)
-        apply_at(object, *paths, NULL);
+    for (; object != NULL && *paths != NULL; paths++)
+        change_at(object, *paths, NULL);
 }
 
 static const struct default_value request_defaults[] = {

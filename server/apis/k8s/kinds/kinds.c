@@ -172,7 +172,7 @@ json_t *default_class_name(const struct cluster *cluster, const struct kind *cla
     return object_meta(record_value(newest), "name");
 }
 
-void check_immutable(const struct write *write, const char *path, json_t *causes)
+void kinds_check_immutable(const struct write *write, const char *path, json_t *causes)
 {
     site_validate(write, RULES({path, RULE_IMMUTABLE}), causes);
 }

@@ -49,4 +49,4 @@ json_t *default_class_name(const struct cluster *cluster, const struct kind *cla
                            const char *annotation);
 
 /* Adds a cause if an update changes the value at this dotted path. */
-void check_immutable(const struct write *write, const char *path, json_t *causes);
+void kinds_check_immutable(const struct write *write, const char *path, json_t *causes);

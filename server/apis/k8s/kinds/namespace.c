@@ -29,7 +29,7 @@ static void validate(const struct write *write, json_t *causes)
     json_array_foreach (value_at(write->object, "spec.finalizers"), index, finalizer) {
         const char *name = json_is_string(finalizer) ? json_string_value(finalizer) : "";
         name_validate(causes, NAME_QUALIFIED, name, "spec.finalizers");
-        check_finalizer_domain(causes, name, "spec.finalizers");
+        metadata_check_finalizer(causes, name, "spec.finalizers");
     }
     if (write->old != NULL && write->subresource == NULL)
         return;

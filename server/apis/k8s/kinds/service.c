@@ -271,9 +271,9 @@ static void check_ip(const struct site *spec)
 {
     const struct cluster *cluster = spec->write->cluster;
     const char *ip = site_text(spec, "clusterIP");
-    struct in_addr address = {0};
-    inet_pton(AF_INET, ip, &address);
-    uint32_t host = ntohl(address.s_addr) - cluster->service_range;
+    struct cidr address;
+    bool is_ipv4 = cidr_parse_address(ip, &address) && address.family == AF_INET;
+    uint32_t host = is_ipv4 ? cidr_number(&address) - cluster->service_range : 0;
     if (site_old_value(spec, "clusterIP") != NULL) {
         if (site_is_changed(spec, "clusterIP"))
             site_invalid(SITE_AS(spec, "clusterIPs[0]", site_value(spec, "clusterIPs")), "",
@@ -391,18 +391,17 @@ static void read_range(struct cluster *cluster, const struct node *setting, stru
 {
     const char *text = read_text(setting, problem);
     char *ranges = xstrdup(text != NULL ? text : "10.96.0.0/16"), *rest = ranges;
-    struct ip_block range = {0};
-    while (rest != NULL && range.family != AF_INET)
-        range = ip_block_parse(strsep(&rest, ","));
+    struct cidr range = {0};
+    while (rest != NULL && !cidr_parse(strsep(&rest, ","), AF_INET, &range))
+        continue;
     free(ranges);
-    if (range.family != AF_INET || range.prefix < 8 || range.prefix > 28) {
+    if (range.length < 8 || range.length > 28) {
         problem_at(problem, setting,
                    "service_cidr must be an IPv4 range from /8 to /28, such as 10.96.0.0/16");
-        range.prefix = 16;
+        range.length = 16;
     }
-    memcpy(&cluster->service_range, range.bytes, sizeof cluster->service_range);
-    cluster->service_range_size = 1U << (32 - range.prefix);
-    cluster->service_range = ntohl(cluster->service_range) & -cluster->service_range_size;
+    cluster->service_range = cidr_number(&range);
+    cluster->service_range_size = cidr_size(&range);
 }
 
 void kubernetes_service_add(struct cluster *cluster, const struct node *range,

@@ -1,6 +1,5 @@
 #include "apis/k8s/validation/formats.h"
 
-#include <arpa/inet.h>
 #include <ctype.h>
 
 #include "apis/k8s/object.h"
@@ -211,40 +210,15 @@ void valid_port_or_name(const struct site *at)
     (json_is_string(at->value) ? valid_port_name : valid_port)(at);
 }
 
-struct ip_block ip_block_parse(const char *text)
-{
-    struct ip_block range = {strchr(text, ':') != NULL ? AF_INET6 : AF_INET, .prefix = -1};
-    const char *slash = strchr(text, '/');
-    char *address = xstrndup(text, strcspn(text, "/"));
-    int64_t prefix = -1;
-    if (inet_pton(range.family, address, range.bytes) != 1 ||
-        (slash != NULL && (!text_to_integer(slash + 1, &prefix) || prefix < 0 ||
-                           prefix > (range.family == AF_INET ? 32 : 128))))
-        range.family = 0;
-    else
-        range.prefix = (int)prefix;
-    free(address);
-    return range;
-}
-
-bool ip_block_contains(const struct ip_block *range, const struct ip_block *address)
-{
-    for (int bit = 0; bit < range->prefix; bit++)
-        if ((range->bytes[bit / 8] ^ address->bytes[bit / 8]) & (0x80 >> bit % 8))
-            return false;
-    return range->family != 0 && range->family == address->family;
-}
-
 void valid_ip(const struct site *at)
 {
-    struct ip_block range = ip_block_parse(site_text(at, ""));
-    if (range.family == 0 || range.prefix >= 0)
+    if (!cidr_parse_address(site_text(at, ""), &(struct cidr){0}))
         site_invalid(at, "", "must be a valid IP address, (e.g. 10.9.8.7 or 2001:db8::ffff)");
 }
 
 void valid_cidr(const struct site *at)
 {
-    if (ip_block_parse(site_text(at, "")).prefix < 0)
+    if (!cidr_parse_exact(site_text(at, ""), &(struct cidr){0}))
         site_invalid(at, "", "must be a valid CIDR value, (e.g. 10.9.8.0/24 or 2001:db8::/64)");
 }
 
@@ -257,13 +231,14 @@ void valid_routable_ip(const struct site *at)
         {"224.0.0.0/24", "ff02::/16",
          "in the link-local multicast range (224.0.0.0/24, ff02::/10)"},
     };
-    struct ip_block address = ip_block_parse(site_text(at, ""));
-    valid_ip(at);
-    for (size_t i = 0; i < COUNT(special); i++) {
-        struct ip_block range = ip_block_parse(special[i][address.family == AF_INET6]);
-        if (ip_block_contains(&range, &address))
-            site_invalid(at, "", "may not be %s", special[i][2]);
+    struct cidr address;
+    if (!cidr_parse_address(site_text(at, ""), &address)) {
+        valid_ip(at);
+        return;
     }
+    for (size_t i = 0; i < COUNT(special); i++)
+        if (cidr_is_within(&address, WORDS(special[i][0], special[i][1])))
+            site_invalid(at, "", "may not be %s", special[i][2]);
 }
 
 void valid_file_path(const struct site *at)

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "apis/k8s/validation/site.h"
+#include "base/cidr.h"
 
 #define PROTOCOLS ONE_OF("SCTP", "TCP", "UDP")
 
@@ -43,15 +44,6 @@ json_int_t count_or_percent(const json_t *value);
 void valid_port(const struct site *at);
 void valid_port_name(const struct site *at);
 void valid_port_or_name(const struct site *at);
-
-struct ip_block {
-    int family; /* AF_INET or AF_INET6; 0 for text that is no address */
-    unsigned char bytes[16];
-    int prefix; /* -1 for a single address */
-};
-
-struct ip_block ip_block_parse(const char *text);
-bool ip_block_contains(const struct ip_block *range, const struct ip_block *address);
 
 void valid_ip(const struct site *at);
 void valid_cidr(const struct site *at);

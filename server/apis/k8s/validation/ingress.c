@@ -70,8 +70,7 @@ static void check_domain(const struct site *at)
 
 static void check_host(const struct site *at)
 {
-    struct ip_block address = ip_block_parse(site_text(at, ""));
-    if (address.family != 0 && address.prefix < 0)
+    if (cidr_parse_address(site_text(at, ""), &(struct cidr){0}))
         site_invalid(at, "", "must be a DNS name, not an IP address");
     check_domain(at);
 }
@@ -134,15 +133,14 @@ static void check_end_port(const struct site *at)
 
 static void check_block(const struct site *at)
 {
-    struct ip_block block = ip_block_parse(site_text(at, "cidr"));
+    struct cidr block, part;
     site_check(at, RULES({"cidr", RULE_REQUIRED, valid_cidr}));
-    if (block.prefix < 0)
+    if (!cidr_parse_exact(site_text(at, "cidr"), &block))
         return;
     SITE_EACH (exception, at, "except") {
-        struct ip_block part = ip_block_parse(site_text(exception, ""));
-        if (part.prefix < 0)
+        if (!cidr_parse_exact(site_text(exception, ""), &part))
             valid_cidr(exception);
-        else if (!ip_block_contains(&block, &part) || part.prefix <= block.prefix)
+        else if (!cidr_contains(&block, &part) || part.length == block.length)
             site_invalid(exception, "", "must be a strict subset of `cidr`");
     }
 }

@@ -1,6 +1,4 @@
 /* Services, their endpoints, and their addresses. kinds/service.c checks what is allocated. */
-#include <arpa/inet.h>
-
 #include "apis/k8s/validation/formats.h"
 #include "apis/k8s/validation/kind_rules.h"
 
@@ -68,7 +66,7 @@ static void check_source_range(const struct site *at)
 {
     char *range = xstrdup(site_text(at, "")), *rest = range;
     const char *trimmed = strtok_r(NULL, " ", &rest);
-    if (trimmed == NULL || ip_block_parse(trimmed).prefix < 0)
+    if (trimmed == NULL || !cidr_parse_exact(trimmed, &(struct cidr){0}))
         valid_cidr(at);
     free(range);
 }
@@ -158,14 +156,15 @@ const struct field_rule endpoints_rules[] = {
 static void check_slice_address(const struct site *at)
 {
     const char *type = value_text(at->write->object, "addressType");
-    int family = ip_block_parse(site_text(at, "")).family;
+    struct cidr address;
     if (text_is(type, "FQDN")) {
         valid_dns_subdomain(at);
         if (strchr(site_text(at, ""), '.') == NULL)
             site_invalid(at, "", "should be a domain with at least two segments separated by dots");
     } else if (text_is(type, "IPv4") || text_is(type, "IPv6")) {
         valid_routable_ip(at);
-        if (family != 0 && (family == AF_INET) != text_is(type, "IPv4"))
+        if (cidr_parse_address(site_text(at, ""), &address) &&
+            (address.family == AF_INET) != text_is(type, "IPv4"))
             site_invalid(at, "", "must be a valid %s address", type);
     }
 }
@@ -224,9 +223,9 @@ static void check_ranges(const struct site *at)
         return;
     }
     SITE_EACH (range, at, "") {
-        struct ip_block parsed = ip_block_parse(site_text(range, ""));
+        struct cidr parsed;
         valid_cidr(range);
-        families += parsed.prefix >= 0 ? parsed.family : 0;
+        families += cidr_parse_exact(site_text(range, ""), &parsed) ? parsed.family : 0;
     }
     if (site_size(at, "") == 2 && json_array_size(at->causes) == known &&
         families != AF_INET + AF_INET6)

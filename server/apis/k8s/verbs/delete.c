@@ -36,7 +36,7 @@ static json_t *read_options(struct call *call, json_t **options)
     if (policy != NULL && propagation_named(policy) == PROPAGATE_AS_MARKED)
         cause_unsupported(causes, policy, WORDS("Foreground", "Background", "Orphan", "nil"),
                           "propagationPolicy");
-    check_dry_run(causes, json_incref(json_object_get(*options, "dryRun")));
+    write_check_dry_run(causes, json_incref(json_object_get(*options, "dryRun")));
     return write_check_options(call, "DeleteOptions", causes);
 }
 

@@ -70,12 +70,12 @@ static void check_finalizers(const struct write *write, json_t *causes)
         return;
     json_array_foreach (finalizers, index, finalizer) {
         char *field = xasprintf("metadata.finalizers[%zu]", index);
-        check_finalizer_domain(causes, json_string_value(finalizer), field);
+        metadata_check_finalizer(causes, json_string_value(finalizer), field);
         free(field);
     }
 }
 
-void check_finalizer_domain(json_t *causes, const char *name, const char *field)
+void metadata_check_finalizer(json_t *causes, const char *name, const char *field)
 {
     if (strchr(name, '/') == NULL && !text_is(name, "kubernetes") &&
         !text_is(name, FINALIZER_ORPHAN) && !text_is(name, FINALIZER_FOREGROUND))

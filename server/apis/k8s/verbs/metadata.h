@@ -6,4 +6,4 @@
 void metadata_validate(const struct write *write, json_t *causes);
 
 /* Adds a cause unless the finalizer has a domain or is one of the server's own. */
-void check_finalizer_domain(json_t *causes, const char *name, const char *field);
+void metadata_check_finalizer(json_t *causes, const char *name, const char *field);

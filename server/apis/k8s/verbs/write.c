@@ -35,7 +35,7 @@ json_t *write_check_options(const struct call *call, const char *options_kind, j
     if (strlen(request_option(request, "fieldManager")) > MAX_MANAGER_LENGTH)
         cause_too_long(causes, MAX_MANAGER_LENGTH, "fieldManager");
     if (!text_is(dry_run, "All"))
-        check_dry_run(causes, json_pack("[s]", dry_run));
+        write_check_dry_run(causes, json_pack("[s]", dry_run));
     if (*validation != '\0' && !text_is(validation, "Ignore") && !text_is(validation, "Warn") &&
         !text_is(validation, "Strict"))
         cause_unsupported(causes, validation, WORDS("", "Ignore", "Strict", "Warn"),
@@ -43,7 +43,7 @@ json_t *write_check_options(const struct call *call, const char *options_kind, j
     return status_invalid((struct subject){"meta.k8s.io", options_kind}, causes);
 }
 
-void check_dry_run(json_t *causes, json_t *values)
+void write_check_dry_run(json_t *causes, json_t *values)
 {
     for (size_t i = 0; i < json_array_size(values); i++) {
         if (text_is(json_string_value(json_array_get(values, i)), "All"))

@@ -14,7 +14,7 @@ bool write_find_old(struct write *write);
 json_t *write_check_options(const struct call *call, const char *options_kind, json_t *causes);
 
 /* Takes over the array of dryRun values. */
-void check_dry_run(json_t *causes, json_t *values);
+void write_check_dry_run(json_t *causes, json_t *values);
 
 /* Sets `*patched` to `live`, an object of that kind or NULL, after the call's patch. */
 json_t *write_patch(const struct write *write, const struct kind *kind, json_t *live,

@@ -48,33 +48,28 @@ char *tcp_address_text(const struct tcp_address *address)
                      address->port);
 }
 
-bool ip_range_parse(const char *text, struct ip_range *range)
+bool ip_range_parse(const char *text, struct cidr *range)
 {
-    char *ip = xstrndup(text, strcspn(text, "/"));
-    const char *suffix = text_after(text + strlen(ip), "/");
-    struct in_addr v4;
-    bool is_v4 = inet_pton(AF_INET, ip, &v4) == 1;
-    bool valid = is_v4 || inet_pton(AF_INET6, ip, &range->first) == 1;
-    free(ip);
-    int64_t most = is_v4 ? 32 : 128, bits = most;
-    if (!valid || (suffix != NULL && !text_to_integer(suffix, &bits)) || bits < 0 || bits > most)
+    if (!cidr_parse_exact(text, range) && !cidr_parse_address(text, range))
         return false;
-    if (is_v4)
-        range->first = ip_from_v4(v4);
-    range->bits = (int)(128 - most + bits);
+    if (range->family == AF_INET) {
+        struct in6_addr mapped = ip_from_v4((struct in_addr){htonl(cidr_number(range))});
+        *range = (struct cidr){AF_INET6, 8 * V4_OFFSET + range->length};
+        memcpy(range->bytes, &mapped, sizeof(mapped));
+    }
     return true;
 }
 
-bool ip_range_holds(const struct ip_range *range, const struct in6_addr *ip)
+bool ip_range_holds(const struct cidr *range, const struct in6_addr *ip)
 {
-    int bytes = range->bits / 8, rest = range->bits % 8;
-    return memcmp(&range->first, ip, (size_t)bytes) == 0 &&
-           (rest == 0 || (range->first.s6_addr[bytes] ^ ip->s6_addr[bytes]) >> (8 - rest) == 0);
+    struct cidr address = {AF_INET6, 128};
+    memcpy(address.bytes, ip, sizeof(*ip));
+    return cidr_contains(range, &address);
 }
 
 static bool is_in_any(const struct in6_addr *ip, const char *const *ranges)
 {
-    for (struct ip_range range; *ranges != NULL; ranges++)
+    for (struct cidr range; *ranges != NULL; ranges++)
         if (ip_range_parse(*ranges, &range) && ip_range_holds(&range, ip))
             return true;
     return false;

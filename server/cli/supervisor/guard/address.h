@@ -4,14 +4,11 @@
 #include <netinet/in.h>
 #include <stdbool.h>
 
+#include "base/cidr.h"
+
 struct tcp_address {
     struct in6_addr ip;
     int port;
-};
-
-struct ip_range {
-    struct in6_addr first;
-    int bits;
 };
 
 struct in6_addr ip_from_v4(struct in_addr v4);
@@ -25,9 +22,9 @@ bool tcp_address_from(const struct sockaddr *address, struct tcp_address *out);
 /* "127.0.0.1:80" or "[::1]:80", for the caller to free. */
 char *tcp_address_text(const struct tcp_address *address);
 
-/* Reads "ADDRESS" or "ADDRESS/BITS". */
-bool ip_range_parse(const char *text, struct ip_range *range);
-bool ip_range_holds(const struct ip_range *range, const struct in6_addr *ip);
+/* Reads "ADDRESS" or "ADDRESS/BITS", as a block of IPv6 addresses. */
+bool ip_range_parse(const char *text, struct cidr *range);
+bool ip_range_holds(const struct cidr *range, const struct in6_addr *ip);
 
 /* Whether it is loopback, or the address of one of this machine's interfaces. */
 bool ip_is_local(const struct in6_addr *ip);

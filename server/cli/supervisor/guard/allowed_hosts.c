@@ -14,7 +14,7 @@ struct allowed_host {
     struct link link;
     char *text;       /* as it was given */
     struct host host; /* its name is empty for a range */
-    struct ip_range range;
+    struct cidr range;
     struct addrinfo *found; /* the name's addresses */
     time_t next_lookup;
 };
@@ -23,7 +23,7 @@ static bool parse(struct allowed_host *entry)
 {
     const char *text = entry->text, *domain = text + strspn(text, "*.");
     entry->host.port = -1;
-    if (text_is(text, "*") || ip_range_parse(text, &entry->range))
+    if (ip_range_parse(text_is(text, "*") ? "::/0" : text, &entry->range))
         return true;
     if (!host_parse(domain, &entry->host))
         return false;
@@ -69,10 +69,10 @@ void allowed_hosts_free(struct allowed_hosts *hosts)
 
 static bool covers_name(const struct allowed_host *entry, const char *name)
 {
-    struct ip_range literal;
+    struct cidr literal;
     const char *domain = entry->host.name;
     if (*domain == '\0')
-        return ip_range_parse(name, &literal) ? ip_range_holds(&entry->range, &literal.first)
+        return ip_range_parse(name, &literal) ? cidr_contains(&entry->range, &literal)
                                               : text_is(entry->text, "*");
     size_t above = strlen(name) - strlen(domain);
     return text_ends_with(name, domain) && (above == 0 || name[above - 1] == '.');
