@@ -9,6 +9,7 @@ from collections import Counter
 import pytest
 from real.differential.apiserver import real_apiserver
 from real.differential.client import ADMIN, Client
+from real.objects.corners import CORNERS, disagreement
 from real.objects.trials import Trials
 from support.k8s_samples import SAMPLES
 from support.raceway import ROOT, Server
@@ -19,6 +20,7 @@ from k8s_types.model import Model  # noqa: E402
 from k8s_types.render import render  # noqa: E402
 
 TRIALS = int(os.environ.get("RACEWAY_OBJECTS", 1500))
+FIRST_SEED = int(os.environ.get("RACEWAY_FIRST_SEED", 0))
 TABLE = ROOT / "server/apis/k8s/schema/type_table.c"
 
 
@@ -104,6 +106,13 @@ def test_openapi_has_the_real_schemas(real, ours, path):
         assert essentials(schema) == essentials(expected[name]), name
 
 
+@pytest.mark.parametrize("title", CORNERS)
+def test_corners(model, real, ours, title):
+    name = f"corner{list(CORNERS).index(title)}"
+    difference = disagreement(model, real, ours, name, CORNERS[title])
+    assert difference is None, difference
+
+
 def documented_kinds():
     page = (ROOT / "docs/reference/kubernetes-formats.md").read_text()
     return set(re.findall(r"\w+", page.split("## Agreement with the real server")[1]))
@@ -111,7 +120,7 @@ def documented_kinds():
 
 def test_random_objects(model, real, ours):
     trials = Trials(model, real, ours)
-    disagreements = list(filter(None, map(trials.run, range(TRIALS))))
+    disagreements = list(filter(None, map(trials.run, range(FIRST_SEED, FIRST_SEED + TRIALS))))
     kinds = Counter(each.kind for each in disagreements)
     print(f"{len(disagreements)} of {TRIALS} disagree: {dict(kinds)}; {Counter(trials.statuses)}")
     shown = "\n\n".join(f"seed {each.number}: {each.text}" for each in disagreements[:30])

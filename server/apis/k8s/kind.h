@@ -75,13 +75,14 @@ struct kind {
     bool copies_on_write;       /* its hooks copy what they change below the metadata */
     bool orphans_by_default;    /* a delete leaves dependents alone unless it says otherwise */
 
-    /* A write runs these five in order; the first also runs before field ownership is worked out.
+    /* A write runs these six in order; the first also runs before field ownership is worked out.
      */
     void (*set_defaults)(json_t *object);
     json_t *(*admit)(const struct write *write); /* returns a refusal or NULL */
     void (*prepare)(const struct write *write);  /* sets what the server decides */
     const struct field_rule *rules;              /* see validation/site.h */
     void (*validate)(const struct write *write, json_t *causes);
+    json_t *(*admit_valid)(const struct write *write); /* returns a refusal or NULL */
 
     /* Whether a client may delete the object: returns a refusal or NULL. */
     json_t *(*admit_deletion)(json_t *object);

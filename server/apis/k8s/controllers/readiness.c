@@ -1,5 +1,6 @@
 #include "apis/k8s/controllers/readiness.h"
 
+#include "apis/k8s/controllers/collector.h"
 #include "apis/k8s/controllers/pods.h"
 #include "apis/k8s/object.h"
 #include "apis/k8s/storage.h"
@@ -17,10 +18,27 @@ static void settle(const struct task_run *run)
     storage_put(run->cluster, run->resource, edited);
 }
 
+static const struct task readiness = {"readiness", settle, .can_fail = true};
+
+/* A Deployment undoes it when a client scales one of its ReplicaSets, or deletes one that has Pods.
+ */
+static void notice_replica_set(struct cluster *cluster, json_t *before, json_t *after)
+{
+    if (cluster->controller_is_writing || json_integer_value(value_at(before, "spec.replicas")) ==
+                                              json_integer_value(value_at(after, "spec.replicas")))
+        return;
+    ITEM_EACH (reference, object_meta(before, "ownerReferences")) {
+        struct owner owner = owner_find(cluster, before, reference);
+        if (owner.object != NULL && resource_is(owner.resource, "apps", "deployments"))
+            task_start(cluster, &readiness, owner.resource, owner.object);
+    }
+}
+
 void readiness_notice(struct cluster *cluster, const struct resource *resource, json_t *before,
                       json_t *after)
 {
-    static const struct task readiness = {"readiness", settle, .can_fail = true};
+    if (cluster->runs_workload_controllers && resource_is(resource, "apps", "replicasets"))
+        notice_replica_set(cluster, before, after);
     if (resource->kind->settled_status == NULL || after == NULL || object_is_terminating(after))
         return;
     if (!cluster->runs_workload_controllers && value_at(after, "spec.template") != NULL)

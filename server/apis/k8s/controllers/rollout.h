@@ -4,6 +4,7 @@
 
 #include "apis/k8s/controllers/task.h"
 
-/* Scales the ReplicaSet of the current template up and the others down. Returns the Deployment's
- * new list of conditions. */
-json_t *rollout_run(const struct task_run *run);
+/* Scales the ReplicaSet of the current template up and the others down, and completes
+ * `status`, which has the counts of a finished rollout. The stored Deployment may change on the
+ * way. */
+void rollout_run(const struct task_run *run, json_t *status);

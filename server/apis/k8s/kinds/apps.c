@@ -75,7 +75,9 @@ static void set_daemon_set_defaults(json_t *object)
     pod_spec_set_defaults(value_at(object, "spec.template.spec"));
     set_strategy(object, "spec.updateStrategy",
                  DEFAULTS({"maxUnavailable", "1"}, {"maxSurge", "0"}));
-    defaults_apply(object, DEFAULTS({"spec.revisionHistoryLimit", "10"}));
+    defaults_apply(object, DEFAULTS({"spec.revisionHistoryLimit", "10"},
+                                    {"spec.updateStrategy.rollingUpdate.maxUnavailable", "0"},
+                                    {"spec.updateStrategy.rollingUpdate.maxSurge", "0"}));
     if (json_object_get(object_meta(object, "annotations"), TEMPLATE_GENERATION) == NULL)
         object_add_at(object, "metadata.annotations", TEMPLATE_GENERATION, json_string("0"));
 }
@@ -102,15 +104,32 @@ static void prepare_stateful_set(const struct write *write)
     defaults_drop(write->object, WORDS("spec.updateStrategy.rollingUpdate.maxUnavailable"));
 }
 
-/* An annotation counts the changes of its template. */
+static const char *template_generation(json_t *daemon_set)
+{
+    return value_text_or(object_meta(daemon_set, "annotations"), TEMPLATE_GENERATION, "0");
+}
+
+static json_t *admit_daemon_set(const struct write *write)
+{
+    const char *count = template_generation(write->object);
+    if (text_to_integer(count, &(int64_t){0}))
+        return NULL;
+    return status_bad_request("DaemonSet in version \"v1\" cannot be handled as a DaemonSet: "
+                              "strconv.ParseInt: parsing \"%s\": invalid syntax",
+                              count);
+}
+
+/* An annotation counts the changes of its template. Only a create can set it. */
 static void prepare_daemon_set(const struct write *write)
 {
     int64_t count = 0;
     prepare_template(write);
-    text_to_integer(value_text_or(object_meta(write->old, "annotations"), TEMPLATE_GENERATION, "0"),
-                    &count);
-    count += !values_match(value_at(write->old, "spec.template"),
-                           value_at(write->object, "spec.template"));
+    text_to_integer(template_generation(write->old != NULL ? write->old : write->object), &count);
+    if (write->old == NULL)
+        count = count > 1 ? count : 1;
+    else if (count < INT64_MAX)
+        count += !values_match(value_at(write->old, "spec.template"),
+                               value_at(write->object, "spec.template"));
     object_add_at(write->object, "metadata.annotations", TEMPLATE_GENERATION,
                   version_new((uint64_t)count));
 }
@@ -150,7 +169,7 @@ static json_t *deployment_status(const struct task_run *run)
     json_t *status =
         counted_status(run, replicas_of(run->object), WORDS("replicas", "updatedReplicas"),
                        WORDS("readyReplicas", "availableReplicas"));
-    json_object_set_new(status, "conditions", rollout_run(run));
+    rollout_run(run, status);
     return status;
 }
 
@@ -246,6 +265,7 @@ const struct kind daemon_set_kind = {
     WORKLOAD,
     .subresources = SUBRESOURCES(SUBRESOURCE_STATUS),
     .set_defaults = set_daemon_set_defaults,
+    .admit = admit_daemon_set,
     .prepare = prepare_daemon_set,
     .rules = daemon_set_rules,
     .settled_status = daemon_set_status,

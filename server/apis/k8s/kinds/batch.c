@@ -1,10 +1,13 @@
-/* Jobs, which complete at once and without Pods, and CronJobs, which never start one. */
+/* Jobs, which complete at once, and CronJobs, which never start one. */
 #include "apis/k8s/kinds/kinds.h"
 
 #include "apis/k8s/conditions.h"
 #include "apis/k8s/controllers/task.h"
 #include "apis/k8s/object.h"
 #include "apis/k8s/validation/kind_rules.h"
+#include "core/notes.h"
+
+#define OWN_CONTROLLER "kubernetes.io/job-controller"
 
 static void set_condition_status(json_t *pattern)
 {
@@ -60,12 +63,16 @@ static json_t *finished_job(const struct task_run *run)
 {
     json_t *spec = json_object_get(run->object, "spec"),
            *old = json_object_get(run->object, "status");
-    if (condition_find(old, "Complete") != NULL || condition_find(old, "Failed") != NULL)
+    if (condition_find(old, "Complete") != NULL || condition_find(old, "Failed") != NULL ||
+        !text_is(value_text_or(spec, "managedBy", OWN_CONTROLLER), OWN_CONTROLLER))
         return NULL;
     if (value_is_true(spec, "suspend")) {
         struct condition suspended = {"Suspended", true, "JobSuspended", "Job suspended"};
         return json_pack("{s[o]}", "conditions", condition_new(old, run->now, suspended));
     }
+    if (value_member(spec, "ttlSecondsAfterFinished") != NULL)
+        world_note(run->cluster->world, NOTE_NOT_ENFORCED,
+                   "the ttlSecondsAfterFinished of a Job was not enforced");
     if (run->outcome->failed) {
         const char *message = run->outcome->message;
         struct condition failed = {"Failed", true, "BackoffLimitExceeded",

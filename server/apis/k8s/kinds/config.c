@@ -89,12 +89,12 @@ static void check_secret_type(json_t *secret, json_t *causes)
 {
     static const struct {
         const char *type, *keys[3];
-        bool one_will_do, holds_json;
+        bool one_will_do, holds_json, needs_content;
     } types[] = {
         {"kubernetes.io/basic-auth", {"username", "password"}, .one_will_do = true},
         {"kubernetes.io/dockercfg", {".dockercfg"}, .holds_json = true},
         {"kubernetes.io/dockerconfigjson", {".dockerconfigjson"}, .holds_json = true},
-        {"kubernetes.io/ssh-auth", {"ssh-privatekey"}},
+        {"kubernetes.io/ssh-auth", {"ssh-privatekey"}, .needs_content = true},
         {"kubernetes.io/tls", {"tls.crt", "tls.key"}},
     };
 
@@ -109,7 +109,8 @@ static void check_secret_type(json_t *secret, json_t *causes)
             (types[i].one_will_do && (value_text(data, key[0]) || value_text(data, key[1]))))
             continue;
         for (; *key != NULL; key++) {
-            if (value_text(data, *key) == NULL)
+            if (value_text(data, *key) == NULL ||
+                (types[i].needs_content && text_is(value_text(data, *key), "")))
                 cause_required(causes, NULL, "data[%s]", *key);
             else if (types[i].holds_json)
                 check_docker_config(data, *key, causes);

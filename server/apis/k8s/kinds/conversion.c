@@ -5,8 +5,6 @@
 #include "apis/k8s/schema/schema.h"
 #include "base/text.h"
 
-#define KEPT_IN "autoscaling.alpha.kubernetes.io/"
-
 /* Takes over the object, and returns it as its own version prints it. */
 static json_t *finish(json_t *object, const char *api_version, const char *kind)
 {
@@ -49,10 +47,10 @@ json_t *event_from_core(json_t *event)
 static const struct {
     const char *path, *annotation;
 } kept_parts[] = {
-    {"spec.metrics", KEPT_IN "metrics"},
-    {"spec.behavior", KEPT_IN "behavior"},
-    {"status.currentMetrics", KEPT_IN "current-metrics"},
-    {"status.conditions", KEPT_IN "conditions"},
+    {"spec.metrics", AUTOSCALER_ANNOTATION "metrics"},
+    {"spec.behavior", AUTOSCALER_ANNOTATION "behavior"},
+    {"status.currentMetrics", AUTOSCALER_ANNOTATION "current-metrics"},
+    {"status.conditions", AUTOSCALER_ANNOTATION "conditions"},
 };
 
 /* The percentage in a metric of the CPU, under "target" or "current"; else NULL. */

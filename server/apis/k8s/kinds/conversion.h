@@ -4,6 +4,8 @@
 
 #include <jansson.h>
 
+#define AUTOSCALER_ANNOTATION "autoscaling.alpha.kubernetes.io/"
+
 json_t *event_to_core(json_t *event);
 json_t *event_from_core(json_t *event);
 

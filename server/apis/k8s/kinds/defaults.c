@@ -1,5 +1,6 @@
 #include "apis/k8s/kinds/defaults.h"
 
+#include "apis/k8s/validation/pod_rules.h"
 #include "base/path.h"
 #include "base/read.h"
 #include "base/text.h"
@@ -19,14 +20,14 @@ static json_t *parse_once(const char *json)
 }
 
 /* What to do to each value that a path's steps lead to, all but a last one that names a field. */
-struct change {
+struct field_change {
     const struct default_value *row; /* NULL to remove the field */
     const char *field;               /* or "" for the value itself */
 };
 
 static bool make_change(json_t *value, void *context)
 {
-    const struct change *change = context;
+    const struct field_change *change = context;
     const struct default_value *row = change->row;
     if (row == NULL) {
         json_object_del(value, change->field);
@@ -49,13 +50,13 @@ static void change_at(json_t *object, const char *path, const struct default_val
 {
     const char *dot = strrchr(path, '.');
     if (dot == NULL) {
-        make_change(object, &(struct change){row, path});
+        make_change(object, &(struct field_change){row, path});
     } else if (dot[1] == '*') {
-        path_visit(object, path, PATH_STARS, make_change, &(struct change){row, ""});
+        path_visit(object, path, PATH_STARS, make_change, &(struct field_change){row, ""});
     } else {
         char owners[80];
         *(char *)mempcpy(owners, path, (size_t)(dot - path)) = '\0';
-        path_visit(object, owners, PATH_STARS, make_change, &(struct change){row, dot + 1});
+        path_visit(object, owners, PATH_STARS, make_change, &(struct field_change){row, dot + 1});
     }
 }
 
@@ -164,14 +165,42 @@ void pod_spec_set_defaults(json_t *spec)
         json_object_set(spec, "serviceAccountName", json_object_get(spec, "serviceAccount"));
 }
 
+/* Removes the items of a list whose names are keys of `names`, and the list if none is left. */
+static void drop_named(json_t *owner, const char *list, json_t *names)
+{
+    json_t *kept = json_array();
+    ITEM_EACH (item, json_object_get(owner, list))
+        if (value_member(names, value_text(item, "name")) == NULL)
+            json_array_append(kept, item);
+    path_set(owner, list, json_array_size(kept) > 0 ? kept : NULL);
+    json_decref(kept);
+}
+
+static void drop_from_container(json_t *container, json_t *images, bool is_init)
+{
+    json_t *lifecycle = json_object_get(container, "lifecycle");
+    defaults_drop(container, WORDS("restartPolicyRules", "env.*.valueFrom.fileKeyRef"));
+    if (!is_init || !text_is(value_text(container, "restartPolicy"), "Always"))
+        json_object_del(container, "restartPolicy");
+    if (json_object_del(lifecycle, "stopSignal") == 0 && json_object_size(lifecycle) == 0)
+        json_object_del(container, "lifecycle");
+    if (json_object_size(images) > 0)
+        drop_named(container, "volumeMounts", images);
+}
+
 void pod_spec_drop_disabled(json_t *spec)
 {
-    defaults_drop(spec, WORDS("hostnameOverride", "containers.*.restartPolicy", "volumes.*.image",
-                              "volumes.*.projected.sources.*.clusterTrustBundle",
-                              "volumes.*.projected.sources.*.podCertificate"));
-    for (const char *const *list = WORDS("containers", "initContainers", "ephemeralContainers");
-         *list != NULL; list++)
-        defaults_drop(json_object_get(spec, *list),
-                      WORDS("*.restartPolicyRules", "*.lifecycle.stopSignal",
-                            "*.env.*.valueFrom.fileKeyRef"));
+    json_t *images = json_object();
+    ITEM_EACH (volume, json_object_get(spec, "volumes"))
+        if (value_member(volume, "image") != NULL)
+            value_count(images, value_text_or(volume, "name", ""), 1);
+    if (json_object_size(images) > 0)
+        drop_named(spec, "volumes", images);
+    defaults_drop(spec,
+                  WORDS("hostnameOverride", "volumes.*.projected.sources.*.clusterTrustBundle",
+                        "volumes.*.projected.sources.*.podCertificate"));
+    for (const char *const *list = CONTAINER_LISTS; *list != NULL; list++)
+        ITEM_EACH (container, json_object_get(spec, *list))
+            drop_from_container(container, images, text_is(*list, "initContainers"));
+    json_decref(images);
 }

@@ -37,6 +37,11 @@ void node_prepare(const struct write *write)
 void autoscaler_v1_set_defaults(json_t *autoscaler)
 {
     defaults_apply(autoscaler, DEFAULTS({"spec.minReplicas", "1"}));
+    if (value_at(autoscaler, "spec.targetCPUUtilizationPercentage") == NULL &&
+        value_member(object_meta(autoscaler, "annotations"), AUTOSCALER_ANNOTATION "metrics") ==
+            NULL)
+        object_set_new_at(autoscaler, "spec.targetCPUUtilizationPercentage",
+                          json_integer(AUTOSCALER_CPU_PERCENT));
 }
 
 #define PER_15_SECONDS(type, value)                                                                \
@@ -45,7 +50,7 @@ void autoscaler_v1_set_defaults(json_t *autoscaler)
 void autoscaler_set_defaults(json_t *autoscaler)
 {
     json_t *spec = json_object_get(autoscaler, "spec");
-    autoscaler_v1_set_defaults(autoscaler);
+    defaults_apply(spec, DEFAULTS({"minReplicas", "1"}));
     if (json_object_get(spec, "metrics") == NULL)
         json_object_set_new(spec, "metrics",
                             json_pack("[o]", autoscaler_cpu_metric(AUTOSCALER_CPU_PERCENT)));
@@ -87,6 +92,28 @@ void limit_range_set_defaults(json_t *range)
 void priority_class_set_defaults(json_t *class)
 {
     defaults_apply(class, DEFAULTS({"preemptionPolicy", TEXT("PreemptLowerPriority")}));
+}
+
+/* Its generation never rises. */
+void priority_class_prepare(const struct write *write)
+{
+    if (write->old == NULL)
+        json_object_set_new(object_metadata(write->object), "generation", json_integer(1));
+}
+
+json_t *priority_class_admit(const struct write *write)
+{
+    if (!value_is_true(write->object, "globalDefault"))
+        return NULL;
+    for (struct scan scan = view_scan(NULL, write->resource->collection, ""); scan_next(&scan);) {
+        const char *name = object_text(scan.record->value, "name");
+        if (value_is_true(scan.record->value, "globalDefault") &&
+            (write->old == NULL || !text_is(name, write->name)))
+            return status_forbidden(
+                resource_subject(write->resource, write->name),
+                "PriorityClass %s is already marked as default. Only one default can exist", name);
+    }
+    return NULL;
 }
 
 void lease_prepare(const struct write *write)
@@ -198,10 +225,16 @@ void device_claim_set_defaults(json_t *claim)
 
 void devices_prepare(const struct write *write)
 {
+    /* A slice's generation counts even a change to a field that is dropped. */
+    if (write->old != NULL && text_is(write->resource->kind->name, "ResourceSlice") &&
+        !json_equal(json_object_get(write->old, "spec"), json_object_get(write->object, "spec")))
+        object_count_generation(write->object, 1);
     defaults_drop(json_object_get(write->object, "spec"),
                   WORDS("extendedResourceName", "perDeviceNodeSelection", "sharedCounters"));
     defaults_drop(value_at(write->object, "spec.devices"),
                   WORDS("*.taints", "*.consumesCounters", "*.nodeName", "*.nodeSelector",
                         "*.allNodes", "*.bindsToNode", "*.bindingConditions",
                         "*.bindingFailureConditions", "*.allowMultipleAllocations"));
+    defaults_drop(devices_of(write->object),
+                  WORDS("requests.*.exactly.capacity", "requests.*.firstAvailable.*.capacity"));
 }

@@ -1,4 +1,4 @@
-/* The `set_defaults` and `prepare` hooks of the kinds whose rows are in kinds.c. */
+/* The hooks of the kinds whose rows are in kinds.c. */
 #pragma once
 
 #include "apis/k8s/kind.h"
@@ -12,6 +12,9 @@ void autoscaler_prepare(const struct write *write);
 
 void limit_range_set_defaults(json_t *range);
 void priority_class_set_defaults(json_t *class);
+void priority_class_prepare(const struct write *write);
+json_t *priority_class_admit(const struct write *write);
+
 void lease_prepare(const struct write *write);
 void signing_request_prepare(const struct write *write);
 

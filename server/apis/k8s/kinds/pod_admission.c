@@ -94,11 +94,21 @@ json_t *pod_admit(const struct write *write)
             write->namespace, account, account);
     if (runtime != NULL && runtime_class(write) == NULL)
         return status_forbidden(pod, "pod rejected: RuntimeClass \"%s\" not found", runtime);
-    if (overhead != NULL &&
-        !json_equal(overhead, value_at(runtime_class(write), "overhead.podFixed")))
+    json_t *defined = value_at(runtime_class(write), "overhead.podFixed");
+    if (overhead != NULL && defined != NULL && !json_equal(overhead, defined))
         return status_forbidden(pod, "pod rejected: Pod's Overhead doesn't match RuntimeClass's "
                                      "defined Overhead");
     return check_priority(write, pod);
+}
+
+json_t *pod_admit_overhead(const struct write *write)
+{
+    if (write->old != NULL || json_object_get(spec_of(write), "overhead") == NULL ||
+        value_at(runtime_class(write), "overhead.podFixed") != NULL)
+        return NULL;
+    return status_forbidden(
+        resource_subject(write->resource, write->name),
+        "pod rejected: Pod Overhead set without corresponding RuntimeClass defined Overhead");
 }
 
 static bool mounts_token(json_t *container)

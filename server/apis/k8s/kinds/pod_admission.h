@@ -5,6 +5,7 @@
 
 /* Returns a refusal or NULL. */
 json_t *pod_admit(const struct write *write);
+json_t *pod_admit_overhead(const struct write *write);
 
 /* Adds the service account with its token, the priority, the default tolerations, and what the
  * runtime class asks for. The write's call may be NULL. */

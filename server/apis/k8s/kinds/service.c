@@ -91,6 +91,26 @@ static const struct {
     {"externalTrafficPolicy", service_is_external},
 };
 
+static char *port_key(json_int_t port, char key[KEY_SIZE])
+{
+    snprintf(key, KEY_SIZE, "%lld", (long long)port);
+    return key;
+}
+
+static bool asks_for_new_node_port(json_t *spec, json_t *old)
+{
+    json_t *held = json_object();
+    char key[KEY_SIZE];
+    bool asks = false;
+    ITEM_EACH (port, json_object_get(old, "ports"))
+        value_count(held, port_key(value_integer(port, "nodePort"), key), 1);
+    ITEM_EACH (port, json_object_get(spec, "ports"))
+        asks |= value_member(port, "nodePort") != NULL &&
+                value_member(held, port_key(value_integer(port, "nodePort"), key)) == NULL;
+    json_decref(held);
+    return asks;
+}
+
 static void follow_update(json_t *spec, json_t *old)
 {
     for (size_t i = 0; i < COUNT(typed_fields); i++) {
@@ -106,19 +126,17 @@ static void follow_update(json_t *spec, json_t *old)
     if (!values_match(json_object_get(spec, "clusterIP"), json_object_get(old, "clusterIP")) &&
         values_match(json_object_get(spec, "clusterIPs"), json_object_get(old, "clusterIPs")))
         json_object_del(spec, "clusterIPs");
-    if (has_node_ports(old) && !has_node_ports(spec))
+    json_t *families = json_object_get(spec, "ipFamilies");
+    if (text_is(value_text(spec, "ipFamilyPolicy"), "SingleStack") &&
+        json_array_size(families) > 1 && json_equal(families, json_object_get(old, "ipFamilies")))
+        json_object_set_new(spec, "ipFamilies", json_pack("[O]", json_array_get(families, 0)));
+    if (has_node_ports(old) && !has_node_ports(spec) && !asks_for_new_node_port(spec, old))
         defaults_drop(spec, WORDS("ports.*.nodePort"));
 }
 
 static char *ip_key(uint32_t address, char key[KEY_SIZE])
 {
     inet_ntop(AF_INET, &(struct in_addr){htonl(address)}, key, KEY_SIZE);
-    return key;
-}
-
-static char *port_key(json_int_t port, char key[KEY_SIZE])
-{
-    snprintf(key, KEY_SIZE, "%lld", (long long)port);
     return key;
 }
 
@@ -147,9 +165,13 @@ static json_t *free_ip(const struct write *write)
 
 static void allocate_ip(const struct write *write, json_t *spec)
 {
-    if (value_text(spec, "clusterIP") == NULL && value_member(spec, "clusterIPs") == NULL)
+    bool wants_ipv6 =
+        text_is(json_string_value(json_array_get(value_member(spec, "ipFamilies"), 0)), "IPv6");
+    if (value_text(spec, "clusterIP") == NULL && value_member(spec, "clusterIPs") == NULL &&
+        !wants_ipv6)
         json_object_set_new(spec, "clusterIP", free_ip(write));
-    defaults_apply(spec, DEFAULTS({"ipFamilies", "[\"IPv4\"]"},
+    bool is_ipv6 = strchr(value_text_or(spec, "clusterIP", ""), ':') != NULL;
+    defaults_apply(spec, DEFAULTS({"ipFamilies", is_ipv6 ? "[\"IPv6\"]" : "[\"IPv4\"]"},
                                   {"ipFamilyPolicy", is_headless_without_selector(spec)
                                                          ? TEXT("RequireDualStack")
                                                          : TEXT("SingleStack")}));
@@ -235,15 +257,25 @@ static void check_ip_list(const struct site *spec)
 {
     const char *first = site_text(spec, "clusterIP");
     json_t *ips = site_value(spec, "clusterIPs");
-    if (!text_is(json_string_value(json_array_get(ips, 0)), first))
+    if (ips != NULL && !text_is(json_string_value(json_array_get(ips, 0)), first))
         site_invalid(spec, "clusterIPs", "%s",
                      *first == '\0' ? "must be empty when `clusterIP` is not specified"
                                     : "first value must match `clusterIP`");
     if (json_array_size(ips) > (text_is(first, "None") ? 1U : 2U))
         site_invalid(spec, "clusterIPs", "may hold 'None' alone, or up to 2 addresses");
-    SITE_EACH (ip, spec, "clusterIPs")
-        if (ip->index > 0 || !site_is(ip, "", "None"))
+    SITE_EACH (ip, spec, "clusterIPs") {
+        const char *family =
+            json_string_value(json_array_get(site_value(spec, "ipFamilies"), ip->index));
+        struct cidr address;
+        if (ip->index == 0 && site_is(ip, "", "None"))
+            continue;
+        if (!cidr_parse_address(site_text(ip, ""), &address))
             valid_ip(ip);
+        else if (text_is(family, address.family == AF_INET ? "IPv6" : "IPv4"))
+            site_invalid(ip, "", "expected an %s value as indicated by `ipFamilies[%zu]`", family,
+                         ip->index);
+    }
+    valid_families(SITE_AT(spec, "clusterIPs"));
     site_check(spec, RULES({"ipFamilies[]", ONE_OF("IPv4", "IPv6")}, {"ipFamilies", .unique = ""},
                            {"ipFamilyPolicy",
                             ONE_OF("PreferDualStack", "RequireDualStack", "SingleStack")}));
@@ -262,9 +294,13 @@ static void check_families(const struct site *spec)
     if (site_is(spec, "ipFamilyPolicy", "RequireDualStack"))
         site_invalid(spec, "ipFamilyPolicy",
                      "this cluster is not configured for dual-stack services");
-    SITE_EACH (family, spec, "ipFamilies")
-        if (site_is(family, "", "IPv6"))
+    SITE_EACH (family, spec, "ipFamilies") {
+        if (site_is(family, "", "IPv6") && strchr(site_text(spec, "clusterIP"), ':') != NULL)
+            site_invalid(SITE_AS(spec, "clusterIPs[0]", site_value(spec, "clusterIPs")), "",
+                         "IPv6 is not configured on this cluster");
+        else if (site_is(family, "", "IPv6"))
             site_invalid(family, "", "not configured on this cluster");
+    }
 }
 
 static void check_ip(const struct site *spec)
@@ -288,35 +324,47 @@ static void check_ip(const struct site *spec)
     }
 }
 
-static void check_node_port(const struct site *at)
+/* `users` maps each node port that the Service has so far to the port that it leads to. */
+static void check_node_port(const struct site *at, json_t *users, json_t *port)
 {
     char key[KEY_SIZE];
     json_int_t number = site_integer(at, "");
+    json_t *user = json_object_get(users, port_key(number, key));
     /* In a dry run, the real server checks only that the port is free. */
     if (!at->write->dry_run && (number < FIRST_NODE_PORT || number >= FIRST_NODE_PORT + NODE_PORTS))
         site_invalid(at, "",
                      "provided port is not in the valid range. The range of valid ports is "
                      "30000-32767");
-    else if (is_taken(at->write, port_key(number, key)))
+    else if (is_taken(at->write, key) ||
+             (user != NULL && !json_equal(user, port) && (at->write->old == NULL || port == NULL)))
         site_invalid(at, "", "provided port is already allocated");
+    json_object_set(users, key, port);
 }
 
-/* The real server allocates first, and stops at the first step that fails. */
-static void check_service(const struct site *spec)
+/* The real server allocates first. If a step of that fails, it tells of nothing else. */
+static void check_service(const struct site *service)
 {
     static void (*const ip_steps[])(const struct site *) = {check_ip_list, check_families,
                                                             check_ip};
-    size_t known = json_array_size(spec->causes);
+    struct site apart = *service, *spec = &apart;
+    json_t *causes = apart.causes = json_array(), *users = json_object();
     for (size_t i = 0; has_cluster_ip(spec->value) && i < COUNT(ip_steps); i++)
-        if (json_array_size(spec->causes) == known)
+        if (json_array_size(causes) == 0)
             ip_steps[i](spec);
     SITE_EACH (port, spec, "ports")
-        if (has_node_ports(spec->value) && json_array_size(spec->causes) == known)
-            site_check(port, RULES({"nodePort", 0, check_node_port}));
-    if (service_needs_health_check(spec->value) && json_array_size(spec->causes) == known)
-        check_node_port(SITE_AT(spec, "healthCheckNodePort"));
-    if (json_array_size(spec->causes) == known)
-        site_check(spec->parent, service_rules);
+        if (has_node_ports(spec->value) && site_has(port, "nodePort") &&
+            json_array_size(causes) == 0)
+            check_node_port(SITE_AT(port, "nodePort"), users, site_value(port, "port"));
+    if (service_needs_health_check(spec->value) && json_array_size(causes) == 0)
+        check_node_port(SITE_AT(spec, "healthCheckNodePort"), users, NULL);
+    if (json_array_size(causes) > 0) {
+        json_array_clear(service->causes);
+        json_array_extend(service->causes, causes);
+    } else {
+        site_check(service->parent, service_rules);
+    }
+    json_decref(causes);
+    json_decref(users);
 }
 
 static void record_allocation(struct cluster *cluster, const char *key, json_t *holder)

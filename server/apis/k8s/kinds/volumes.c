@@ -4,6 +4,7 @@
 #include "apis/k8s/controllers/task.h"
 #include "apis/k8s/deletion.h"
 #include "apis/k8s/object.h"
+#include "apis/k8s/schema/quantity.h"
 #include "apis/k8s/validation/kind_rules.h"
 
 static const char *protection_of(const struct kind *kind)
@@ -72,6 +73,22 @@ static void prepare_claim(const struct write *write)
                                            "storageclass.kubernetes.io/is-default-class"));
 }
 
+static json_t *admit_growth(const struct write *write)
+{
+    static const char size[] = "spec.resources.requests.storage";
+    if (write->old == NULL ||
+        quantity_value(value_at(write->object, size)) <= quantity_value(value_at(write->old, size)))
+        return NULL;
+    const struct resource *classes =
+        cluster_find(write->cluster, storage_class_kind.group, "v1", storage_class_kind.plural);
+    const char *name = value_text_or(json_object_get(write->old, "spec"), "storageClassName", "");
+    if (value_is_true(resource_get(classes, &write->call->view, "", name), "allowVolumeExpansion"))
+        return NULL;
+    return status_forbidden(resource_subject(write->resource, write->name),
+                            "only dynamically provisioned pvc can be resized and the storageclass "
+                            "that provisions the pvc must support resize");
+}
+
 static json_t *bound_claim(const struct task_run *run)
 {
     if (run->outcome->failed)
@@ -94,6 +111,7 @@ const struct kind claim_kind = {
     .set_defaults = set_claim_defaults,
     .prepare = prepare_claim,
     .rules = claim_rules,
+    .admit_valid = admit_growth,
     .settled_status = bound_claim,
     .changed = notice_deletion,
 };
@@ -189,6 +207,7 @@ const struct kind csi_driver_kind = {
     "v1",
     "CSIDriver",
     "csidrivers",
+    .needs_version = true,
     .delete_returns_object = true,
     .set_defaults = set_driver_defaults,
     .prepare = prepare_driver,

@@ -153,21 +153,37 @@ json_t *cell_job_duration(struct cell *cell)
     return NULL;
 }
 
+/* Sidecars count too. */
 json_t *cell_pod_ready(struct cell *cell)
 {
-    size_t ready = 0;
-    for (size_t i = 0; i < json_array_size(cell->value); i++)
-        ready += value_is_true(json_array_get(cell->value, i), "ready");
-    return json_sprintf("%zu/%zu", ready,
-                        json_array_size(value_at(cell->object, "spec.containers")));
+    size_t ready = 0, all = json_array_size(value_at(cell->object, "spec.containers"));
+    json_t *of_init = value_at(cell->object, "status.initContainerStatuses");
+    ITEM_EACH (status, cell->value)
+        ready += value_is_true(status, "ready");
+    ITEM_EACH (container, value_at(cell->object, "spec.initContainers")) {
+        bool is_sidecar = value_member(container, "restartPolicy") != NULL;
+        all += is_sidecar;
+        ready += is_sidecar && value_is_true(json_array_get(of_init, container_index), "ready");
+    }
+    return json_sprintf("%zu/%zu", ready, all);
 }
 
+/* The reason of the first container that has one comes before that of the Pod, and its phase. */
 json_t *cell_pod_status(struct cell *cell)
 {
-    if (object_is_terminating(cell->object))
+    json_t *status = json_object_get(cell->object, "status");
+    const char *phase = value_text_or(status, "phase", "");
+    if (object_is_terminating(cell->object) && !text_is(phase, "Succeeded") &&
+        !text_is(phase, "Failed"))
         return json_string("Terminating");
-    return text_is(json_string_value(cell->value), "Succeeded") ? json_string("Completed")
-                                                                : cell_text(cell);
+    ITEM_EACH (container, json_object_get(status, "containerStatuses")) {
+        json_t *reason = value_at(container, "state.waiting.reason");
+        if (reason != NULL || (reason = value_at(container, "state.terminated.reason")) != NULL)
+            return json_incref(reason);
+    }
+    if (text_is(value_text(condition_find(status, "PodScheduled"), "reason"), "SchedulingGated"))
+        return json_string("SchedulingGated");
+    return json_string(value_text_or(status, "reason", phase));
 }
 
 json_t *cell_restarts(struct cell *cell)

@@ -170,7 +170,10 @@ static void check_probe(const struct site *at)
 static void check_resize_policy(const struct site *at)
 {
     bool never_restarts = site_is(site_above(at, "spec"), "restartPolicy", "Never");
+    json_t *seen = json_object();
     SITE_EACH (policy, at, "") {
+        if (site_is_repeated(seen, site_value(policy, "resourceName")))
+            site_duplicate(SITE_AS(policy, "", site_value(policy, "resourceName")), "");
         site_check(SITE_AS(at, "", site_value(policy, "resourceName")),
                    RULES({"", RULE_REQUIRED, ONE_OF("cpu", "memory")}));
         site_check(SITE_AS(at, "", site_value(policy, "restartPolicy")),
@@ -178,6 +181,7 @@ static void check_resize_policy(const struct site *at)
         if (never_restarts && !site_is(policy, "restartPolicy", "NotRequired"))
             site_invalid(at, "", "must be 'NotRequired' when `restartPolicy` is 'Never'");
     }
+    json_decref(seen);
 }
 
 static void check_image(const struct site *at)
@@ -312,7 +316,6 @@ static void check_init_container(const struct site *container)
     json_t *taken = json_object();
     check_host_ports(container, taken);
     json_decref(taken);
-    site_check(container, RULES({"restartPolicy", ONE_OF("Always")}));
     if (site_is(container, "restartPolicy", "Always")) {
         site_check(container, long_running_rules);
         return;
@@ -363,10 +366,10 @@ void valid_containers(const struct site *spec, json_t *volumes)
         check_common(container, volumes, names);
         check_init_container(container);
     }
-    SITE_EACH (container, spec, "ephemeralContainers") {
+    SITE_EACH (container, spec, "ephemeralContainers")
         check_ephemeral_container(container, names);
+    SITE_EACH (container, spec, "ephemeralContainers")
         check_common(container, volumes, names);
-    }
     json_decref(names);
     json_decref(host_ports);
 }

@@ -1,9 +1,15 @@
 /* The kinds of resource.k8s.io, for dynamic resource allocation. */
 #include <ctype.h>
 
+#include "apis/k8s/cluster.h"
+#include "apis/k8s/object.h"
 #include "apis/k8s/validation/expression.h"
 #include "apis/k8s/validation/kind_rules.h"
 #include "apis/k8s/validation/pod_rules.h"
+
+#define ADMIN_LABEL "resource.kubernetes.io/admin-access"
+
+enum { MAX_REQUESTS = 32, MAX_CHOICES = 8 };
 
 static void check_parameters(const struct site *at)
 {
@@ -49,9 +55,23 @@ static const struct field_rule demand_rules[] = {
     {0},
 };
 
+/* The real server names the field as if it were that of a claim, and outside `exactly`. */
+static void check_admin_access(const struct site *request)
+{
+    const struct write *write = request->write;
+    json_t *namespace = resource_get(write->cluster->namespaces, NULL, "", write->namespace);
+    if (write->old == NULL && site_is_true(request, "exactly.adminAccess") &&
+        !text_is(value_text(object_meta(namespace, "labels"), ADMIN_LABEL), "true"))
+        cause_forbidden(request->causes,
+                        "admin access to devices requires the `" ADMIN_LABEL
+                        ": true` label on the containing namespace",
+                        "spec.devices.requests[%zu].adminAccess", request->index);
+}
+
 static void check_request(const struct site *at)
 {
     size_t ways = site_count_set(at, WORDS("exactly", "firstAvailable"));
+    check_admin_access(at);
     valid_dns_label(SITE_AT(at, "name"));
     if (ways == 0)
         site_required(at, "", "exactly one of `exactly` or `firstAvailable` is required");
@@ -60,7 +80,7 @@ static void check_request(const struct site *at)
     site_check(at, RULES({"exactly", .members = demand_rules},
                          {"firstAvailable[]",
                           MEMBERS({"name", 0, valid_dns_label}, {"", .members = demand_rules})},
-                         {"firstAvailable", .max_size = 8, .unique = "name"}));
+                         {"firstAvailable", .max_size = MAX_CHOICES, .unique = "name"}));
 }
 
 /* It names a request, or with "REQUEST/CHOICE" one of its choices. */
@@ -71,6 +91,9 @@ static void check_request_name(const struct site *at)
     SITE_EACH (request, site_above(at, "devices"), "requests") {
         const char *rest = text_after(name, site_text(request, "name"));
         is_known |= text_is(rest, "");
+        /* Such a claim is refused anyway, and a search of it could take long. */
+        if (request->index == MAX_REQUESTS || site_size(request, "firstAvailable") > MAX_CHOICES)
+            return;
         SITE_EACH (choice, request, "firstAvailable")
             is_known |= text_is(text_after(rest, "/"), site_text(choice, "name"));
     }
@@ -86,6 +109,12 @@ static void check_attribute_name(const struct site *at, const char *name)
         rest++;
     if (*id == '\0' || *rest != '\0' || isdigit((unsigned char)*id) || rest - id > 32)
         site_invalid(at, "", "must be a C identifier of at most 32 characters");
+    char *domain = xstrndup(name, (size_t)(id - name) - (slash != NULL));
+    char *lower = text_lower(domain);
+    if (slash != NULL)
+        valid_name(at, NAME_DNS_SUBDOMAIN, lower);
+    free(lower);
+    free(domain);
 }
 
 static void check_matched_attribute(const struct site *at)
@@ -104,14 +133,14 @@ static void check_constraint(const struct site *at)
 
 static const struct field_rule request_name_rules[] = {
     {"requests[]", 0, check_request_name},
-    {"requests", .max_size = 32, .unique = ""},
+    {"requests", .max_size = MAX_REQUESTS, .unique = ""},
     {0},
 };
 
 static const struct field_rule claim_spec[] = {
     {"devices",
      MEMBERS(
-         {"requests", .max_size = 32, .unique = "name"}, {"requests[]", 0, check_request},
+         {"requests", .max_size = MAX_REQUESTS, .unique = "name"}, {"requests[]", 0, check_request},
          {"constraints[]", MEMBERS({"", .members = request_name_rules}, {"", 0, check_constraint})},
          {"config[]",
           MEMBERS({"", .members = request_name_rules}, {"", .members = configuration_rules})})},

@@ -13,16 +13,34 @@ static void check_wildcard(const struct site *at)
         site_invalid(at, "", "if '*' is present, must not specify other %s", at->name);
 }
 
+/* `earlier` holds the names before it in the list. */
+static void check_is_not_covered(const struct site *resource, json_t *earlier)
+{
+    const char *name = site_text(resource, ""), *slash = strchr(name, '/');
+    if (slash == NULL)
+        return;
+    char *wider[] = {xasprintf("%.*s/*", (int)(slash - name), name), xasprintf("*%s", slash)};
+    for (size_t i = 0; i < COUNT(wider); i++) {
+        if (json_object_get(earlier, wider[i]) != NULL)
+            site_invalid(resource, "", "if '%s' is present, must not specify %s", wider[i], name);
+        free(wider[i]);
+    }
+    value_count(earlier, name, 1);
+}
+
 static void check_resources(const struct site *at)
 {
     bool has_other_plain = false, has_all_plain = false;
+    json_t *earlier = json_object();
     SITE_EACH (resource, at, "") {
         const char *name = site_text(resource, "");
         if (*name == '\0')
             site_required(resource, "", NULL);
+        check_is_not_covered(resource, earlier);
         has_all_plain |= text_is(name, "*");
         has_other_plain |= *name != '\0' && !text_is(name, "*") && strchr(name, '/') == NULL;
     }
+    json_decref(earlier);
     if (site_size(at, "") > 1 && value_has_text(at->value, "*/*"))
         site_invalid(at, "", "if '*/*' is present, must not specify other resources");
     if (has_all_plain && has_other_plain)
@@ -188,9 +206,11 @@ static void check_api_service(const struct site *spec)
 {
     char *name = xasprintf("%s.%s", site_text(spec, "version"), site_text(spec, "group"));
     bool skips_check = site_is_true(spec, "insecureSkipTLSVerify");
-    if (!site_is(spec->parent, "metadata.name", name))
-        site_invalid(spec->parent, "metadata.name",
-                     "must be `spec.version+\".\"+spec.group`: \"%s\"", name);
+    for (const char *const *path = WORDS("metadata.generateName", "metadata.name"); *path != NULL;
+         path++)
+        if (site_has(spec->parent, *path) && !site_is(spec->parent, *path, name))
+            site_invalid(spec->parent, *path, "must be `spec.version+\".\"+spec.group`: \"%s\"",
+                         name);
     if (!site_has(spec, "group") && !site_is(spec, "version", "v1"))
         site_required(spec, "group",
                       "only v1 may have an empty group and it better be legacy kube");

@@ -1,5 +1,7 @@
 /* FlowSchemas and PriorityLevelConfigurations. Raceway stores them, and limits no request by them.
  */
+#include <math.h>
+
 #include "apis/k8s/validation/formats.h"
 #include "apis/k8s/validation/kind_rules.h"
 
@@ -103,6 +105,12 @@ static void check_hand(const struct site *at)
     if (site_integer(at, "handSize") > site_integer(at, "queues"))
         site_invalid(at, "handSize", "should not be greater than queues (%lld)",
                      site_integer(at, "queues"));
+    else if (site_integer(at, "handSize") > 0 &&
+             log2((double)site_integer(at, "queues")) * (double)site_integer(at, "handSize") > 60)
+        site_invalid(at, "handSize",
+                     "required entropy bits of deckSize %lld and handSize %lld should not be "
+                     "greater than 60",
+                     site_integer(at, "queues"), site_integer(at, "handSize"));
 }
 
 static const struct field_rule queuing_rules[] = {

@@ -131,6 +131,12 @@ void valid_label_selector(const struct site *at)
     }
 }
 
+void valid_unchanged(const struct site *at)
+{
+    if (site_is_changed(at, ""))
+        site_forbidden(at, "", "updates to %s are forbidden.", at->name);
+}
+
 void valid_not_negative(const struct site *at)
 {
     if (site_integer(at, "") < 0)
@@ -220,6 +226,19 @@ void valid_cidr(const struct site *at)
 {
     if (!cidr_parse_exact(site_text(at, ""), &(struct cidr){0}))
         site_invalid(at, "", "must be a valid CIDR value, (e.g. 10.9.8.0/24 or 2001:db8::/64)");
+}
+
+void valid_families(const struct site *at)
+{
+    size_t counts[2] = {0};
+    SITE_EACH (item, at, "") {
+        struct cidr parsed;
+        if (cidr_parse_address(site_text(item, ""), &parsed) ||
+            cidr_parse_exact(site_text(item, ""), &parsed))
+            counts[parsed.family == AF_INET6]++;
+    }
+    if (counts[0] > 1 || counts[1] > 1)
+        site_invalid(at, "", "may specify no more than one IP for each IP family");
 }
 
 void valid_routable_ip(const struct site *at)

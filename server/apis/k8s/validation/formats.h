@@ -29,6 +29,9 @@ void valid_label_selector(const struct site *at);
 /* Of a template for a claim, which has only labels and annotations. */
 void valid_template_metadata(const struct site *at);
 
+/* Like RULE_IMMUTABLE, where the real server calls a change forbidden and not invalid. */
+void valid_unchanged(const struct site *at);
+
 void valid_not_negative(const struct site *at);
 void valid_positive(const struct site *at);
 void valid_amount(const struct site *at); /* a quantity that is not negative */
@@ -47,6 +50,9 @@ void valid_port_or_name(const struct site *at);
 
 void valid_ip(const struct site *at);
 void valid_cidr(const struct site *at);
+
+/* A list of addresses or of ranges with at most one of each family. */
+void valid_families(const struct site *at);
 
 /* An address that is neither unspecified, loopback nor link-local. */
 void valid_routable_ip(const struct site *at);

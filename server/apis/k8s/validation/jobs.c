@@ -5,7 +5,7 @@
 #include "apis/k8s/validation/pod_rules.h"
 #include "apis/k8s/validation/schedule.h"
 
-enum { MAX_INDEXED_PARALLELISM = 100000, MAX_CRON_JOB_NAME = 52 };
+enum { MAX_INDEXED_PARALLELISM = 100000, MAX_CRON_JOB_NAME = 52, MAX_POLICY_RULES = 20 };
 
 /* The spec of the Job that the site is in. */
 static const struct site *job_spec_of(const struct site *at)
@@ -17,6 +17,8 @@ static void check_exit_codes(const struct site *at)
 {
     const char *name = site_text(at, "containerName");
     bool is_known = !site_has(at, "containerName");
+    if (at->parent->index >= MAX_POLICY_RULES)
+        return;
     for (const char *const *list =
              WORDS("template.spec.containers", "template.spec.initContainers");
          *list != NULL; list++)
@@ -47,20 +49,42 @@ static void check_failure_rule(const struct site *at)
                      "specifying exactly one of OnExitCodes and OnPodConditions is required");
 }
 
+/* How many indexes a text such as "0-2,5" names; -1 unless they rise and stay below `end`. */
+static int64_t count_indexes(const char *text, int64_t end)
+{
+    char *copy = xstrdup(text), *rest = *text != '\0' ? copy : NULL;
+    int64_t count = 0, previous = -1, first, last;
+    for (char *range; count >= 0 && (range = strsep(&rest, ",")) != NULL;) {
+        if (!text_to_integer(strsep(&range, "-"), &first) ||
+            (range != NULL && (!text_to_integer(range, &last) || last <= first))) {
+            count = -1;
+            break;
+        }
+        last = range != NULL ? last : first;
+        count = first > previous && last < end ? count + last - first + 1 : -1;
+        previous = last;
+    }
+    free(copy);
+    return count;
+}
+
 static void check_success_rule(const struct site *at)
 {
-    const char *indexes = site_text(at, "succeededIndexes");
     json_int_t completions = site_integer(job_spec_of(at), "completions");
+    int64_t indexes = count_indexes(site_text(at, "succeededIndexes"), completions);
     if (site_size(at, "") == 0)
         site_required(at, "",
                       "at least one of succeededCount or succeededIndexes must be specified");
-    if (indexes[strspn(indexes, "0123456789,-")] != '\0')
+    if (indexes < 0)
         site_invalid(at, "succeededIndexes", "error parsing succeededIndexes");
     valid_not_negative(SITE_AT(at, "succeededCount"));
     if (site_integer(at, "succeededCount") > completions)
         site_invalid(at, "succeededCount",
                      "must be less than or equal to %lld (the number of specified completions)",
                      completions);
+    else if (indexes > 0 && site_integer(at, "succeededCount") > indexes)
+        site_invalid(at, "succeededCount",
+                     "must be less than or equal to the number of indexes in succeededIndexes");
 }
 
 static void check_indexes(const struct site *spec)
@@ -83,8 +107,9 @@ static void check_indexes(const struct site *spec)
     if (site_integer(spec, "parallelism") > MAX_INDEXED_PARALLELISM)
         site_invalid(spec, "parallelism",
                      "must be less than or equal to 100000 when completion mode is Indexed");
-    site_check(spec, RULES({"successPolicy", MEMBERS({"rules", RULE_REQUIRED, .max_size = 20},
-                                                     {"rules[]", 0, check_success_rule})}));
+    site_check(spec, RULES({"successPolicy",
+                            MEMBERS({"rules", RULE_REQUIRED, .max_size = MAX_POLICY_RULES},
+                                    {"rules[]", 0, check_success_rule})}));
 }
 
 static void check_restarts(const struct site *spec)
@@ -113,6 +138,7 @@ static const struct field_rule spec_rules[] = {
     {"managedBy", 0, valid_prefixed_path, .max_size = 63},
     {"completionMode", ONE_OF("NonIndexed", "Indexed")},
     {"", 0, check_indexes},
+    {"podFailurePolicy.rules", .max_size = MAX_POLICY_RULES},
     {"podFailurePolicy.rules[]", 0, check_failure_rule,
      MEMBERS({"action", RULE_REQUIRED, ONE_OF("Count", "FailIndex", "FailJob", "Ignore")},
              {"onExitCodes", 0, check_exit_codes,
@@ -149,11 +175,12 @@ static void check_generated_selector(const struct site *spec, bool is_readable)
 static json_t *fixed_part(json_t *template, bool is_suspended)
 {
     json_t *fixed = json_copy(template);
-    for (const char *const *path =
-             WORDS("metadata.labels", "metadata.annotations", "spec.affinity", "spec.nodeSelector",
-                   "spec.tolerations", "spec.schedulingGates");
+    for (const char *const *path = WORDS("metadata.labels", "metadata.annotations",
+                                         "spec.tolerations", "spec.schedulingGates");
          is_suspended && *path != NULL; path++)
         object_set_at(fixed, *path, NULL);
+    if (is_suspended)
+        pod_spec_forget_nodes(value_unshare_member(fixed, "spec"));
     return fixed;
 }
 
@@ -175,6 +202,17 @@ static void check_job_update(const struct site *spec)
         site_invalid(spec, "completions", "can only be modified in tandem with spec.parallelism");
 }
 
+/* The Pods of an indexed Job have its name and their index as their host names. */
+static void check_host_names(const struct site *spec)
+{
+    json_int_t completions = site_integer(spec, "completions");
+    char *last = xasprintf("%s-%lld", site_text(spec->parent, "metadata.name"), completions - 1);
+    if (completions > 0 && !name_is_valid(NAME_DNS_LABEL, last))
+        site_invalid(spec->parent, "metadata.name",
+                     "will not able to create pod with invalid DNS label: %s", last);
+    free(last);
+}
+
 static void check_job(const struct site *spec)
 {
     site_check(spec, RULES({"selector", RULE_REQUIRED}));
@@ -183,6 +221,8 @@ static void check_job(const struct site *spec)
         check_generated_selector(spec, is_readable);
     if (spec->write->old != NULL)
         check_job_update(spec);
+    else if (site_is(spec, "completionMode", "Indexed"))
+        check_host_names(spec);
 }
 
 const struct field_rule job_rules[] = {

@@ -3,6 +3,15 @@
 
 #include "apis/k8s/validation/formats.h"
 
+#define CONTAINER_LISTS WORDS("containers", "initContainers", "ephemeralContainers")
+#define APP_ARMOR_ANNOTATION "container.apparmor.security.beta.kubernetes.io/"
+
+/* pod_update.c */
+void valid_pod_update(const struct site *spec);
+
+/* Takes out of a shallow copy of a pod's spec what says on which nodes it may run. */
+void pod_spec_forget_nodes(json_t *spec);
+
 /* workloads.c. Checks the selector against the template; false if it cannot be read. */
 bool valid_selection(const struct site *spec);
 
@@ -26,6 +35,14 @@ void valid_resource_amount(const struct site *entry);
 void valid_container_resources(const struct site *at);
 void valid_pod_resources(const struct site *at);
 void valid_overhead(const struct site *at);
+
+/* The `resources.claims` of a pod and of all its containers. */
+void valid_claim_uses(const struct site *spec);
+
+/* A new object of the most that a pod's containers request at one time, in thousandths. */
+json_t *pod_total_requests(json_t *spec);
+
+const char *pod_quality_class(json_t *spec);
 
 /* Whether a request for the resource may be below its limit. */
 bool may_overcommit(const char *name);

@@ -68,6 +68,7 @@ static const struct field_rule spec_rules[] = {
              {"resourceClaimName", 0, valid_dns_subdomain},
              {"resourceClaimTemplateName", 0, valid_dns_subdomain})},
     {"resourceClaims", .unique = "name"},
+    {"", 0, valid_claim_uses},
     {"", 0, check_host_network},
     {"restartPolicy", ONE_OF("Always", "OnFailure", "Never")},
     {"dnsPolicy", ONE_OF("ClusterFirstWithHostNet", "ClusterFirst", "Default", "None")},
@@ -104,14 +105,34 @@ void valid_pod_spec(const struct site *spec)
     json_decref(volumes);
 }
 
+static void check_app_armor(const struct site *annotations)
+{
+    json_t *containers = json_object();
+    for (const char *const *list = CONTAINER_LISTS; *list != NULL; list++)
+        ITEM_EACH (container, value_member(site_value(annotations->parent, "spec"), *list))
+            value_count(containers, value_text_or(container, "name", ""), 1);
+    SITE_EACH_ENTRY (entry, annotations, "") {
+        const char *container = text_after(entry->name, APP_ARMOR_ANNOTATION),
+                   *profile = site_text(entry, "");
+        if (container != NULL && json_object_get(containers, container) == NULL)
+            site_invalid(entry, "", "container not found");
+        if (container != NULL && text_after(profile, "localhost/") == NULL &&
+            !text_is_among(profile, WORDS("", "runtime/default", "unconfined")))
+            site_invalid(entry, "", "invalid AppArmor profile name");
+    }
+    json_decref(containers);
+}
+
 void valid_pod_annotations(const struct site *annotations)
 {
     static const char key[] = "controller.kubernetes.io/pod-deletion-cost";
     json_t *cost = json_object_get(annotations->value, key);
+    const char *text = json_string_value(cost);
     int64_t number;
-    if (cost != NULL &&
-        (!text_to_integer(json_string_value(cost), &number) || number != (int32_t)number))
+    if (cost != NULL && (!text_to_integer(text, &number) || number != (int32_t)number ||
+                         *text == '+' || (*text == '0' && text[1] != '\0')))
         site_invalid(SITE_ENTRY(annotations, key, cost), "", "must be a 32bit integer");
+    check_app_armor(annotations);
 }
 
 const struct field_rule pod_template_rules[] = {

@@ -124,10 +124,11 @@ static void check_scope(const struct site *at, const struct site *name, json_t *
         site_invalid(name, "", "unsupported scope");
         return;
     }
+    if (value_count(seen, scope, 1) > 1)
+        return;
     SITE_EACH_ENTRY (entry, site_above(at, "spec"), "hard")
         if (!fits_scope(scope, entry->name))
             site_invalid(at, "", "unsupported scope applied to resource");
-    value_count(seen, scope, 1);
     for (size_t i = 0; i < COUNT(opposites); i++)
         if (json_object_get(seen, opposites[i][0]) && json_object_get(seen, opposites[i][1]))
             site_invalid(at, "", "conflicting scopes");
@@ -231,7 +232,9 @@ static void check_node_resources(const struct site *at)
 
 const struct field_rule node_rules[] = {
     {"spec.taints", 0, check_taints, .shown_as = "metadata.taints"},
-    {"spec", MEMBERS({"podCIDRs[]", 0, valid_cidr}, {"podCIDRs", RULE_IF_UNSET, check_is_set_once},
+    {"spec", MEMBERS({"podCIDRs[]", 0, valid_cidr}, {"podCIDRs", 0, valid_families},
+                     {"podCIDRs", RULE_IF_UNSET, check_is_set_once},
+                     {"externalID", RULE_IF_UNSET, valid_unchanged},
                      {"providerID", RULE_IF_UNSET, check_is_set_once})},
     {"status",
      MEMBERS({"capacity", 0, check_node_resources}, {"allocatable", 0, check_node_resources})},

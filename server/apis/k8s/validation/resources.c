@@ -126,29 +126,91 @@ static void check_requirements(const struct site *at, void (*check_name)(const s
         site_forbidden(at, "", "HugePages require cpu or memory");
 }
 
-static void check_claims(const struct site *at)
+static void check_claims(const struct site *owner, json_t *known)
 {
-    json_t *known = json_object(), *seen = json_object();
-    ITEM_EACH (claim, site_value(site_above(at, "spec"), "resourceClaims"))
-        value_count(known, value_text_or(claim, "name", ""), 1);
-    SITE_EACH (claim, at, "claims") {
-        site_check(claim, RULES({"request", 0, valid_dns_label}));
-        if (site_is(claim, "name", ""))
+    if (!site_has(owner, "resources.claims"))
+        return;
+    json_t *seen = json_object();
+    SITE_EACH (claim, owner, "resources.claims") {
+        if (site_is(claim, "name", "")) {
             site_required(claim, "", NULL);
-        else if (site_is_repeated(seen, claim->value))
+            continue;
+        }
+        site_check(claim, RULES({"request", 0, valid_dns_label}));
+        if (site_is_repeated(seen, claim->value))
             site_duplicate(claim, "");
         else if (json_object_get(known, site_text(claim, "name")) == NULL)
             site_not_found(SITE_AS(claim, "", site_value(claim, "name")), "");
     }
-    json_decref(known);
     json_decref(seen);
+}
+
+void valid_claim_uses(const struct site *spec)
+{
+    json_t *known = json_object();
+    ITEM_EACH (claim, site_value(spec, "resourceClaims"))
+        value_count(known, value_text_or(claim, "name", ""), 1);
+    for (const char *const *list = CONTAINER_LISTS; *list != NULL; list++)
+        SITE_EACH (container, spec, *list)
+            check_claims(container, known);
+    check_claims(spec, known);
+    json_decref(known);
 }
 
 void valid_container_resources(const struct site *at)
 {
     check_requirements(at, valid_container_resource_name);
-    if (site_has(at, "claims"))
-        check_claims(at);
+}
+
+/* Sums of these are exact, where those of 0.1 and 0.2 are not. */
+static double thousandths(const json_t *amount)
+{
+    return (double)roundl(quantity_value(amount) * 1000);
+}
+
+json_t *pod_total_requests(json_t *spec)
+{
+    json_t *running = json_object(), *peak = json_object(), *amount;
+    const char *name;
+    for (const char *const *list = WORDS("initContainers", "containers"); *list != NULL; list++) {
+        ITEM_EACH (container, json_object_get(spec, *list)) {
+            bool stays = text_is(*list, "containers") ||
+                         text_is(value_text(container, "restartPolicy"), "Always");
+            json_object_foreach (value_at(container, "resources.requests"), name, amount) {
+                double sum = json_real_value(json_object_get(running, name)) + thousandths(amount);
+                if (stays)
+                    json_object_set_new(running, name, json_real(sum));
+                if (sum >= json_real_value(json_object_get(peak, name)))
+                    json_object_set_new(peak, name, json_real(sum));
+            }
+        }
+    }
+    json_decref(running);
+    return peak;
+}
+
+const char *pod_quality_class(json_t *spec)
+{
+    bool has_any = false, is_guaranteed = true;
+    json_t *owners = json_array();
+    if (json_object_size(json_object_get(spec, "resources")) > 0) {
+        json_array_append(owners, spec);
+    } else {
+        json_array_extend(owners, json_object_get(spec, "containers"));
+        json_array_extend(owners, json_object_get(spec, "initContainers"));
+    }
+    ITEM_EACH (owner, owners) {
+        for (const char *const *name = WORDS("cpu", "memory"); *name != NULL; name++) {
+            long double request =
+                quantity_value(json_object_get(value_at(owner, "resources.requests"), *name));
+            long double limit =
+                quantity_value(json_object_get(value_at(owner, "resources.limits"), *name));
+            has_any |= request > 0 || limit > 0;
+            is_guaranteed &= limit > 0 && request == limit;
+        }
+    }
+    json_decref(owners);
+    return !has_any ? "BestEffort" : is_guaranteed ? "Guaranteed" : "Burstable";
 }
 
 static void check_pod_resource_name(const struct site *entry)
@@ -165,16 +227,14 @@ void valid_pod_resources(const struct site *at)
     if (site_has(at, "claims"))
         site_forbidden(at, "claims", "claims may not be set for Resources at pod-level");
     check_requirements(at, check_pod_resource_name);
-    check_claims(at);
+    json_t *totals = pod_total_requests(spec->value);
     SITE_EACH_ENTRY (request, at, "requests") {
-        long double sum = 0;
-        ITEM_EACH (container, site_value(spec, "containers"))
-            sum += quantity_value(
-                json_object_get(value_at(container, "resources.requests"), request->name));
-        if (sum > 0 && sum > quantity_value(request->value))
+        json_t *total = json_object_get(totals, request->name);
+        if (total != NULL && json_real_value(total) > thousandths(request->value))
             site_invalid(request, "",
                          "must be greater than or equal to aggregate container requests");
     }
+    json_decref(totals);
     SITE_EACH (container, SITE_AS(at, "containers", site_value(spec, "containers")), "") {
         SITE_EACH_ENTRY (limit, SITE_AS(container, "", site_value(container, "resources.limits")),
                          "") {

@@ -3,6 +3,8 @@
 #include <ctype.h>
 #include <strings.h>
 
+#include "cel/library.h"
+
 static const struct cron_field {
     int least, most;
     const char *names; /* of three letters each, from the least */
@@ -80,14 +82,13 @@ static char *check_fields(const char *schedule)
 void valid_schedule(const struct site *at)
 {
     const char *schedule = site_text(at, ""), *period = text_after(schedule, "@every ");
-    int64_t milliseconds;
     char *problem = NULL;
     if (strstr(schedule, "TZ") != NULL)
         problem = xstrdup("cannot use TZ or CRON_TZ in schedule, use timeZone field instead");
     else if (*schedule != '@')
         problem = check_fields(schedule);
     else if (period != NULL
-                 ? !text_to_duration(period, &milliseconds)
+                 ? !cel_parse_duration(period, &(int64_t){0})
                  : !text_is_among(schedule + 1, WORDS("yearly", "annually", "monthly", "weekly",
                                                       "daily", "midnight", "hourly")))
         problem = xasprintf("unrecognized descriptor: %s", schedule);

@@ -62,6 +62,29 @@ static void check_label_keys(const struct site *at)
         site_check(at, RULES({"[]", 0, valid_qualified_name}));
 }
 
+/* A Pod's selector has got one requirement for each of its keys, so a second one is too many. */
+static void check_matched_keys(const struct site *at)
+{
+    const struct site *term = at->parent;
+    json_t *selected = json_object(), *mismatched = json_object();
+    check_label_keys(at);
+    SITE_EACH_ENTRY (label, term, "labelSelector.matchLabels")
+        value_count(selected, label->name, 1);
+    SITE_EACH (requirement, term, "labelSelector.matchExpressions")
+        value_count(selected, site_text(requirement, "key"), 1);
+    SITE_EACH (key, term, "mismatchLabelKeys")
+        value_count(mismatched, site_text(key, ""), 1);
+    SITE_EACH (key, at, "") {
+        if (value_integer(selected, site_text(key, "")) > 1)
+            site_invalid(SITE_ITEM(term, key->index, key->value), "",
+                         "exists in both matchLabelKeys and labelSelector");
+        if (value_integer(mismatched, site_text(key, "")) > 0)
+            site_invalid(key, "", "exists in both matchLabelKeys and mismatchLabelKeys");
+    }
+    json_decref(selected);
+    json_decref(mismatched);
+}
+
 static void check_namespaces(const struct site *at)
 {
     SITE_EACH (name, at, "")
@@ -72,7 +95,7 @@ static const struct field_rule pod_term_rules[] = {
     {"labelSelector", 0, valid_label_selector},
     {"namespaceSelector", 0, valid_label_selector},
     {"namespaces", 0, check_namespaces},
-    {"matchLabelKeys", 0, check_label_keys},
+    {"matchLabelKeys", 0, check_matched_keys},
     {"mismatchLabelKeys", 0, check_label_keys},
     {"topologyKey", RULE_REQUIRED, valid_qualified_name, .detail = "can not be empty"},
     {0},
@@ -127,7 +150,7 @@ static const struct field_rule spread_rules[] = {
     {"minDomains", 0, check_min_domains},
     {"nodeAffinityPolicy", ONE_OF("Honor", "Ignore")},
     {"nodeTaintsPolicy", ONE_OF("Honor", "Ignore")},
-    {"matchLabelKeys", 0, check_label_keys},
+    {"matchLabelKeys", 0, check_matched_keys},
     {"labelSelector", 0, valid_label_selector},
     {0},
 };

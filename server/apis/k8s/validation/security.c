@@ -94,6 +94,10 @@ static void check_sysctl_name(const struct site *at)
                      "^([a-z0-9]([-_a-z0-9]*[a-z0-9])?[\\./])*[a-z0-9]([-_a-z0-9]*[a-z0-9])?$");
     else if (text_after(name, "net.") && site_is_true(site_above(at, "spec"), "hostNetwork"))
         site_invalid(at, "", "may not be specified when 'hostNetwork' is true");
+    else if ((text_after(name, "kernel.shm") || text_after(name, "kernel.msg") ||
+              text_is(name, "kernel.sem") || text_after(name, "fs.mqueue.")) &&
+             site_is_true(site_above(at, "spec"), "hostIPC"))
+        site_invalid(at, "", "may not be specified when 'hostIPC' is true");
     free(name);
 }
 
@@ -185,4 +189,9 @@ void valid_pod_security(const struct site *spec)
     for (size_t i = 0; json_is_false(host_users) && i < COUNT(on_host); i++)
         if (site_is_true(spec, on_host[i][0]))
             site_forbidden(spec, on_host[i][1], "when `hostUsers` is false");
+    for (const char *const *list = CONTAINER_LISTS; json_is_false(host_users) && *list != NULL;
+         list++)
+        SITE_EACH (container, spec, *list)
+            if (site_has(container, "volumeDevices"))
+                site_forbidden(container, "volumeDevices", "when `hostUsers` is false");
 }

@@ -62,13 +62,30 @@ static void check_type(const struct site *spec)
                      "may not be set to 'None' for %s services", site_text(spec, "type"));
 }
 
-static void check_source_range(const struct site *at)
+static void check_source_range(const struct site *at, const char *text)
 {
-    char *range = xstrdup(site_text(at, "")), *rest = range;
-    const char *trimmed = strtok_r(NULL, " ", &rest);
-    if (trimmed == NULL || !cidr_parse_exact(trimmed, &(struct cidr){0}))
-        valid_cidr(at);
+    text += strspn(text, " ");
+    char *range = xstrndup(text, strcspn(text, " "));
+    if (!cidr_parse_exact(range, &(struct cidr){0}) ||
+        text[strlen(range) + strspn(text + strlen(range), " ")] != '\0')
+        site_invalid(at, "", "must be a valid CIDR value, (e.g. 10.9.8.0/24 or 2001:db8::/64)");
     free(range);
+}
+
+/* This older form counts only where the field is unset. */
+static void check_annotated_ranges(const struct site *spec)
+{
+    static const char key[] = "service.beta.kubernetes.io/load-balancer-source-ranges";
+    const struct site *annotations = SITE_AT(spec->parent, "metadata.annotations");
+    const struct site *at = SITE_ENTRY(annotations, key, value_member(annotations->value, key));
+    if (at->value == NULL || site_has(spec, "loadBalancerSourceRanges"))
+        return;
+    if (!site_is(spec, "type", "LoadBalancer"))
+        site_forbidden(at, "", "may only be used when `type` is 'LoadBalancer'");
+    char *ranges = xstrdup(site_text(at, "")), *rest = ranges + strspn(ranges, " ");
+    for (const char *range; !site_is(at, "", "") && (range = strsep(&rest, ",")) != NULL;)
+        check_source_range(at, range);
+    free(ranges);
 }
 
 static void check_balancer(const struct site *spec)
@@ -78,7 +95,9 @@ static void check_balancer(const struct site *spec)
     bool is_balanced = site_is(spec, "type", "LoadBalancer");
     if (!is_balanced && ranges->value != NULL)
         site_forbidden(ranges, "", "may only be used when `type` is 'LoadBalancer'");
-    site_check(ranges, RULES({"[]", 0, check_source_range}));
+    SITE_EACH (range, ranges, "")
+        check_source_range(range, site_text(range, ""));
+    check_annotated_ranges(spec);
     for (const char *const *key = WORDS("allocateLoadBalancerNodePorts", "loadBalancerClass");
          !is_balanced && *key != NULL; key++)
         if (site_has(spec, *key))
@@ -127,6 +146,7 @@ const struct field_rule service_rules[] = {
              {"type", ONE_OF("ClusterIP", "ExternalName", "LoadBalancer", "NodePort")},
              {"", 0, check_port_numbers}, {"", 0, check_balancer},
              {"loadBalancerClass", 0, valid_qualified_name}, {"", 0, check_external_traffic},
+             {"healthCheckNodePort", 0, valid_port},
              {"internalTrafficPolicy", ONE_OF("Cluster", "Local")},
              {"trafficDistribution", ONE_OF("PreferClose", "PreferSameZone", "PreferSameNode")})},
     {0},
@@ -165,7 +185,7 @@ static void check_slice_address(const struct site *at)
         valid_routable_ip(at);
         if (cidr_parse_address(site_text(at, ""), &address) &&
             (address.family == AF_INET) != text_is(type, "IPv4"))
-            site_invalid(at, "", "must be a valid %s address", type);
+            site_invalid(SITE_AS(at->parent, "", at->value), "", "must be an %s address", type);
     }
 }
 
@@ -182,18 +202,27 @@ static void check_slice_ports(const struct site *at)
     json_decref(seen);
 }
 
+static const struct field_rule endpoint_rules[] = {
+    {"addresses", RULE_REQUIRED, .max_size = 100, .detail = "must contain at least 1 address"},
+    {"addresses[]", 0, check_slice_address},
+    {"nodeName", 0, valid_dns_subdomain},
+    {"hostname", 0, valid_dns_label},
+    {"hints", MEMBERS({"forZones", .max_size = 8, .unique = "name"},
+                      {"forZones[]", MEMBERS({"name", 0, valid_label_value})},
+                      {"forNodes", .max_size = 8, .unique = "name"},
+                      {"forNodes[]", MEMBERS({"name", 0, valid_dns_subdomain})})},
+    {0},
+};
+
+static void check_endpoints(const struct site *at)
+{
+    if (at->write->old == NULL || site_is_changed(at, ""))
+        site_check(at, RULES({"[]", .members = endpoint_rules}));
+}
+
 const struct field_rule endpoint_slice_rules[] = {
     {"addressType", RULE_REQUIRED | RULE_IMMUTABLE, ONE_OF("FQDN", "IPv4", "IPv6")},
-    {"endpoints", .max_size = 1000},
-    {"endpoints[]",
-     MEMBERS(
-         {"addresses", RULE_REQUIRED, .max_size = 100, .detail = "must contain at least 1 address"},
-         {"addresses[]", 0, check_slice_address}, {"nodeName", 0, valid_dns_subdomain},
-         {"hostname", 0, valid_dns_label},
-         {"hints", MEMBERS({"forZones", .max_size = 8, .unique = "name"},
-                           {"forZones[]", MEMBERS({"name", 0, valid_label_value})},
-                           {"forNodes", .max_size = 8, .unique = "name"},
-                           {"forNodes[]", MEMBERS({"name", 0, valid_dns_subdomain})})})},
+    {"endpoints", 0, check_endpoints, .max_size = 1000},
     {"ports", 0, check_slice_ports},
     {0},
 };
@@ -204,8 +233,19 @@ static void check_parent_group(const struct site *at)
         valid_dns_subdomain(at);
 }
 
+static void check_address_name(const struct site *at)
+{
+    struct cidr address;
+    char usual[INET6_ADDRSTRLEN];
+    if (!cidr_parse_address(site_text(at, ""), &address))
+        valid_ip(at);
+    else if (!site_is(at, "", cidr_address_text(&address, usual)))
+        site_invalid(at, "", "must be in canonical form (\"%s\")", usual);
+}
+
 const struct field_rule ip_address_rules[] = {
-    {"metadata.name", 0, valid_ip},
+    {"metadata.generateName", 0, check_address_name},
+    {"metadata.name", 0, check_address_name},
     {"spec", MEMBERS({"parentRef", RULE_REQUIRED | RULE_IMMUTABLE,
                       MEMBERS({"group", 0, check_parent_group},
                               {"resource", RULE_REQUIRED, valid_path_segment},
@@ -214,22 +254,24 @@ const struct field_rule ip_address_rules[] = {
     {0},
 };
 
+static void check_network(const struct site *at)
+{
+    struct cidr given;
+    if (!cidr_parse_exact(site_text(at, ""), &given))
+        valid_cidr(at);
+    else if (memcmp(cidr_masked(given).bytes, given.bytes, sizeof(given.bytes)) != 0)
+        site_invalid(at, "", "must not have bits set beyond the prefix length");
+}
+
 static void check_ranges(const struct site *at)
 {
-    int families = 0;
     size_t known = json_array_size(at->causes);
-    if (site_size(at, "") > 2) {
+    if (site_size(at, "") > 2)
         site_invalid(at, "", "may only hold up to 2 values");
-        return;
-    }
-    SITE_EACH (range, at, "") {
-        struct cidr parsed;
-        valid_cidr(range);
-        families += cidr_parse_exact(site_text(range, ""), &parsed) ? parsed.family : 0;
-    }
-    if (site_size(at, "") == 2 && json_array_size(at->causes) == known &&
-        families != AF_INET + AF_INET6)
-        site_invalid(at, "", "may specify no more than one IP for each IP family");
+    else
+        site_check(at, RULES({"[]", 0, check_network}));
+    if (json_array_size(at->causes) == known)
+        valid_families(at);
 }
 
 /* An update may only add a second range. */

@@ -267,7 +267,8 @@ void site_check_union(const struct site *at, const struct field_rule *rules, con
         if (count++ == 0)
             check_rule(at, rules);
         else
-            site_forbidden(at, rules->path, "may not specify more than 1 %s", noun);
+            site_forbidden(at, rules->rival_name != NULL ? rules->rival_name : rules->path,
+                           "may not specify more than 1 %s", noun);
     }
     if (count == 0)
         site_required(at, "", "must specify a %s", noun);

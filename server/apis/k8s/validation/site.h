@@ -39,6 +39,7 @@ struct field_rule {
     const char *unique;        /* the path in each item at which no value may be repeated */
     const char *detail;        /* for a required or forbidden field */
     const char *shown_as;      /* where the real server's errors use another name than `path` */
+    const char *rival_name;    /* the same for a second member of a union */
 };
 
 #define RULES(...) ((const struct field_rule[]){__VA_ARGS__, {0}})
@@ -58,10 +59,12 @@ void site_check_union(const struct site *at, const struct field_rule *rules, con
 json_t *site_value(const struct site *at, const char *path);
 
 /* A site that lasts as long as the enclosing block: with a value of the caller's choice, at a path,
- * or for an entry of a map. */
+ * for an item of a list or for an entry of a map. */
 #define SITE_AS(at, name, value)                                                                   \
     (&(const struct site){at, name, 0, false, value, (at)->write, (at)->causes})
 #define SITE_AT(at, path) SITE_AS(at, path, site_value(at, path))
+#define SITE_ITEM(at, index, value)                                                                \
+    (&(const struct site){at, NULL, index, false, value, (at)->write, (at)->causes})
 #define SITE_ENTRY(at, key, value)                                                                 \
     (&(const struct site){at, key, 0, true, value, (at)->write, (at)->causes})
 

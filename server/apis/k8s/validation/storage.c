@@ -55,6 +55,10 @@ static void check_attributes_class(const struct site *at)
 
 static void check_volume_node(const struct site *spec)
 {
+    if (site_is(spec, "hostPath.path", "/") &&
+        site_is(spec, "persistentVolumeReclaimPolicy", "Recycle"))
+        site_forbidden(spec, "persistentVolumeReclaimPolicy",
+                       "may not be 'recycle' for a hostPath mount of '/'");
     if (site_has(spec, "local") && !site_has(spec, "nodeAffinity"))
         site_required(spec, "nodeAffinity", "Local volume requires node affinity");
     if (site_is_changed(spec, "volumeMode"))
@@ -105,21 +109,15 @@ static void check_topologies(const struct site *at)
     json_decref(seen);
 }
 
-static void check_is_kept(const struct site *at)
-{
-    if (site_is_changed(at, ""))
-        site_forbidden(at, "", "updates to %s are forbidden.", at->name);
-}
-
 const struct field_rule storage_class_rules[] = {
     {"provisioner", RULE_REQUIRED, check_provisioner},
     {"parameters", 0, check_parameters, .max_size = 512},
     {"reclaimPolicy", ONE_OF("", "Delete", "Retain")},
     {"volumeBindingMode", RULE_IMMUTABLE, ONE_OF("Immediate", "WaitForFirstConsumer")},
     {"allowedTopologies", 0, check_topologies},
-    {"parameters", RULE_IF_UNSET, check_is_kept},
-    {"provisioner", 0, check_is_kept},
-    {"reclaimPolicy", 0, check_is_kept},
+    {"parameters", RULE_IF_UNSET, valid_unchanged},
+    {"provisioner", 0, valid_unchanged},
+    {"reclaimPolicy", 0, valid_unchanged},
     {0},
 };
 
@@ -127,8 +125,8 @@ const struct field_rule attributes_class_rules[] = {
     {"driverName", RULE_REQUIRED, check_provisioner},
     {"parameters", RULE_REQUIRED, check_parameters, .max_size = 512,
      .detail = "must contain at least one key/value pair"},
-    {"driverName", 0, check_is_kept},
-    {"parameters", RULE_IF_UNSET, check_is_kept},
+    {"driverName", 0, valid_unchanged},
+    {"parameters", RULE_IF_UNSET, valid_unchanged},
     {0},
 };
 
@@ -160,13 +158,16 @@ const struct field_rule csi_driver_rules[] = {
 
 static void check_node_drivers(const struct site *at)
 {
+    json_t *earlier = json_object();
+    ITEM_EACH (old, site_old_value(at, ""))
+        json_object_set(earlier, value_text_or(old, "name", ""), old);
     SITE_EACH (driver, at, "") {
+        json_t *old = json_object_get(earlier, site_text(driver, "name"));
         site_check(SITE_AS(driver, "", site_value(driver, "nodeID")), RULES({"", .max_size = 256}));
-        ITEM_EACH (old, site_old_value(at, ""))
-            if (json_equal(json_object_get(old, "name"), site_value(driver, "name")) &&
-                !json_equal(old, driver->value))
-                site_invalid(SITE_AS(at, "", driver->value), "", "field is immutable");
+        if (old != NULL && !json_equal(old, driver->value))
+            site_invalid(SITE_AS(at, "", driver->value), "", "field is immutable");
     }
+    json_decref(earlier);
 }
 
 static void check_topology_keys(const struct site *at)
@@ -176,7 +177,7 @@ static void check_topology_keys(const struct site *at)
         const struct site *shown = SITE_AS(at->parent, "", key->value);
         valid_qualified_name(shown);
         if (site_is_repeated(seen, key->value))
-            site_duplicate(SITE_AS(at, "", key->value), "");
+            site_duplicate(shown, "");
     }
     json_decref(seen);
 }

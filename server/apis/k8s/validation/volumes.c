@@ -148,13 +148,16 @@ static void check_host_and_port(const struct site *at)
 }
 
 /* The sources that a pod and a PersistentVolume both have. */
-#define SHARED_SOURCES                                                                             \
-    {"hostPath",                                                                                   \
-     MEMBERS({"path", RULE_REQUIRED, valid_file_path},                                             \
-             {"type", ONE_OF("", "BlockDevice", "CharDevice", "Directory", "DirectoryOrCreate",    \
-                             "File", "FileOrCreate", "Socket")})},                                 \
-        {"gcePersistentDisk", MEMBERS(NEEDS("pdName"), {"partition", BETWEEN(0, 255)}),            \
-         .shown_as = "persistentDisk"},                                                            \
+#define HOST_PATH                                                                                  \
+    {                                                                                              \
+        "hostPath",                                                                                \
+            MEMBERS({"path", RULE_REQUIRED, valid_file_path},                                      \
+                    {"type", ONE_OF("", "BlockDevice", "CharDevice", "Directory",                  \
+                                    "DirectoryOrCreate", "File", "FileOrCreate", "Socket")})       \
+    }
+#define CLOUD_DISKS                                                                                \
+    {"gcePersistentDisk", MEMBERS(NEEDS("pdName"), {"partition", BETWEEN(0, 255)}),                \
+     .shown_as = "persistentDisk"},                                                                \
     {                                                                                              \
         "awsElasticBlockStore", MEMBERS(NEEDS("volumeID"), {"partition", BETWEEN(0, 255)})         \
     }
@@ -176,7 +179,7 @@ static void check_host_and_port(const struct site *at)
     }
 #define CEPHFS                                                                                     \
     {                                                                                              \
-        "cephfs", MEMBERS(NEEDS("monitors"))                                                       \
+        "cephfs", MEMBERS(NEEDS("monitors")), .rival_name = "cephFS"                               \
     }
 #define CINDER                                                                                     \
     {                                                                                              \
@@ -216,8 +219,9 @@ static void check_host_and_port(const struct site *at)
 
 static const struct field_rule pod_sources[] = {
     {"emptyDir", MEMBERS({"sizeLimit", 0, valid_amount})},
-    SHARED_SOURCES,
+    HOST_PATH,
     {"gitRepo", MEMBERS(NEEDS("repository"), {"directory", 0, valid_relative_path})},
+    CLOUD_DISKS,
     {"secret", MEMBERS(NEEDS("secretName"), {"", .members = key_file_rules})},
     NFS,
     ISCSI,
@@ -228,7 +232,8 @@ static const struct field_rule pod_sources[] = {
     CINDER,
     CEPHFS,
     QUOBYTE,
-    {"downwardAPI", .members = downward_rules},
+    {"downwardAPI", .members = downward_rules,
+     .rival_name = "downwarAPI"}, /* the real server's typo */
     {"fc", 0, check_fibre_channel},
     {"flexVolume", MEMBERS(NEEDS("driver"))},
     {"configMap", MEMBERS(NEEDS("name"), {"", .members = key_file_rules})},
@@ -267,7 +272,8 @@ static const struct field_rule secret_reference_rules[] = {
 };
 
 static const struct field_rule persistent_sources[] = {
-    SHARED_SOURCES,
+    HOST_PATH,
+    CLOUD_DISKS,
     GLUSTERFS,
     FLOCKER,
     NFS,

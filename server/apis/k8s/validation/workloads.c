@@ -5,94 +5,13 @@
 #include "apis/k8s/validation/kind_rules.h"
 #include "apis/k8s/validation/pod_rules.h"
 
-static void take_over(json_t *spec, json_t *old, const char *key)
-{
-    object_set_at(spec, key, json_object_get(old, key));
-}
-
-/* A copy of a Pod's new spec, with the changes that an update may make taken back. */
-static json_t *without_allowed_changes(const struct site *spec)
-{
-    const char *endpoint = spec->write->subresource ? spec->write->subresource->name : "";
-    json_t *copy = json_deep_copy(spec->value), *old = site_old_value(spec, "");
-    for (const char *const *list = WORDS("containers", "initContainers"); *list != NULL; list++) {
-        ITEM_EACH (container, json_object_get(copy, *list)) {
-            json_t *earlier = json_array_get(json_object_get(old, *list), container_index);
-            take_over(container, earlier, text_is(endpoint, "resize") ? "resources" : "image");
-            if (text_is(endpoint, "resize"))
-                take_over(container, earlier, "resizePolicy");
-        }
-    }
-    take_over(copy, old, "activeDeadlineSeconds");
-    take_over(copy, old, "tolerations");
-    take_over(copy, old, "schedulingGates");
-    if (text_is(endpoint, "ephemeralcontainers"))
-        take_over(copy, old, "ephemeralContainers");
-    if (json_object_get(old, "schedulingGates") != NULL) {
-        take_over(copy, old, "nodeSelector");
-        take_over(copy, old, "affinity");
-    }
-    return copy;
-}
-
-/* Whether each item of `list` is in `other`, with one member left aside. */
-static bool are_all_in(json_t *list, json_t *other, const char *ignored)
-{
-    json_t *seen = json_object();
-    bool are_in = true;
-    for (int pass = 0; pass < 2; pass++) {
-        ITEM_EACH (item, pass == 0 ? other : list) {
-            json_t *rest = json_copy(item);
-            json_object_del(rest, ignored);
-            are_in &= site_is_repeated(seen, rest) || pass == 0;
-            json_decref(rest);
-        }
-    }
-    json_decref(seen);
-    return are_in;
-}
-
-static void check_pod_update(const struct site *spec)
-{
-    json_t *old = site_old_value(spec, ""), *deadline = site_value(spec, "activeDeadlineSeconds");
-    json_int_t old_deadline = value_integer(old, "activeDeadlineSeconds");
-    for (const char *const *list = WORDS("containers", "initContainers"); *list != NULL; list++) {
-        if (site_size(spec, *list) != json_array_size(json_object_get(old, *list))) {
-            site_forbidden(spec, *list, "pod updates may not add or remove containers");
-            return;
-        }
-    }
-    if (old_deadline > 0 && (deadline == NULL || json_integer_value(deadline) > old_deadline))
-        site_invalid(spec, "activeDeadlineSeconds", "must be less than or equal to previous value");
-    if (!are_all_in(json_object_get(old, "tolerations"), site_value(spec, "tolerations"),
-                    "tolerationSeconds"))
-        site_forbidden(spec, "tolerations",
-                       "existing toleration can not be modified except its tolerationSeconds");
-    if (!are_all_in(site_value(spec, "schedulingGates"), json_object_get(old, "schedulingGates"),
-                    ""))
-        site_forbidden(spec, "schedulingGates[0].name", "only deletion is allowed");
-    if (!are_all_in(json_object_get(old, "ephemeralContainers"),
-                    site_value(spec, "ephemeralContainers"), ""))
-        site_forbidden(spec, "ephemeralContainers",
-                       "existing ephemeral containers may not be changed or removed");
-    json_t *rest = without_allowed_changes(spec);
-    if (!json_equal(rest, old))
-        site_forbidden(spec, "",
-                       "pod updates may not change fields other than `spec.containers[*].image`,"
-                       "`spec.initContainers[*].image`,`spec.activeDeadlineSeconds`,"
-                       "`spec.tolerations` (only additions to existing tolerations),"
-                       "`spec.terminationGracePeriodSeconds` (allow it to be set to 1 if it was "
-                       "previously negative)");
-    json_decref(rest);
-}
-
 static void check_pod(const struct site *spec)
 {
     if (spec->write->old != NULL && !site_is_changed(spec, ""))
         return;
     valid_pod_spec(spec);
     if (spec->write->old != NULL)
-        check_pod_update(spec);
+        valid_pod_update(spec);
     else if (site_has(spec, "ephemeralContainers"))
         site_forbidden(spec, "ephemeralContainers",
                        "cannot be set on create; use the ephemeralcontainers updates instead");
@@ -101,7 +20,19 @@ static void check_pod(const struct site *spec)
                        "cannot be set until all schedulingGates have been cleared");
 }
 
+static void check_app_armor_is_kept(const struct site *at)
+{
+    json_t *old = site_old_value(at, "");
+    for (int pass = 0; at->write->old != NULL && pass < 2; pass++)
+        SITE_EACH_ENTRY (entry, SITE_AS(at, "", pass == 0 ? at->value : old), "")
+            if (text_after(entry->name, APP_ARMOR_ANNOTATION) != NULL &&
+                !json_equal(entry->value,
+                            json_object_get(pass == 0 ? old : at->value, entry->name)))
+                site_forbidden(entry, "", "may not add, remove or update AppArmor annotations");
+}
+
 const struct field_rule pod_kind_rules[] = {
+    {"metadata.annotations", RULE_IF_UNSET, check_app_armor_is_kept},
     {"metadata.annotations", 0, valid_pod_annotations},
     {"spec", 0, check_pod},
     {0},
@@ -317,8 +248,14 @@ const struct field_rule daemon_set_rules[] = {
     {0},
 };
 
+static void check_revision_data(const struct site *at)
+{
+    if (!json_is_object(at->value))
+        site_required(at, "", "data must be a valid JSON object");
+}
+
 const struct field_rule revision_rules[] = {
-    {"data", RULE_REQUIRED | RULE_IMMUTABLE, .detail = "data is mandatory"},
+    {"data", RULE_REQUIRED | RULE_IMMUTABLE, check_revision_data, .detail = "data is mandatory"},
     {"revision", 0, valid_not_negative},
     {0},
 };

@@ -29,6 +29,9 @@ static void check_owner(json_t *reference, json_t *causes)
         strchr(api_version, '/') != strrchr(api_version, '/'))
         cause_invalid_text(causes, api_version, "version must not be empty",
                            "metadata.ownerReferences.apiVersion");
+    if (text_is(api_version, "v1") && text_is(value_text(reference, "kind"), "Event"))
+        cause_invalid(causes, reference, "/v1, Kind=Event is disallowed from being an owner",
+                      "metadata.ownerReferences");
     for (const char *const *key = WORDS("kind", "name", "uid"); *key != NULL; key++)
         if (*value_text_or(reference, *key, "") == '\0')
             cause_invalid_text(causes, "", "must not be empty", "metadata.ownerReferences.%s",

@@ -141,6 +141,8 @@ static json_t *validate(const struct write *write)
         kind->validate(write, causes);
     json_t *refusal =
         status_invalid((struct subject){kind->group, kind->name, write->name}, causes);
+    if (refusal == NULL && kind->admit_valid != NULL)
+        refusal = kind->admit_valid(write);
     return refusal != NULL ? refusal : admission_validate(write);
 }
 

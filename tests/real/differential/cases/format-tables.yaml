@@ -96,6 +96,15 @@ cases:
       - {<<: *table, get: "$apps/deployments?includeObject=None", mask: body.rows.*.cells.4}
       - {post: $apps/replicasets, body: {metadata: {name: a}, spec: $pods}, mask: body}
       - {<<: *table, get: "$apps/replicasets?includeObject=None", mask: body.rows.*.cells.4}
+  - name: pods with a sidecar, a gate or a reason
+    steps:
+      - {post: $core/serviceaccounts, body: {metadata: {name: default}}}
+      - post: $core/pods
+        body: {metadata: {name: a}, spec: {containers: [{name: c, image: i}], initContainers: [{name: s, image: i, restartPolicy: Always}], schedulingGates: [{name: g}]}}
+        mask: body
+      - {post: $core/pods, body: {metadata: {name: b}, spec: {containers: [{name: c, image: i}]}}, mask: body}
+      - {patch: $core/pods/b/status, body: {status: {phase: Running, containerStatuses: [{name: c, state: {waiting: {reason: CrashLoopBackOff}}}]}}, mask: body}
+      - {<<: *table, get: "$core/pods?includeObject=None", mask: body.rows.*.cells.4}
   - name: stateful sets and daemon sets
     steps:
       - {post: $apps/statefulsets, body: {metadata: {name: a}, spec: $pods}, mask: body}
