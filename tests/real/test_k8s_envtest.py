@@ -165,6 +165,37 @@ def test_mutations_run_in_order_and_again_if_needed_and_are_defaulted(space):
     assert containers[-1]["imagePullPolicy"] == "Always"
 
 
+def test_an_injector_sees_a_complete_pod_and_its_sidecar_is_completed(space):
+    toleration = {"key": "sandbox", "operator": "Exists"}
+    runtime = {"handler": "h", "scheduling": {"tolerations": [toleration]}}
+    runtime["metadata"] = {"name": space.name}
+    space.must("POST", "/apis/node.k8s.io/v1/runtimeclasses", runtime)
+    space.must("POST", f"{space.core}/serviceaccounts", {"metadata": {"name": "default"}})
+    inject = patching(
+        {
+            "op": "add",
+            "path": "/spec/tolerations/-",
+            "value": {"key": "mesh", "operator": "Exists"},
+        },
+        {"op": "add", "path": "/spec/containers/-", "value": {"name": "proxy", "image": "i"}},
+    )
+    space.register("mutating", space.webhook("inject", lambda _: inject, "pods"))
+    given = {"metadata": {"name": "p"}, "spec": POD_SPEC | {"runtimeClassName": space.name}}
+    spec = space.must("POST", f"{space.core}/pods", given)["spec"]
+    seen = space.hooks.asked[0][1]["object"]["spec"]
+    assert (seen["priority"], seen["tolerations"][2:]) == (0, [toleration])
+    assert sorted(each["key"] for each in spec["tolerations"][2:]) == ["mesh", "sandbox"]
+    assert spec["containers"][1].get("volumeMounts") == seen["containers"][0].get("volumeMounts")
+
+
+def test_what_a_webhook_has_changed_is_admitted_again(space):
+    patch = patching({"op": "add", "path": "/spec/priorityClassName", "value": "missing"})
+    space.register("mutating", space.webhook("rank", lambda _: patch, "pods"))
+    answer = space.send("POST", f"{space.core}/pods", {"metadata": {"name": "p"}, "spec": POD_SPEC})
+    assert answer["status"] == 403
+    assert "no PriorityClass with name missing was found" in answer["body"]["message"]
+
+
 DENIED = 'admission webhook "hook.example.com" denied the request'
 FAILED = 'Internal error occurred: failed calling webhook "hook.example.com": '
 INVALID = FAILED + "received invalid webhook response: "

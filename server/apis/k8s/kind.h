@@ -75,8 +75,8 @@ struct kind {
     bool copies_on_write;       /* its hooks copy what they change below the metadata */
     bool orphans_by_default;    /* a delete leaves dependents alone unless it says otherwise */
 
-    /* A write runs these six in order; the first also runs before field ownership is worked out.
-     */
+    /* A write runs these six in order. The first also runs before field ownership is worked out,
+     * and `admit` runs again if the mutating webhooks, which follow it, change the object. */
     void (*set_defaults)(json_t *object);
     json_t *(*admit)(const struct write *write); /* returns a refusal or NULL */
     void (*prepare)(const struct write *write);  /* sets what the server decides */

@@ -158,7 +158,9 @@ static void prepare(const struct write *write)
         tolerations_add_defaults(spec);
         return;
     }
-    pod_complete(write);
+    /* A built-in controller's Pod has not been through pod_admit. */
+    if (write->call == NULL)
+        pod_complete(write);
     for (const char *const *list = CONTAINER_LISTS; *list != NULL; list++)
         ITEM_EACH (container, json_object_get(spec, *list))
             follow_app_armor_annotation(pod, container);

@@ -98,7 +98,10 @@ json_t *pod_admit(const struct write *write)
     if (overhead != NULL && defined != NULL && !json_equal(overhead, defined))
         return status_forbidden(pod, "pod rejected: Pod's Overhead doesn't match RuntimeClass's "
                                      "defined Overhead");
-    return check_priority(write, pod);
+    json_t *refusal = check_priority(write, pod);
+    if (refusal == NULL)
+        pod_complete(write);
+    return refusal;
 }
 
 json_t *pod_admit_overhead(const struct write *write)
@@ -125,8 +128,7 @@ static void mount_token(const struct write *write)
     ITEM_EACH (volume, json_object_get(spec, "volumes"))
         if (text_after(value_text(volume, "name"), TOKEN_VOLUME_PREFIX) != NULL)
             name = json_object_get(volume, "name");
-    char *generated =
-        name_generate(TOKEN_VOLUME_PREFIX, hash_text(0, object_text(write->object, "uid")));
+    char *generated = name_generate(TOKEN_VOLUME_PREFIX, hash_text(0, write->name));
     bool is_needed = false;
     for (const char *const *list = WORDS("initContainers", "containers"); *list != NULL; list++) {
         ITEM_EACH (container, json_object_get(spec, *list)) {
@@ -183,6 +185,17 @@ void tolerations_add_defaults(json_t *spec)
     tolerate_for_a_while(spec, "node.kubernetes.io/unreachable");
 }
 
+static void add_missing_items(json_t *list, json_t *wanted)
+{
+    ITEM_EACH (item, wanted) {
+        bool is_there = false;
+        ITEM_EACH (other, list)
+            is_there |= json_equal(item, other);
+        if (!is_there)
+            json_array_append(list, item);
+    }
+}
+
 void pod_complete(const struct write *write)
 {
     json_t *spec = spec_of(write), *class = priority_class(write), *runtime = runtime_class(write);
@@ -196,6 +209,6 @@ void pod_complete(const struct write *write)
     if (value_at(runtime, "scheduling.nodeSelector") != NULL)
         json_object_update_missing(value_ensure(spec, "nodeSelector", json_object),
                                    value_at(runtime, "scheduling.nodeSelector"));
-    json_array_extend(json_object_get(spec, "tolerations"),
+    add_missing_items(json_object_get(spec, "tolerations"),
                       value_at(runtime, "scheduling.tolerations"));
 }

@@ -126,6 +126,8 @@ static json_t *admit(struct write *write)
         refusal = admission_mutate(write);
     if (refusal == NULL && write->object != given)
         refusal = write_check_address(write, write->object);
+    if (refusal == NULL && write->object != given && kind->admit != NULL)
+        refusal = kind->admit(write);
     json_decref(given);
     return refusal;
 }
