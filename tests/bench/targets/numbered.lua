@@ -1,8 +1,20 @@
 -- Arguments: a request in hex, the first NUMBER, their count, and the first SERIAL. See wrk.py.
 -- The stride is a prime, so every number comes once in a cycle, and far from the one before.
 local STRIDE = 7919
-local pieces, numbers, serials = {}, {}, {}
-local first, count, serial, place = 0, 0, 0, 0
+local pieces, numbers, serials, cycle = {}, {}, {}, {}
+local first, count, serial, sent = 0, 0, 0, 0
+
+local function fill(places, value)
+    for _, at in ipairs(places) do
+        pieces[at] = string.format("%d", value)
+    end
+end
+
+local function build(index)
+    fill(numbers, first + index * STRIDE % count)
+    fill(serials, serial + index)
+    return table.concat(pieces)
+end
 
 function init(arguments)
     first, count, serial = tonumber(arguments[2]), tonumber(arguments[3]), tonumber(arguments[4])
@@ -17,17 +29,13 @@ function init(arguments)
         table.insert(rest:sub(to, to) == "#" and numbers or serials, #pieces)
         rest = rest:sub(to + 1)
     end
-end
-
-local function fill(places, value)
-    for _, at in ipairs(places) do
-        pieces[at] = string.format("%d", value)
+    -- Building a read takes so long that wrk, and not the server, would set the rate.
+    for index = 1, #serials == 0 and count or 0 do
+        cycle[index] = build(index)
     end
 end
 
 function request()
-    place, serial = (place + STRIDE) % count, serial + 1
-    fill(numbers, first + place)
-    fill(serials, serial)
-    return table.concat(pieces)
+    sent = sent + 1
+    return cycle[sent % count + 1] or build(sent)
 end
