@@ -21,6 +21,13 @@ if(RACEWAY_SANITIZE)
   add_link_options(-fsanitize=address,undefined)
 endif()
 
+# Link-time optimisation makes each link as slow as a whole build, and the tests have many programs.
+if(CMAKE_BUILD_TYPE STREQUAL Release AND NOT RACEWAY_TESTS)
+  include(CheckIPOSupported)
+  check_ipo_supported(RESULT CMAKE_INTERPROCEDURAL_OPTIMIZATION)
+endif()
+add_compile_options(-fno-plt)
+
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(SERVER_LIBRARIES REQUIRED IMPORTED_TARGET
   libevent_core libevent_extra jansson>=2.14 openssl>=3 yaml-0.1 libpcre2-8 libseccomp expat)
@@ -37,7 +44,7 @@ add_library(raceway_server STATIC ${server_sources} ${builtin_scenarios_source} 
 target_include_directories(raceway_server PUBLIC server)
 target_link_libraries(raceway_server PUBLIC PkgConfig::SERVER_LIBRARIES llhttp m)
 
-# Distributions turn link-time optimisation on, and it loses the labels of this file's assembly.
+# Link-time optimisation would lose the labels of this file's assembly.
 set_source_files_properties(server/cli/supervisor/fast_forward/vdso.c PROPERTIES COMPILE_OPTIONS -fno-lto)
 
 add_executable(raceway server/cli/main.c)

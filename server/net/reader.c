@@ -51,14 +51,18 @@ static int on_header_value_complete(llhttp_t *parser)
     return on_header_piece(parser, "", 1);
 }
 
+static inline bool ends_with_name(const struct buffer *headers, const char *name)
+{
+    size_t length = strlen(name), start = headers->length - length;
+    return headers->length >= length && (start == 0 || headers->data[start - 1] == '\0') &&
+           strcasecmp(headers->data + start, name) == 0;
+}
+
 static int on_header_name_complete(llhttp_t *parser)
 {
     struct reader *reader = parser->data;
-    const struct buffer *headers = &reader->request.headers;
-    size_t length = strlen("Host"), start = headers->length - length;
-    reader->hosts += headers->length >= length &&
-                     (start == 0 || headers->data[start - 1] == '\0') &&
-                     strcasecmp(headers->data + start, "Host") == 0;
+    reader->hosts += ends_with_name(&reader->request.headers, "Host");
+    reader->has_expect |= ends_with_name(&reader->request.headers, "Expect");
     return on_header_piece(parser, "", 1);
 }
 
@@ -94,7 +98,9 @@ static int on_headers_complete(llhttp_t *parser)
         return fail(reader, 400, "an HTTP/1.1 request needs exactly one Host header");
     if ((parser->flags & F_CONTENT_LENGTH) && parser->content_length > max_body(reader))
         return give_up_on_body(reader);
-    const char *expect = reader->accepts_chunks ? http_header(&reader->request, "Expect") : NULL;
+    const char *expect = reader->has_expect && reader->accepts_chunks
+                             ? http_header(&reader->request, "Expect")
+                             : NULL;
     if (expect != NULL && strcasecmp(expect, "100-continue") != 0)
         return fail(reader, 417, "the only expectation understood here is 100-continue");
     if (expect != NULL)

@@ -17,7 +17,7 @@ struct reader {
     llhttp_t parser;
     enum reader_state state;
     size_t head_size, hosts;
-    bool begun, head_complete;
+    bool begun, has_expect, head_complete;
     bool takes_large_bodies; /* up to HTTP_MAX_FORWARDED_BODY */
 
     /* With READER_HAS_REQUEST. The request has no path yet, and its owner may take it. */

@@ -48,8 +48,6 @@ def home(tmp_path_factory):
         "guides/install.md", "Making the packages"
     )
     variables = {"HOME": str(home), "URL": (home / "origin.git").as_uri()}
-    # Optimizing costs much, and changes nothing that is tested here.
-    variables["CMAKE_BUILD_TYPE"] = "None"
     # What gets installed must be readable by all, even if its builder's own files are not.
     assert set(follow(steps.replace("\n$ ", "\n$ umask 077; "), home, **variables)) == {0}
     for folder in ("origin.git", "raceway", "build", "_CPack_Packages"):
@@ -74,6 +72,13 @@ def test_the_tag_race_is_reproduced(home, way, tmp_path):
     assert follow(text, tmp_path, [home / way / "bin"]) == [1, 0]
     naive = home / way / "libexec" / "raceway" / "elb-tag-race" / "naive"
     succeed(f"{home / way}/bin/raceway run -- {naive}", tmp_path)
+
+
+def test_fast_forwarding_survives_the_link_time_optimisation_of_a_users_build(home, tmp_path):
+    """No other test runs such a build."""
+    script = "before=$(date +%s); sleep 3600; echo slept $(( ($(date +%s) - before) / 600 ))"
+    run = f"{home}/clone/bin/raceway run --fast-forward --timeout 1m"
+    assert "slept 6\n" in succeed(f"{run} -- sh -c '{script}'", tmp_path)
 
 
 @pytest.mark.parametrize("way", WAYS)
