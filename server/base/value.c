@@ -65,6 +65,16 @@ json_t *value_from_texts(const char *const *texts)
     return array;
 }
 
+json_t *value_clone(json_t *value)
+{
+    json_t *clone = json_is_string(value) ? json_incref(value) : json_copy(value);
+    for (void *at = json_object_iter(clone); at != NULL; at = json_object_iter_next(clone, at))
+        json_object_iter_set_new(clone, at, value_clone(json_object_iter_value(at)));
+    ITEM_EACH (item, value)
+        json_array_set_new(clone, item_index, value_clone(item));
+    return clone;
+}
+
 static bool has_same_members(json_t *object, json_t *other)
 {
     void *at = json_object_iter(object), *other_at = json_object_iter(other);

@@ -69,6 +69,10 @@ json_t *value_from_bytes(const char *text);
 /* A new array of the strings before the NULL. */
 json_t *value_from_texts(const char *const *texts);
 
+/* A deep copy that shares its strings, so those must not be changed in place. It takes half the
+ * time of json_deep_copy, which also looks for cycles. */
+json_t *value_clone(json_t *value);
+
 /* Whether two values have the same text: json_equal, with the order of keys counting too. */
 bool value_is_same(json_t *value, json_t *other);
 

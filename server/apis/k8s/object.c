@@ -20,7 +20,7 @@ static json_t *clone_members(json_t *object, const char *spared)
     const char *key;
     json_object_foreach (object, key, member)
         json_object_set_new_nocheck(
-            clone, key, strcmp(key, spared) == 0 ? json_incref(member) : json_deep_copy(member));
+            clone, key, strcmp(key, spared) == 0 ? json_incref(member) : value_clone(member));
     return clone;
 }
 

@@ -28,15 +28,24 @@ void field_set_put(json_t **node, const char *key, json_t *child)
     json_object_set_new_nocheck(*node, key, child);
 }
 
+json_t *field_set_begin(bool self)
+{
+    json_t *node = NULL;
+    field_set_put(&node, SELF, self ? json_incref(field_set_leaf()) : NULL);
+    return node;
+}
+
 json_t *field_set_finish(json_t *node, bool self)
 {
-    json_object_del(node, SELF);
-    if (json_object_size(node) == 0) {
+    json_t *mark = value_member(node, SELF);
+    if (json_object_size(node) == (mark != NULL)) {
         json_decref(node);
         return self ? json_incref(field_set_leaf()) : NULL;
     }
-    if (self)
+    if (self && mark != field_set_leaf())
         json_object_set_nocheck(node, SELF, field_set_leaf());
+    else if (!self && mark != NULL)
+        json_object_del(node, SELF);
     return node;
 }
 

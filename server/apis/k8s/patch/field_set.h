@@ -12,6 +12,9 @@ bool field_set_has_self(const json_t *set);
 /* The node that is in the set and has no children. Borrowed. */
 json_t *field_set_leaf(void);
 
+/* A node to build on, which may be NULL. With `self`, that key comes first, as in a sorted set. */
+json_t *field_set_begin(bool self);
+
 /* Building a node: takes over `child`, and does nothing if that is NULL. */
 void field_set_put(json_t **node, const char *key, json_t *child);
 

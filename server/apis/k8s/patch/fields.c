@@ -36,7 +36,7 @@ static json_t *by_identity(json_t *list, json_t *identities)
 /* The same, but several alike are one whole, which has no fields. */
 static json_t *items_of(struct layout layout, json_t *list)
 {
-    json_t *items = json_object();
+    json_t *items = list != NULL ? json_object() : NULL;
     struct buffer identity = {0};
     ITEM_EACH (item, list) {
         buffer_truncate(&identity, 0);
@@ -67,64 +67,92 @@ void difference_free(struct difference *difference)
     json_decref(difference->removed);
 }
 
-static void put_difference(struct difference *outer, const char *key, struct difference inner)
-{
-    field_set_put(&outer->written, key, inner.written);
-    field_set_put(&outer->removed, key, inner.removed);
-}
+/* A member or an item that differs. Its key in a field set is the prefix and the name. */
+struct differing_part {
+    const char *prefix, *name;
+    struct difference difference;
+};
 
-static void compare_member(struct layout map, json_t *before, json_t *after, const char *name,
-                           struct difference *difference)
+struct differing_parts {
+    struct differing_part *all;
+    size_t count, capacity;
+};
+
+static void compare_part(struct differing_parts *parts, const char *prefix, const char *name,
+                         struct layout layout, json_t *before, json_t *after)
 {
-    json_t *was = json_object_get(before, name), *is = json_object_get(after, name);
-    if (was == is)
+    struct difference difference = fields_compare(layout, before, after);
+    if (difference.written == NULL && difference.removed == NULL)
         return;
-    struct layout layout = layout_member(map, name);
-    struct difference inner = fields_compare(layout, was, is);
+    if (parts->all == NULL)
+        parts->all = xmalloc(parts->capacity * sizeof(struct differing_part));
+    parts->all[parts->count++] = (struct differing_part){prefix, name, difference};
+}
+
+static struct layout layout_of_part(struct layout whole, bool is_map, const char *name)
+{
+    return is_map ? layout_member(whole, name) : layout_item(whole);
+}
+
+/* `before` and `after` are two maps, or the items_of two lists. */
+static void compare_parts(struct differing_parts *parts, struct layout whole, bool is_map,
+                          json_t *before, json_t *after)
+{
+    const char *name, *prefix = is_map ? "f:" : "";
+    json_t *part;
+    json_object_foreach (after, name, part) {
+        json_t *was = value_member(before, name);
+        if (was != part)
+            compare_part(parts, prefix, name, layout_of_part(whole, is_map, name), was, part);
+    }
+    json_object_foreach (before, name, part)
+        if (value_member(after, name) == NULL)
+            compare_part(parts, prefix, name, layout_of_part(whole, is_map, name), part, NULL);
+}
+
+static int by_name(const void *left, const void *right)
+{
+    return strcmp(((const struct differing_part *)left)->name,
+                  ((const struct differing_part *)right)->name);
+}
+
+/* Takes over the parts. The keys come in order, which saves building each set again to sort it. */
+static struct difference join_parts(struct differing_parts *parts, bool written, bool removed)
+{
+    struct difference whole = {0};
+    if (parts->count > 0)
+        whole = (struct difference){field_set_begin(written), field_set_begin(removed)};
     struct buffer key = {0};
-    if (inner.written != NULL || inner.removed != NULL)
-        put_difference(difference, field_key(&key, name), inner);
+    if (parts->count > 1)
+        qsort(parts->all, parts->count, sizeof(struct differing_part), by_name);
+    for (size_t i = 0; i < parts->count; i++) {
+        buffer_truncate(&key, 0);
+        buffer_add(&key, parts->all[i].prefix);
+        buffer_add(&key, parts->all[i].name);
+        field_set_put(&whole.written, key.data, parts->all[i].difference.written);
+        field_set_put(&whole.removed, key.data, parts->all[i].difference.removed);
+    }
     buffer_free(&key);
-}
-
-static void compare_maps(struct layout layout, json_t *before, json_t *after,
-                         struct difference *difference)
-{
-    const char *name;
-    json_t *value;
-    json_object_foreach (after, name, value)
-        compare_member(layout, before, after, name, difference);
-    json_object_foreach (before, name, value)
-        if (json_object_get(after, name) == NULL)
-            compare_member(layout, before, after, name, difference);
-}
-
-static void compare_lists(struct layout layout, json_t *before, json_t *after,
-                          struct difference *difference)
-{
-    json_t *was = items_of(layout, before), *is = items_of(layout, after), *item;
-    const char *key;
-    json_object_foreach (is, key, item)
-        put_difference(difference, key,
-                       fields_compare(layout_item(layout), json_object_get(was, key), item));
-    json_object_foreach (was, key, item)
-        if (json_object_get(is, key) == NULL)
-            put_difference(difference, key, fields_compare(layout_item(layout), item, NULL));
-    json_decref(was);
-    json_decref(is);
+    free(parts->all);
+    return (struct difference){field_set_finish(whole.written, written),
+                               field_set_finish(whole.removed, removed)};
 }
 
 struct difference fields_compare(struct layout layout, json_t *before, json_t *after)
 {
-    struct difference difference = {0};
     if (before == after || (json_is_array(before) && json_equal(before, after)))
-        return difference;
+        return (struct difference){0};
     bool was_granular = layout_is_granular(layout, before);
     bool is_granular = layout_is_granular(layout, after);
+    struct differing_parts parts = {.capacity = size_of(before) + size_of(after)};
+    json_t *old_items = NULL, *new_items = NULL;
     if ((was_granular && json_is_object(before)) || (is_granular && json_is_object(after)))
-        compare_maps(layout, before, after, &difference);
-    if ((was_granular && json_is_array(before)) || (is_granular && json_is_array(after)))
-        compare_lists(layout, before, after, &difference);
+        compare_parts(&parts, layout, true, before, after);
+    if ((was_granular && json_is_array(before)) || (is_granular && json_is_array(after))) {
+        old_items = items_of(layout, before);
+        new_items = items_of(layout, after);
+        compare_parts(&parts, layout, false, old_items, new_items);
+    }
 
     bool written;
     if (before == NULL || after == NULL)
@@ -133,8 +161,9 @@ struct difference fields_compare(struct layout layout, json_t *before, json_t *a
         written = before->type != after->type && !json_is_null(before) && !json_is_null(after);
     else
         written = !json_equal(before, after);
-    difference.written = field_set_finish(difference.written, written);
-    difference.removed = field_set_finish(difference.removed, after == NULL);
+    struct difference difference = join_parts(&parts, written, after == NULL);
+    json_decref(old_items);
+    json_decref(new_items);
     return difference;
 }
 
