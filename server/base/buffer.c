@@ -67,11 +67,14 @@ static void add_shortest_real(struct buffer *buffer, const char *piece, size_t l
 static int append_piece(const char *piece, size_t length, void *context)
 {
     struct json_output *output = context;
-    output->in_string ^= length == 1 && *piece == '"';
-    if (!output->in_string && length > DBL_DIG && memchr(piece, '.', length) != NULL)
+    if (length == 1) { /* most pieces, and a copy of a constant length needs no call */
+        output->in_string ^= *piece == '"';
+        buffer_append(output->buffer, piece, 1);
+    } else if (!output->in_string && length > DBL_DIG && memchr(piece, '.', length) != NULL) {
         add_shortest_real(output->buffer, piece, length);
-    else
+    } else {
         buffer_append(output->buffer, piece, length);
+    }
     return 0;
 }
 
@@ -98,6 +101,14 @@ void buffer_truncate(struct buffer *buffer, size_t length)
     if (length < buffer->length) {
         buffer->length = length;
         buffer->data[length] = '\0';
+    }
+}
+
+void buffer_shrink(struct buffer *buffer)
+{
+    if (buffer->capacity > buffer->length + 1) {
+        buffer->capacity = buffer->length + 1;
+        buffer->data = xrealloc(buffer->data, buffer->capacity);
     }
 }
 

@@ -47,5 +47,8 @@ NEVER_NULL char *buffer_take(struct buffer *buffer);
 void buffer_truncate(struct buffer *buffer, size_t length);
 void buffer_drop_front(struct buffer *buffer, size_t length);
 
+/* Gives back the room that is not in use, for a buffer that is to be kept as it is. */
+void buffer_shrink(struct buffer *buffer);
+
 /* Leaves the buffer empty and usable. */
 void buffer_free(struct buffer *buffer);

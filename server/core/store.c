@@ -53,6 +53,7 @@ const struct buffer *record_text(const struct record *record)
     struct buffer *text = record_rendering(record, 0);
     if (text->length == 0)
         buffer_add_json(text, record->value);
+    buffer_shrink(text);
     return text;
 }
 
@@ -87,7 +88,6 @@ struct collection *store_collection(struct store *store, const char *kind)
         collection->store = store;
         collection->kind = slot->key;
         collection->deletions = json_object();
-        collection->sizes = json_object();
     }
     return slot->value;
 }
@@ -121,6 +121,12 @@ static void resize(struct collection *collection, const char *name, int amount)
 
 int64_t store_size(const struct collection *collection, const char *prefix)
 {
+    if (collection->sizes == NULL) {
+        struct collection *writable = (struct collection *)collection;
+        writable->sizes = json_object();
+        for (struct scan scan = view_scan(NULL, writable, ""); scan_next(&scan);)
+            resize(writable, scan.name, 1);
+    }
     return value_integer(collection->sizes, prefix);
 }
 
@@ -137,7 +143,7 @@ static const struct record *write_version(struct collection *collection, const c
     entry->latest = change;
     change->revision = entry->revision = collection->revision = ++store->revision;
     change->before = entry->current;
-    if (change->before == NULL || value == NULL)
+    if (collection->sizes != NULL && (change->before == NULL || value == NULL))
         resize(collection, name, value != NULL ? 1 : -1);
     if (value != NULL) {
         change->after = NEW(struct record);

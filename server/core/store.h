@@ -43,7 +43,7 @@ struct collection {
 
     struct map entries;
     json_t *deletions; /* name to count */
-    json_t *sizes;     /* "" and each "NAMESPACE/" to count */
+    json_t *sizes;     /* "" and each "NAMESPACE/" to count; NULL until store_size is asked */
     struct list history, feeds;
     struct collection *next_unpublished;
     bool unpublished;

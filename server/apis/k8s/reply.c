@@ -107,6 +107,7 @@ static const struct buffer *rendering_of(const struct call *call, const struct r
     struct buffer *fields = record_rendering(record, RENDERED_AS_PROTOBUF);
     if (fields->length == 0)
         protobuf_add_fields(fields, type_of_value(record->value), record->value);
+    buffer_shrink(fields);
     return fields;
 }
 

@@ -16,3 +16,15 @@ TEST(values_are_the_same_if_their_texts_are)
         CHECK(!value_is_same(test_json(values[i]), NULL));
     }
 }
+
+TEST(a_change_to_a_clone_leaves_the_original_alone)
+{
+    const char *text = "{\"a\":[{\"n\":1,\"s\":\"x\"},null,1.5],\"b\":{}}";
+    json_t *original = test_keep(json_loads(text, 0, NULL));
+    json_t *clone = test_keep(value_clone(original));
+    CHECK(value_is_same(clone, original));
+    value_count(json_array_get(value_member(clone, "a"), 0), "n", 1);
+    json_array_remove(value_member(clone, "a"), 1);
+    json_object_set(value_member(clone, "b"), "c", json_true());
+    CHECK(value_is_same(original, test_keep(json_loads(text, 0, NULL))));
+}

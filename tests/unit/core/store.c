@@ -162,6 +162,10 @@ TEST(a_scan_keeps_to_its_prefix_and_can_resume)
     CHECK_INT(store_size(things, ""), 4);
     CHECK_INT(store_size(things, "a/"), 0);
     CHECK_INT(store_size(things, "b/"), 3);
+    store_put(things, "a/2", json_null());
+    CHECK_INT(store_size(things, "a/"), 1);
+    store_delete(things, "a/2");
+    CHECK_INT(store_size(things, ""), 4);
     static const char *const cases[][2] = {
         {"", "b/1 b/2 b/3 "}, {"b/1", "b/2 b/3 "}, {"b/25", "b/3 "}, {"c", ""}};
     for (size_t i = 0; i < COUNT(cases); i++) {

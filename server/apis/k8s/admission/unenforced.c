@@ -69,7 +69,7 @@ static bool limit_range_applies(json_t *range, const struct kind *kind)
 {
     ITEM_EACH (limit, value_at(range, "spec.limits")) {
         const char *type = value_text(limit, "type");
-        if (*kind->group == '\0' && text_is(text_is(type, "Container") ? "Pod" : type, kind->name))
+        if (text_is(text_is(type, "Container") ? "Pod" : type, kind->name))
             return true;
     }
     return false;
@@ -108,7 +108,9 @@ void unenforced_note(const struct admission *admission)
     if (admission->old != NULL || admission->subresource != NULL || !kind->namespaced)
         return;
     note_limits(admission, "resourcequotas", quota_applies);
-    note_limits(admission, "limitranges", limit_range_applies);
-    if (resource_is(admission->resource, "", "pods"))
+    bool is_pod = resource_is(admission->resource, "", "pods");
+    if (is_pod || resource_is(admission->resource, "", "persistentvolumeclaims"))
+        note_limits(admission, "limitranges", limit_range_applies);
+    if (is_pod)
         note_pod_security(admission);
 }
