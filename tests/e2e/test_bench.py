@@ -14,8 +14,12 @@ def test_every_operation_has_a_request():
 
 
 def test_each_target_has_a_load_that_succeeds():
-    with ours.raceway(SHRINK) as single, ours.pages(SHRINK) as pages:
-        loads = single | pages
+    with (
+        ours.raceway(SHRINK) as single,
+        ours.pages(SHRINK) as pages,
+        ours.kubernetes(SHRINK) as k8s,
+    ):
+        loads = single | pages | k8s
         for load in loads.values():
             load.prepare()
             must(

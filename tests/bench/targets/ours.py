@@ -73,8 +73,8 @@ def deployment_loads(server, listed):
         must(server.port, *numbered(calls.LISTED_CREATE, listed))
 
     return {
+        "list": Load(tls_url(server), calls.DEPLOYMENT_LIST, prepare=reset, connections=1),
         "Deployment create": Load(tls_url(server), calls.DEPLOYMENT_CREATE, prepare=reset),
-        "Deployment list": Load(tls_url(server), calls.DEPLOYMENT_LIST, prepare=reset),
     }
 
 
@@ -100,23 +100,37 @@ def page_loads(server, count):
 
 @contextlib.contextmanager
 def raceway(shrink=1):
-    """Yields the loads by name. They are on six servers, of which one is busy at a time."""
+    """Yields the loads by name. They are on several servers, of which one is busy at a time."""
     usual, objects = calls.USUAL_OBJECTS, OBJECTS // shrink
     with contextlib.ExitStack() as stack:
 
-        def start(*how, **settings):
-            return stack.enter_context(filled(*how, **settings))
+        def start(*how):
+            return stack.enter_context(filled(*how))
 
         crowded = start(objects)
-        yield (
+        loads = (
             single_object_loads(start(usual), usual)
-            | create_loads(start(usual))
-            | deployment_loads(start(0, controllers=False), calls.LISTED // shrink)
             | single_object_loads(start(usual, rules(RULES)), usual, ", many rules")
             | single_object_loads(crowded, usual, ", many objects")
             | single_object_loads(crowded, objects, ", all objects")
             | authorizer_loads(start(usual), BINDINGS // shrink)
         )
+        by_call = sorted(loads.items(), key=lambda named: named[0].split(",")[0])
+        yield dict(by_call) | {"ELB create": create_loads(start(usual))["ELB create"]}
+
+
+@contextlib.contextmanager
+def kubernetes(shrink=1):
+    """Yields the loads that the real server has too, under the same names."""
+    usual = calls.USUAL_OBJECTS
+    with filled(usual) as reads, filled(usual) as creates, filled(0, controllers=False) as apps:
+        single = single_object_loads(reads, usual)
+        yield {
+            "read": single["RBAC read"],
+            **deployment_loads(apps, calls.LISTED // shrink),
+            "create": create_loads(creates)["RBAC create"],
+            "patch": single["RBAC patch"],
+        }
 
 
 @contextlib.contextmanager

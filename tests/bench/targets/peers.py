@@ -125,7 +125,7 @@ def apiserver():
         url = f"https://127.0.0.1:{client.port}"
         yield {
             "kube-apiserver read": Load(url, calls.BINDING_READ, calls.USUAL_OBJECTS),
-            "kube-apiserver list": Load(url, calls.DEPLOYMENT_LIST),
+            "kube-apiserver list": Load(url, calls.DEPLOYMENT_LIST, connections=1),
             "kube-apiserver Deployment create": Load(url, calls.DEPLOYMENT_CREATE),
             "kube-apiserver create": Load(url, calls.BINDING_CREATE),
             "kube-apiserver patch": Load(url, calls.BINDING_PATCH, calls.USUAL_OBJECTS),

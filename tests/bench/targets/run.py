@@ -17,7 +17,7 @@ class Effort(NamedTuple):
     shrink: int
 
 
-FULL = Effort(3, 3, {"WireMock": 60}, 41, 1)
+FULL = Effort(5, 3, {"WireMock": 60}, 41, 1)
 QUICK = Effort(1, 1, {}, 5, 100)
 
 
@@ -46,14 +46,16 @@ def measure(quick):
     """A peer that works while idle has a stage to itself."""
     effort = QUICK if quick else FULL
     figures = start.measure(effort.starts) | guard.measure(effort.starts // 4)
-    figures |= fast_forward.measure(effort.rounds)
+    figures |= fast_forward.measure(min(effort.rounds, 3))
     figures |= envtest.measure(effort.starts) | upstream.time_check_broker(effort.rounds)
-    figures |= rates(effort, peers.nginx(), peers.wiremock(), ours.raceway(effort.shrink))
+    figures |= rates(effort, peers.wiremock(), peers.nginx(), ours.raceway(effort.shrink))
     for stage in (
         ours.pages(effort.shrink),
         upstream.with_moto(),
         upstream.before_a_constant(),
-        peers.apiserver(),
+        ours.kubernetes(effort.shrink),
     ):
         figures |= rates(effort, stage)
+    # It cannot be emptied, and slows down as it fills.
+    figures |= rates(effort._replace(rounds=min(effort.rounds, 3)), peers.apiserver())
     return table.render(figures)

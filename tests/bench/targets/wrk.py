@@ -12,7 +12,6 @@ from typing import NamedTuple
 
 from bench.common import progress
 
-CONNECTIONS = 16
 CORES = sorted(os.sched_getaffinity(0))
 SERVER_CORE, CLIENT_CORE = CORES[0], CORES[-1]
 SCRIPT = Path(__file__).with_name("numbered.lua")
@@ -38,6 +37,7 @@ class Load(NamedTuple):
     request: bytes | None = None  # None is wrk's own GET, which costs wrk the least
     count: int = 1  # of the numbers to cycle through
     prepare: Callable = lambda: None  # runs before each run
+    connections: int = 16
 
 
 @contextlib.contextmanager
@@ -54,8 +54,8 @@ def on_server_core(core=SERVER_CORE):
 def rate(load, seconds):
     """Requests a second. An error status or a broken connection voids it, which gives NaN."""
     load.prepare()
-    command = ["taskset", "-c", CLIENT_CORE, "wrk", "-t1", f"-c{CONNECTIONS}", f"-d{seconds}s"]
-    command += ["--timeout", "60s", load.url]
+    command = ["taskset", "-c", CLIENT_CORE, "wrk", "-t1", f"-c{load.connections}"]
+    command += [f"-d{seconds}s", "--timeout", "60s", load.url]
     if load.request is not None:
         command += ["-s", SCRIPT, "--", load.request.hex(), FIRST, load.count, next(unused)]
     output = subprocess.check_output([str(word) for word in command], text=True)
