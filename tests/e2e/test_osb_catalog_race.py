@@ -131,10 +131,9 @@ def test_a_slow_machine_gives_the_same_fingerprint(tmp_path, form):
     def fingerprint(delay):
         rule = f"  - {{match: k8s.clusterserviceclasses.get, times: always, hold: {delay}}}\n"
         (tmp_path / "s.yaml").write_text(SCENARIO.replace("\nfaults:\n", "\nfaults:\n" + rule))
-        command = ["--fast-forward", "--", example_client(BUG, form)]
-        return re.search(r"fingerprint \w+", raceway("run", tmp_path / "s.yaml", *command).stderr)[
-            0
-        ]
+        command = ["env", "ASAN_OPTIONS=detect_leaks=0", example_client(BUG, form)]
+        done = raceway("run", tmp_path / "s.yaml", "--fast-forward", "--", *command)
+        return re.search(r"fingerprint \w+", done.stderr)[0]
 
     assert fingerprint("1ms") == fingerprint("2s")
 

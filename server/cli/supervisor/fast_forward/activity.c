@@ -56,12 +56,12 @@ enum activity activity_observe(struct tracer *tracer, struct descriptors *descri
         tracer_jump_limit_us(tracer) - tracer->inspected_us > TRANSIT_SLACK_US;
     descriptors->may_hold_back = false;
     LIST_EACH (struct traced_thread, thread, &tracer->threads) {
-        if (thread->process->cpu_ns == thread->process->inspected_cpu_ns)
-            continue;
-        enum activity activity = descriptors_inspect(descriptors, thread);
+        bool has_run = thread->process->cpu_ns != thread->process->inspected_cpu_ns;
+        enum activity activity = has_run ? descriptors_inspect(descriptors, thread) : ACTIVITY_IDLE;
         if (activity == ACTIVITY_OUTSIDE)
             return blame(thread, "waited for", descriptors->awaited, reason);
-        /* Asked last, since what made a connection quiet just now has also woken the thread. */
+        /* Asked last, since what made a connection quiet just now has also woken the thread. Asked
+         * of all, since a thread that has not run may have been woken by one that has. */
         if (activity == ACTIVITY_WORKING || tracee_is_busy_in_kernel(thread))
             return ACTIVITY_WORKING;
     }

@@ -121,7 +121,8 @@ enum thread_state { THREAD_RUNNING, THREAD_BLOCKED, THREAD_DEAD, THREAD_HIDDEN }
 enum thread_state tracee_peek_call(const struct traced_thread *thread, struct system_call *call);
 
 /* Whether the kernel works for a blocked thread, as when it pages memory in, takes down a killed
- * process or holds it for the tracer. Such a thread still shows the call that it last made. */
+ * process, holds it for the tracer or hands it to another processor to wake it. Such a thread still
+ * shows the call that it last made. */
 bool tracee_is_busy_in_kernel(const struct traced_thread *thread);
 
 bool tracee_read(const struct traced_process *process, uint64_t address, void *data, size_t size);
