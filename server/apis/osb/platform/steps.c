@@ -229,6 +229,7 @@ static bool complete(struct platform_session *session, enum platform_request kin
                               ? "; if the plan needs parameters, give them with --parameters"
                               : "");
     struct platform_resource *resource = &session->resources[route->target];
+    resource->was_created |= is_repeat;
     resource->may_exist &= !deletes || resource->operation_count > 0;
     enum poll_result result = await_resource(session, route->target);
     if (result == POLL_FAILED)
