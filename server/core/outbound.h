@@ -14,6 +14,9 @@ struct outbound_request {
     const char *ca_pem; /* the roots to trust; NULL for the system's */
     int64_t timeout_ms; /* for the whole exchange, in real time */
     size_t max_body;    /* of the answer; 0 for HTTP_MAX_BODY */
+    /* The server sees the connection end right after the request. `done` is told OUTBOUND_CLOSED,
+     * but only once the server has answered or closed its side too, or the time is up. */
+    bool hangs_up;
 };
 
 enum outbound_failure {

@@ -27,6 +27,7 @@ struct client_connection {
     void *context;
     struct buffer output;
     size_t sent;
+    bool hangs_up;
     bool stopped_sending; /* the server no longer reads, but may have answered */
     struct response_reader reader;
     struct outbound_answer failure; /* what `timeout` reports */
@@ -71,6 +72,10 @@ static void finish(struct client_connection *connection, enum outbound_failure f
     struct client *client = connection->client;
     outbound_fn *done = connection->done;
     void *context = connection->context;
+    if (connection->hangs_up && connection->sent > 0) {
+        failure = OUTBOUND_CLOSED;
+        reason = "Raceway hung up";
+    }
     struct outbound_answer answer = {failure, reason};
     if (failure == OUTBOUND_ANSWERED) {
         answer.response = connection->reader.response;
@@ -115,6 +120,8 @@ static void send_more(struct client_connection *connection)
         else if (connection->sent == 0)
             fail_soon(connection, OUTBOUND_UNREACHABLE, connection->socket.failure);
     }
+    if (connection->hangs_up)
+        shutdown(connection->socket.descriptor, SHUT_WR);
 }
 
 static void on_writable(evutil_socket_t socket UNUSED, short events UNUSED, void *context)
@@ -264,6 +271,7 @@ static void *send_request(struct outbound *outbound, const struct outbound_reque
         return connection;
     }
     connection->sent = 0;
+    connection->hangs_up = request->hangs_up;
     connection->failure = (struct outbound_answer){OUTBOUND_TIMED_OUT, "no answer came in time"};
     response_reader_start(&connection->reader, text_is(request->request->method, "HEAD"),
                           request->max_body > 0 ? request->max_body : HTTP_MAX_BODY);

@@ -91,25 +91,19 @@ def test_a_broker_that_breaks_one_duty_gets_exactly_that_finding(tmp_path, flaw,
         assert result.returncode == (level == "breach"), result.stderr
 
 
-@pytest.mark.parametrize(("write", "nth"), [("provision", 3), ("bind", 4)])
+@pytest.mark.parametrize("write", ["provision", "bind"])
 @pytest.mark.parametrize(
-    ("flaw", "findings"), [(None, set()), ("repeat_finished", {("repeat_finished", "warning")})]
+    ("flaw", "status", "findings"),
+    [(None, 200, set()), ("repeat_finished", 409, {("repeat_finished", "warning")})],
 )
-def test_a_create_that_was_hung_up_on_has_been_made(tmp_path, write, nth, flaw, findings):
-    broker, puts, turn = Broker(flaw), [], threading.Condition()
-
-    def answer(method, *request):
-        """The nth create is answered only once it is sent again. The life cycle has two."""
-        with turn:
-            result = broker.answer(method, *request)
-            puts.extend([request] * (method == "PUT"))
-            turn.notify_all()
-            turn.wait_for(lambda: len(puts) != nth)
-        return result
-
-    with stub(answer) as url:
+def test_a_create_is_sent_again_after_a_hang_up(tmp_path, write, flaw, status, findings):
+    broker = Broker(flaw)
+    with stub(broker.answer) as url:
         result, verdict = check(url, tmp_path, "--only", f"hang-up-{write}")
     assert (result.returncode, found(verdict), broker.resources) == (0, findings, {}), result.stderr
+    calls = map(json.loads, (tmp_path / "report" / "journal.jsonl").read_text().splitlines())
+    *_, first, repeat = (call for call in calls if call["call"] == f"osb.{write}")
+    assert (first["lost"], repeat["status"]) == (True, status)
 
 
 def test_no_credential_or_parameter_reaches_any_output(tmp_path):

@@ -7,10 +7,7 @@
 #include "apis/osb/platform/platform.h"
 #include "base/hash.h"
 
-enum {
-    TIMEOUT_MS = 60000, /* what the specification calls typical of a platform */
-    HANG_UP_MS = 1,
-};
+enum { TIMEOUT_MS = 60000 }; /* what the specification calls typical of a platform */
 
 struct forwarded_call {
     struct osb_request request; /* first, for osb_request_of */
@@ -52,7 +49,7 @@ static void fail(struct call *call, const struct outbound_answer *answer)
     const struct forwarded_call *forwarded = call->detail;
     call->lost |= forwarded->hangs_up;
     if (answer->failure != OUTBOUND_NOT_SENT &&
-        !(forwarded->hangs_up && answer->failure == OUTBOUND_TIMED_OUT))
+        !(forwarded->hangs_up && answer->failure == OUTBOUND_CLOSED))
         world_fail(call->world, "the broker at %s did not answer %s: %s",
                    call->api->upstream->origin, call->operation, answer->reason);
     osb_refuse(call, answer->failure == OUTBOUND_TIMED_OUT ? OSB_GATEWAY_TIMEOUT : OSB_BAD_GATEWAY,
@@ -118,8 +115,8 @@ static void forward(struct call *call)
     call_ask(call,
              &(struct outbound_request){.origin = call->api->upstream->origin,
                                         .request = &sent,
-                                        .timeout_ms =
-                                            forwarded->hangs_up ? HANG_UP_MS : proxy->timeout_ms},
+                                        .timeout_ms = proxy->timeout_ms,
+                                        .hangs_up = forwarded->hangs_up},
              on_answer);
     free(sent.path);
 }

@@ -16,7 +16,7 @@ struct pair {
     struct client client;
     struct evconnlistener *listener;
     const char *origin, *reply;
-    bool closes, answered;
+    bool closes, hangs_up, answered;
     int connections;
     struct buffer heard;
     struct outbound_answer answer;
@@ -97,7 +97,8 @@ static enum outbound_failure ask(struct pair *pair, const char *method, int64_t 
     http_add_request_header(&request, "X-Name", "one\r\nX-Other: two");
     pair->answered = false;
     pair->client.outbound.send(&pair->client.outbound,
-                               &(struct outbound_request){pair->origin, &request, NULL, timeout_ms},
+                               &(struct outbound_request){pair->origin, &request, NULL, timeout_ms,
+                                                          .hangs_up = pair->hangs_up},
                                on_answer, pair);
     http_request_free(&request);
     CHECK(!pair->answered);
@@ -116,6 +117,20 @@ TEST(a_request_is_framed_anew_and_its_text_stays_text)
                          "Content-Length: 0\r\n\r\n",
                          text_after(pair->origin, "http://")));
     CHECK_TEXT(buffer_text(&pair->answer.response.body), "ok");
+}
+
+/* The silent server closes only when it has seen the hang-up. */
+TEST(a_request_that_hangs_up_ends_when_the_server_is_done_and_has_no_answer)
+{
+    static const char *const replies[] = {OK, ""};
+    for (size_t i = 0; i < COUNT(replies); i++) {
+        struct pair *pair = new_pair(replies[i], false);
+        pair->hangs_up = true;
+        CHECK_INT(ask(pair, "PUT", INT32_MAX), OUTBOUND_CLOSED);
+        CHECK(text_after(buffer_text(&pair->heard), "PUT ") != NULL);
+        CHECK_INT(pair->answer.response.status, 0);
+        CHECK_INT(pair->client.idle.count, 0);
+    }
 }
 
 TEST(each_way_to_fail_has_its_name_and_no_request_is_sent_twice)

@@ -9,8 +9,9 @@
 struct broker_judge {
     struct map resources[TARGET_CATALOG]; /* by object name */
     struct broker_findings findings;
-    bool ids_are_new;                /* so nothing exists until it is created */
-    bool knows_gone[TARGET_CATALOG]; /* the broker has been seen to answer 410 */
+    bool ids_are_new;                           /* so nothing exists until it is created */
+    bool knows_gone[TARGET_CATALOG];            /* the broker has been seen to answer 410 */
+    bool creates_in_background[TARGET_CATALOG]; /* it has been seen to answer a create with 202 */
 };
 
 /* A request between its sending and its answer. */

@@ -110,6 +110,8 @@ static void judge_finished_repeat(const struct judged_write *judged)
     const struct broker_exchange *write = judged->write;
     struct broker_exchange *creation = &judged->resource->creation;
     bool may_be_first = judged->resource->state == BROKER_STATE_UNANSWERED;
+    /* An unanswered create may then still be running, and another duty would apply. */
+    bool may_be_running = judged->judge->creates_in_background[write->route->target];
     bool has_no_rule = (creation->status == 202 && write->version >= SINCE_SYNCHRONOUS_200) ||
                        (judged->overlapped && write->status == 202);
     if (creation->credentials != 0 && write->credentials != 0 &&
@@ -118,7 +120,7 @@ static void judge_finished_repeat(const struct judged_write *judged)
     else if (write->status == 422 && write->refusal == REFUSAL_OTHER &&
              (judged->overlapped || may_be_first))
         convict(judged, BROKER_BUSY, creation->call);
-    else if (may_be_first ? write->status == 409
+    else if (may_be_first ? write->status == 409 && !may_be_running
                           : write->status != 200 && !has_no_rule &&
                                 (write->refusal == REFUSAL_NONE || write->refusal == REFUSAL_OTHER))
         convict(judged, BROKER_REPEAT_FINISHED, creation->call);
@@ -205,6 +207,8 @@ static void learn(const struct judged_write *judged)
     bool is_running = resource->state == BROKER_STATE_RUNNING;
     bool is_gone = action_of(write) == ACTION_DELETE && write->status == 410;
     judged->judge->knows_gone[write->route->target] |= is_gone;
+    judged->judge->creates_in_background[write->route->target] |=
+        action_of(write) == ACTION_CREATE && write->status == 202;
     if (exchange_is_accepted(write)) {
         learn_accepted(judged);
     } else if (write->status == 0 && action_of(write) == ACTION_CREATE &&
