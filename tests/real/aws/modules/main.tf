@@ -198,6 +198,9 @@ resource "aws_iam_server_certificate" "site" {
   certificate_body = file("certificate.pem")
   private_key      = file("key.pem")
   tags             = { team = "web" }
+
+  # So its delete is the first after the listener's, and is the one that still sees the listener.
+  depends_on = [aws_lb.main, aws_lb_target_group.web, aws_lb_target_group.function]
 }
 
 resource "aws_lb_listener" "https" {
