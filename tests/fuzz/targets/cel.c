@@ -1,5 +1,5 @@
-/* A CEL expression, as a rule on a sample that has every type. It is refused with a place or it
- * evaluates, twice alike and within its limit, and a string that it gives is UTF-8. */
+/* A CEL expression, as a rule on a sample that has every type. It is refused with a reason or it
+ * evaluates, twice alike and within its limit. The reason, or a string that it gives, is UTF-8. */
 #include "cel/cel.h"
 
 #include "apis/k8s/cel/libraries.h"
@@ -59,7 +59,9 @@ static void run(const struct buffer *input)
     struct buffer error = {0};
     struct cel_program *program = cel_compile(
         &(struct cel_environment){variables, kubernetes_libraries}, input->data, &error);
-    REQUIRE((program == NULL) == (text_after(error.data, "ERROR: <input>:") != NULL));
+    json_t *reason = json_stringn(buffer_text(&error), error.length);
+    REQUIRE(reason != NULL && (program == NULL) == (error.length > 0));
+    json_decref(reason);
     if (program != NULL) {
         REQUIRE(cel_estimate(program, &root->type) >= 0);
         check_evaluation(program, json_object_get(sample, "value"));
