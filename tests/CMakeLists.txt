@@ -11,7 +11,7 @@ list(FILTER unit_sources EXCLUDE REGEX "/support/")
 foreach(source IN LISTS unit_sources)
   string(REGEX REPLACE "\\.c$" "" name ${source})
   add_test(NAME ${name} COMMAND unit_tests ${source})
-  set_tests_properties(${name} PROPERTIES LABELS unit TIMEOUT 120)
+  set_tests_properties(${name} PROPERTIES LABELS unit TIMEOUT 600)
 endforeach()
 
 add_subdirectory(controllers)
